@@ -1,0 +1,1 @@
+"""What people touch: the participant, rater and staff pages, and the command line."""

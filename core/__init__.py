@@ -1,0 +1,1 @@
+"""Counseling. Knows no study, database or web framework."""

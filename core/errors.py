@@ -1,0 +1,13 @@
+"""The errors that a user is meant to read. Each says what is wrong, where, and what to do."""
+
+
+class CounselLabError(Exception):
+    """A failure to be shown without a traceback."""
+
+
+class InputError(CounselLabError):
+    """A file, option or answer that cannot be used as given."""
+
+
+class ModelError(CounselLabError):
+    """A model gave no usable answer, retries included."""

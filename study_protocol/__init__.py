@@ -1,0 +1,1 @@
+"""Running and analysing a study. Knows no web framework."""

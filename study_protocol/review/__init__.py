@@ -1,0 +1,1 @@
+"""Blinded expert review: anonymized transcripts and their ratings."""
