@@ -1,0 +1,82 @@
+"""The behavioral metrics of one visit, as docs/measures.md defines them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import chain, pairwise
+from math import log2
+from statistics import fmean
+from typing import Protocol
+
+from core.words import words
+
+LONGEST_GAP = timedelta(minutes=8)
+_CLIENT_TO_COUNSELOR = ("client", "counselor")
+_COUNSELOR_TO_CLIENT = ("counselor", "client")
+
+
+class Said(Protocol):
+    """A message whose `role` is "client" or "counselor"."""
+
+    @property
+    def role(self) -> str: ...
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def sent_at(self) -> datetime: ...
+
+
+@dataclass(frozen=True)
+class VisitMetrics:
+    """A mean or an entropy of nothing is None. A sum or a count of nothing is 0."""
+
+    session_minutes: float
+    rounds: int
+    words_per_response: float | None
+    entropy_bits: float | None
+    informativeness: float | None
+    response_seconds: float | None
+    wait_minutes: float
+
+
+def visit_metrics(messages: Sequence[Said]) -> VisitMetrics:
+    """The metrics of a visit whose messages are in the order they were sent."""
+    responses = [words(message.text) for message in messages if message.role == "client"]
+    rounds = sum((first.role, second.role) == _CLIENT_TO_COUNSELOR for first, second in pairwise(messages))
+    length = _mean([len(response) for response in responses])
+    entropy = _entropy_bits(chain.from_iterable(responses))
+    return VisitMetrics(
+        session_minutes=session_minutes(messages),
+        rounds=rounds,
+        words_per_response=length,
+        entropy_bits=entropy,
+        informativeness=None if length is None or entropy is None else length * entropy * rounds,
+        response_seconds=_mean(list(_gap_seconds(messages, _COUNSELOR_TO_CLIENT))),
+        wait_minutes=sum(_gap_seconds(messages, _CLIENT_TO_COUNSELOR)) / 60,
+    )
+
+
+def session_minutes(messages: Sequence[Said]) -> float:
+    """Time spent in the conversation, without the breaks. It reads no text, so it is cheap to call at each turn."""
+    return sum(_gap_seconds(messages)) / 60
+
+
+def _gap_seconds(messages: Sequence[Said], roles: tuple[str, str] | None = None) -> Iterator[float]:
+    for first, second in pairwise(messages):
+        gap = second.sent_at - first.sent_at
+        # A clock that was set back gives a negative gap, whose true length is unknown.
+        if timedelta(0) <= gap <= LONGEST_GAP and roles in (None, (first.role, second.role)):
+            yield gap.total_seconds()
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
+
+
+def _entropy_bits(said: Iterable[str]) -> float | None:
+    counts = Counter(said)
+    total = counts.total()
+    return sum(count / total * log2(total / count) for count in counts.values()) if total else None
