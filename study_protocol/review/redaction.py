@@ -1,0 +1,144 @@
+"""Finding and masking contact details and identifying numbers, in English and Chinese.
+
+Every pattern either has a bounded length or can start only at the start of a run, which keeps the time linear.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+from study_protocol.review.spans import Finder, Span, mask
+
+# One character for one, so that a position in the folded text is a position in the original.
+_FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    **dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" ")),
+    **dict.fromkeys(map(ord, "‐‑‒–−"), ord("-")),
+}
+# ASCII, so that \b holds between a Chinese character and the number or address that touches it.
+_pattern = partial(re.compile, flags=re.ASCII | re.IGNORECASE | re.VERBOSE)
+_LETTER = r"\wÀ-ÖØ-öø-ɏ"
+
+_AT = r"(?: [ ]? [(\[] at [)\]] [ ]? | [ ] (?: at | @ ) [ ] )"
+_DOT = r"(?: [ ]? [(\[] dot [)\]] [ ]? | [ ] dot [ ] )"
+_EMAIL = _pattern(rf"""
+    (?<![{_LETTER}]) [{_LETTER}] (?: [{_LETTER}%+-] | [.'](?=[{_LETTER}]) ){{0,63}}+
+    (?: @ (?: [{_LETTER}-]{{1,63}}+ (?: \. | 。(?=com|cn) | {_DOT} ) ){{1,8}} [a-z]{{2,24}}
+      | {_AT} (?: [\w-]{{1,63}}+ {_DOT} ){{1,4}} (?: com | org | net | edu | uk | cn ) \b
+      | (?: @ | {_AT} (?=\w{{1,10}}\.com) )
+        (?: gmail | hotmail | outlook | yahoo | icloud | qq | 163 ) (?: \.com )? \b )
+""")
+# Chinese runs on without a space, so it belongs to a link only where it begins a segment of the path.
+_PATH = rf"(?: [{_LETTER}.~:/?\#@!$&*+,;=%-] | (?<=[/=]) [一-鿿]++ )*+"
+_LINK = _pattern(rf"""
+    (?: https?:// | \b www\. ) [{_LETTER}] {_PATH}
+    | (?<![\w@-]) (?: [a-z0-9-]{{1,63}}+ \. ){{1,5}}
+      (?: (?: com | org | net | edu | gov | io | cn | uk ) \b | [a-z]{{2,4}} (?=/\w) ) (?: (?=/) {_PATH} )?
+""")
+_HANDLE = _pattern(rf"(?<![\w@]) @ (?! \d{{1,4}} (?: [ap]m | ish )? \b ) [{_LETTER}]++ (?: [.-] [{_LETTER}]++ )*+")
+_ACCOUNT = _pattern(r"""
+    (?: (?P<chinese> 微信 | 扣扣 ) | \b (?: wechat | weixin | wx | vx | qq ) (?![a-z_]) )
+    (?P<named> [ ]? (?: 号码? | 账号 | (?: id | number | account | username ) \b ) )?
+    (?P<pointed> [ ]? (?: is \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? : )? [ ]{0,3}
+    (?P<id> [a-z] [\w-]{4,30} [a-z0-9] | [1-9] \d{4,11} ) \b
+""")
+_TOKEN = _pattern(r"\w++ (?: - \w++ )*+")
+
+_START = r"(?<![\d$£€¥￥]) (?<!\d\.)"
+_END = r"""
+    (?! \d | \.\d | [ ]? (?: [%元块万亿] | (?: dollars | pounds | euros | yuan | rmb | usd | gbp | eur ) \b ) )
+"""
+_DATE = r"\d\d [-.] \d\d [-.] (?: 19 | 20 )? \d\d (?![-.]?\d)"
+_OPEN = r"(?: \( (?= \+? \d{1,5} \) ) )?"
+_PHONE = _pattern(rf"""
+    {_START} (?P<number>
+        (?: {_OPEN} (?: \+ | 00 ) 86 \)? [ -]? | 86 [ -]? )? 1 [3-9] \d (?: [ -]? \d{{4}} ){{2}}  # Chinese mobile
+      | (?: (?: \+ | 00 )? 1 [ .-]? )? (?: \(\d{{3}}\) | \d{{3}} ) [ .-]? \d{{3}} [ .-]? \d{{4}} (?<!00000)  # US
+      | (?: (?: \+ | 00 ) 44 [ ]? (?: \(0\) [ ]? )? | {_OPEN} 0 (?! \d [-.] ) ) [1-9] (?: \)? [ -]? \d ){{9}}  # UK
+      | {_OPEN} (?: \+ | 00 ) [1-9] (?: [ .-]? \(? \d \)? ){{6,13}} [ .-]? \d  # Any country code
+      | (?<!\d[:/-]) (?! {_DATE} ) {_OPEN} 0 [1-9] (?: \)? [ .-]? \d ){{7,10}}  # Any leading zero
+      | \(\d{{2,4}}\) [ ]? \d{{3,4}} [ -]? \d{{3,4}}
+      | (?<!\d-) (?! \d\d[05] - [1-9]\d\d[05] ) [2-9] \d\d - \d{{4}} (?!-\d)  # Round ends make a range: 750-1000.
+    ) (?: [ ]? (?: x | ext\.? ) [ ]? \d{{1,5}} )? {_END}
+""")
+_ANNOUNCED_PHONE = _pattern(rf"""
+    (?: \b (?: (?:tele)?phone | tel | mobile | cell | fax | whatsapp | my [ ] number ) (?: [ ] number )? (?: [ ] is )?
+      | \b (?: call | text | ring | reach ) [ ] (?: me | us | her | him | them ) [ ] (?: at | on )
+      | (?: 电话 | 手机 ) (?: 号码? )? 是? )
+    [\s:.]{{0,3}} (?! {_DATE} | \d{{4}}-\d\d-\d\d ) (?P<number> \d (?: [ .-]? \d ){{6,11}} ) {_END}
+""")
+_ID_NUMBER = _pattern(rf"""
+    {_START} (?:
+        \d{{17}} x \b  # Chinese resident
+      | \d{{9,}}+ (?<!00000)  # A round number is an amount.
+      | (?! (?: (?: 19 | 20 ) \d\d [ -] ){{2}} | (?: \d\d[05]0 [ -] ){{2}} )  # Lists of years and of round amounts.
+        \d{{4}} (?: [ -] \d{{4,6}} ){{2,3}} (?: [ -] \d{{3}} )?
+      | \d{{3,4}} - \d\d - \d{{4}} | \d{{3}} [ ] \d\d [ ] \d{{4}}
+    ) {_END}
+    | \b [a-z]{{2}} \d\d (?: [a-z0-9]{{4}} \d{{6}} [a-z0-9]{{1,20}}
+                          | [ ] [a-z0-9]{{4}} (?: [ ] \d{{4}} ){{2,6}} (?: [ ] \d{{1,3}} )? ) \b  # IBAN
+    | \b (?! qq | rmb | usd | gbp | eur ) [a-z]{{1,3}} \d{{7,}}+ [a-z]? \b
+""")
+
+
+def mask_contacts(texts: Sequence[str]) -> list[str]:
+    """The texts with contact details replaced by placeholders such as "[Phone 2]", consistent across all of them."""
+    return mask(texts, contact_finders(texts))
+
+
+def contact_finders(texts: Sequence[str]) -> list[Finder]:
+    """Finders for these texts. An account id is known by the words before it, and then hidden wherever it recurs."""
+    accounts = {account for text in texts for account in _announced_accounts(text)}
+    return [_emails, _links, _phones, _handles, partial(_accounts, accounts), _id_numbers]
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    return pattern.finditer(text.translate(_FOLD))
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))
+
+
+def _emails(text: str) -> Iterator[Span]:
+    for match in _matches(_EMAIL, text):
+        yield Span(*match.span(), "Email", match[0].lower())
+
+
+def _links(text: str) -> Iterator[Span]:
+    for match in _matches(_LINK, text):
+        link = match[0].rstrip(".,;:!?*")
+        identity = link.lower().split("://", 1)[-1].removeprefix("www.").rstrip("/")
+        yield Span(match.start(), match.start() + len(link), "Link", identity)
+
+
+def _phones(text: str) -> Iterator[Span]:
+    for pattern in (_PHONE, _ANNOUNCED_PHONE):
+        for match in _matches(pattern, text):
+            # The last ten digits are the same with and without a country code.
+            yield Span(match.start("number"), match.end(), "Phone", _digits(match["number"])[-10:])
+
+
+def _handles(text: str) -> Iterator[Span]:
+    for match in _matches(_HANDLE, text):
+        yield Span(*match.span(), "Account", match[0][1:].lower())
+
+
+def _announced_accounts(text: str) -> Iterator[str]:
+    for match in _matches(_ACCOUNT, text):
+        # Letters alone may be the next word of a sentence, as in "WeChat is exhausting".
+        introduced = match["colon"] or (match["pointed"] and (match["named"] or match["chinese"]))
+        if introduced or (match["chinese"] and match["named"]) or not match["id"].replace("-", "").isalpha():
+            yield match["id"].lower()
+
+
+def _accounts(known: Collection[str], text: str) -> Iterator[Span]:
+    for match in _matches(_TOKEN, text):
+        token = match[0].lower()
+        account = token if token in known else token.removeprefix("qq")
+        if account in known or token.startswith("wxid_"):
+            yield Span(match.end() - len(account), match.end(), "Account", account)
+
+
+def _id_numbers(text: str) -> Iterator[Span]:
+    for match in _matches(_ID_NUMBER, text):
+        yield Span(*match.span(), "Number", "".join(filter(str.isalnum, match[0].lower())))
