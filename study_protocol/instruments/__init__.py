@@ -1,0 +1,19 @@
+"""Questionnaires as data, and one scorer for all of them."""
+
+from study_protocol.instruments.items import Item, ItemKind
+from study_protocol.instruments.library import install_wording, instrument_keys, load_instrument
+from study_protocol.instruments.schema import NOT_OBSERVABLE, Instrument, Scale, Wording
+from study_protocol.instruments.scoring import score
+
+__all__ = [
+    "NOT_OBSERVABLE",
+    "Instrument",
+    "Item",
+    "ItemKind",
+    "Scale",
+    "Wording",
+    "install_wording",
+    "instrument_keys",
+    "load_instrument",
+    "score",
+]

@@ -1,0 +1,210 @@
+"""One question: what it asks, and which answers it takes."""
+
+import re
+from bisect import bisect_right
+from enum import StrEnum
+from math import isfinite
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from core.datafiles import MisplacedError, Settings
+from core.errors import InputError
+
+MAX_TEXT_LENGTH = 5000
+MAX_POINTS = 101
+SLUG = re.compile(r"[a-z][a-z0-9_]*")
+
+
+def _slug(name: str) -> str:
+    if not SLUG.fullmatch(name):
+        raise ValueError(f"'{name}' should start with a letter and hold only lower-case letters, digits and _.")
+    return name
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError("this is empty. Write the text.")
+    return text
+
+
+Slug = Annotated[str, AfterValidator(_slug)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True)]
+FilledText = Annotated[Text, AfterValidator(_filled)]
+
+
+class ItemKind(StrEnum):
+    likert = "likert"
+    line = "line"
+    bipolar = "bipolar"
+    choice = "choice"
+    number = "number"
+    text = "text"
+
+
+LABELLED = (ItemKind.likert, ItemKind.choice)
+POLED = (ItemKind.line, ItemKind.bipolar)
+CODED = (*LABELLED, ItemKind.bipolar)
+
+
+class Response(Settings):
+    """The form of an answer, which an instrument's items may share."""
+
+    kind: ItemKind
+    min: float = 0.0
+    max: float = 0.0
+    step: float = Field(default=1.0, gt=0)
+    labels: dict[int, FilledText] = Field(default_factory=dict)
+    left: Text = ""
+    right: Text = ""
+    optional: bool = False
+
+    @property
+    def codes(self) -> list[int]:
+        """The answers to pick from, in the order shown; none for a line, a number or a text."""
+        if self.kind is ItemKind.choice:
+            return list(self.labels)
+        return list(range(int(self.min), int(self.max) + 1, int(self.step))) if self.kind in CODED else []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _range_from_labels(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or data.get("kind") not in LABELLED:
+            return data
+        labels = data.get("labels")
+        if isinstance(labels, list):
+            low, step = _whole(data.get("min")), _whole(data.get("step")) or 1
+            first = 1 if low is None else low
+            labels = {first + index * step: label for index, label in enumerate(labels)}
+            if labels and _whole(data.get("max")) not in (None, max(labels)):
+                raise MisplacedError(
+                    ("labels",),
+                    f"these run from {first} to {max(labels)}, but max is {data['max']}. "
+                    "Give a label for every point, or write them by code, as in {1: Never, 5: Always}.",
+                )
+        if not isinstance(labels, dict):
+            return data
+        codes = [code for code in map(_whole, labels) if code is not None] or [0]
+        return {"min": min(codes), "max": max(codes), **data, "labels": labels}
+
+    @model_validator(mode="after")
+    def _settings_suit_the_kind(self) -> Self:
+        if self.labels and self.kind not in LABELLED:
+            raise MisplacedError(("labels",), f"a {self.kind} item has no labels. Remove them, or change the kind.")
+        if (self.left or self.right) and self.kind not in POLED:
+            raise MisplacedError(("left" if self.left else "right",), "only line and bipolar items have poles.")
+        if self.kind is ItemKind.text:
+            if self.min or self.max:
+                raise MisplacedError(("max" if self.max else "min",), "a text item has no range. Remove it.")
+        elif self.kind is ItemKind.choice:
+            if len(self.labels) < 2:
+                raise MisplacedError(("labels",), "a choice needs two options or more, such as labels: [Yes, No].")
+            if (self.min, self.max) != (min(self.labels), max(self.labels)):
+                raise MisplacedError(("labels",), "a choice takes its range from its options. Remove min and max.")
+        else:
+            self._check_range()
+        return self
+
+    def _check_range(self) -> None:
+        if "min" not in self.model_fields_set or "max" not in self.model_fields_set:
+            raise ValueError(f"a {self.kind} item needs both min and max.")
+        if self.min >= self.max:
+            raise MisplacedError(("max",), f"max ({_show(self.max)}) should be above min ({_show(self.min)}).")
+        if self.step > self.max - self.min or self._on_step(self.max) is None:
+            raise MisplacedError(("step",), f"steps of {_show(self.step)} do not lead from min to max.")
+        if self.kind in CODED:
+            if self.min % 1 or self.step % 1 or (self.max - self.min) / self.step >= MAX_POINTS:
+                raise ValueError(f"a {self.kind} item has up to {MAX_POINTS} whole-numbered points. Use kind: line.")
+            if stray := [code for code in self.labels if code not in self.codes]:
+                raise MisplacedError(("labels",), f"{stray[0]} has a label, but is not a point from min to max.")
+
+    def _on_step(self, value: float) -> float | None:
+        """The step that `value` stands on, free of floating-point dust, or None if it is between two."""
+        steps = (value - self.min) / self.step
+        return round(self.min + round(steps, 0) * self.step, 9) if abs(steps - round(steps, 0)) < 1e-6 else None
+
+
+class Item(Response):
+    text: Text = ""
+    name: Slug | None = None
+    bands: tuple[float, ...] = ()
+    expected: int | None = None
+    group: Text = ""
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.kind is ItemKind.bipolar and not (self.left and self.right):
+            raise ValueError("a bipolar item needs both poles, as in {left: Cold, right: Warm}.")
+        if self.kind is not ItemKind.bipolar and not self.text:
+            raise ValueError("'text' is missing. Add the question.")
+        if list(self.bands) != sorted({cut for cut in self.bands if self.min < cut <= self.max}):
+            raise MisplacedError(("bands",), "bands should rise, and lie above min and no higher than max.")
+        if self.expected is not None:
+            try:
+                possible = self.parse(self.expected) == self.expected
+            except InputError:
+                possible = False
+            if not possible:
+                raise MisplacedError(("expected",), f"{self.expected} is not an answer that this item takes.")
+        return self
+
+    def parse(self, raw: object) -> float | str | None:
+        """The answer as it is stored, or None if there is none. The InputError is worded for the respondent."""
+        if raw is None or (isinstance(raw, str) and not raw.strip()):
+            return None
+        if self.kind is ItemKind.text:
+            return _free_text(raw)
+        value = _number(raw)
+        if self.kind in CODED:
+            if value is None or value not in self.codes:
+                raise InputError("Please choose one of the options.")
+            return value
+        if value is None or not self.min <= value <= self.max:
+            raise InputError(f"Please give a number from {_show(self.min)} to {_show(self.max)}.")
+        if (exact := self._on_step(value)) is None:
+            whole = self.step == 1 and self.min.is_integer()
+            raise InputError("Please give a whole number." if whole else f"Please use steps of {_show(self.step)}.")
+        return exact
+
+    def level(self, value: float | str | None) -> str:
+        """The group that this answer puts a person in, for balancing arms. Each band starts at its cut point."""
+        answer = self.parse(value)
+        if answer is None:
+            return "missing"
+        if isinstance(answer, str):
+            return "answered"  # levels are kept in the clear, so they must not carry free text
+        if not self.bands:
+            return _show(answer)
+        band, cuts = bisect_right(self.bands, answer), [_show(cut) for cut in self.bands]
+        if band == 0:
+            return f"under {cuts[0]}"
+        return f"{cuts[-1]} or more" if band == len(cuts) else f"{cuts[band - 1]} to under {cuts[band]}"
+
+
+def _free_text(raw: object) -> str:
+    if not isinstance(raw, str) and _number(raw) is None:
+        raise InputError("Please type your answer.")
+    # A browser can send half an emoji, which could not be stored as UTF-8.
+    text = str(raw).strip().encode(errors="replace").decode()
+    if len(text) > MAX_TEXT_LENGTH:
+        raise InputError(f"Please keep your answer within {MAX_TEXT_LENGTH:,} characters.")
+    return text
+
+
+def _number(raw: object) -> float | None:
+    if isinstance(raw, bool) or not isinstance(raw, str | int | float) or (isinstance(raw, str) and "_" in raw):
+        return None
+    try:
+        value = float(raw)
+    except (ValueError, OverflowError):
+        return None
+    return value if isfinite(value) else None
+
+
+def _whole(raw: object) -> int | None:
+    value = _number(raw)
+    return int(value) if value is not None and value.is_integer() else None
+
+
+def _show(number: float) -> str:
+    return f"{number:.12g}"

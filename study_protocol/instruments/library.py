@@ -1,0 +1,104 @@
+"""Finding instruments and their wording: those that ship, and those in a study's folder."""
+
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+from uuid import uuid4
+
+from ruamel.yaml import YAML
+
+from core.datafiles import MisplacedError, YamlFile, read_text, suggest
+from core.errors import InputError
+from study_protocol.instruments.items import SLUG, Response
+from study_protocol.instruments.schema import Instrument
+from study_protocol.instruments.wording import Words, reword
+from study_protocol.instruments.wording_files import read_words
+
+_BUILT_IN = Path(__file__).parent / "data"
+_LANGUAGE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}")
+
+
+def instrument_keys(folder: Path | None = None) -> list[str]:
+    return sorted(_files(folder))
+
+
+def load_instrument(key: str, folder: Path | None = None, language: str = "en") -> Instrument:
+    """The study's own definition or else the built-in one, in the study's wording for `language` if it has any."""
+    instrument = _definition(key, folder)
+    if folder is not None and (path := _wording_path(folder, key, language)).exists():
+        return _reworded(instrument, path)[0]
+    return instrument
+
+
+def install_wording(folder: Path, key: str, file: Path, language: str = "en") -> Instrument:
+    """Keep the wording in `file` as the study's, in place of any earlier one. A misfit changes nothing."""
+    if not folder.is_dir():
+        raise InputError(f"There is no study folder at {folder}.")
+    instrument, words = _reworded(_definition(key, folder), file)
+    _save(words, _wording_path(folder, key, language))
+    return instrument
+
+
+def _files(folder: Path | None) -> dict[str, Path]:
+    places = [_BUILT_IN] if folder is None else [_BUILT_IN, folder / "instruments"]
+    return {
+        path.stem.lower(): path
+        for place in places
+        for suffix in (".yml", ".yaml")
+        for path in sorted(place.glob("*"))
+        if path.suffix.lower() == suffix and SLUG.fullmatch(path.stem.lower())
+    }
+
+
+def _definition(key: str, folder: Path | None) -> Instrument:
+    files = _files(folder)
+    if key not in files:
+        rule = "" if SLUG.fullmatch(key) else " A key holds only lower-case letters, digits and _."
+        raise InputError(f"There is no instrument '{key}'.{rule} {suggest(key, sorted(files))}")
+    return _parse(key, read_text(files[key]), str(files[key]))
+
+
+@lru_cache(maxsize=128)
+def _parse(key: str, text: str, name: str) -> Instrument:
+    file = YamlFile.parse(text, name)
+    if not isinstance(file.data, dict):
+        return file.validate(Instrument)
+    if file.data.get("key", key) != key:
+        raise InputError(file.describe(("key",), f"the file's name gives the key, '{key}'. Remove this line."))
+    if "response" in file.data:
+        # Checked first, so that a fault in it is reported once and on its own line, not for every item.
+        file.validate_part(Response, file.data["response"], ("response",))
+    return file.validate_part(Instrument, file.data | {"key": key}, ())
+
+
+def _wording_path(folder: Path, key: str, language: str) -> Path:
+    if not _LANGUAGE.fullmatch(language):
+        raise InputError(f"'{language}' is not a language code. Use one such as en, zh or pt-BR.")
+    return folder / "wording" / f"{key}.{language}.yaml"
+
+
+def _reworded(instrument: Instrument, file: Path) -> tuple[Instrument, Words]:
+    words, describe = read_words(file)
+    try:
+        return reword(instrument, words), words
+    except MisplacedError as error:
+        raise InputError(describe(error.location, str(error))) from None
+
+
+def _save(words: Words, path: Path) -> None:
+    yaml = YAML()
+    yaml.width = 10_000
+    draft = path.with_name(f".{uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8") as stream:
+                yaml.dump(words.model_dump(exclude_none=True), stream)
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,106 @@
+"""An instrument's definition: its items, and the scales that are computed from them."""
+
+import hashlib
+from enum import StrEnum
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from core.datafiles import MisplacedError, Settings
+from study_protocol.instruments.items import FilledText, Item, ItemKind, Slug, Text
+
+NOT_OBSERVABLE = -99.0
+
+
+class Wording(StrEnum):
+    stand_in = "stand-in"
+    official = "official"
+    own = "own"
+
+
+class Scale(Settings):
+    """How one score is computed. Items are given by number, from 1."""
+
+    method: Literal["mean", "sum", "check"]
+    items: tuple[int, ...]
+    reverse: tuple[int, ...] = ()
+    from_zero: bool = False
+    multiplier: float = Field(default=1.0, gt=0)
+    max_missing: int = Field(default=0, ge=0)
+    norms: Text = ""
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if not self.items or len(set(self.items)) < len(self.items):
+            raise MisplacedError(("items",), "list one item number or more, each of them once.")
+        if stray := [number for number in self.reverse if number not in self.items]:
+            raise MisplacedError(("reverse",), f"item {stray[0]} is reversed, but is not among this scale's items.")
+        if self.max_missing >= len(self.items):
+            raise MisplacedError(("max_missing",), f"should be less than the number of items, {len(self.items)}.")
+        if self.method == "check" and (self.reverse or self.from_zero or self.multiplier != 1):
+            raise MisplacedError(
+                ("method",), "a check is passed or failed: it takes no reverse, from_zero or multiplier."
+            )
+        return self
+
+
+class Instrument(Settings):
+    key: Slug
+    name: FilledText
+    title: FilledText = "A few questions"
+    citation: Text = ""
+    terms: Text = ""
+    instructions: Text = ""
+    items: tuple[Item, ...]
+    shuffle: bool = False
+    not_observable: bool = False
+    daily: bool = True
+    wording: Wording = Wording.own
+    still_stand_in: tuple[str, ...] = ()
+    """What official wording left as it was, among "instructions", "labels", "poles" and "headings"."""
+    scores: dict[Slug, Scale] = Field(default_factory=dict)
+
+    @property
+    def version(self) -> str:
+        # Without defaults, a stored definition keeps its version when a later release adds a setting.
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spread_response(cls, data: Any) -> Any:
+        """Give the `response` block to every item that does not name another kind."""
+        if not isinstance(data, dict) or not isinstance(data.get("items"), list | tuple):
+            return data
+        data = dict(data)
+        shared = data.pop("response") if isinstance(data.get("response"), dict) else {}
+        items = [{"text": item} if isinstance(item, str) else item for item in data["items"]]
+        data["items"] = [
+            shared | item if isinstance(item, dict) and item.get("kind") in (None, shared.get("kind")) else item
+            for item in items
+        ]
+        return data
+
+    @model_validator(mode="after")
+    def _items_fit_together(self) -> Self:
+        if not self.items:
+            raise MisplacedError(("items",), "there are no items. Add one or more.")
+        names = [item.name for item in self.items]
+        for index, item in enumerate(self.items):
+            if item.name and (first := names.index(item.name)) < index:
+                raise MisplacedError(("items", index, "name"), f"item {first + 1} has this name too. Rename one.")
+            if self.not_observable and item.min <= NOT_OBSERVABLE <= item.max:
+                raise MisplacedError(("items", index), f"{NOT_OBSERVABLE:g} means 'not observable'. Change the range.")
+        return self
+
+    @model_validator(mode="after")
+    def _scales_can_be_computed(self) -> Self:
+        for name, scale in self.scores.items():
+            for index, number in enumerate(scale.items):
+                at = ("scores", name, "items", index)
+                if not 1 <= number <= len(self.items):
+                    raise MisplacedError(at, f"there is no item {number}. They run from 1 to {len(self.items)}.")
+                if self.items[number - 1].kind is ItemKind.text:
+                    raise MisplacedError(at, f"item {number} is free text, which cannot be scored. Leave it out.")
+                if scale.method == "check" and self.items[number - 1].expected is None:
+                    raise MisplacedError(at, f"item {number} has no 'expected' answer to check against. Add one.")
+        return self

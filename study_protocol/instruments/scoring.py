@@ -1,0 +1,43 @@
+"""The one scorer. What differs between instruments is in their definitions."""
+
+from collections.abc import Mapping
+from math import fsum
+
+from core.errors import InputError
+from study_protocol.instruments.schema import NOT_OBSERVABLE, Instrument, Scale
+
+
+def score(instrument: Instrument, answers: Mapping[int, float | str | None]) -> dict[str, float | None]:
+    """Each of the instrument's scores, from answers by item number. One with too few answers is None."""
+    values: dict[int, float] = {}
+    unobserved: set[int] = set()
+    for number, answer in answers.items():
+        if number not in range(1, len(instrument.items) + 1):
+            raise InputError(f"{instrument.key} has no item {number!r}. They run from 1 to {len(instrument.items)}.")
+        if instrument.not_observable and answer == NOT_OBSERVABLE:
+            unobserved.add(number)
+            continue
+        try:
+            value = instrument.items[number - 1].parse(answer)
+        except InputError as error:
+            raise InputError(f"{instrument.key}, item {number}: {answer!r:.40} cannot be scored. {error}") from None
+        if isinstance(value, float):
+            values[number] = value
+    return {name: _compute(instrument, scale, values, unobserved) for name, scale in instrument.scores.items()}
+
+
+def _compute(instrument: Instrument, scale: Scale, values: dict[int, float], unobserved: set[int]) -> float | None:
+    # Only a mean keeps its meaning over fewer items, so elsewhere "not observable" counts as missing.
+    wanted = [number for number in scale.items if scale.method != "mean" or number not in unobserved]
+    given = [(number, instrument.items[number - 1], values[number]) for number in wanted if number in values]
+    if not given or len(wanted) - len(given) > scale.max_missing:
+        return None
+    if scale.method == "check":
+        return float(all(value == item.expected for _, item, value in given))
+    points = fsum(
+        (item.min + item.max - value if number in scale.reverse else value) - (item.min if scale.from_zero else 0)
+        for number, item, value in given
+    )
+    weight = len(wanted) if scale.method == "sum" else 1
+    # Rounded so that floating-point dust cannot carry a score across a published cut-off.
+    return round(points * weight / len(given) * scale.multiplier, 10)
