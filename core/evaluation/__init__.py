@@ -1,0 +1,1 @@
+"""Trying counselors out without real people."""
