@@ -69,7 +69,7 @@ class Response(Settings):
     @model_validator(mode="before")
     @classmethod
     def _range_from_labels(cls, data: Any) -> Any:
-        if not isinstance(data, dict) or data.get("kind") not in LABELLED:
+        if not isinstance(data, dict):
             return data
         labels = data.get("labels")
         if isinstance(labels, list):

@@ -3,21 +3,23 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import Discriminator, Tag, model_validator
+from pydantic import BeforeValidator, TypeAdapter, model_validator
 
 from core.datafiles import Location, MisplacedError, Settings
 from study_protocol.instruments.items import LABELLED, POLED, FilledText, Item, ItemKind, Text
 from study_protocol.instruments.schema import Instrument, Wording
 
 _SEPARATOR = re.compile(r"\s*[|｜\t]\s*")
-_LINE_FORMS: dict[ItemKind, dict[int, tuple[str, ...]]] = {
-    ItemKind.bipolar: {2: ("left", "right"), 3: ("text", "left", "right")},
-    ItemKind.line: {1: ("text",), 3: ("text", "left", "right")},
-}
-Labels = Annotated[
-    Annotated[dict[int, FilledText], Tag("by code")] | Annotated[list[FilledText], Tag("in order")],
-    Discriminator(lambda labels: "by code" if isinstance(labels, dict) else "in order"),
-]
+_BY_CODE = TypeAdapter(dict[int, FilledText])
+_IN_ORDER = TypeAdapter(list[FilledText])
+
+
+def _labels(given: object) -> dict[int, str] | list[str]:
+    """Picks the form first, since a failed union would report the same fault once for each form."""
+    return _BY_CODE.validate_python(given) if isinstance(given, dict) else _IN_ORDER.validate_python(given)
+
+
+Labels = Annotated[dict[int, str] | list[str], BeforeValidator(_labels)]
 
 
 class ResponseWords(Settings):
@@ -66,7 +68,9 @@ def reword(instrument: Instrument, words: Words) -> Instrument:
 
     changes = [_changes(item, words, index) for index, item in enumerate(instrument.items)]
     for index, change in enumerate(changes):
-        if (first := changes.index(change)) < index and instrument.items[first] != instrument.items[index]:
+        first = changes.index(change)
+        original, item = instrument.items[first], instrument.items[index]
+        if (original.text, original.left, original.right) != (item.text, item.left, item.right):
             raise MisplacedError(("items", index), f"this repeats item {first + 1}. Give each item once.")
     pairs = list(zip(instrument.items, changes, strict=True))
     update = words.model_dump(include={"title", "instructions"}, exclude_none=True)
@@ -87,7 +91,7 @@ def _changes(item: Item, words: Words, index: int) -> dict[str, Any]:
     change = own.model_dump(exclude_none=True)
     if own.text and not own.left:
         del change["text"]
-        change |= _split(own.text, item.kind, at)
+        change |= _split(own.text, item, at)
     if item.kind is ItemKind.bipolar and "left" not in change:
         raise MisplacedError(at, "this item needs both poles, left and right.")
     if item.kind is not ItemKind.bipolar and not change.get("text"):
@@ -104,14 +108,17 @@ def _changes(item: Item, words: Words, index: int) -> dict[str, Any]:
     return change
 
 
-def _split(line: str, kind: ItemKind, at: Location) -> dict[str, str]:
+def _split(line: str, item: Item, at: Location) -> dict[str, str]:
     parts = _SEPARATOR.split(line)
-    forms = _LINE_FORMS.get(kind, {1: ("text",)})
-    if len(parts) not in forms or not all(parts):
-        shapes = " or ".join(f"'{' | '.join(form)}'" for form in forms.values())
-        wanted = f"as {shapes}" if kind in POLED else "as its text alone, with no tab or | in it"
-        raise MisplacedError(at, f"write this {kind} item {wanted}.")
-    return dict(zip(forms[len(parts)], parts, strict=True))
+    forms = [["left", "right"] if item.kind is ItemKind.bipolar else ["text"]]
+    if item.kind in POLED and item.text:
+        forms.append(["text", "left", "right"])
+    for form in forms:
+        if len(form) == len(parts) and all(parts):
+            return dict(zip(form, parts, strict=True))
+    shapes = " or ".join(f"'{' | '.join(form)}'" for form in forms)
+    wanted = shapes if item.kind in POLED else "its text alone, with no tab or | in it"
+    raise MisplacedError(at, f"write this {item.kind} item as {wanted}.")
 
 
 def _coded(labels: dict[int, str] | list[str], item: Item, at: Location) -> dict[int, str]:

@@ -11,10 +11,10 @@ from study_protocol.instruments.wording import ItemWords, Words
 Describe = Callable[[Location, str], str]
 
 _YAML_ITEMS = re.compile(r"^items\s*:", re.MULTILINE)
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u2060\ufeff]")
 # U+F0B7 is what a Word bullet becomes when pasted as text.
-_BULLET = re.compile(r"[-*+–—o]\s+|[•◦▪‣·●○■□☐\uf0b7]\s*")
-_NUMBER = re.compile(r"(?:q|item ?)?[(（]?(\d{1,3}|[a-z])(?:[.．:：](?!\d)|[)）、\t]|\s+[-–—|]\s)\s*", re.IGNORECASE)
+_BULLET = re.compile(r"[-*+–—]\s+|o\t|[•◦▪‣·●○■□☐\uf0b7]\s*")
+_NUMBER = re.compile(r"(?:q|item ?)?[(（]?(\d{1,3}|[a-z])(?:[.．:：](?!\d)|[)）、]|\s+[-–—]\s)\s*", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"q?(\d{1,3})[\s,;.]\s*", re.IGNORECASE)
 
 
@@ -39,7 +39,8 @@ def read_words(path: Path) -> tuple[Words, Describe]:
 
 
 def _clean(line: str) -> str:
-    line = _unquoted(re.sub(r"[^\S\t]+", " ", _INVISIBLE.sub("", line)).strip())
+    cells = re.split(r"[\t|]", _INVISIBLE.sub("", line))
+    line = "\t".join(_unquoted(" ".join(cell.split())) for cell in cells).strip()
     bullet = _BULLET.match(line)
     return line[bullet.end() :] if bullet else line
 
