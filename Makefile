@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install demo test lint
+
+install: $(INSTALLED)
+
+demo: $(INSTALLED)
+	$(BIN)/counsel-lab demo $(ARGS)
+
+test: $(INSTALLED)
+	$(BIN)/python scripts/chromium.py
+	$(BIN)/pytest $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy scripts
+	$(BIN)/lint-imports
+
+$(INSTALLED): pyproject.toml uv.lock
+	$(PYTHON) scripts/install.py
+	@touch $@
