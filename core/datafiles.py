@@ -40,9 +40,13 @@ def read_text(path: Path) -> str:
         raw = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return decode_text(raw, str(path))
+
+
+def decode_text(raw: bytes, name: str) -> str:
     text = _decode(raw)
     if text is None or "\0" in text:
-        raise InputError(f"{path} is not plain text in an encoding that can be recognized. Save it as UTF-8 text.")
+        raise InputError(f"{name} is not plain text in an encoding that can be recognized. Save it as UTF-8 text.")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 

@@ -1,0 +1,69 @@
+"""What the gateway needs from anything that produces text, and the `dry-run` stand-in for a model."""
+
+import json
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from core.errors import ModelError
+from core.llm.prompt import Prompt
+from core.llm.spec import DRY_RUN
+
+JsonSchema = dict[str, Any]
+
+
+@dataclass
+class Usage:
+    """Filled in as a stream runs. Token counts stay missing unless the server reports them."""
+
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    hit_limit: bool = False
+
+
+class AttemptError(ModelError):
+    """One try at a call failed. `outcome` goes into the record, and the message holds nothing of the prompt."""
+
+    def __init__(self, outcome: str, message: str, *, retry: bool = True, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.outcome, self.retry, self.wait = outcome, retry, wait
+
+
+class Backend(Protocol):
+    name: str
+
+    def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]: ...
+
+    async def aclose(self) -> None: ...
+
+
+class DryRun:
+    name = DRY_RUN
+
+    async def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
+        if schema is None:
+            yield "[Dry run] This is placeholder text, and no model wrote it. What would you like to say next?"
+        else:
+            yield json.dumps(_placeholder(schema, schema.get("$defs", {})))
+
+    async def aclose(self) -> None:
+        """There is nothing to release."""
+
+
+def _placeholder(schema: JsonSchema, definitions: JsonSchema) -> object:
+    if "$ref" in schema:
+        return _placeholder(definitions[schema["$ref"].rsplit("/", 1)[-1]], definitions)
+    if "anyOf" in schema:
+        return _placeholder(schema["anyOf"][0], definitions)
+    if "enum" in schema:
+        return schema["enum"][0]
+    match schema.get("type"):
+        case "object":
+            return {name: _placeholder(inner, definitions) for name, inner in schema.get("properties", {}).items()}
+        case "array":
+            return [_placeholder(schema["items"], definitions)] * schema.get("minItems", 0)
+        case "integer" | "number":
+            return schema.get("minimum", 0)
+        case "boolean":
+            return False
+    return schema.get("const", "[dry run]")

@@ -1,0 +1,170 @@
+"""The gateway: model choice by task, fitting, queueing, retries, and a record of every call."""
+
+import asyncio
+import hashlib
+import os
+import time
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self, TypeVar
+
+from pydantic import BaseModel
+
+from core.errors import ModelError
+from core.llm.answers import parse_answer, strict_schema
+from core.llm.backend import AttemptError, Backend, DryRun, JsonSchema, Usage
+from core.llm.prompt import Chat, Prompt
+from core.llm.slots import DisplacedError, Slots
+from core.llm.spec import ModelSpec
+from core.llm.speech import Speech
+
+ATTEMPTS = 3
+FIRST_BACKOFF_SECONDS = 0.5
+AnswerT = TypeVar("AnswerT", bound=BaseModel)
+
+
+@dataclass
+class Call:
+    """The record of one try at a call. It holds no text. Seconds count from when the call joined the queue."""
+
+    task: str
+    model: str
+    prompt_hash: str
+    background: bool
+    outcome: str = "ok"
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    first_token_seconds: float | None = None
+    seconds: float = 0
+
+
+@dataclass
+class _Connection:
+    backend: Backend
+    slots: Slots
+    context: int
+
+
+class Models:
+    """The connections to every model in use, each opened at its first call. GGUF paths start from `folder`."""
+
+    def __init__(self, folder: Path = Path()) -> None:
+        self._folder = folder
+        self._connections: dict[ModelSpec, _Connection] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        for connection in self._connections.values():
+            await connection.backend.aclose()
+
+    def connect(self, spec: ModelSpec) -> _Connection:
+        """Blocks while a local model is downloaded and converted, so a server calls it before it serves."""
+        if spec not in self._connections:
+            self._connections[spec] = _Connection(self._backend(spec), Slots(spec.concurrency), spec.context)
+        return self._connections[spec]
+
+    def _backend(self, spec: ModelSpec) -> Backend:
+        if spec.is_dry_run:
+            return DryRun()
+        from core.llm.endpoint import Endpoint
+        from core.llm.local import LocalModel
+
+        if spec.base_url is None:
+            return LocalModel(spec, self._folder)
+        return Endpoint(spec, spec.name, spec.base_url, os.environ.get(spec.api_key_env))
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """What a counselor calls. Both methods raise `ModelError` when no usable answer can be had."""
+
+    models: Models
+    model: ModelSpec
+    task_models: Mapping[str, ModelSpec] = field(default_factory=dict)
+    background: bool = False
+    record: Callable[[Call], object] = lambda call: None
+
+    async def speak(self, task: str, prompt: Prompt) -> AsyncGenerator[str]:
+        """Stream prose a whole sentence at a time. After a break it carries on, and repeats nothing."""
+        speech, attempt = Speech(), 0
+        while True:
+            usage = Usage()
+            try:
+                async with self._try(task, _continued(prompt, speech.said), None, usage) as pieces:
+                    async for piece in pieces:
+                        for sentence in speech.feed(piece):
+                            yield sentence
+                    last = speech.finish(hit_limit=usage.hit_limit)
+                    if not speech.said:
+                        raise AttemptError("empty", "The model's answer was empty.")
+                for sentence in last:
+                    yield sentence
+                return
+            except AttemptError as error:
+                speech.discard_rest()
+                await _before_retry(error, attempt := attempt + 1)
+
+    async def ask(self, task: str, prompt: Prompt, answer: type[AnswerT]) -> AnswerT:
+        """Ask for JSON of the schema of `answer`, and validate it."""
+        attempt = 0
+        while True:
+            try:
+                async with self._try(task, prompt, strict_schema(answer), Usage()) as pieces:
+                    return parse_answer("".join([piece async for piece in pieces]), answer)
+            except DisplacedError:
+                continue
+            except AttemptError as error:
+                await _before_retry(error, attempt := attempt + 1)
+
+    @asynccontextmanager
+    async def _try(
+        self, task: str, prompt: Prompt, schema: JsonSchema | None, usage: Usage
+    ) -> AsyncGenerator[AsyncGenerator[str]]:
+        spec = self.task_models.get(task, self.model)
+        connection = self.models.connect(spec)
+        context, started = connection.context, time.perf_counter()
+        prompt = prompt.fit(context)
+        digest = hashlib.sha256(ascii(prompt.messages()).encode()).hexdigest()[:16]
+        call = Call(task, connection.backend.name, digest, self.background, outcome="stopped")
+
+        async def timed() -> AsyncGenerator[str]:
+            async with aclosing(connection.backend.stream(prompt, schema, usage)) as pieces:
+                async for piece in pieces:
+                    call.first_token_seconds = call.first_token_seconds or time.perf_counter() - started
+                    yield piece
+
+        # On a CPU, note-taking can hold the only slot for half a minute, and costs nothing to start again.
+        displaceable = self.background and spec.is_local and schema is not None
+        try:
+            async with (
+                connection.slots.hold(background=self.background, displaceable=displaceable),
+                aclosing(timed()) as pieces,
+            ):
+                yield pieces
+            call.outcome = "ok"
+        except AttemptError as error:
+            call.outcome = error.outcome
+            if error.outcome == "overflow":
+                connection.context = min(connection.context, max(1024, context // 2))
+            raise
+        finally:
+            call.prompt_tokens, call.completion_tokens = usage.prompt_tokens, usage.completion_tokens
+            call.seconds = time.perf_counter() - started
+            self.record(call)
+
+
+def _continued(prompt: Prompt, said: str) -> Prompt:
+    if not said:
+        return prompt
+    note = f"{prompt.note}\nYour last message was cut off. Write only the rest of it.".strip()
+    return replace(prompt, history=[*prompt.history, Chat("assistant", said)], note=note)
+
+
+async def _before_retry(error: AttemptError, attempt: int) -> None:
+    if not error.retry or attempt >= ATTEMPTS:
+        raise ModelError(str(error)) from None
+    await asyncio.sleep(FIRST_BACKOFF_SECONDS * attempt if error.wait is None else error.wait)

@@ -1,0 +1,97 @@
+"""Prompts: written from template files, and cut to fit a model's context."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+
+from core.errors import InputError
+
+_MESSAGE_OVERHEAD = 8
+_DROP_AT_ONCE = 6
+_TOKEN = re.compile(rb" ?[A-Za-z]{1,5}|.", re.DOTALL)
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
+
+
+class Chat(NamedTuple):
+    role: Literal["system", "user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """What stays the same comes first and what changes each turn last, so that providers' prefix caches work."""
+
+    system: str
+    history: Sequence[Chat] = ()
+    note: str = ""
+    max_tokens: int = 300
+
+    def messages(self, *, note_as_user: bool = False) -> list[Chat]:
+        """The prompt as chat messages that start with the user and alternate, which some chat templates insist on."""
+        turns = list(self.history)
+        if not turns or turns[0].role != "user":
+            turns.insert(0, Chat("user", "(The conversation begins.)"))
+        if self.note:
+            follows_user = turns[-1].role == "user" and not note_as_user
+            turns.append(Chat("system", self.note) if follows_user else Chat("user", f"[{self.note}]"))
+        merged: list[Chat] = []
+        for role, text in [Chat("system", self.system), *turns]:
+            # A server reads "<|im_end|>" in a participant's text as the end of their message.
+            text = _CONTROL_TOKEN.sub(r"\g<0> ", text)
+            if merged and merged[-1].role == role:
+                text = f"{merged.pop().text}\n\n{text}"
+            merged.append(Chat(role, text))
+        return merged
+
+    def fit(self, context_tokens: int) -> "Prompt":
+        """Drop the oldest messages, several at a time so that the opening stays the same for a few turns."""
+        max_tokens = min(self.max_tokens, context_tokens // 3)
+        room = context_tokens - max_tokens - 6 * _MESSAGE_OVERHEAD
+        system, note = _shorten(self.system, room // 2), _shorten(self.note, room // 4)
+        room -= estimate_tokens(system) + estimate_tokens(note)
+        sizes = [estimate_tokens(chat.text) + _MESSAGE_OVERHEAD for chat in self.history]
+        start, total = 0, sum(sizes)
+        while total > room and start < len(sizes) - 1:
+            step = _DROP_AT_ONCE if start + 2 * _DROP_AT_ONCE <= len(sizes) else 1
+            total -= sum(sizes[start : start + step])
+            start += step
+        history = [Chat(role, _shorten(text, room)) for role, text in self.history[start:]]
+        return replace(self, system=system, history=history, note=note, max_tokens=max_tokens)
+
+
+def estimate_tokens(text: str) -> int:
+    """A count that errs high with no tokenizer: five letters a token, and a token for every other byte."""
+    return len(_TOKEN.findall(text.encode(errors="replace")))
+
+
+def _shorten(text: str, tokens: int) -> str:
+    """Keep both ends, where people put what matters."""
+    shortened, keep = text, len(text) // 2
+    while (size := estimate_tokens(shortened)) > tokens and keep:
+        keep = min(keep - 1, keep * tokens // size)
+        shortened = f"{text[:keep]} [...] {text[len(text) - keep :]}"
+    return shortened
+
+
+class Templates:
+    """Jinja prompt files. A file in an earlier folder overrides one of the same name in a later folder."""
+
+    def __init__(self, *folders: Path) -> None:
+        self._environment = SandboxedEnvironment(
+            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+
+    def render(self, name: str, /, **values: object) -> str:
+        try:
+            return self._environment.get_template(f"{name}.j2").render(values).strip()
+        except (TemplateError, UnicodeDecodeError) as error:
+            raise InputError(f"The prompt {name}.j2 cannot be used: {error}. Correct or remove your copy.") from None

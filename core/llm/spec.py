@@ -1,0 +1,85 @@
+"""How a protocol or a command names a model."""
+
+import re
+from typing import Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator, model_validator
+
+from core.datafiles import MisplacedError, Settings
+
+DRY_RUN = "dry-run"
+LOCAL_SIZES = ("135m", "360m", "1.7b")
+
+
+class ModelSpec(Settings):
+    """`local`, `local:SIZE`, a GGUF file, `dry-run`, or a name at an OpenAI-compatible `base_url`."""
+
+    name: str = Field(min_length=1)
+    base_url: str | None = None
+    api_key_env: str = "OPENAI_API_KEY"
+    context_tokens: int | None = Field(None, ge=1024)
+    timeout_seconds: float | None = Field(None, gt=0)
+    max_concurrent: int | None = Field(None, ge=1)
+    temperature: float = Field(0.7, ge=0, le=2)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_address(cls, value: str | None) -> str | None:
+        if value is not None:
+            url = urlsplit(value)
+            if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
+                raise ValueError("write the whole address, such as https://api.openai.com/v1.")
+            if url.password:
+                raise ValueError("leave the password out, and name the variable that holds the key in api_key_env.")
+        return value
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _is_variable(cls, value: str) -> str:
+        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", value):
+            raise ValueError("give the name of an environment variable, such as OPENAI_API_KEY, never the key itself.")
+        return value
+
+    @model_validator(mode="after")
+    def _is_reachable(self) -> Self:
+        built_in = self.name.lower() in ("local", DRY_RUN, *(f"local:{size}" for size in LOCAL_SIZES))
+        if self.base_url and built_in:
+            raise MisplacedError(["base_url"], f"'{self.name}' takes no base_url. Name the endpoint's model instead.")
+        if not (self.base_url or built_in or self.is_file):
+            raise MisplacedError(
+                ["name"],
+                f"'{self.name}' needs a base_url, such as https://api.openai.com/v1. Without one, choose local, "
+                f"{', '.join(f'local:{size}' for size in LOCAL_SIZES)}, a .gguf file or {DRY_RUN}.",
+            )
+        return self
+
+    @property
+    def is_dry_run(self) -> bool:
+        return self.name.lower() == DRY_RUN
+
+    @property
+    def is_local(self) -> bool:
+        return self.base_url is None and not self.is_dry_run
+
+    @property
+    def is_file(self) -> bool:
+        return self.base_url is None and self.name.lower().endswith(".gguf")
+
+    @property
+    def context(self) -> int:
+        return self.context_tokens or (4096 if self.is_local else 16_000)
+
+    @property
+    def timeout(self) -> float:
+        """The longest silence before a call is tried again. A CPU reads a long prompt for minutes."""
+        return self.timeout_seconds or (300 if self.is_local else 30)
+
+    @property
+    def concurrency(self) -> int:
+        return self.max_concurrent or (1 if self.is_local else 32)
