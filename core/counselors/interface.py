@@ -1,0 +1,103 @@
+"""What a counselor is: four moves, over a memory that the caller stores."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from core.datafiles import Settings
+from core.llm import Chat, Gateway
+
+
+class Role(StrEnum):
+    CLIENT = "client"
+    COUNSELOR = "counselor"
+
+
+class Move(StrEnum):
+    OPEN = "open"
+    REPLY = "reply"
+    CLOSE = "close"
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    text: str
+    trace: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def chat(self) -> Chat:
+        return Chat("user" if self.role is Role.CLIENT else "assistant", self.text)
+
+
+class Options(Settings):
+    """What an arm's `options` may hold."""
+
+
+class Memory(BaseModel):
+    """All that a counselor keeps about one person. Raise `version`, and upgrade old data in a validator."""
+
+    version: int = 1
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is the same for every visit of a study: its language, and the folder with its own files."""
+
+    language: str = "en"
+    folder: Path = Path()
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+MemoryT = TypeVar("MemoryT", bound=Memory)
+
+
+@dataclass
+class Turn(Generic[MemoryT]):
+    """`messages` are today's only. What goes into `trace` must be JSON, and is kept for researchers."""
+
+    gateway: Gateway
+    memory: MemoryT
+    messages: Sequence[Message] = ()
+    day: int = 1
+    days: int = 1
+    closed: bool = False
+    trace: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def history(self) -> list[Chat]:
+        return [message.chat for message in self.messages]
+
+
+class Counselor(ABC, Generic[OptionsT, MemoryT]):
+    """One instance serves everyone in an arm, so it holds nothing about a person."""
+
+    options_type: type[Options] = Options
+    memory_type: type[Memory] = Memory
+
+    def __init__(self, options: OptionsT, setting: Setting) -> None:
+        self.options, self.setting = options, setting
+
+    @abstractmethod
+    def open(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:
+        """The visit's first message."""
+
+    @abstractmethod
+    def reply(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:
+        """The answer to the client's last message."""
+
+    @abstractmethod
+    def close(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:
+        """The last message, once the client has chosen to finish."""
+
+    async def reflect(self, turn: Turn[MemoryT]) -> None:
+        """Update `turn.memory`, off the client's clock. It is the only move whose changes are stored.
+
+        It runs after replies, and covers several at once if the client is quick. It runs once more with
+        `turn.closed` when the visit is over, even if the client left without finishing.
+        """
