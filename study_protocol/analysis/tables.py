@@ -1,0 +1,129 @@
+"""The export's tables, as data frames. Scores and metrics are worked out here, from what was stored."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, fields
+
+import pandas as pd
+
+from study_protocol.analysis.metrics import VisitMetrics, visit_metrics
+from study_protocol.analysis.snapshot import Snapshot, grouped
+from study_protocol.instruments import NOT_OBSERVABLE
+from study_protocol.protocol import Design
+from study_protocol.review.redaction import mask_contacts
+from study_protocol.store.tables import Participant, Stage
+
+Row = dict[str, object]
+_PREFIX = {Stage.INTAKE: "", Stage.PRE_TEST: "pre_", Stage.POST_TEST: "post_"}
+
+
+class Tables:
+    """Unless `identified`, contact details are masked in all free text."""
+
+    def __init__(self, design: Design, snapshot: Snapshot, *, identified: bool) -> None:
+        self._design, self._data, self._identified = design, snapshot, identified
+        self._forms = grouped((filled.form.participant_id, filled) for filled in snapshot.forms)
+        self._visits = grouped((visit.participant_id, visit) for visit in snapshot.visits)
+
+    def frames(self) -> dict[str, pd.DataFrame]:
+        forms, who = self._design.protocol.questionnaires, "participant kind arm"
+        intake = self._design.instruments[forms.intake].items if forms.intake else ()
+        person = f"{who} status time_zone consent_version consented_at completion_code visits"
+        metrics = [field.name for field in fields(VisitMetrics)]
+        return {
+            "participants": _frame(
+                self._participants(),
+                person,
+                *(item.name for item in intake if item.name),
+                *self._score_columns("pre_", forms.pre_test),
+                *self._score_columns("post_", forms.post_test),
+            ),
+            "visits": _frame(
+                self._visit_rows(),
+                f"{who} day status started_at protocol_version model",
+                *metrics,
+                *self._score_columns("", forms.daily),
+            ),
+            "answers": _frame(self._answers(), f"{who} day stage instrument item value text submitted wording version"),
+            "messages": _frame(self._messages(), f"{who} day position role move text sent_at first_text_seconds"),
+            "ratings": _frame(
+                self._ratings(),
+                f"transcript {who} day rater instrument item value not_observable text wording rated_at",
+            ),
+        }
+
+    def _score_columns(self, prefix: str, keys: Iterable[str]) -> list[str]:
+        return [f"{prefix}{key}_{name}" for key in keys for name in self._design.instruments[key].scores]
+
+    def _who(self, participant_id: str) -> Row:
+        kind = self._data.participants[participant_id].kind
+        return {"participant": participant_id, "kind": kind, "arm": self._data.arms.get(participant_id)}
+
+    def _masked(self, texts: list[str]) -> list[str]:
+        return texts if self._identified else mask_contacts(texts)
+
+    def _given(self, given: float | str | None) -> Row:
+        return {"text": self._masked([given])[0]} if isinstance(given, str) else {"value": given}
+
+    def _status(self, person: Participant) -> str:
+        consent = self._data.consents.get(person.id)
+        if person.outcome or person.id in self._data.arms:
+            return person.outcome or "active"
+        return "invited" if consent is None else "consented" if consent.agreed else "declined"
+
+    def _participants(self) -> Iterator[Row]:
+        for person in self._data.participants.values():
+            row = self._who(person.id) | {"status": self._status(person), "completion_code": person.completion_code}
+            row["visits"] = len(self._visits[person.id])
+            if (consent := self._data.consents.get(person.id)) and consent.agreed:
+                row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
+            own: Row = {}
+            for filled in self._forms[person.id]:
+                if filled.form.stage in _PREFIX:
+                    own |= {_PREFIX[filled.form.stage] + name: value for name, value in filled.scores.items()}
+                for number, given in filled.answers.items() if filled.form.stage is Stage.INTAKE else ():
+                    name = filled.instrument.items[number - 1].name or f"{filled.instrument.key}_{number}"
+                    [own[name]] = self._given(given).values()
+            yield own | row
+
+    def _visit_rows(self) -> Iterator[Row]:
+        for visit in self._data.visits:
+            row = self._who(visit.participant_id) | asdict(visit_metrics(self._data.lines[visit.id]))
+            row |= {"day": visit.day, "status": visit.state, "started_at": visit.started_at}
+            row |= {"protocol_version": visit.protocol_version, "model": " ".join(sorted(self._data.models[visit.id]))}
+            for filled in self._forms[visit.participant_id]:
+                if (filled.form.stage, filled.form.day) == (Stage.DAILY, visit.day):
+                    row |= filled.scores
+            yield row
+
+    def _answers(self) -> Iterator[Row]:
+        for person in self._data.participants:
+            for filled in self._forms[person]:
+                form = filled.form
+                row = self._who(person) | {"day": form.day, "stage": form.stage, "instrument": form.instrument}
+                row |= {"submitted": int(bool(form.submitted_at)), "wording": filled.instrument.wording}
+                for number, given in filled.answers.items():
+                    yield row | {"item": number, "version": form.version} | self._given(given)
+
+    def _messages(self) -> Iterator[Row]:
+        for person, visits in self._visits.items():
+            course = [
+                (visit.day, *numbered) for visit in visits for numbered in enumerate(self._data.lines[visit.id], 1)
+            ]
+            texts = self._masked([line.text for *_, line in course])
+            for (day, position, line), text in zip(course, texts, strict=True):
+                yield self._who(person) | line._asdict() | {"day": day, "position": position, "text": text}
+
+    def _ratings(self) -> Iterator[Row]:
+        for rating, visit in self._data.ratings:
+            instrument = self._data.instruments[rating.version]
+            unseen = instrument.not_observable and rating.value == NOT_OBSERVABLE
+            row = self._who(visit.participant_id) | self._given(None if unseen else rating.given)
+            row |= {"transcript": rating.transcript_id, "day": visit.day, "rater": rating.rater_id}
+            row |= {"instrument": rating.instrument, "item": rating.item, "not_observable": int(unseen)}
+            yield row | {"wording": instrument.wording, "rated_at": rating.at}
+
+
+def _frame(rows: Iterable[Row], first: str, *then: str) -> pd.DataFrame:
+    """The named columns are there even with no rows. Those that an earlier protocol left come last."""
+    frame = pd.DataFrame(rows)
+    return frame.reindex(columns=list(dict.fromkeys([*first.split(), *then, *frame.columns])))

@@ -1,0 +1,148 @@
+"""What a participant can do at each step. Each action is one transaction, and doing it twice is doing it once."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from sqlmodel import Session, select
+
+from core.counselors import Role
+from core.errors import InputError
+from study_protocol.participation.days import Calendar
+from study_protocol.participation.steps import ChatStep, ConsentStep, FormStep, ReadyStep, WaitStep, visit_messages
+from study_protocol.store.responses import columns, keep_definition, standing
+from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Participant, Visit, VisitState
+from study_protocol.study import Study
+
+LONGEST_MESSAGE = 10_000
+_zones = cache(available_timezones)
+
+
+def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bool, time_zone: object = None) -> None:
+    """The time zone is fixed here, so that changing a device's clock later opens no day early."""
+    with study.db.write() as session:
+        person = session.get_one(Participant, step.participant.id, with_for_update=True)
+        earlier = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
+        if True not in earlier and agreed not in earlier:
+            session.add(Consent(participant_id=person.id, agreed=agreed, version=step.version, text=step.text, at=now))
+            known = isinstance(time_zone, str) and time_zone in _zones()
+            person.time_zone = str(time_zone) if known else study.protocol.time_zone
+
+
+def answer_form(
+    study: Study, step: FormStep, given: Mapping[int, object], now: datetime, *, submit: bool
+) -> dict[int, str | None]:
+    """Store every valid answer, and hand the form in if asked and whole.
+
+    Returns what is in the way by item number: a message for a bad answer, and None for a missing one.
+    """
+    problems: dict[int, str | None] = {}
+    items = dict(enumerate(step.instrument.items, 1))
+    with study.db.write() as session:
+        form = _open_form(session, step, now)
+        if form.submitted_at:
+            return {}
+        answers = dict[int, object](standing(session.exec(select(Answer).where(Answer.form_id == form.id))))
+        for number in sorted(given.keys() & items.keys()):
+            try:
+                value = items[number].parse(given[number])
+            except InputError as error:
+                problems[number] = str(error)
+                continue
+            if value != answers.get(number):
+                session.add(Answer(form_id=form.id, item=number, at=now, **columns(value)))
+                answers[number] = value
+        if submit:
+            missing = [number for number, item in items.items() if not item.optional and answers.get(number) is None]
+            problems = dict.fromkeys(missing) | problems
+            form.submitted_at = None if problems else now
+        if visit := _visit_on(session, form.participant_id, form.day):
+            visit.active_at = now
+    return problems
+
+
+def _open_form(session: Session, step: FormStep, now: datetime) -> Form:
+    who = session.get_one(Participant, step.participant.id, with_for_update=True).id
+    which: dict[str, Any] = {
+        "participant_id": who,
+        "stage": step.stage,
+        "day": step.day,
+        "instrument": step.instrument.key,
+    }
+    form = session.exec(select(Form).filter_by(**which)).first()
+    if form is None:
+        form = Form(**which, version=keep_definition(session, step.instrument), started_at=now)
+        session.add(form)
+        session.flush()
+    return form
+
+
+def _visit_on(session: Session, participant_id: str, day: int) -> Visit | None:
+    return session.exec(select(Visit).where(Visit.participant_id == participant_id, Visit.day == day)).first()
+
+
+def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:
+    with study.db.write() as session:
+        person = session.get_one(Participant, step.participant.id, with_for_update=True)
+        if _visit_on(session, person.id, step.day) is None:
+            session.add(
+                Visit(
+                    participant_id=person.id,
+                    day=step.day,
+                    local_date=Calendar(study.protocol, person).today(now),
+                    protocol_version=study.keep_protocol(session, now),
+                    started_at=now,
+                    active_at=now,
+                )
+            )
+
+
+def is_repeat(step: ChatStep, text: str, seen: int) -> bool:
+    """Whether a page that showed `seen` messages has sent this very text before."""
+    later = [message for message in step.messages[seen:] if message.role is Role.CLIENT]
+    return any(message.text == tidy(text) for message in later[:1])
+
+
+def tidy(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").strip()
+
+
+def add_client_message(study: Study, step: ChatStep, text: str, now: datetime) -> bool:
+    """Whether it was stored, which it is not if the visit has moved on since `step`."""
+    text = tidy(text)
+    if not 0 < len(text) <= LONGEST_MESSAGE:
+        raise InputError(f"A message can have 1 to {LONGEST_MESSAGE:,} characters. Send a longer one in parts.")
+    with study.db.write() as session:
+        visit = session.get_one(Visit, step.visit.id, with_for_update=True)
+        position = len(visit_messages(session, visit))
+        if visit.state is not VisitState.TALKING or position != len(step.messages):
+            return False
+        session.add(Message(visit_id=visit.id, position=position, role=Role.CLIENT, text=text, sent_at=now))
+        visit.active_at = now
+    return True
+
+
+def finish_chat(study: Study, step: ChatStep, now: datetime) -> None:
+    _advance(study, step, VisitState.TALKING, VisitState.CLOSING, now)
+
+
+def leave_chat(study: Study, step: ChatStep, now: datetime) -> None:
+    """Go on to the questionnaires, having read the counselor's last message."""
+    _advance(study, step, VisitState.CLOSED, VisitState.ANSWERING, now)
+
+
+def _advance(study: Study, step: ChatStep, before: VisitState, after: VisitState, now: datetime) -> None:
+    with study.db.write() as session:
+        visit = session.get_one(Visit, step.visit.id, with_for_update=True)
+        if visit.state is before:
+            visit.state, visit.active_at = after, now
+
+
+def skip_to_next_day(study: Study, step: WaitStep) -> None:
+    """Only a pilot can; for anyone else nothing happens."""
+    with study.db.write() as session:
+        person = session.get_one(Participant, step.participant.id, with_for_update=True)
+        if person.kind is Kind.PILOT:
+            person.days_skipped = step.participant.days_skipped + 1

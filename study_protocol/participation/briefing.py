@@ -1,0 +1,49 @@
+"""Between the database and a counselor: what it is handed for a move, and the record of its model calls."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+from sqlmodel import Session, select
+
+from core import counselors
+from core.counselors import Counselor, Turn
+from core.errors import InputError
+from core.llm import Call, Gateway, Models
+from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Visit
+from study_protocol.study import Study
+
+
+@dataclass(frozen=True)
+class Briefing:
+    counselor: Counselor[Any, Any]
+    turn: Turn[Any]
+    visit: Visit
+    calls: list[Call]
+
+    @property
+    def trace(self) -> dict[str, Any]:
+        return dict(to_jsonable_python(self.turn.trace, fallback=repr))
+
+    def keep_calls(self, session: Session, now: datetime) -> None:
+        session.add_all(ModelCall(visit_id=self.visit.id, at=now, **asdict(call)) for call in self.calls)
+
+
+def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message], *, background: bool) -> Briefing:
+    with study.db.read() as session:
+        name = session.exec(select(Assignment.arm).where(Assignment.participant_id == visit.participant_id)).one()
+        stored = session.get(CounselorMemory, visit.participant_id)
+    if name not in study.protocol.arms:
+        raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
+    arm, counselor, calls = study.protocol.arms[name], study.design.counselors[name], list[Call]()
+    turn = Turn(
+        gateway=Gateway(models, arm.model or study.protocol.model, arm.task_models, background, calls.append),
+        memory=counselor.memory_type.model_validate(stored.state if stored else {}),
+        messages=[counselors.Message(message.role, message.text, message.trace or {}) for message in messages],
+        day=visit.day,
+        days=study.protocol.days,
+        closed=visit.chat_is_over,
+    )
+    return Briefing(counselor, turn, visit, calls)

@@ -1,0 +1,62 @@
+"""The counselor's reflection. What is due is read from the database, so a restart only delays it."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from core.counselors import Role
+from core.llm import Models
+from study_protocol.participation.briefing import Briefing, brief
+from study_protocol.participation.faults import describe, log
+from study_protocol.participation.steps import visit_messages
+from study_protocol.store.tables import CounselorMemory, Message, Participant, Reflection, Visit
+from study_protocol.study import Clock, Study
+
+
+async def catch_up(study: Study, models: Models, participant_id: str, clock: Clock) -> None:
+    """Reflect until nothing is due. A counselor that fails keeps the memory that it had."""
+    while due := await asyncio.to_thread(_due, study, participant_id):
+        briefing = await asyncio.to_thread(brief, study, models, *due, background=True)
+        try:
+            await briefing.counselor.reflect(briefing.turn)
+            state = briefing.turn.memory.model_dump(mode="json")
+        except Exception as error:
+            log.error("Reflection for %s failed: %s", participant_id, describe(error))
+            briefing.turn.trace["error"], state = describe(error), None
+        await asyncio.to_thread(_keep, study, briefing, state, clock())
+
+
+def still_open(study: Study) -> Sequence[str]:
+    """The participants who may have a reflection due."""
+    with study.db.read() as session:
+        unfinished = ~col(Visit.closing_reflected), col(Participant.outcome).is_(None)
+        return session.exec(select(Visit.participant_id).join(Participant).where(*unfinished).distinct()).all()
+
+
+def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] | None:
+    with study.db.read() as session:
+        unfinished = select(Visit).where(Visit.participant_id == participant_id, ~col(Visit.closing_reflected))
+        visit = session.exec(unfinished.order_by(col(Visit.day))).first()
+        if visit is None:
+            return None
+        messages = visit_messages(session, visit)
+    if visit.chat_is_over:
+        return visit, messages
+    answered = max((message.position + 1 for message in messages if message.role is Role.COUNSELOR), default=0)
+    return (visit, messages[:answered]) if answered > max(1, visit.messages_reflected) else None
+
+
+def _keep(study: Study, briefing: Briefing, state: dict[str, object] | None, now: datetime) -> None:
+    seen, turn = briefing.visit, briefing.turn
+    with study.db.write() as session:
+        briefing.keep_calls(session, now)
+        visit = session.get_one(Visit, seen.id, with_for_update=True)
+        if visit.closing_reflected or visit.messages_reflected != seen.messages_reflected:
+            return  # another process was quicker
+        visit.messages_reflected, visit.closing_reflected = len(turn.messages), turn.closed
+        if state is not None:
+            session.merge(CounselorMemory(participant_id=visit.participant_id, state=state))
+        if turn.trace:
+            session.add(Reflection(visit_id=visit.id, messages=len(turn.messages), trace=briefing.trace))

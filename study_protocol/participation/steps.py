@@ -1,0 +1,211 @@
+"""What a participant's next step is. A page asks this and draws the answer, so it needs no state of its own.
+
+link → consent → intake and pre-test → allocation → [ chat → questionnaires → wait ] × days → debrief
+
+Every step has a `key`. A page sends it back with each action, and an action from a page that has fallen behind, in a
+second tab say, is not applied to some other step.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from random import Random, SystemRandom
+from zoneinfo import ZoneInfo
+
+from sqlmodel import Session, col, select
+
+from core.counselors import Move, Role
+from study_protocol.instruments import Instrument
+from study_protocol.participation.allocation import allocate
+from study_protocol.participation.days import Calendar
+from study_protocol.participation.links import random_code
+from study_protocol.store.responses import definition, standing
+from study_protocol.store.tables import (
+    Answer,
+    Assignment,
+    Consent,
+    Form,
+    Message,
+    Outcome,
+    Participant,
+    Stage,
+    Visit,
+    VisitState,
+)
+from study_protocol.study import Study
+
+
+@dataclass(frozen=True)
+class Step:
+    participant: Participant
+
+    @property
+    def key(self) -> str:
+        return f"{self.participant.id}/{type(self).__name__}/{self._which}"
+
+    @property
+    def _which(self) -> object:
+        return ""
+
+
+@dataclass(frozen=True)
+class ConsentStep(Step):
+    text: str
+    version: str
+    declined: bool
+
+    @property
+    def _which(self) -> object:
+        return self.version
+
+
+@dataclass(frozen=True)
+class FormStep(Step):
+    stage: Stage
+    day: int
+    instrument: Instrument
+    answers: Mapping[int, float | str]
+    number: int
+    of: int
+
+    @property
+    def _which(self) -> object:
+        return f"{self.stage}/{self.day}/{self.instrument.version}"
+
+    @property
+    def order(self) -> list[int]:
+        """Item numbers as shown: shuffled anew for each person and day, and the same after a reload."""
+        numbers = list(range(1, len(self.instrument.items) + 1))
+        if self.instrument.shuffle:
+            Random(self.key).shuffle(numbers)
+        return numbers
+
+
+@dataclass(frozen=True)
+class ReadyStep(Step):
+    day: int
+    missed: int = 0
+
+    @property
+    def _which(self) -> object:
+        return self.day
+
+
+@dataclass(frozen=True)
+class ChatStep(Step):
+    visit: Visit
+    messages: Sequence[Message]
+
+    @property
+    def _which(self) -> object:
+        return self.visit.day
+
+    @property
+    def owed(self) -> Move | None:
+        """What the counselor has yet to say."""
+        if self.visit.state is not VisitState.TALKING:
+            return Move.CLOSE if self.visit.state is VisitState.CLOSING else None
+        if not self.messages:
+            return Move.OPEN
+        return Move.REPLY if self.messages[-1].role is Role.CLIENT else None
+
+
+@dataclass(frozen=True)
+class WaitStep(Step):
+    day: int
+    opens_at: datetime
+
+    @property
+    def _which(self) -> object:
+        return self.day
+
+
+@dataclass(frozen=True)
+class DebriefStep(Step):
+    pass
+
+
+def next_step(study: Study, participant_id: str, now: datetime, chance: Random | None = None) -> Step:
+    """Whatever is due first and needs nobody's action, such as allocation, is done and committed on the way."""
+    while True:
+        with study.db.read() as session:
+            found = _look(study, session, participant_id, now, chance or SystemRandom())
+        if isinstance(found, Step):
+            return found
+        found()
+
+
+def _look(study: Study, session: Session, who: str, now: datetime, chance: Random) -> Step | Callable[[], None]:
+    person, forms = session.get_one(Participant, who), study.protocol.questionnaires
+    if person.outcome:
+        return DebriefStep(person)
+    visit = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
+    if visit is None:
+        if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
+            return ReadyStep(person, 1)
+        return _enrollment(study, session, person) or partial(allocate, study, who, now, chance)
+
+    calendar = Calendar(study.protocol, person)
+    if visit.state not in (VisitState.DONE, VisitState.LAPSED):
+        if calendar.has_lapsed(visit, now):
+            return partial(end_visit, study, visit, VisitState.LAPSED)
+        if visit.state is not VisitState.ANSWERING:
+            return ChatStep(person, visit, visit_messages(session, visit))
+        daily = _form(study, session, person, visit.day, [(Stage.DAILY, key) for key in forms.daily])
+        return daily or partial(end_visit, study, visit, VisitState.DONE)
+
+    day = calendar.next_day(visit, now)
+    if day is None:
+        final = _form(study, session, person, study.protocol.days, [(Stage.POST_TEST, key) for key in forms.post_test])
+        outcome = Outcome.COMPLETED if visit.day >= study.protocol.days else Outcome.DROPPED_OUT
+        return final or partial(end_participation, study, who, outcome, now)
+    if calendar.today(now) <= visit.local_date:
+        opens_at = calendar.opens(visit.local_date + timedelta(1))
+        return WaitStep(person, day, opens_at.astimezone(ZoneInfo(person.time_zone)))
+    return ReadyStep(person, day, missed=day - visit.day - 1)
+
+
+def _enrollment(study: Study, session: Session, person: Participant) -> Step | None:
+    decisions = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
+    if not any(decisions):
+        return ConsentStep(person, study.design.consent, study.design.consent_version, declined=bool(decisions))
+    forms = study.protocol.questionnaires
+    intake = [(Stage.INTAKE, forms.intake)] if forms.intake else []
+    return _form(study, session, person, 0, [*intake, *((Stage.PRE_TEST, key) for key in forms.pre_test)])
+
+
+def _form(
+    study: Study, session: Session, person: Participant, day: int, wanted: Sequence[tuple[Stage, str]]
+) -> FormStep | None:
+    """The first of `wanted` that is not yet handed in. One that was begun keeps the wording that it began with."""
+    rows = session.exec(select(Form).where(Form.participant_id == person.id, Form.day == day))
+    begun = {(form.stage, form.instrument): form for form in rows}
+    for number, (stage, key) in enumerate(() if person.skips_forms else wanted, 1):
+        form = begun.get((stage, key))
+        if form is None:
+            return FormStep(person, stage, day, study.design.instruments[key], {}, number, len(wanted))
+        if form.submitted_at is None:
+            answers = standing(session.exec(select(Answer).where(Answer.form_id == form.id)))
+            return FormStep(person, stage, day, definition(session, form.version), answers, number, len(wanted))
+    return None
+
+
+def visit_messages(session: Session, visit: Visit) -> Sequence[Message]:
+    return session.exec(select(Message).where(Message.visit_id == visit.id).order_by(col(Message.position))).all()
+
+
+def end_visit(study: Study, seen: Visit, state: VisitState) -> None:
+    """Nothing happens if the visit has moved on since it was `seen`."""
+    with study.db.write() as session:
+        visit = session.get_one(Visit, seen.id, with_for_update=True)
+        if visit.state is seen.state:
+            visit.state = state
+
+
+def end_participation(study: Study, participant_id: str, outcome: Outcome, now: datetime) -> None:
+    with study.db.write() as session:
+        person = session.get_one(Participant, participant_id, with_for_update=True)
+        if person.outcome is None:
+            person.outcome, person.ended_at = outcome, now
+            person.completion_code = study.protocol.completion_code or f"{random_code(4)}-{random_code(4)}"

@@ -1,0 +1,42 @@
+"""A pilot conversation with a chosen arm and no forms, as `talk` holds it."""
+
+from datetime import datetime
+
+from core.datafiles import suggest
+from core.errors import InputError
+from study_protocol.participation import actions
+from study_protocol.participation.links import add_participant
+from study_protocol.participation.steps import ChatStep, ReadyStep, WaitStep, end_participation, end_visit, next_step
+from study_protocol.store.tables import Assignment, Kind, Outcome, VisitState
+from study_protocol.study import Study
+
+
+def begin_trial(study: Study, arm: str, now: datetime) -> str:
+    """The arm is not drawn, so this person is left out of the pilots' balance."""
+    if arm not in study.protocol.arms:
+        raise InputError(f"The protocol has no arm '{arm}'. {suggest(arm, study.protocol.arms)}")
+    with study.db.write() as session:
+        person = add_participant(session, Kind.PILOT, now)
+        person.skips_forms, person.time_zone = True, study.protocol.time_zone
+        session.add(Assignment(participant_id=person.id, arm=arm, at=now))
+    return person.id
+
+
+def open_next_day(study: Study, who: str, now: datetime) -> bool:
+    """Go from a closed chat, or from the start, into the next day's. False if there are no more days."""
+    while True:
+        match step := next_step(study, who, now):
+            case ChatStep() if step.visit.state is VisitState.CLOSED:
+                actions.leave_chat(study, step, now)
+            case WaitStep():
+                actions.skip_to_next_day(study, step)
+            case ReadyStep():
+                actions.start_visit(study, step, now)
+            case _:
+                return isinstance(step, ChatStep)
+
+
+def end_trial(study: Study, who: str, now: datetime) -> None:
+    if isinstance(step := next_step(study, who, now), ChatStep):
+        end_visit(study, step.visit, VisitState.LAPSED)
+    end_participation(study, who, Outcome.DROPPED_OUT, now)

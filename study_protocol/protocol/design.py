@@ -1,0 +1,123 @@
+"""A protocol together with everything that it names, checked as a whole."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+
+from core.counselors import Counselor, Setting
+from core.counselors.registry import counselor_class
+from core.datafiles import Location, YamlFile, read_text, suggest
+from core.errors import InputError
+from study_protocol.instruments import Instrument, ItemKind, load_instrument
+from study_protocol.protocol.schema import Protocol
+
+FILE_NAME = "protocol.yaml"
+_SHAPING_FOLDERS = ("prompts", "personas")
+
+
+@dataclass(frozen=True)
+class Design:
+    """`files` are the protocol and the study's own prompts: what a visit's protocol version stands for."""
+
+    folder: Path
+    protocol: Protocol
+    counselors: Mapping[str, Counselor[Any, Any]]
+    instruments: Mapping[str, Instrument]
+    consent: str
+    debrief: str
+    files: dict[str, str]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.files, sort_keys=True).encode()).hexdigest()
+
+    @cached_property
+    def consent_version(self) -> str:
+        return hashlib.sha256(self.consent.encode()).hexdigest()[:12]
+
+
+def load_protocol(folder: Path) -> Protocol:
+    """The file alone, for a command that may be mending one of the things that it names."""
+    return _file(folder).validate(Protocol)
+
+
+def _file(folder: Path) -> YamlFile:
+    if not (folder / FILE_NAME).is_file():
+        raise InputError(f"There is no {FILE_NAME} in {folder}. Make a study there with: counsel-lab init {folder}")
+    return YamlFile.read(folder / FILE_NAME)
+
+
+def load_design(folder: Path) -> Design:
+    file = _file(folder)
+    protocol = file.validate(Protocol)
+    instruments = _instruments(file, protocol, folder)
+    _check_factors(file, protocol, instruments)
+    counselors = {name: _counselor(file, protocol, name, folder) for name in protocol.arms}
+    own = [path for name in _SHAPING_FOLDERS for path in (folder / name).rglob("[!.]*") if path.is_file()]
+    files = {FILE_NAME: file.text} | {path.relative_to(folder).as_posix(): read_text(path) for path in own}
+    consent, debrief = (_page(folder / name, protocol) for name in ("consent.md", "debrief.md"))
+    return Design(folder, protocol, counselors, instruments, consent, debrief, files)
+
+
+@contextmanager
+def _at(file: YamlFile, *location: str | int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(file.describe(location, str(error))) from None
+
+
+def _instruments(file: YamlFile, protocol: Protocol, folder: Path) -> dict[str, Instrument]:
+    forms = protocol.questionnaires
+    named: list[tuple[Location, str]] = [(("questionnaires", "intake"), forms.intake)] if forms.intake else []
+    for stage in ("pre_test", "daily", "post_test"):
+        named += [(("questionnaires", stage, index), key) for index, key in enumerate(getattr(forms, stage))]
+    named += [(("review", "instruments", index), key) for index, key in enumerate(protocol.review.instruments)]
+    instruments = {}
+    for location, key in named:
+        with _at(file, *location):
+            instruments[key] = load_instrument(key, folder, protocol.language)
+    return instruments
+
+
+def _check_factors(file: YamlFile, protocol: Protocol, instruments: Mapping[str, Instrument]) -> None:
+    intake = protocol.questionnaires.intake
+    items = {item.name: item for item in (instruments[intake].items if intake else ()) if item.name}
+    for index, factor in enumerate(protocol.allocation.factors):
+        with _at(file, "allocation", "factors", index):
+            if factor not in items:
+                advice = suggest(factor, items) if items else "With no intake, write 'factors: []' under allocation."
+                raise InputError(f"the intake has no question named '{factor}'. {advice}")
+            item = items[factor]
+            if item.kind is ItemKind.text or (item.kind in (ItemKind.number, ItemKind.line) and not item.bands):
+                raise InputError(f"'{factor}' cannot be balanced on. Use a choice, or a number that has bands.")
+
+
+def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> Counselor[Any, Any]:
+    arm = protocol.arms[name]
+    with _at(file, "arms", name, "counselor"):
+        counselor = counselor_class(arm.counselor)
+    options = file.validate_part(counselor.options_type, arm.options, ("arms", name, "options"))
+    with _at(file, "arms", name):
+        return counselor(options, Setting(protocol.language, folder))
+
+
+def _page(path: Path, protocol: Protocol) -> str:
+    """Markdown in which {{ days }}, {{ minutes }} and {{ contact }} stand for the protocol's values."""
+    values = {"days": str(protocol.days), "minutes": f"{protocol.minutes_a_day:g}"}
+    values["contact"] = protocol.contact or "the person who sent you this link"
+    try:
+        text = SandboxedEnvironment(undefined=StrictUndefined).from_string(read_text(path)).render(values).strip()
+    except TemplateError as error:
+        raise InputError(f"{path}: {error}. Between double braces, write only {', '.join(values)}.") from None
+    if not text:
+        raise InputError(f"{path} is empty. Write the text that participants should read.")
+    return text

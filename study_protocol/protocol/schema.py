@@ -1,0 +1,164 @@
+"""What protocol.yaml may say."""
+
+import re
+from datetime import time
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from core.datafiles import MisplacedError, Settings
+from core.llm.spec import ModelSpec
+
+
+def _is_name(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][\w-]{0,39}", value):
+        raise ValueError("a name starts with a letter, and has up to 40 letters, digits, _ or -.")
+    return value
+
+
+def _as_list(value: object) -> object:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise MisplacedError([index], f"'{name}' is listed twice. Remove one.")
+    return names
+
+
+Name = Annotated[str, AfterValidator(_is_name)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), AfterValidator(_without_repeats)]
+
+
+class Status(StrEnum):
+    PILOT = "pilot"
+    LIVE = "live"
+
+
+class MissedDay(StrEnum):
+    SKIP = "skip"
+    POSTPONE = "postpone"
+    END = "end"
+
+
+class Method(StrEnum):
+    MINIMIZATION = "minimization"
+    BLOCKS = "blocks"
+
+
+class Arm(Settings):
+    counselor: str
+    options: dict[str, Any] = {}
+    model: ModelSpec | None = None
+    task_models: dict[str, ModelSpec] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        return {"counselor": value} if isinstance(value, str) else value
+
+
+class Questionnaires(Settings):
+    intake: Name | None = "intake"
+    pre_test: Names = ()
+    daily: Names = ()
+    post_test: Names = ()
+    accept_stand_in: Names = ()
+
+
+class Allocation(Settings):
+    method: Method = Method.MINIMIZATION
+    factors: Names = ("age", "gender", "occupation", "education")
+    probability: float = Field(0.8, ge=0.5, le=1)
+    per_arm_in_a_block: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field((1, 2), min_length=1)
+
+
+class CrisisLine(Settings):
+    place: str
+    line: str
+    phone: str | None = Field(None, pattern=r"^\+?[\d ()-]{3,20}$")
+
+    @field_validator("phone", mode="before")
+    @classmethod
+    def _is_quoted(cls, value: object) -> object:
+        if isinstance(value, int):
+            raise ValueError("put quotes around the number, because YAML would drop a leading 0 or +.")
+        return value
+
+
+class Safety(Settings):
+    crisis_lines: tuple[CrisisLine, ...] = Field(min_length=1)
+    crisis_lines_confirmed: bool = False
+
+
+class Review(Settings):
+    instruments: Names = Field(("paac", "ccs"), min_length=1)
+
+
+class Protocol(Settings):
+    format: Literal[1] = 1
+    title: str = Field(min_length=1)
+    status: Status = Status.PILOT
+    contact: str | None = None
+    language: Literal["en", "zh"] = "en"
+    model: ModelSpec = ModelSpec(name="local")
+    arms: dict[Name, Arm] = Field(min_length=1)
+    days: int = Field(3, ge=1, le=1000, strict=True)
+    minutes_a_day: float = Field(10, ge=0, le=240)
+    day_starts_at: time = time(4)
+    missed_day: MissedDay = MissedDay.SKIP
+    time_zone: str = "UTC"
+    questionnaires: Questionnaires = Questionnaires()
+    allocation: Allocation = Allocation()
+    safety: Safety
+    review: Review = Review()
+    completion_code: str | None = None
+    public_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    database: str | None = None
+
+    @field_validator("day_starts_at", mode="before")
+    @classmethod
+    def _is_time_of_day(cls, value: object) -> time:
+        if not (found := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?", str(value))):
+            raise ValueError('write a 24-hour time, such as "04:00".')
+        return time(int(found[1]), int(found[2]))
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_zone(cls, value: str) -> str:
+        if value not in available_timezones():
+            raise ValueError(f"'{value}' is not a time zone. Write one such as Europe/London or Asia/Shanghai.")
+        return value
+
+    @field_validator("completion_code", mode="before")
+    @classmethod
+    def _is_quoted(cls, value: object) -> object:
+        if isinstance(value, int | float):
+            raise ValueError("put quotes around the code, because YAML would read it as a number and may change it.")
+        return value
+
+    @field_validator("database")
+    @classmethod
+    def _is_postgres(cls, value: str | None) -> str | None:
+        if value is not None:
+            url = urlsplit(value)
+            if url.scheme not in ("postgresql", "postgres", "postgresql+psycopg"):
+                raise ValueError("write postgresql://USER@HOST/NAME, or remove the line to use SQLite.")
+            if url.password or "password=" in url.query:
+                raise ValueError("leave the password out, and put it in the environment variable PGPASSWORD.")
+        return value
+
+    @model_validator(mode="after")
+    def _live_needs_a_model(self) -> Self:
+        if self.status is Status.LIVE and any(model.is_dry_run for model in self.models):
+            raise MisplacedError(["status"], "a live study cannot use dry-run. Name a real model, or stay a pilot.")
+        return self
+
+    @property
+    def models(self) -> list[ModelSpec]:
+        used = (model for arm in self.arms.values() for model in (arm.model or self.model, *arm.task_models.values()))
+        return list(dict.fromkeys(used))

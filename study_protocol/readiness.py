@@ -1,0 +1,75 @@
+"""What stands between a study and real participants."""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+from core.errors import CounselLabError
+from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
+from study_protocol.instruments import Wording
+from study_protocol.protocol import Design
+
+
+class Level(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    BEFORE_LIVE = "before_live"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    topic: str
+    message: str
+
+
+class Probe(BaseModel):
+    sky: Literal["blue", "green"]
+
+
+def review_design(design: Design) -> list[Finding]:
+    protocol, forms = design.protocol, design.protocol.questionnaires
+    found = []
+
+    def note(level: Level, topic: str, message: str) -> None:
+        found.append(Finding(level, topic, message))
+
+    if not protocol.contact:
+        note(Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study.")
+    if not protocol.safety.crisis_lines_confirmed:
+        note(Level.BEFORE_LIVE, "crisis lines", "Check each one, then set safety.crisis_lines_confirmed to true.")
+    for key, instrument in design.instruments.items():
+        if instrument.wording is Wording.stand_in and key not in forms.accept_stand_in:
+            advice = "Load the official text with `counsel-lab wording`, or list it in questionnaires.accept_stand_in."
+            note(Level.BEFORE_LIVE, key, f"The wording is a stand-in. {advice}")
+        elif instrument.still_stand_in:
+            note(Level.WARNING, key, f"Still stand-in wording: {', '.join(instrument.still_stand_in)}.")
+        if key in forms.daily and not instrument.daily:
+            note(Level.WARNING, key, "It asks about the past two weeks, and is not meant for daily use.")
+    for model in protocol.models:
+        if model.is_dry_run:
+            note(Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model.")
+        elif model.is_local and not model.is_file:
+            note(Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only.")
+    if not (protocol.public_url or "").startswith("https://"):
+        note(Level.WARNING, "public_url", "Set an https:// address, so that people elsewhere can join safely.")
+    return found
+
+
+async def try_model(models: Models, model: ModelSpec) -> Finding:
+    """A plain reply and a structured one. Neither holds anything from the study."""
+    gateway, question = Gateway(models, model), [Chat("user", "What colour is the sky on a clear day?")]
+    try:
+        async for _ in gateway.speak("check", Prompt("Answer in a few words.", question, max_tokens=30)):
+            pass
+        await gateway.ask("check", Prompt('Answer in JSON, with the key "sky".', question), Probe)
+    except CounselLabError as error:
+        unset = model.base_url and not os.environ.get(model.api_key_env)
+        return Finding(
+            Level.FAILED, "model", f"'{model.name}': {error}{f' {model.api_key_env} is not set.' * bool(unset)}"
+        )
+    return Finding(Level.OK, "model", f"'{model.name}' answers, in prose and in JSON.")

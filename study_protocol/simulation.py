@@ -1,0 +1,164 @@
+"""Simulated participants, who walk the same path as people do, on a clock of their own."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+
+from core.errors import ModelError
+from core.evaluation.scripts import client_scripts
+from core.llm import Models
+from study_protocol.instruments import Instrument, Item, ItemKind
+from study_protocol.participation import actions
+from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.links import add_participant
+from study_protocol.participation.steps import (
+    ChatStep,
+    ConsentStep,
+    DebriefStep,
+    FormStep,
+    ReadyStep,
+    Step,
+    WaitStep,
+    end_participation,
+    next_step,
+)
+from study_protocol.participation.turns import LiveTurn
+from study_protocol.store.tables import Kind, Outcome, Stage, VisitState
+from study_protocol.study import Study
+
+AT_ONCE = 8
+
+
+class SimulatedClock:
+    """People's time is skipped. The wait for a model is real, and is counted in whole seconds."""
+
+    def __init__(self, start: datetime) -> None:
+        self._now, self._since = start, time.monotonic()
+
+    def __call__(self) -> datetime:
+        return self._now + timedelta(seconds=int(time.monotonic() - self._since))
+
+    def skip(self, span: timedelta) -> None:
+        self._now, self._since = self() + span, time.monotonic()
+
+
+@dataclass
+class _Person:
+    """Answers are noise around the person's own outlook. They do not depend on the arm or on the conversation."""
+
+    id: str
+    chance: Random
+    clock: SimulatedClock
+    script: Sequence[str]
+    outlook: float
+    last_day: int
+    lines_said: int = 0
+
+    def answers(self, instrument: Instrument, stage: Stage) -> dict[int, object]:
+        reverse = {number for scale in instrument.scores.values() for number in scale.reverse}
+        return {
+            number: self._answer(item, self.chance.random() if stage is Stage.INTAKE else None, number in reverse)
+            for number, item in enumerate(instrument.items, 1)
+        }
+
+    def _answer(self, item: Item, share: float | None, reverse: bool) -> object:
+        if item.expected is not None:
+            return item.expected
+        if item.kind is ItemKind.text:
+            return "[simulated answer]"
+        if item.kind is ItemKind.choice:
+            return self.chance.choice(item.codes)
+        share = min(1, max(0, self.chance.gauss(self.outlook, 0.15))) if share is None else share**3
+        return item.min + item.step * round((1 - share if reverse else share) * (item.max - item.min) / item.step)
+
+    def next_line(self) -> str:
+        self.lines_said += 1
+        return self.script[(self.lines_said - 1) % len(self.script)]
+
+
+async def simulate(
+    study: Study,
+    models: Models,
+    now: datetime,
+    *,
+    participants: int,
+    turns: int,
+    seed: int | None = None,
+    dropout: float = 0,
+    on_visit: Callable[[], object] = lambda: None,
+) -> list[str]:
+    """Returns the new participants' ids. `dropout` is each person's chance of not coming back after some day."""
+    chance, days = Random(seed), study.protocol.days
+    start = (now - timedelta(days=days + 2)).replace(hour=12, minute=0, second=0, microsecond=0)
+    people = []
+    for _ in range(participants):
+        with study.db.write() as session:
+            who = add_participant(session, Kind.SIMULATED, start).id
+        last_day = chance.randrange(1, days) if days > 1 and chance.random() < dropout else days
+        script, outlook = chance.choice(client_scripts()), chance.gauss(0.6, 0.15)
+        people.append(person := _Person(who, Random(chance.random()), SimulatedClock(start), script, outlook, last_day))
+        # One after another, so that a seed gives the same arms.
+        while not isinstance(step := next_step(study, who, person.clock(), chance), ReadyStep):
+            _act(study, person, step)
+
+    room = asyncio.Semaphore(1 if any(model.is_local for model in study.protocol.models) else AT_ONCE)
+
+    async def take_part(person: _Person) -> None:
+        async with room, Conversations(study, models, person.clock) as conversations:
+            while not isinstance(step := await conversations.step(person.id), DebriefStep):
+                if isinstance(step, ChatStep):
+                    await _chat(conversations, person, turns)
+                    on_visit()
+                else:
+                    await asyncio.to_thread(_act, study, person, step)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for person in people:
+                group.create_task(take_part(person))
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return [person.id for person in people]
+
+
+def _act(study: Study, person: _Person, step: Step) -> None:
+    person.clock.skip(timedelta(seconds=30))
+    now = person.clock()
+    match step:
+        case ConsentStep():
+            actions.decide_consent(study, step, now, agreed=True)
+        case FormStep():
+            actions.answer_form(study, step, person.answers(step.instrument, step.stage), now, submit=True)
+        case ReadyStep() if step.day <= person.last_day:
+            actions.start_visit(study, step, now)
+        case ReadyStep():
+            end_participation(study, person.id, Outcome.DROPPED_OUT, now)
+        case WaitStep():
+            person.clock.skip(step.opens_at - now + timedelta(hours=person.chance.uniform(4, 16)))
+
+
+async def _chat(conversations: Conversations, person: _Person, turns: int) -> None:
+    study, step = conversations.study, await _hear_out(conversations, person)
+    for _ in range(turns):
+        person.clock.skip(timedelta(seconds=person.chance.randint(20, 110)))
+        *_, live = await conversations.send(person.id, person.next_line(), key=step.key, seen=len(step.messages))
+        step = await _hear_out(conversations, person, live)
+    await asyncio.to_thread(actions.finish_chat, study, step, person.clock())
+    step = await _hear_out(conversations, person)
+    assert step.visit.state is VisitState.CLOSED
+    await asyncio.to_thread(actions.leave_chat, study, step, person.clock())
+
+
+async def _hear_out(conversations: Conversations, person: _Person, live: LiveTurn | None = None) -> ChatStep:
+    """A person takes long enough over a reply for the counselor to reflect, so the simulation waits for that too."""
+    if live := live or (await conversations.resume(person.id))[1]:
+        await live.finished()
+        if live.error:
+            raise ModelError(f"The simulation stopped, and what it had done is kept. {live.error}")
+    await conversations.reflect(person.id)
+    step = await conversations.step(person.id)
+    assert isinstance(step, ChatStep)
+    return step

@@ -1,0 +1,44 @@
+"""What participants' answers and raters' ratings have in common: the last row stands, under a stored definition."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypedDict
+
+from sqlmodel import Session
+
+from study_protocol.instruments import Instrument
+from study_protocol.store.tables import InstrumentVersion, Response
+
+Value = float | str | None
+
+
+class Columns(TypedDict):
+    value: float | None
+    text: str | None
+
+
+def columns(given: Value) -> Columns:
+    return Columns(value=None, text=given) if isinstance(given, str) else Columns(value=given, text=None)
+
+
+def standing(rows: Iterable[Response]) -> dict[int, float | str]:
+    """Each answered item's latest value."""
+    latest = {row.item: row.given for row in sorted(rows, key=lambda row: row.id)}
+    return {item: given for item, given in sorted(latest.items()) if given is not None}
+
+
+def keep_definition(session: Session, instrument: Instrument) -> str:
+    version = instrument.version
+    if session.get(InstrumentVersion, version) is None:
+        session.add(InstrumentVersion(version=version, definition=instrument.model_dump_json()))
+        session.flush()
+    return version
+
+
+def definition(session: Session, version: str) -> Instrument:
+    return _parsed(session.get_one(InstrumentVersion, version).definition)
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str) -> Instrument:
+    return Instrument.model_validate_json(text)

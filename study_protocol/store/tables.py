@@ -1,0 +1,224 @@
+"""The tables. A change here needs a migration, which a test checks."""
+
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+from core.counselors import Move, Role
+from study_protocol.store.columns import Encrypted, Utc, by_value
+
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(column_0_label)s",
+    "uq": "uq_%(table_name)s_%(column_0_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Access(StrEnum):
+    """An account's role."""
+
+    PARTICIPANT = "participant"
+    RATER = "rater"
+    EXPERIMENTER = "experimenter"
+    CLINICIAN = "clinician"
+
+
+class Kind(StrEnum):
+    REAL = "real"
+    PILOT = "pilot"
+    SIMULATED = "simulated"
+    IMPORTED = "imported"
+
+
+class Stage(StrEnum):
+    INTAKE = "intake"
+    PRE_TEST = "pre_test"
+    DAILY = "daily"
+    POST_TEST = "post_test"
+
+
+class VisitState(StrEnum):
+    TALKING = "talking"
+    CLOSING = "closing"
+    CLOSED = "closed"
+    ANSWERING = "answering"
+    DONE = "done"
+    LAPSED = "lapsed"
+
+
+class Outcome(StrEnum):
+    COMPLETED = "completed"
+    DROPPED_OUT = "dropped_out"
+
+
+class Numbered(SQLModel):
+    id: int = Field(default=None, primary_key=True)
+
+
+class StudyKey(Numbered, table=True):
+    """One row. It tells a wrong key from the right one, and is what is locked to allocate."""
+
+    __tablename__ = "study_key"
+    fingerprint: str
+
+
+class ProtocolVersion(Numbered, table=True):
+    __tablename__ = "protocol_version"
+    digest: str = Field(unique=True)
+    files: dict[str, str] = Field(sa_type=JSON)
+    first_used_at: datetime = Field(sa_type=Utc)
+
+
+class InstrumentVersion(SQLModel, table=True):
+    __tablename__ = "instrument_version"
+    version: str = Field(primary_key=True)
+    definition: str
+
+
+class Account(SQLModel, table=True):
+    id: str = Field(primary_key=True)
+    role: Access = Field(sa_type=by_value(Access))
+    created_at: datetime = Field(sa_type=Utc)
+
+
+class Link(SQLModel, table=True):
+    digest: str = Field(primary_key=True)
+    token: str = Field(sa_type=Encrypted)
+    account_id: str = Field(foreign_key="account.id", index=True)
+
+
+class Participant(SQLModel, table=True):
+    id: str = Field(primary_key=True, foreign_key="account.id")
+    kind: Kind = Field(sa_type=by_value(Kind))
+    time_zone: str = "UTC"
+    days_skipped: int = 0
+    skips_forms: bool = False
+    outcome: Outcome | None = Field(default=None, sa_type=by_value(Outcome))
+    ended_at: datetime | None = Field(default=None, sa_type=Utc)
+    completion_code: str | None = None
+
+
+class Consent(Numbered, table=True):
+    participant_id: str = Field(foreign_key="participant.id", index=True)
+    agreed: bool
+    version: str
+    text: str
+    at: datetime = Field(sa_type=Utc)
+
+
+class Assignment(Numbered, table=True):
+    """A person's arm. `method` is missing where the arm was chosen and not drawn; those are left out of the balance."""
+
+    participant_id: str = Field(foreign_key="participant.id", unique=True)
+    arm: str
+    method: str | None = None
+    levels: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    left_in_block: list[str] = Field(default_factory=list, sa_type=JSON)
+    at: datetime = Field(sa_type=Utc)
+
+
+class Visit(Numbered, table=True):
+    __table_args__ = (UniqueConstraint("participant_id", "day"),)
+    participant_id: str = Field(foreign_key="participant.id")
+    day: int
+    local_date: date
+    protocol_version: int | None = Field(default=None, foreign_key="protocol_version.id")
+    state: VisitState = Field(default=VisitState.TALKING, sa_type=by_value(VisitState))
+    started_at: datetime = Field(sa_type=Utc)
+    active_at: datetime = Field(sa_type=Utc)
+    messages_reflected: int = 0
+    closing_reflected: bool = False
+
+    @property
+    def chat_is_over(self) -> bool:
+        return self.state not in (VisitState.TALKING, VisitState.CLOSING)
+
+
+class Message(Numbered, table=True):
+    __table_args__ = (UniqueConstraint("visit_id", "position"),)
+    visit_id: int = Field(foreign_key="visit.id")
+    position: int
+    role: Role = Field(sa_type=by_value(Role))
+    move: Move | None = Field(default=None, sa_type=by_value(Move))
+    text: str = Field(sa_type=Encrypted)
+    sent_at: datetime = Field(sa_type=Utc)
+    first_text_seconds: float | None = None
+    trace: dict[str, Any] | None = Field(default=None, sa_type=Encrypted)
+
+
+class Reflection(Numbered, table=True):
+    """The trace of a reflection on a visit's first `messages` messages."""
+
+    visit_id: int = Field(foreign_key="visit.id", index=True)
+    messages: int
+    trace: dict[str, Any] = Field(sa_type=Encrypted)
+
+
+class CounselorMemory(SQLModel, table=True):
+    __tablename__ = "counselor_memory"
+    participant_id: str = Field(primary_key=True, foreign_key="participant.id")
+    state: dict[str, Any] = Field(sa_type=Encrypted)
+
+
+class ModelCall(Numbered, table=True):
+    __tablename__ = "model_call"
+    visit_id: int | None = Field(default=None, foreign_key="visit.id", index=True)
+    at: datetime = Field(sa_type=Utc)
+    task: str
+    model: str
+    prompt_hash: str
+    background: bool
+    outcome: str
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    first_token_seconds: float | None
+    seconds: float
+
+
+class Form(Numbered, table=True):
+    """One person's filling-in of one instrument. Intake and pre-test are on day 0."""
+
+    __table_args__ = (UniqueConstraint("participant_id", "stage", "day", "instrument"),)
+    participant_id: str = Field(foreign_key="participant.id")
+    stage: Stage = Field(sa_type=by_value(Stage))
+    day: int
+    instrument: str
+    version: str = Field(foreign_key="instrument_version.version")
+    started_at: datetime = Field(sa_type=Utc)
+    submitted_at: datetime | None = Field(default=None, sa_type=Utc)
+
+
+class Response(Numbered):
+    """Only ever added: a change of mind is a new row, and the last row for an item stands."""
+
+    item: int
+    value: float | None = None
+    text: str | None = Field(default=None, sa_type=Encrypted)
+    at: datetime = Field(sa_type=Utc)
+
+    @property
+    def given(self) -> float | str | None:
+        return self.text if self.value is None else self.value
+
+
+class Answer(Response, table=True):
+    form_id: int = Field(foreign_key="form.id", index=True)
+
+
+class Transcript(SQLModel, table=True):
+    """The frozen, masked copy that raters read."""
+
+    id: str = Field(primary_key=True)
+    visit_id: int = Field(foreign_key="visit.id", unique=True)
+    lines: list[dict[str, str]] = Field(sa_type=Encrypted)
+
+
+class Rating(Response, table=True):
+    rater_id: str = Field(foreign_key="account.id", index=True)
+    transcript_id: str = Field(foreign_key="transcript.id")
+    instrument: str
+    version: str = Field(foreign_key="instrument_version.version")

@@ -1,0 +1,53 @@
+"""A study is a folder: its design and its database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlmodel import Session, select
+
+from study_protocol.protocol import Design, Protocol, load_design
+from study_protocol.store import Database
+from study_protocol.store.tables import ProtocolVersion, StudyKey
+
+Clock = Callable[[], datetime]
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Study:
+    design: Design
+    db: Database
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.design.protocol
+
+    def keep_protocol(self, session: Session, now: datetime) -> int:
+        """The number of the protocol's present version, which is stored the first time that it collects data."""
+        number = select(ProtocolVersion.id).where(ProtocolVersion.digest == self.design.digest)
+        if session.exec(number).first() is None:
+            lock_study(session)
+            if session.exec(number).first() is None:
+                session.add(ProtocolVersion(digest=self.design.digest, files=self.design.files, first_used_at=now))
+        return session.exec(number).one()
+
+
+def lock_study(session: Session) -> None:
+    """Keep out every other transaction that asks for this lock, until this one ends."""
+    session.exec(select(StudyKey).with_for_update()).one()
+
+
+@contextmanager
+def open_study(folder: Path) -> Iterator[Study]:
+    design = load_design(folder)
+    database = Database(folder, design.protocol.database)
+    try:
+        yield Study(design, database)
+    finally:
+        database.close()
