@@ -1,0 +1,44 @@
+"""The counsel-lab command. Each command imports what it needs when it runs, so that --help is quick."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from apps.cli import data, piloting, running, setup
+from core.errors import CounselLabError, InputError
+
+app = typer.Typer(
+    help="Run randomized, multi-day studies of AI counselors.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    running.demo,
+    setup.init,
+    setup.check,
+    setup.wording,
+    running.serve,
+    running.invite,
+    piloting.talk,
+    piloting.simulate,
+    data.export,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
+    try:
+        app(prog_name="counsel-lab")
+    except CounselLabError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"{error.filename or 'Error'}: {error.strerror or error}.", file=sys.stderr)
+        sys.exit(2 if isinstance(error, FileExistsError | NotADirectoryError | IsADirectoryError) else 1)

@@ -1,0 +1,29 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.llm import ModelSpec
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.", show_default=False)]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+MODEL_HELP = "local, local:135m, local:360m, local:1.7b, a .gguf file, dry-run, or a model at --base-url."
+Model = Annotated[str | None, typer.Option("--model", help=MODEL_HELP)]
+BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint, such as https://api.openai.com/v1.")]
+
+
+def model_spec(model: str | None, base_url: str | None) -> "ModelSpec":
+    from pydantic import ValidationError
+
+    from core.llm import ModelSpec
+
+    try:
+        return ModelSpec(name=model or "local", base_url=base_url)
+    except ValidationError as error:
+        problem = error.errors()[0]["msg"].removeprefix("Value error, ").replace("base_url", "--base-url")
+        raise InputError(f"--model and --base-url: {problem}") from None

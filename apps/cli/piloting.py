@@ -1,0 +1,60 @@
+"""Commands that try a study out before people do."""
+
+from typing import Annotated
+
+import typer
+
+from apps.cli.options import Folder, Json
+from apps.cli.output import print_rows, tell
+
+
+def talk(
+    folder: Folder, arm: Annotated[str, typer.Option(help="The arm to talk with.")], as_json: Json = False
+) -> None:
+    """Hold a pilot conversation in the terminal, a message a line. /next goes on to the next day."""
+    import asyncio
+
+    from apps.cli.terminal import converse
+    from study_protocol.study import open_study
+
+    with open_study(folder) as study:
+        asyncio.run(converse(study, arm, as_json))
+
+
+def simulate(
+    folder: Folder,
+    participants: Annotated[int, typer.Option(min=1, help="How many simulated people.")],
+    turns: Annotated[int, typer.Option(min=1, help="Messages that each sends in a visit.")] = 6,
+    seed: Annotated[int | None, typer.Option(help="Makes arms, messages and answers repeatable.")] = None,
+    dropout: Annotated[float, typer.Option(min=0, max=1, help="Each person's chance of leaving early.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Take simulated participants through the whole protocol, on a simulated clock."""
+    import asyncio
+
+    from core.llm import Models
+    from core.progress import progress_bar
+    from study_protocol import simulation
+    from study_protocol.analysis.progress import arm_counts
+    from study_protocol.study import Study, open_study, wall_clock
+
+    async def run(study: Study) -> list[str]:
+        async with Models(folder) as models:
+            for model in study.protocol.models:
+                models.connect(model)
+            with progress_bar() as progress:
+                task = progress.add_task("Simulating visits", total=participants * study.protocol.days)
+                return await simulation.simulate(
+                    study,
+                    models,
+                    wall_clock(),
+                    participants=participants,
+                    turns=turns,
+                    seed=seed,
+                    dropout=dropout,
+                    on_visit=lambda: progress.advance(task),
+                )
+
+    with open_study(folder) as study:
+        print_rows(arm_counts(study, asyncio.run(run(study))), as_json)
+    tell("Their answers are random and say nothing about the counselors. Export them with --include-test.")

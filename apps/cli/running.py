@@ -1,0 +1,124 @@
+"""Commands that serve a study and let people in."""
+
+import socket
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
+from apps.cli.output import print_rows, tell
+from core.errors import CounselLabError, InputError
+
+if TYPE_CHECKING:
+    from study_protocol.participation.links import Invitation
+    from study_protocol.study import Study
+
+HOST, PORT = "127.0.0.1", 7860
+_ADDRESS_FILE = ".address"
+Host = Annotated[str, typer.Option(help="The interface to listen on. The default serves this machine only.")]
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help=f"The port, {PORT} by default. 0 takes a free one.")]
+
+
+class Role(StrEnum):
+    PARTICIPANT = "participant"
+    RATER = "rater"
+    EXPERIMENTER = "experimenter"
+    CLINICIAN = "clinician"
+
+
+def demo(
+    folder: Annotated[Path, typer.Option("--dir", help="Where the demo's study is kept.")] = Path("demo-study"),
+    model: Model = None,
+    base_url: BaseUrl = None,
+    host: Host = HOST,
+    port: Port = None,
+    as_json: Json = False,
+) -> None:
+    """Make or reopen a pilot study on the local model, serve it, and print a link for each role."""
+    from study_protocol.examples import add_examples
+    from study_protocol.participation import links
+    from study_protocol.protocol.scaffold import write_study
+    from study_protocol.store.tables import Access
+    from study_protocol.study import open_study, wall_clock
+
+    spec = model_spec(model, base_url)
+    if not (folder / "protocol.yaml").exists():
+        write_study(folder, "ca-plus", spec)
+    with open_study(folder) as study:
+        if study.protocol.status != "pilot":
+            raise InputError(f"{folder} is a live study. Run it with: counsel-lab serve {folder}")
+        if model and (spec.name, spec.base_url) != (study.protocol.model.name, study.protocol.model.base_url):
+            raise InputError(f"{folder} already names another model. Change its protocol.yaml, or choose a new --dir.")
+        if not links.invitations(study, Access.RATER):
+            add_examples(study, wall_clock())
+        people = [(links.invitations(study, role) or links.invite(study, role, wall_clock()))[0] for role in Access]
+        _serve(study, _listen(host, port, or_any=True), people, as_json)
+
+
+def serve(folder: Folder, host: Host = HOST, port: Port = None) -> None:
+    """Serve the study's pages."""
+    from study_protocol.readiness import Level, review_design
+    from study_protocol.study import open_study
+
+    with open_study(folder) as study:
+        in_the_way = [each for each in review_design(study.design) if each.level is Level.BEFORE_LIVE]
+        if study.protocol.status == "live" and in_the_way:
+            reasons = "".join(f"\n  {finding.topic}: {finding.message}" for finding in in_the_way)
+            raise InputError(f"This study is not ready to be live:{reasons}")
+        _serve(study, _listen(host, port, or_any=False), [], as_json=False)
+
+
+def invite(
+    folder: Folder,
+    role: Annotated[Role, typer.Option(help="Whom the links are for.")] = Role.PARTICIPANT,
+    count: Annotated[int, typer.Option(min=1, max=100_000, help="How many people.")] = 1,
+    as_json: Json = False,
+) -> None:
+    """Make personal links. Whoever holds a link is that person, so send each to one person only."""
+    from study_protocol.participation import links
+    from study_protocol.store.tables import Access
+    from study_protocol.study import open_study, wall_clock
+
+    with open_study(folder) as study:
+        _print_links(study, links.invite(study, Access(role), wall_clock(), count), as_json)
+        if role is Role.PARTICIPANT and study.protocol.status == "pilot":
+            tell("This is a pilot, so they will not count in results. Invite real participants once it is live.")
+
+
+def _print_links(study: "Study", people: "list[Invitation]", as_json: bool) -> None:
+    """With no public_url, links point to where the study was last served."""
+    last = study.design.folder / _ADDRESS_FILE
+    base = study.protocol.public_url or (last.read_text().strip() if last.exists() else f"http://{HOST}:{PORT}")
+    rows = [{"id": each.id, "role": each.role, "link": f"{base.rstrip('/')}/join/{each.token}"} for each in people]
+    print_rows(rows, as_json)
+
+
+def _listen(host: str, port: int | None, *, or_any: bool) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, PORT if port is None else port), family=family, backlog=2048)
+    except OSError as error:
+        if or_any and port is None:
+            return _listen(host, 0, or_any=False)
+        reason = str(error.strerror).split(" (")[0]
+        raise CounselLabError(
+            f"Cannot listen on {host}:{port or PORT}: {reason}. Try another --port or --host."
+        ) from None
+
+
+def _serve(study: "Study", listener: socket.socket, people: "list[Invitation]", as_json: bool) -> None:
+    tell("Starting…")
+    from apps import server
+
+    host, port = listener.getsockname()[:2]
+    address = f"http://{HOST if host in ('0.0.0.0', '::') else f'[{host}]' if ':' in host else host}:{port}"
+
+    def announce() -> None:
+        (study.design.folder / _ADDRESS_FILE).write_text(address)
+        _print_links(study, people, as_json)
+        tell(f"Serving {study.design.folder} at {address}. Press Ctrl+C to stop.")
+
+    with listener:
+        server.serve(study, listener, announce)

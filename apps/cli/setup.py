@@ -1,0 +1,77 @@
+"""Commands that make a study and get it ready."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
+from apps.cli.output import print_rows, tell
+
+
+def init(
+    folder: Folder,
+    template: Annotated[str, typer.Option(help="The study to start from.")] = "ca-plus",
+    model: Model = None,
+    base_url: BaseUrl = None,
+    database: Annotated[str | None, typer.Option(help="postgresql://USER@HOST/NAME, instead of SQLite.")] = None,
+) -> None:
+    """Write a commented pilot protocol into a new study folder."""
+    from study_protocol.protocol.scaffold import write_study
+    from study_protocol.study import open_study
+
+    write_study(folder, template, model_spec(model, base_url), database)
+    tell(f"Wrote {folder / 'protocol.yaml'}. Edit it and consent.md, then run: counsel-lab check {folder}")
+    with open_study(folder):
+        tell(f"Keep a copy of {folder / 'secret.key'} somewhere safe. The study's text cannot be read without it.")
+
+
+def check(folder: Folder, as_json: Json = False) -> None:
+    """Validate the protocol, try the models, and list what stands in the way of going live."""
+    import asyncio
+    from dataclasses import asdict
+
+    from apps.participant.pages import Pages
+    from core.llm import Models
+    from study_protocol.protocol.schema import Status
+    from study_protocol.readiness import Finding, Level, review_design, try_model
+    from study_protocol.study import open_study
+
+    with open_study(folder) as study:
+        design, protocol = study.design, study.protocol
+    Pages(design)
+
+    async def try_models() -> list[Finding]:
+        async with Models(folder) as models:
+            return [await try_model(models, model) for model in protocol.models if not model.is_dry_run]
+
+    valid = Finding(
+        Level.OK, "protocol", f"Valid: {protocol.status}, {protocol.days} days, {', '.join(protocol.arms)}."
+    )
+    findings = [valid, *asyncio.run(try_models()), *review_design(design)]
+    print_rows([asdict(finding) for finding in findings], as_json)
+    levels = {finding.level for finding in findings}
+    if Level.FAILED in levels:
+        raise typer.Exit(1)
+    if Level.BEFORE_LIVE in levels and protocol.status is Status.LIVE:
+        raise typer.Exit(2)
+
+
+def wording(
+    folder: Folder,
+    instrument: Annotated[str, typer.Argument(metavar="INSTRUMENT", help="Its key, such as sus.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An item a line, or YAML.")],
+    language: Annotated[str | None, typer.Option(help="The wording's language, if not the protocol's.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Load an instrument's official wording, and show it as participants will read it."""
+    from study_protocol.instruments import install_wording
+    from study_protocol.protocol.design import load_protocol
+
+    protocol = load_protocol(folder)
+    loaded = install_wording(folder, instrument.lower(), file, language or protocol.language)
+    items = enumerate(loaded.items, 1)
+    print_rows([{"item": n, "text": item.text, "left": item.left, "right": item.right} for n, item in items], as_json)
+    tell(f"Loaded {len(loaded.items)} items for {loaded.key}. A running server shows them once it is restarted.")
+    if loaded.still_stand_in:
+        tell(f"Still stand-in wording: {', '.join(loaded.still_stand_in)}. A YAML file can give those too.")

@@ -1,0 +1,19 @@
+"""The sign-in cookies, which are all that a browser holds."""
+
+from collections.abc import Mapping
+
+from study_protocol.participation.links import sign_in
+from study_protocol.store.tables import Access, Account
+from study_protocol.study import Study
+
+STAFF = (Access.RATER, Access.EXPERIMENTER, Access.CLINICIAN)
+
+
+def cookie_name(study: Study, role: Access) -> str:
+    """Cookies ignore the port, so the name tells studies apart. Staff have their own, and can pilot in the next tab."""
+    return f"{'staff' if role in STAFF else 'participant'}_{study.db.fingerprint[:8]}"
+
+
+def account_from(study: Study, cookies: Mapping[str, str], *roles: Access) -> Account | None:
+    account = sign_in(study, cookies.get(cookie_name(study, roles[0])))
+    return account if account and account.role in roles else None

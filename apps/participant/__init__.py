@@ -1,0 +1,1 @@
+"""The parts of the participant's pages: text, templates, style and script."""

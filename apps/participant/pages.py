@@ -1,0 +1,69 @@
+"""Drawing a participant's step as HTML. Whatever is put into a template is escaped."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from core.counselors import Role
+from core.datafiles import YamlFile, suggest
+from core.errors import InputError
+from study_protocol.analysis.metrics import session_minutes
+from study_protocol.participation.steps import ChatStep, Step
+from study_protocol.protocol import Design
+
+HERE = Path(__file__).parent
+CSS = (HERE / "static/pages.css").read_text(encoding="utf-8")
+SCRIPT = (HERE / "static/region.js").read_text(encoding="utf-8")
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]|(?<![^\n]) ")
+_ALL_BUT_EMPHASIS_AND_LISTS = re.compile(r"[!#&/:<>@\[\\\]`|~$]|\.(?=\w)")
+
+
+class Pages:
+    def __init__(self, design: Design) -> None:
+        self.text = _load_text(design.folder, design.protocol.language)
+        self._templates = Environment(
+            loader=FileSystemLoader(HERE / "templates"), autoescape=True, undefined=StrictUndefined, auto_reload=False
+        )
+        self._templates.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
+        self._templates.filters["number"] = lambda value: f"{value:.12g}"
+        self._templates.globals |= {"t": self.say, "protocol": design.protocol, "debrief": design.debrief}
+
+    def say(self, name: str, /, **values: object) -> str:
+        return re.sub(r"{(\w+)}", lambda found: str(values.get(found[1], found[0])), self.text[name])
+
+    def render(self, template: str, /, **values: object) -> str:
+        return self._templates.get_template(f"{template}.html").render(values)
+
+    def step(self, step: Step, **values: object) -> str:
+        """Each kind of step has a template of its name, as in consent.html for `ConsentStep`."""
+        if isinstance(step, ChatStep):
+            values["spent"] = timedelta(minutes=session_minutes(step.messages)) // timedelta(minutes=1)
+        return self.render(type(step).__name__.removesuffix("Step").lower(), step=step, **values)
+
+
+def bubble(role: Role, text: str) -> dict[str, str]:
+    """A message for Gradio's chat, which reads Markdown and HTML. No text can make a link, an image or a tag."""
+    marks = _PUNCTUATION if role is Role.CLIENT else _ALL_BUT_EMPHASIS_AND_LISTS
+    escaped = marks.sub(lambda mark: f"&#{ord(mark[0])};", text)
+    return {"role": "user" if role is Role.CLIENT else "assistant", "content": escaped}
+
+
+def _load_text(folder: Path, language: str) -> dict[str, str]:
+    text: dict[str, str] = YamlFile.read(HERE / "text/en.yaml").data
+    for path in (HERE / f"text/{language}.yaml", folder / f"text/{language}.yaml"):
+        if path.exists():
+            file = YamlFile.read(path)
+            if not isinstance(file.data, dict):
+                raise InputError(f"{path} should hold lines such as 'finish: Finish'.")
+            for name, line in file.data.items():
+                if name not in text:
+                    raise InputError(file.describe([name], f"there is no such line. {suggest(str(name), text)}"))
+                if not isinstance(line, str):
+                    raise InputError(file.describe([name], "should be a text. Put quotes around it."))
+            text |= file.data
+    return text

@@ -1,0 +1,99 @@
+// Runs once in each region of the page. Gradio supplies element, props, trigger and watch.
+const region = element.querySelector(".region");
+const find = (selector) => region.querySelector(selector);
+const on = (type, handle) => region.addEventListener(type, handle);
+const THUMB = 28;
+const changed = new Set();
+let shownKey = null;
+let timer = null;
+
+// The HTML is replaced whole. Gradio would patch it, and carry one form's ticks over into the next.
+function draw() {
+  region.innerHTML = props.value || "";
+  changed.clear();
+  clearTimeout(timer);
+  const key = find("[data-key]")?.dataset.key;
+  const focus = find("[data-focus]") ?? (key !== shownKey && shownKey ? find(".card h1") : null);
+  if (focus) {
+    focus.tabIndex = -1;
+    focus.focus({ preventScroll: true });
+    focus.scrollIntoView({ block: "center" });
+  }
+  shownKey = key;
+  const opens = find("time");
+  if (opens) {
+    const style = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit" };
+    const at = new Date(opens.dateTime);
+    opens.textContent = at.toLocaleString(opens.lang, { ...style, timeZone: opens.dataset.zone });
+    timer = setTimeout(refresh, Math.min(Math.max(at - Date.now(), 0) + 2000, 2 ** 30));
+  }
+}
+
+function answers(onlyChanged) {
+  const fields = [...region.querySelectorAll("[name]:not([type=radio], .unset), [name]:checked")];
+  const wanted = fields.filter((field) => changed.has(field.name) || (!onlyChanged && field.value));
+  return Object.fromEntries(wanted.map((field) => [field.name, field.value]));
+}
+
+function act(action) {
+  clearTimeout(timer);
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  trigger("click", { action, key: shownKey, zone, answers: answers(false) });
+}
+
+// A phone that slept, or lost its connection, catches up by itself.
+function refresh() {
+  if (!document.hidden && find("time, .status")) trigger("click", { action: "refresh" });
+}
+
+function noteChange(field, delay) {
+  field.classList.remove("unset");
+  field.removeAttribute("aria-valuetext");
+  field.closest(".question").classList.remove("marked");
+  changed.add(field.name);
+  clearTimeout(timer);
+  timer = setTimeout(() => trigger("input", { key: shownKey, answers: answers(true) }), delay);
+}
+
+on("click", (event) => {
+  const button = event.target.closest("button[data-action]");
+  if (button) act(button.dataset.action);
+});
+on("submit", (event) => {
+  event.preventDefault();
+  act(event.target.dataset.action);
+});
+on("input", ({ target }) => target.name && noteChange(target, target.type === "radio" ? 0 : 250));
+
+// A rating line has no mark until it is touched. A vertical scroll ends in pointercancel, and so places none.
+let press = null;
+function mark(event) {
+  const { left, width } = press.line.getBoundingClientRect();
+  const [min, max] = [Number(press.line.min), Number(press.line.max)];
+  press.line.value = min + ((max - min) * (event.clientX - left - THUMB / 2)) / (width - THUMB);
+  noteChange(press.line, event.type === "pointerup" ? 0 : 250);
+}
+on("pointerdown", (event) => {
+  const track = event.target.closest(".track");
+  press = track && event.button === 0 ? { line: track.querySelector("input"), x: event.clientX } : null;
+  if (press) track.setPointerCapture(event.pointerId);
+});
+on("pointermove", (event) => {
+  if (press && (press.dragging ||= Math.abs(event.clientX - press.x) > 16)) mark(event);
+});
+on("pointerup", (event) => {
+  if (press) mark(event);
+  press = null;
+});
+on("pointercancel", () => (press = null));
+on("keydown", (event) => {
+  if (event.target.type === "range" && [" ", "Enter"].includes(event.key)) {
+    event.preventDefault();
+    noteChange(event.target, 0);
+  }
+});
+
+document.addEventListener("visibilitychange", refresh);
+window.addEventListener("online", refresh);
+watch("value", draw);
+draw();

@@ -1,0 +1,40 @@
+"""The one Streamlit app that a process can hold. It sends each role to its own pages."""
+
+import logging
+
+import streamlit as st
+from streamlit.web.bootstrap import load_config_options
+
+from apps import console, expert_review
+from apps.cookies import STAFF, account_from
+from study_protocol.store.tables import Access
+from study_protocol.study import Clock, Study
+
+_CONFIG = {
+    "browser.gatherUsageStats": False,
+    "client.toolbarMode": "minimal",
+    "client.showErrorDetails": "none",
+    "client.showErrorLinks": False,
+    "logger.level": "error",
+    "server.fileWatcherType": "none",
+    "server.headless": True,
+    "theme.light.primaryColor": "#21675d",
+    "theme.dark.primaryColor": "#3f9485",
+}
+
+
+def staff_app(study: Study, clock: Clock) -> st.App:
+    def page() -> None:
+        st.set_page_config(page_title="Counsel Lab", layout="wide")
+        account = account_from(study, st.context.cookies, *STAFF)
+        if account is None:
+            st.error("Please open your personal link again.")
+        elif account.role is Access.RATER:
+            expert_review.show(study, account, clock)
+        else:
+            console.show(study, account, clock)
+
+    load_config_options(_CONFIG)
+    # Streamlit gives uvicorn's access log a handler of its own, and that log would hold the sign-in links.
+    logging.getLogger("uvicorn.access").disabled = True
+    return st.App(page)

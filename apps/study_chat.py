@@ -1,0 +1,193 @@
+"""The participant's pages. Every handler learns who is calling from the cookie, and draws that person's next step."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+
+import gradio as gr
+from fastapi import FastAPI
+from markupsafe import escape
+
+from apps.cookies import account_from
+from apps.participant.pages import CSS, SCRIPT, Pages, bubble
+from core.counselors import Role
+from core.errors import InputError
+from study_protocol.participation import actions
+from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.steps import ChatStep, ConsentStep, FormStep, ReadyStep, Step, WaitStep
+from study_protocol.participation.turns import LiveTurn
+from study_protocol.store.tables import Access, VisitState
+
+SECONDS_BETWEEN_UPDATES = 0.1
+Updates = dict[Any, Any]
+Problems = Mapping[int, str | None]
+
+
+class StudyChat:
+    """The layout is the same for everyone, and holds nothing about an arm or the debrief."""
+
+    def __init__(self, conversations: Conversations, pages: Pages) -> None:
+        self._conversations, self._study, self._pages = conversations, conversations.study, pages
+        with gr.Blocks(title=self._study.protocol.title, analytics_enabled=False, fill_width=True) as self._blocks:
+            self._lay_out()
+            self._wire()
+        self._blocks.max_threads = 10_000  # the queue runs no more handlers than this at once, async ones included
+        self._blocks.queue(default_concurrency_limit=None, status_update_rate=10)
+
+    def mount(self, app: FastAPI, path: str) -> None:
+        fonts = ["system-ui", "sans-serif"]
+        gr.mount_gradio_app(
+            app,
+            self._blocks,
+            path,
+            theme=gr.themes.Base(font=fonts, font_mono=["monospace"]),
+            css=CSS,
+            footer_links=[],
+            run_history=False,
+            show_error=False,
+            enable_monitoring=False,
+            ssr_mode=False,
+            mcp_server=False,
+            pwa=False,
+        )
+
+    def _lay_out(self) -> None:
+        def region(name: str, html: str = "") -> gr.HTML:
+            template = '<div class="region"></div>'
+            return gr.HTML(html, html_template=template, js_on_load=SCRIPT, apply_default_css=False, elem_id=name)
+
+        text = self._pages.text
+        with gr.Column(elem_id="frame"):
+            region("header", self._pages.render("header"))
+            self._page = region("page")
+            self._log = gr.Chatbot(
+                label=text["conversation"],
+                show_label=False,
+                height=None,
+                buttons=[],
+                latex_delimiters=[],
+                group_consecutive_messages=False,
+                visible=False,
+                elem_id="log",
+            )
+            self._below = region("below")
+            self._composer = gr.Textbox(
+                label=text["message_label"],
+                placeholder=text["message_placeholder"],
+                submit_btn=text["send"],
+                show_label=False,
+                container=False,
+                max_lines=6,
+                visible=False,
+                elem_id="composer",
+            )
+        self._shown = gr.Textbox(visible="hidden", container=False)
+
+    def _wire(self) -> None:
+        quiet: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
+        outputs = [self._page, self._log, self._below, self._composer, self._shown]
+        self._blocks.load(self.show, None, outputs, **quiet)
+        gr.on([self._page.click, self._below.click], self.act, None, outputs, trigger_mode="multiple", **quiet)
+        self._page.input(self.save, None, None, trigger_mode="always_last", **quiet)
+        self._composer.submit(self.send, [self._composer, self._shown], outputs, trigger_mode="multiple", **quiet)
+
+    async def show(self, request: gr.Request) -> AsyncIterator[Updates]:
+        async for updates in self._follow(*await self._conversations.resume(await self._who(request))):
+            yield updates
+
+    async def act(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
+        who = await self._who(request)
+        step, said = await self._conversations.step(who), event._data
+        problems = await asyncio.to_thread(self._apply, step, said) if said.get("key") == step.key else {}
+        if problems:
+            yield self._draw(await self._conversations.step(who), problems=problems)
+            return
+        async for updates in self._follow(*await self._conversations.resume(who)):
+            yield updates
+
+    async def save(self, event: gr.EventData, request: gr.Request) -> None:
+        step, said = await self._conversations.step(await self._who(request)), event._data
+        if said.get("key") == step.key:
+            await asyncio.to_thread(self._apply, step, {**said, "action": "save"})
+
+    async def send(self, text: str, shown: str, request: gr.Request) -> AsyncIterator[Updates]:
+        """The box is emptied only once the message is committed."""
+        who, (key, _, seen) = await self._who(request), shown.rpartition("#")
+        try:
+            stored, step, live = await self._conversations.send(who, text, key=key, seen=int(seen or 0))
+            notice = "" if stored or not text.strip() else "not_sent"
+        except InputError:
+            stored, notice = False, "too_long" if text.strip() else ""
+            step, live = await self._conversations.resume(who)
+        async for updates in self._follow(step, live, notice):
+            if stored:
+                updates[self._composer]["value"], stored = "", False
+            yield updates
+
+    def _apply(self, step: Step, said: Mapping[str, Any]) -> Problems:
+        study, now = self._study, self._conversations.clock()
+        match step, said.get("action"):
+            case ConsentStep(), "agree" | "decline" as choice:
+                actions.decide_consent(study, step, now, agreed=choice == "agree", time_zone=said.get("zone"))
+            case FormStep(), "save" | "submit" as choice:
+                given = {int(number): value for number, value in said["answers"].items()}
+                return actions.answer_form(study, step, given, now, submit=choice == "submit")
+            case ReadyStep(), "start":
+                actions.start_visit(study, step, now)
+            case ChatStep(), "finish":
+                actions.finish_chat(study, step, now)
+            case ChatStep(), "leave":
+                actions.leave_chat(study, step, now)
+            case WaitStep(), "skip":
+                actions.skip_to_next_day(study, step)
+        return {}
+
+    async def _follow(self, step: Step, live: LiveTurn | None, notice: str = "") -> AsyncIterator[Updates]:
+        """Only watches. The turn runs on if the page is closed."""
+        who = step.participant.id
+        while live:
+            yield self._draw(step, live, notice=notice)
+            async for _ in live.watch():
+                if isinstance(step, ChatStep):
+                    yield {self._log: self._bubbles(step, live)}
+                    await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
+            if live.error:
+                step = await self._conversations.step(who)
+                if isinstance(step, ChatStep) and step.owed is live.move:
+                    break
+            step, live = await self._conversations.resume(who)
+        yield self._draw(step, notice=notice)
+
+    def _draw(
+        self, step: Step, live: LiveTurn | None = None, *, problems: Problems | None = None, notice: str = ""
+    ) -> Updates:
+        page = self._pages.step(step, problems=problems or {})
+        if not isinstance(step, ChatStep):
+            log, composer = gr.update(visible=False, value=[]), gr.update(visible=False)
+            return {self._page: page, self._log: log, self._below: "", self._composer: composer, self._shown: ""}
+        return {
+            self._page: page,
+            self._log: gr.update(visible=True, value=self._bubbles(step, live)),
+            self._below: self._pages.render("below_chat", step=step, waiting=bool(live), notice=notice),
+            self._composer: gr.update(visible=step.visit.state is VisitState.TALKING),
+            self._shown: f"{step.key}#{len(step.messages)}",
+        }
+
+    def _bubbles(self, step: ChatStep, live: LiveTurn | None) -> list[dict[str, str]]:
+        bubbles = [bubble(message.role, message.text) for message in step.messages[: live.position if live else None]]
+        if live and live.text:
+            bubbles.append(bubble(Role.COUNSELOR, live.text))
+        elif live:
+            label = escape(self._pages.text["writing"])
+            dots = f'<span class="writing" role="img" aria-label="{label}"><i></i><i></i><i></i></span>'
+            bubbles.append({"role": "assistant", "content": dots})
+        return bubbles
+
+    async def _who(self, request: gr.Request) -> str:
+        account = await asyncio.to_thread(account_from, self._study, dict(request.cookies), Access.PARTICIPANT)
+        if account is None:
+            raise gr.Error(self._pages.text["signed_out_title"], print_exception=False)
+        return account.id
