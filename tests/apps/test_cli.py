@@ -1,0 +1,80 @@
+import subprocess
+import sys
+from collections import Counter
+
+from tests.support.command import read_csv, run, run_json
+from tests.support.script import REPLY
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, apps.cli; print(*sorted({name.split('.')[0] for name in sys.modules}))"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "typer" in loaded
+    assert not {"gradio", "streamlit", "pandas", "openai", "sqlalchemy", "pydantic", "numpy"} & set(loaded)
+
+
+def test_simulating_24_gives_72_visits_in_balanced_arms(tmp_path):
+    run("init", study := tmp_path / "study", "--model", "dry-run")
+    run("simulate", study, "--participants", 24, "--turns", 2, "--seed", 1)
+    run("export", study, "--out", tmp_path, "--include-test")
+    visits, people = read_csv(tmp_path / "visits.csv"), read_csv(tmp_path / "participants.csv")
+    assert len(visits) == 72
+    assert {(row["kind"], row["model"], row["rounds"], row["status"]) for row in visits} == {
+        ("simulated", "dry-run", "2", "done")
+    }
+    assert all(row["sus_total"] and row["pets_total"] and row["srs_total"] for row in visits)
+    arms = Counter(row["arm"] for row in people)
+    assert abs(arms["baseline"] - arms["caplus"]) <= 2
+
+
+def test_a_seed_repeats_a_simulation_and_dropouts_leave_early(make_folder):
+    results = []
+    for study in (make_folder(model="dry-run"), make_folder(model="dry-run")):
+        run("simulate", study, "--participants", 4, "--turns", 1, "--seed", 7, "--dropout", 1)
+        run("export", study, "--out", study, "--include-test")
+        results.append(sorted((row["arm"], row["day"], row["pets_total"]) for row in read_csv(study / "visits.csv")))
+        assert {row["status"] for row in read_csv(study / "participants.csv")} == {"dropped_out"}
+    assert results[0] == results[1]
+    assert {day for _, day, _ in results[0]} <= {"1", "2"}
+
+
+def test_talk_prints_an_event_a_line_and_next_opens_the_next_day(make_folder):
+    events = run_json("talk", make_folder(), "--arm", "caplus", stdin="Hello\r\n\n/next\n你好\n")
+    done = [event for event in events if event["type"] == "done"]
+    assert [event["move"] for event in done] == ["open", "reply", "close", "open", "reply"]
+    assert "".join(event["text"] for event in events[: events.index(done[0])]) == done[0]["text"] == REPLY
+    assert done[3]["trace"]["recalled_day"] == 1
+
+
+def test_talk_reads_on_after_a_failure(make_folder, model):
+    model.script.down = True
+    events = run_json("talk", make_folder(), "--arm", "baseline", stdin="One\nTwo\n")
+    assert [event["type"] for event in events] == ["error"] * 3
+
+
+def test_check_lists_what_is_in_the_way_and_a_live_study_waits_for_it(make_folder, tmp_path):
+    study = make_folder(status="live")
+    in_the_way = {row["topic"] for row in run_json("check", study, status=2) if row["level"] == "before_live"}
+    assert {"contact", "crisis lines", "sus", "srs"} <= in_the_way
+    (tmp_path / "sus.txt").write_text("\n".join(f"Statement {letter}" for letter in "abcdefghij"))
+    assert run_json("wording", study, "sus", tmp_path / "sus.txt")[9]["text"] == "Statement j"
+    refusal = run("serve", study, status=2).stderr
+    assert "srs: The wording is a stand-in" in refusal and "sus:" not in refusal
+
+
+def test_check_fails_when_a_model_does(make_folder, model):
+    model.script.down = True
+    assert "failed,model" in run("check", make_folder(), status=1).stdout
+
+
+def test_invite_gives_each_person_a_link_of_their_own(make_folder):
+    people = run_json("invite", make_folder(public_url="https://study.example.org/"), "--role", "rater", "--count", 3)
+    assert len({person["link"] for person in people}) == len({person["id"] for person in people}) == 3
+    assert all(person["link"].startswith("https://study.example.org/join/") for person in people)
+
+
+def test_bad_input_gets_a_sentence_and_status_2(make_folder, tmp_path):
+    assert "counsel-lab init" in run("check", tmp_path, status=2).stderr
+    assert "needs a --base-url" in run("init", tmp_path / "new", "--model", "gpt-4o", status=2).stderr
+    assert not (tmp_path / "new").exists()
+    assert "Did you mean 'caplus'?" in run("talk", make_folder(), "--arm", "ca+plus", status=2).stderr

@@ -1,0 +1,91 @@
+"""Walking a participant through a study without a browser."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlmodel import select
+
+from study_protocol.participation import actions
+from study_protocol.participation.links import add_participant
+from study_protocol.participation.steps import ConsentStep, FormStep, end_visit, next_step
+from study_protocol.store.tables import Kind, VisitState
+
+NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
+
+
+class Clock:
+    def __init__(self, now=NOON):
+        self.now = now
+
+    def __call__(self):
+        return self.now
+
+    def skip(self, **span):
+        self.now += timedelta(**span)
+
+
+def rows(study, table):
+    with study.db.read() as session:
+        return session.exec(select(table)).all()
+
+
+def newcomer(study, kind=Kind.REAL):
+    with study.db.write() as session:
+        return add_participant(session, kind, NOON).id
+
+
+def lowest_answers(instrument):
+    return {n: "text" if item.kind == "text" else item.min for n, item in enumerate(instrument.items, 1)}
+
+
+def fill_in(study, who, now=NOON, zone=None):
+    """Consent and answer whatever is asked, and return the step that follows."""
+    while True:
+        match step := next_step(study, who, now):
+            case ConsentStep():
+                actions.decide_consent(study, step, now, agreed=True, time_zone=zone)
+            case FormStep():
+                assert not actions.answer_form(study, step, lowest_answers(step.instrument), now, submit=True)
+            case _:
+                return step
+
+
+def in_chat(study, now=NOON, zone=None, kind=Kind.REAL):
+    who = newcomer(study, kind)
+    actions.start_visit(study, fill_in(study, who, now, zone), now)
+    return who
+
+
+def do_day(study, who, now):
+    actions.start_visit(study, next_step(study, who, now), now)
+    end_visit(study, next_step(study, who, now).visit, VisitState.DONE)
+
+
+async def hear(conversations, who):
+    _, live = await conversations.resume(who)
+    await live.finished()
+    return live
+
+
+async def say(conversations, who, text):
+    step = await conversations.step(who)
+    stored, _, live = await conversations.send(who, text, key=step.key, seen=len(step.messages))
+    assert stored
+    await live.finished()
+    return live
+
+
+async def finish(conversations, who):
+    study, clock = conversations.study, conversations.clock
+    actions.finish_chat(study, await conversations.step(who), clock())
+    live = await hear(conversations, who)
+    actions.leave_chat(study, await conversations.step(who), clock())
+    return live
+
+
+async def come_back(conversations, who):
+    """Answer the day's questionnaires, return the next day, and hear the opening."""
+    study, clock = conversations.study, conversations.clock
+    fill_in(study, who, clock())
+    clock.skip(days=1)
+    actions.start_visit(study, await conversations.step(who), clock())
+    return await hear(conversations, who)

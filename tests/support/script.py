@@ -1,0 +1,42 @@
+"""What the scripted model says unless a test says otherwise."""
+
+import json
+
+from benchmarks.model_server import Answer
+
+REPLY = "That sounds like a lot to carry. What has been hardest?"
+ANSWERS = {
+    "Probe": {"sky": "blue"},
+    "Appraisal": {"feedback": "positive"},
+    "ProfileUpdate": {"findings": []},
+    "RecordUpdate": {"summary": "Worried about a tenancy dispute.", "progress": "some"},
+    "CumulativeSummary": {"summary": "A tenancy dispute, over two visits."},
+    "Goals": {"goals": ["Sleep through the night"]},
+    "Agenda": {"agenda": ["the landlord", "evenings", "friends"]},
+    "Actions": {
+        "actions": [{"technique": "clarify", "topic": "the letter"}, {"technique": "affirm", "topic": "speaking up"}]
+    },
+}
+
+
+class Script:
+    """`answers` maps a schema's name, or None for prose, to what is said: JSON, text, an Answer or a function."""
+
+    def __init__(self):
+        self.answers = {None: REPLY, **ANSWERS}
+        self.down = False
+
+    def __call__(self, asked):
+        if self.down:
+            return Answer("down", status=503, headers={"retry-after": "0"})
+        answer = self.answers[asked.schema]
+        answer = answer(asked) if callable(answer) else answer
+        if isinstance(answer, Answer):
+            return answer
+        return Answer(answer if isinstance(answer, str) else json.dumps(answer))
+
+
+def in_turn(*answers):
+    """Each answer once, and then the last for ever."""
+    left = list(answers)
+    return lambda asked: left.pop(0) if len(left) > 1 else left[0]
