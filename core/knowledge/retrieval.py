@@ -1,0 +1,91 @@
+"""Finding the pairs that suit a conversation: filter by tags, then rank by embeddings."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import InputError
+from core.knowledge.pairs import LANGUAGES, Approach, Function, Pair, Stage
+from core.knowledge.shelf import STARTER, read_pairs, study_files
+from core.llm.embeddings import embed
+
+_QUERY_LINES = 16
+_DECAY = 0.7
+
+
+@dataclass(frozen=True)
+class Hit:
+    pair: Pair
+    similarity: float
+
+
+class KnowledgeBase:
+    """The pairs in `folder/knowledge`, after those of the starter base. Threads may share one."""
+
+    def __init__(self, folder: Path, language: str = "en", *, starter: bool = True) -> None:
+        if language not in LANGUAGES:
+            raise InputError(f"There is no knowledge base for the language '{language}'. Choose en or zh.")
+        self.language = language
+        files = [*([STARTER / f"{language}.yaml"] if starter else []), *study_files(folder)]
+        self.pairs = tuple({pair.id: pair for path in files for pair in read_pairs(path, language)}.values())
+        # From one turn to the next, only a line or two of a query is new.
+        self._line_vector = lru_cache(maxsize=1024)(partial(_line_vector, language=language))
+
+    def prepare(self) -> None:
+        """Download the model and embed the pairs now, so that no participant waits for it."""
+        self._vectors  # noqa: B018
+
+    @cached_property
+    def _vectors(self) -> NDArray[np.float32]:
+        return _key_vectors(tuple(pair.key for pair in self.pairs), self.language)
+
+    def search(
+        self,
+        query: str,
+        *,
+        approaches: Collection[Approach] = (),
+        stage: Stage | None = None,
+        function: Function | None = None,
+        limit: int = 3,
+    ) -> list[Hit]:
+        """The best pairs first. Give the query a message a line: each line counts for less than the one before.
+
+        While no pair has all the tags, the stage is given up, then the function, then the approaches.
+        """
+        matching = self._matching(approaches, stage, function)
+        if not matching or limit < 1:
+            return []
+        similarities = (self._vectors @ self._query_vector(query))[matching]
+        best = np.argsort(-similarities, kind="stable")[:limit]
+        return [Hit(self.pairs[matching[index]], float(similarities[index])) for index in best]
+
+    def _matching(self, approaches: Collection[Approach], stage: Stage | None, function: Function | None) -> list[int]:
+        pairs, everything = self.pairs, list(range(len(self.pairs)))
+        by_approach = (
+            [index for index in everything if pairs[index].approach in approaches] if approaches else everything
+        )
+        by_function = [index for index in by_approach if function in (None, pairs[index].function)]
+        by_stage = [index for index in by_function if stage in (None, *pairs[index].stages)]
+        return by_stage or by_function or by_approach or everything
+
+    def _query_vector(self, query: str) -> NDArray[np.float32]:
+        """Embedded whole, a long query would be cut short and its topics would blur."""
+        lines = [line.strip() for line in query.splitlines() if line.strip()][:_QUERY_LINES] or [""]
+        # "Yes" says little about the topic, even when it is the newest message.
+        weights = [_DECAY**age * min(1, (len(line.encode()) + 1) / 40) for age, line in enumerate(lines)]
+        vector = np.array(weights, np.float32) @ np.array([self._line_vector(line) for line in lines])
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
+
+
+def _line_vector(line: str, language: str) -> NDArray[np.float32]:
+    return embed([line], language).ravel()
+
+
+@lru_cache(maxsize=4)
+def _key_vectors(keys: tuple[str, ...], language: str) -> NDArray[np.float32]:
+    """Cached, because the arms of a study have the same pairs."""
+    return embed(keys, language)
