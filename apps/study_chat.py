@@ -12,7 +12,7 @@ from fastapi import FastAPI
 from markupsafe import escape
 
 from apps.cookies import account_from
-from apps.participant.pages import CSS, SCRIPT, Pages, bubble
+from apps.participant.pages import CSS, HEAD, SCRIPT, Pages, bubble
 from core.counselors import Role
 from core.errors import InputError
 from study_protocol.participation import actions
@@ -45,6 +45,7 @@ class StudyChat:
             path,
             theme=gr.themes.Base(font=fonts, font_mono=["monospace"]),
             css=CSS,
+            head=HEAD,
             footer_links=[],
             run_history=False,
             show_error=False,

@@ -18,6 +18,7 @@ from study_protocol.protocol import Design
 HERE = Path(__file__).parent
 CSS = (HERE / "static/pages.css").read_text(encoding="utf-8")
 SCRIPT = (HERE / "static/region.js").read_text(encoding="utf-8")
+HEAD = f"<script>{(HERE / 'static/queue.js').read_text(encoding='utf-8')}</script>"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]|(?<![^\n]) ")
 _ALL_BUT_EMPHASIS_AND_LISTS = re.compile(r"[!#&/:<>@\[\\\]`|~$]|\.(?=\w)")

@@ -83,7 +83,7 @@ class Participant(Visitor):
     def hears(self, count, timeout=30_000):
         """Waits until the counselor has finished its `count`th message."""
         expect(self.replies).to_have_count(count, timeout=timeout)
-        expect(self.page.locator("#below [data-idle]")).to_be_attached(timeout=timeout)
+        expect(self.page.locator("#below [data-key]:not([data-waiting])")).to_be_attached(timeout=timeout)
 
     def finish(self):
         self.click("Finish")

@@ -6,6 +6,7 @@ const THUMB = 28;
 const changed = new Set();
 let shownKey = null;
 let timer = null;
+let knownServer = window.gradio_config.app_id;
 
 // The HTML is replaced whole. Gradio would patch it, and carry one form's ticks over into the next.
 function draw() {
@@ -20,6 +21,7 @@ function draw() {
     focus.scrollIntoView({ block: "center" });
   }
   shownKey = key;
+  if (find("[data-waiting]")) watchConnection();
   const opens = find("time");
   if (opens) {
     const style = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit" };
@@ -44,6 +46,18 @@ function act(action) {
 // A phone that slept, or lost its connection, catches up by itself.
 function refresh() {
   if (!document.hidden && find("time, .status")) trigger("click", { action: "refresh" });
+}
+
+// The stream of a reply dies with the connection or the server. Watch the reply again once they are back.
+async function watchConnection(broken = false) {
+  const waiting = find("[data-waiting]");
+  await new Promise((resolve) => setTimeout(resolve, 3000));
+  if (!waiting.isConnected) return;
+  const server = await fetch("gradio_api/app_id").then((response) => response.json()).catch(() => null);
+  if (!waiting.isConnected) return;
+  if (server && (broken || server.app_id !== knownServer)) trigger("click", { action: "refresh" });
+  knownServer = server?.app_id ?? knownServer;
+  watchConnection(!server);
 }
 
 function noteChange(field, delay) {

@@ -1,0 +1,30 @@
+// Gradio's client reads all events from one stream, which the server closes when none is pending. An event that joins
+// just as it closes is never heard of again, and the page hangs. So the client learns that an event has joined only
+// once the open stream has shown that it carries it, or has closed, in which case the client opens a new one.
+(() => {
+  const send = window.fetch;
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 10));
+  let stream = { over: true };
+
+  async function copy(answer, into) {
+    try {
+      const text = (await answer).clone().body.pipeThrough(new TextDecoderStream());
+      await text.pipeTo(new WritableStream({ write: (more) => void (into.text += more) }));
+    } catch {
+      // Gradio reports a broken stream itself.
+    }
+    await pause();
+    into.over = true;
+  }
+
+  window.fetch = async (request, options) => {
+    const [url, answer] = [String(request.url ?? request), send(request, options)];
+    if (url.includes("/queue/data")) copy(answer, (stream = { text: "" }));
+    const response = await answer;
+    if (url.includes("/queue/join") && response.ok) {
+      const { event_id } = await response.clone().json();
+      while (!stream.over && !stream.text.includes(event_id)) await pause();
+    }
+    return response;
+  };
+})();

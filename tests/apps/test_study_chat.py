@@ -1,0 +1,159 @@
+import json
+import threading
+
+import httpx2
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.model_server import Answer
+from core.llm import ModelSpec
+from study_protocol.participation.links import invite
+from study_protocol.protocol.scaffold import write_study
+from study_protocol.store import tables
+from study_protocol.store.tables import Access, Message
+from study_protocol.study import open_study, wall_clock
+from tests.support.browser import DESKTOP, Participant
+from tests.support.command import Server
+from tests.support.people import fill_in, rows
+from tests.support.script import REPLY
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory, _model_server):
+    write_study(folder := tmp_path_factory.mktemp("chat"), "ca-plus", ModelSpec(name="m", base_url=_model_server.url))
+    with open_study(folder) as study, Server("serve", folder) as server:
+        yield study, server
+
+
+@pytest.fixture
+def link(running, model):
+    def link(role=Access.PARTICIPANT, *, enrolled=True):
+        [invitation] = invite(running[0], role, wall_clock())
+        if enrolled and role is Access.PARTICIPANT:
+            fill_in(running[0], invitation.id, wall_clock())
+        return f"{running[1].url}/join/{invitation.token}"
+
+    return link
+
+
+@pytest.fixture
+def chatting(browser, link):
+    person = Participant(browser, address := link())
+    person.link = address
+    person.click("Start today’s conversation")
+    person.hears(1)
+    return person
+
+
+def test_a_half_finished_form_survives_a_reload_and_an_untouched_line_is_no_answer(chatting, running):
+    instruments = running[0].design.instruments
+    chatting.finish()
+    chatting.fill_in(instruments["sus"])
+    chatting.answer(4, instruments["pets"].items[3], 4)
+    chatting.click("Continue")
+    expect(chatting.page.locator(".marked")).to_have_count(9)
+    chatting.question(5).locator("input").press("ArrowRight")
+    while rows(running[0], tables.Answer)[-1].item != 5:
+        chatting.page.wait_for_timeout(50)
+    chatting.page.reload()
+    expect(chatting.page.locator("input.unset")).to_have_count(8)
+    assert [chatting.question(n).locator("input").input_value() for n in (4, 5)] == ["50", "51"]
+
+
+def test_a_reply_streams_and_goes_on_when_the_tab_is_closed(chatting, browser, model):
+    model.script.answers[None] = Answer("First part. Second part.", hold=(go_on := threading.Event()), hold_after=4)
+    chatting.send("Hello")
+    expect(chatting.replies.last).to_have_text("First part.")
+    chatting.send("Too soon")
+    chatting.sees("Not sent yet")
+    expect(chatting.box).to_have_value("Too soon")
+    chatting.context.close()
+    other_device = Participant(browser, chatting.link, **DESKTOP)
+    expect(other_device.replies.last).to_have_text("First part.")
+    go_on.set()
+    other_device.hears(2)
+    expect(other_device.replies.last).to_have_text("First part. Second part.")
+
+
+def test_when_the_model_fails_the_message_is_kept_and_can_be_retried(chatting, model):
+    model.script.down = True
+    chatting.send("Are you there?")
+    chatting.sees("Your message is saved")
+    model.script.down = False
+    chatting.click("Try again")
+    chatting.hears(2)
+    expect(chatting.page.locator("#log [data-testid=user]")).to_have_text(["Are you there?"])
+
+
+def test_a_server_killed_mid_reply_resumes_at_the_same_place_without_a_reload(chatting, model, running):
+    model.script.answers[None] = Answer("Lost part. Never said.", hold=threading.Event(), hold_after=4)
+    chatting.send("Before the crash")
+    expect(chatting.replies.last).to_have_text("Lost part.")
+    model.script.answers[None] = REPLY
+    running[1].crash_and_restart()
+    expect(chatting.replies.last).to_have_text(REPLY, timeout=60_000)
+    chatting.hears(2)
+    chatting.send("After the crash")
+    chatting.hears(3)
+    texts = [message.text for message in rows(running[0], Message)]
+    assert texts[-4:] == ["Before the crash", REPLY, "After the crash", REPLY]
+
+
+def test_text_stays_text(chatting, model):
+    typed = "<sigh> *so* ![x](http://127.0.0.1:9/x.png) <img src=x> $a$ {{ 1 }} ${2} `c` & # 1."
+    model.script.answers[None] = "**Noted.** ![x](/static/x.png) <img src=y> www.example.org"
+    chatting.send(typed)
+    chatting.hears(2)
+    expect(chatting.page.locator("#log [data-testid=user]")).to_have_text(typed)
+    expect(chatting.replies.last).to_have_text("Noted. ![x](/static/x.png) <img src=y> www.example.org")
+    expect(chatting.page.locator("#log .message img, #log .message a")).to_have_count(0)
+
+
+def test_crisis_lines_are_one_tap_away_even_when_signed_out(chatting, browser, link, running):
+    for person in (chatting, Participant(browser, link(enrolled=False)), Participant(browser, running[1].url)):
+        person.click("Get help")
+        expect(person.page.get_by_role("link", name="Call or text 988")).to_have_attribute("href", "tel:988")
+        assert person.page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def call(client, name, session, data=(), event=None):
+    """Runs a handler as the page would, and returns all that is streamed back."""
+    config = client.get("/chat/config").json()
+    index = next(each["id"] for each in config["dependencies"] if each["api_name"] == name)
+    body = {"fn_index": index, "session_hash": session, "data": list(data), "event_data": event}
+    client.post("/chat/gradio_api/queue/join", json=body).raise_for_status()
+    return lambda reader=client: reader.get("/chat/gradio_api/queue/data", params={"session_hash": session}).text
+
+
+def signed_in(address):
+    client = httpx2.Client(base_url=address.split("/join")[0], timeout=30, trust_env=False)
+    client.get(address)
+    return client
+
+
+def test_one_person_can_neither_read_nor_write_anothers_conversation(chatting, link):
+    chatting.send("My zebra is unwell")
+    chatting.hears(2)
+    key = chatting.page.locator(".status").get_attribute("data-key")
+    owner, other = signed_in(chatting.link), signed_in(link())
+    read = call(owner, "show", "same-name")
+    with pytest.raises(httpx2.RemoteProtocolError):  # how Gradio answers for a session that does not exist
+        read(other)
+    assert "zebra" in read(owner)
+    assert "zebra" not in call(other, "send", "s", ["Intruding", f"{key}#3"])()
+    assert "zebra" not in call(other, "act", "s", event={"action": "finish", "key": key})()
+    after = call(owner, "show", "again")()
+    assert "Intruding" not in after and "Keep talking" in after
+
+
+def test_each_door_needs_its_own_cookie_and_gradios_other_routes_are_shut(link, running):
+    nobody = signed_in(f"{running[1].url}/join/not-a-link")
+    participant, rater = signed_in(link()), signed_in(link(Access.RATER))
+    for client in (nobody, rater):
+        assert client.get("/chat/config").status_code == 401
+        assert client.post("/chat/gradio_api/queue/join", json={}).status_code == 401
+    assert [client.get("/staff/").status_code for client in (nobody, participant, rater)] == [401, 401, 200]
+    for path in ("upload", "file=protocol.yaml", "run/show", "call/show", "monitoring"):
+        assert participant.post(f"/chat/gradio_api/{path}", content=json.dumps({})).status_code == 404
+    assert participant.get("/chat/config", headers={"sec-fetch-site": "same-site"}).status_code == 403
+    assert "HttpOnly" in nobody.get(link()).headers["set-cookie"]

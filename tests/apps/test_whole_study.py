@@ -1,0 +1,105 @@
+import io
+import json
+import re
+import zipfile
+
+from playwright.sync_api import expect
+
+from study_protocol.protocol import load_design
+from tests.support.browser import DESKTOP, Participant, Rater, Visitor
+from tests.support.command import Server, read_csv, run, run_json
+
+ARM = re.compile(r"caplus|ca\+|ca-plus|[\"'/_]baseline\b|\barm_|\bagenda\b|tenancy", re.IGNORECASE)
+
+
+def take_part(person, design, seed):
+    """Returns every answer given, by day, instrument and item, and the completion code."""
+    forms, given = design.protocol.questionnaires, {}
+
+    def fill_in(day, keys):
+        for key in keys:
+            answers = person.fill_in(design.instruments[key], 0 if key == "phq9" else seed + day)
+            given.update({(day, key, item): value for item, value in answers.items()})
+
+    person.consent()
+    fill_in(0, [forms.intake, *forms.pre_test])
+    for day in (1, 2, 3):
+        person.click("Start today’s conversation")
+        person.hears(1)
+        person.sees(f"Day {day} of 3")
+        person.send(f"Day {day} was long. Reach me at jo{seed}@example.org")
+        person.hears(2)
+        assert "compares versions" not in "".join(person.received)
+        person.finish()
+        fill_in(day, forms.daily)
+        if day < 3:
+            person.sees(f"Day {day + 1} opens")
+            person.click("Skip to the next day")
+    person.sees("Thank you for taking part")
+    return given, person.page.locator(".code").inner_text()
+
+
+def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_folder, tmp_path):
+    folder = make_folder(allocation={"method": "blocks", "factors": [], "per_arm_in_a_block": [1]})
+    design = load_design(folder)
+    with Server("serve", folder) as server:
+        invited = run_json("invite", folder, "--count", 2)
+        people = {each["id"]: Participant(browser, each["link"]) for each in invited}
+        results = {who: take_part(person, design, seed) for seed, (who, person) in enumerate(people.items(), 1)}
+
+        [invitation] = run_json("invite", folder, "--role", "rater")
+        rater = Rater(browser, invitation["link"])
+        rater.sees("Reach me at [Email 1]")
+        scores = {("paac", n + 1): n % 7 + 1 for n in range(12)} | {("ccs", n + 1): n % 6 + 1 for n in range(23)}
+        for question, score in enumerate(scores.values()):
+            rater.choose(question, score - 1)
+            rater.sees(f"{34 - question} left to answer" if question < 34 else "1 of 6 transcripts rated")
+            if question == 5:
+                rater.page.reload()
+
+        experimenter = Visitor(browser, run_json("invite", folder, "--role", "experimenter")[0]["link"], **DESKTOP)
+        with experimenter.page.expect_download() as download:
+            experimenter.page.get_by_role("button", name="Download the export").click()
+        downloaded = zipfile.ZipFile(io.BytesIO(download.value.path().read_bytes()))
+
+    run("export", folder, "--out", tmp_path, "--include-test")
+    assert downloaded.read("answers.csv") == (tmp_path / "answers.csv").read_bytes()
+    rows = {row["participant"]: row for row in read_csv(tmp_path / "participants.csv")}
+    assert {row["arm"] for row in rows.values()} == {"baseline", "caplus"}
+    for who, (given, code) in results.items():
+        answers = [row for row in read_csv(tmp_path / "answers.csv") if row["participant"] == who]
+        assert {(int(row["day"]), row["instrument"], int(row["item"])): float(row["value"]) for row in answers} == given
+        assert (rows[who]["status"], rows[who]["completion_code"]) == ("completed", code)
+    ratings = {(row["instrument"], int(row["item"])): row for row in read_csv(tmp_path / "ratings.csv")}
+    assert {key: 6 if row["not_observable"] == "1" else int(row["value"]) for key, row in ratings.items()} == scores
+    assert len(read_csv(tmp_path / "messages.csv")) == 2 * 3 * 4
+
+    for visitor in (*people.values(), rater):
+        received = "".join(visitor.received)
+        assert "a lot to carry" in received
+        assert ARM.findall(received) == []
+    assert not [secret for secret in ("@example.org", "scripted", *people) if secret in "".join(rater.received)]
+    for visitor in (*people.values(), rater, experimenter):
+        assert [url for url in visitor.requests if not url.startswith((server.url, "data:", "blob:"))] == []
+        assert visitor.refused == []
+    assert "long" not in json.dumps(people[invited[0]["id"]].context.storage_state()["origins"])
+    assert invited[0]["link"].rsplit("/", 1)[1] not in server.log
+    assert "Traceback" not in server.log
+
+
+def test_the_demo_answers_with_a_real_model_and_has_examples_to_rate(browser, tmp_path):
+    folder = tmp_path / "demo"
+    with Server("demo", "--dir", folder, "--model", "local:135m", "--json") as server:
+        links = {row["role"]: row["link"] for row in map(json.loads, re.findall(r"(?m)^{.*", server.log))}
+        Rater(browser, links["rater"]).sees("model-written")
+        person, design = Participant(browser, links["participant"]), load_design(folder)
+        person.consent()
+        for key in ("intake", *design.protocol.questionnaires.pre_test):
+            person.fill_in(design.instruments[key])
+        person.click("Start today’s conversation")
+        person.hears(1, timeout=180_000)
+        person.send("I have not slept well since I lost my job.")
+        person.hears(2, timeout=180_000)
+        expect(person.replies.last).to_contain_text(re.compile(r"\w+ \w+"))
+    run("export", folder, "--out", tmp_path, "--include-test")
+    assert {row["model"] for row in read_csv(tmp_path / "visits.csv")} == {"", "SmolLM2-135M-Instruct-Q8_0"}
