@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from apps.cli import data, piloting, running, setup
+from apps.cli import data, knowledge, piloting, running, setup
 from core.errors import CounselLabError, InputError
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ for command in (
     data.export,
 ):
     app.command()(command)
+app.add_typer(knowledge.app, name="knowledge")
 
 
 def main() -> None:

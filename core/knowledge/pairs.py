@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from core.datafiles import Settings
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}
+LONGEST_EVIDENCE = 600
 
 
 class _Tag(StrEnum):
@@ -63,7 +64,7 @@ class Entry(Settings):
     approach: Approach
     stages: tuple[Stage, ...] = Field(min_length=1)
     function: Function
-    evidence: Line = Field("", max_length=600)
+    evidence: Line = Field("", max_length=LONGEST_EVIDENCE)
 
     @field_validator("instruction", "example", "situation")
     @classmethod

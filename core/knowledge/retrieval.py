@@ -1,6 +1,6 @@
 """Finding the pairs that suit a conversation: filter by tags, then rank by embeddings."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from core.knowledge.shelf import STARTER, read_pairs, study_files
 from core.llm.embeddings import embed
 
 _QUERY_LINES = 16
-_DECAY = 0.7
+_DECAY = 0.6
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class KnowledgeBase:
     ) -> list[Hit]:
         """The best pairs first. Give the query a message a line: each line counts for less than the one before.
 
-        While no pair has all the tags, the stage is given up, then the function, then the approaches.
+        The approaches narrow the pairs, then the function, then the stage. A tag that would leave none is ignored.
         """
         matching = self._matching(approaches, stage, function)
         if not matching or limit < 1:
@@ -64,13 +64,15 @@ class KnowledgeBase:
         return [Hit(self.pairs[matching[index]], float(similarities[index])) for index in best]
 
     def _matching(self, approaches: Collection[Approach], stage: Stage | None, function: Function | None) -> list[int]:
-        pairs, everything = self.pairs, list(range(len(self.pairs)))
-        by_approach = (
-            [index for index in everything if pairs[index].approach in approaches] if approaches else everything
-        )
-        by_function = [index for index in by_approach if function in (None, pairs[index].function)]
-        by_stage = [index for index in by_function if stage in (None, *pairs[index].stages)]
-        return by_stage or by_function or by_approach or everything
+        tests: list[Callable[[Pair], bool]] = [
+            lambda pair: pair.approach in approaches,
+            lambda pair: pair.function == function,
+            lambda pair: stage in pair.stages,
+        ]
+        matching = list(range(len(self.pairs)))
+        for passes in tests:
+            matching = [index for index in matching if passes(self.pairs[index])] or matching
+        return matching
 
     def _query_vector(self, query: str) -> NDArray[np.float32]:
         """Embedded whole, a long query would be cut short and its topics would blur."""

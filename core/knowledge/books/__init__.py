@@ -1,0 +1,35 @@
+"""Reading a book, in any of the formats that people have, as headings and paragraphs."""
+
+from pathlib import Path
+
+from core.errors import InputError
+from core.knowledge.books.blocks import Block, Book, from_text
+from core.knowledge.books.markup import from_epub, from_markdown
+from core.knowledge.books.pdf import from_pdf
+from core.knowledge.books.word import from_docx
+
+__all__ = ["Block", "Book", "read_book"]
+
+_READERS = {
+    ".pdf": from_pdf,
+    ".epub": from_epub,
+    ".docx": from_docx,
+    ".md": from_markdown,
+    ".markdown": from_markdown,
+    ".txt": from_text,
+    ".text": from_text,
+    "": from_text,
+}
+
+
+def read_book(path: Path) -> Book:
+    if not path.is_file():
+        raise InputError(f"{path} is a folder. Name the books in it." if path.is_dir() else f"There is no file {path}.")
+    if path.suffix.lower() not in _READERS:
+        raise InputError(
+            f"{path} is not a kind of book that can be read. Save it as PDF, EPUB, DOCX, Markdown or text."
+        )
+    book = _READERS[path.suffix.lower()](path)
+    if all(block.level for block in book.blocks):
+        raise InputError(f"{path} has no text to distil.")
+    return book
