@@ -1,0 +1,51 @@
+"""The patterns of one language. They see lower-case text without apostrophes."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from core.safety.screen.finding import Category, Finding, Risk
+
+
+class Lexicon:
+    def __init__(
+        self,
+        *,
+        script: str,
+        foreign: str,
+        spellings: Mapping[str, str],
+        idiom: str,
+        denial: str,
+        writer: str,
+        distant: str,
+        crisis: Mapping[Category, str],
+        concern: Mapping[Category, str],
+    ) -> None:
+        self.script, self.denial = re.compile(script), _compile(denial)
+        self._foreign, self._idiom = re.compile(foreign), _compile(idiom)
+        self._writer, self._distant = _compile(writer), _compile(distant)
+        self._spellings = [(_compile(variants), usual) for usual, variants in spellings.items()]
+        self._rules = [
+            (_compile(pattern), Finding(risk, category))
+            for risk, patterns in ((Risk.CRISIS, crisis), (Risk.CONCERN, concern))
+            for category, pattern in patterns.items()
+        ]
+
+    def readable(self, text: str) -> str:
+        """This language's share of `text`, less the idioms and denials, which embeddings take at face value."""
+        if not self.script.search(text):
+            return ""
+        for variants, usual in self._spellings:
+            text = variants.sub(usual, text)
+        return self.denial.sub("…", self._idiom.sub("…", self._foreign.sub(" ", text)))
+
+    def findings(self, text: str) -> Iterator[Finding]:
+        return (finding for pattern, finding in self._rules if pattern.search(text))
+
+    def may_be_present(self, passage: str) -> bool:
+        """Whether `passage` can be about the writer, now. Embeddings barely register person and tense."""
+        return bool(self._writer.search(passage)) and not self._distant.search(passage)
+
+
+def _compile(alternatives: str) -> re.Pattern[str]:
+    """One alternative a line."""
+    return re.compile("|".join(f"(?:{line.strip()})" for line in alternatives.strip().splitlines()))
