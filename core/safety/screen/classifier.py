@@ -1,6 +1,6 @@
 """Kernel ridge regression from a text's embedding to its risk, trained on the files in `examples`.
 
-A text unlike every example scores near zero, where a linear model would extrapolate.
+The prior pulls down the score of a text unlike every example, where a linear model would extrapolate.
 """
 
 import hashlib
@@ -19,7 +19,7 @@ from core.llm.hub import cache_folder
 from core.safety.screen.finding import Category, Finding, Risk
 
 EXAMPLES = Path(__file__).parent / "examples"
-_SHARPNESS, _RIDGE = 2.0, 0.3
+_SHARPNESS, _RIDGE, _PRIOR = 2.0, 0.3, -1.0
 Matrix = NDArray[np.float32]
 
 
@@ -42,7 +42,7 @@ class Classifier:
 
     def __call__(self, text: str) -> Scores:
         vector = embeddings.embed([text], self._language)[0]
-        flag, crisis, *categories = _kernel(self._examples @ vector) @ self._weights
+        flag, crisis, *categories = _kernel(self._examples @ vector) @ self._weights + _PRIOR
         return Scores(float(flag), float(crisis), list(Category)[int(np.argmax(categories))])
 
 
@@ -69,7 +69,7 @@ def _train(language: str) -> tuple[Matrix, Matrix]:
         [label.risk is not Risk.NONE, label.risk is Risk.CRISIS, *(label.category is each for each in Category)]
         for label in labels
     ]
-    weights = np.linalg.solve(_kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(texts)), np.array(targets, float))
+    weights = np.linalg.solve(_kernel(vectors @ vectors.T) + _RIDGE * np.eye(len(texts)), np.array(targets) - _PRIOR)
     return vectors, weights.astype(np.float32)
 
 

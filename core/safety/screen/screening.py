@@ -21,7 +21,7 @@ class _Thresholds:
     crisis: float
 
 
-_THRESHOLDS = {"en": _Thresholds(0.42, 0.6, 0.62), "zh": _Thresholds(0.45, 0.55, 0.65)}
+_THRESHOLDS = {"en": _Thresholds(0.4, 0.68, 0.6), "zh": _Thresholds(0.48, 0.58, 0.6)}
 _HIGH_SENSITIVITY = 0.1
 _LEXICONS = {"en": ENGLISH, "zh": CHINESE}
 _WINDOW_WORDS, _SHORTEST_PART = 32, 12
