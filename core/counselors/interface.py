@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from core.counselors.personas import Persona
 from core.datafiles import Settings
 from core.llm import Chat, Gateway
 
@@ -59,7 +60,10 @@ MemoryT = TypeVar("MemoryT", bound=Memory)
 
 @dataclass
 class Turn(Generic[MemoryT]):
-    """`messages` are today's only. What goes into `trace` must be JSON, and is kept for researchers."""
+    """`messages` are today's only, and `role` is the persona that the client chose, if the protocol offers a choice.
+
+    What goes into `trace` must be JSON, and is kept for researchers.
+    """
 
     gateway: Gateway
     memory: MemoryT
@@ -67,6 +71,7 @@ class Turn(Generic[MemoryT]):
     day: int = 1
     days: int = 1
     closed: bool = False
+    role: Persona | None = None
     trace: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -82,6 +87,13 @@ class Counselor(ABC, Generic[OptionsT, MemoryT]):
 
     def __init__(self, options: OptionsT, setting: Setting) -> None:
         self.options, self.setting = options, setting
+
+    def prepare(self) -> None:
+        """Load whatever is slow to load. It is called once, before anyone is waiting."""
+
+    def files(self) -> list[Path]:
+        """The files in the study's folder that shape this counselor, which are kept with each protocol version."""
+        return []
 
     @abstractmethod
     def open(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:

@@ -27,7 +27,6 @@ class Quirk(Enum):
     TEMPERATURE = r"temperature"
     USAGE = r"stream_options|include_usage"
     SCHEMA = r"response_format|json_schema|structured output"
-    LATE_SYSTEM = r"alternate|system (message|role)|role '?system|last role"
 
 
 class Endpoint:
@@ -96,8 +95,7 @@ class Endpoint:
         elif schema:
             wanted = {"name": schema["title"], "schema": schema, "strict": True}
             request["response_format"] = {"type": "json_schema", "json_schema": wanted}
-        messages = prompt.messages(note_as_user=Quirk.LATE_SYSTEM in quirks)
-        return request | {"messages": [{"role": role, "content": text} for role, text in messages]}
+        return request | {"messages": [{"role": role, "content": text} for role, text in prompt.messages()]}
 
     def _explain(self, error: openai.APIStatusError) -> AttemptError:
         """The server's own words are left out, because they may quote the prompt."""

@@ -31,16 +31,18 @@ class Prompt:
     note: str = ""
     max_tokens: int = 300
 
-    def messages(self, *, note_as_user: bool = False) -> list[Chat]:
+    def messages(self) -> list[Chat]:
         """The prompt as chat messages that start with the user and alternate, which some chat templates insist on."""
         turns = list(self.history)
         if not turns or turns[0].role != "user":
             turns.insert(0, Chat("user", "(The conversation begins.)"))
         if self.note:
-            follows_user = turns[-1].role == "user" and not note_as_user
-            turns.append(Chat("system", self.note) if follows_user else Chat("user", f"[{self.note}]"))
+            # Not a late system message: many templates refuse one, and small models lose their role after it.
+            turns.append(Chat("user", f"[{self.note}]"))
+        if self.system:
+            turns.insert(0, Chat("system", self.system))
         merged: list[Chat] = []
-        for role, text in [Chat("system", self.system), *turns]:
+        for role, text in turns:
             # A server reads "<|im_end|>" in a participant's text as the end of their message.
             text = _CONTROL_TOKEN.sub(r"\g<0> ", text)
             if merged and merged[-1].role == role:
@@ -95,3 +97,12 @@ class Templates:
             return self._environment.get_template(f"{name}.j2").render(values).strip()
         except (TemplateError, UnicodeDecodeError) as error:
             raise InputError(f"The prompt {name}.j2 cannot be used: {error}. Correct or remove your copy.") from None
+
+    def few_shot(self, name: str) -> tuple[str, list[Chat]]:
+        """A prompt cut at lines of `---`: the instruction, then examples that each end with a line of answer."""
+        system, *examples = self.render(name).split("\n---\n")
+        shown = []
+        for example in examples:
+            asked, _, answer = example.rpartition("\n")
+            shown += [Chat("user", asked), Chat("assistant", answer)]
+        return system, shown

@@ -72,6 +72,11 @@ class ModelSpec(Settings):
         return self.base_url is None and self.name.lower().endswith(".gguf")
 
     @property
+    def is_small(self) -> bool:
+        """One of the SmolLM2 models that come with the project."""
+        return self.is_local and not self.is_file
+
+    @property
     def context(self) -> int:
         return self.context_tokens or (4096 if self.is_local else 16_000)
 

@@ -98,5 +98,6 @@ class Rater(Visitor):
 
     def choose(self, question, option):
         group = self.page.get_by_role("radiogroup").nth(question)
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # the page still shifts while parts load
         group.locator("label").nth(option).click()
         expect(group.get_by_role("radio").nth(option)).to_be_checked()

@@ -7,7 +7,9 @@ from benchmarks.model_server import Answer
 REPLY = "That sounds like a lot to carry. What has been hardest?"
 ANSWERS = {
     "Probe": {"sky": "blue"},
-    "Appraisal": {"feedback": "positive"},
+    "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
+    "Homework": {"homework": "Write down one worry each evening."},
+    "Wishes": {"wishes": []},
     "ProfileUpdate": {"findings": []},
     "RecordUpdate": {"summary": "Worried about a tenancy dispute.", "progress": "some"},
     "CumulativeSummary": {"summary": "A tenancy dispute, over two visits."},

@@ -1,18 +1,25 @@
 """CA+'s four moves."""
 
-from collections.abc import AsyncIterator, Sequence
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import replace
 from pathlib import Path
 
-from core.counselors import Counselor, Message, Move, Role, Setting, Turn
-from core.counselors.caplus.appraisal import Feedback, appraise
+from core.counselors import Counselor, Move, Role, Setting, Turn
+from core.counselors.caplus.appraisal import Appraisal, Feedback, Pathway, appraise, says_no
 from core.counselors.caplus.desk import Desk
-from core.counselors.caplus.documents import close_record, determine_phase, update_documents
-from core.counselors.caplus.drafts import drafted
-from core.counselors.caplus.memory import Action, Case
+from core.counselors.caplus.editing import Editor
+from core.counselors.caplus.memory import Case
 from core.counselors.caplus.options import CAPlusOptions
-from core.counselors.caplus.planning import Layer, run_planning
-from core.llm import Prompt, Templates
-from core.llm.answers import clip
+from core.counselors.caplus.overlap import mentions
+from core.counselors.caplus.thinking import take_in, think
+from core.counselors.caplus.voice import Course, Voice
+from core.counselors.personas import load_persona
+from core.drafts import drafted
+from core.knowledge import KnowledgeBase
+from core.llm import Templates
+
+LONGEST_HOLD_SECONDS = 3
 
 
 class CAPlus(Counselor[CAPlusOptions, Case]):
@@ -21,79 +28,126 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
 
     def __init__(self, options: CAPlusOptions, setting: Setting) -> None:
         super().__init__(options, setting)
-        self._templates = Templates(setting.folder / "prompts/caplus", Path(__file__).with_name("prompts"))
+        folder, language = setting.folder, setting.language
+        self._templates = Templates(folder / "prompts/caplus", Path(__file__).with_name("prompts"))
+        self._persona = load_persona(options.persona, folder, language)
+        self._knowledge = (
+            KnowledgeBase(folder, language, starter=options.starter_knowledge) if options.knowledge else None
+        )
 
-    async def open(self, turn: Turn[Case]) -> AsyncIterator[str]:
-        turn.trace["phase"] = turn.memory.phase
+    def prepare(self) -> None:
+        if self._knowledge:
+            self._knowledge.prepare()
+
+    def open(self, turn: Turn[Case]) -> AsyncIterator[str]:
         if last := turn.memory.last_visit:
             turn.trace["recalled_day"] = last.day
-        async for sentence in self._speak(turn, Move.OPEN, "open"):
-            yield sentence
+        return self._voice(turn).open()
 
-    async def reply(self, turn: Turn[Case]) -> AsyncIterator[str]:
-        """Draft on the current plan while the appraisal runs, and redraft only if the client turned the plan down."""
-        action = _next_action(turn)
-        async with drafted(self._speak(turn, Move.REPLY, "reply", action=action)) as draft:
-            appraisal = await appraise(self._desk(turn))
-            turn.trace |= {"phase": turn.memory.phase, "feedback": appraisal and appraisal.feedback}
-            if not appraisal or appraisal.feedback is Feedback.POSITIVE:
-                turn.trace["action"] = action and action.model_dump(mode="json")
-                async for sentence in draft:
-                    yield sentence
-                return
-        async for sentence in self._speak(turn, Move.REPLY, "repair"):
-            yield sentence
+    def reply(self, turn: Turn[Case]) -> AsyncIterator[str]:
+        return self._think_then_speak(turn) if self.options.order == "paper" else self._draft_beside_appraisal(turn)
 
     async def close(self, turn: Turn[Case]) -> AsyncIterator[str]:
-        """The homework is written apart from the summary, so that the next visit recalls exactly what was set."""
+        _adopt(turn)
+        voice = self._voice(turn)
         if not any(message.role is Role.CLIENT for message in turn.messages):
-            async for sentence in self._speak(turn, Move.CLOSE, "goodbye"):
+            async for sentence in voice.say(Move.CLOSE, "goodbye", Editor(may_ask=False, most_sentences=2)):
                 yield sentence
             return
-        async with drafted(self._speak(turn, Move.CLOSE, "homework")) as homework:
-            async for sentence in self._speak(turn, Move.CLOSE, "close"):
+        async with (
+            drafted(voice.say(Move.CLOSE, "close", Editor(may_ask=False, most_sentences=3))) as summary,
+            drafted(voice.homework()) as homework,
+        ):
+            async for sentence in summary:
                 yield sentence
             yield "\n\n"
-            task = "".join([sentence async for sentence in homework]).strip()
-        turn.trace["homework"] = task
-        yield self._templates.render("farewell", homework=task, last_day=turn.day == turn.days)
+            turn.trace["homework"] = "".join([sentence async for sentence in homework]).strip()
+        yield voice.desk.render("phrases", phrase="farewell", homework=turn.trace["homework"])
 
     async def reflect(self, turn: Turn[Case]) -> None:
-        desk, case = self._desk(turn), turn.memory
-        new = turn.messages[case.messages_read :]
-        case.messages_read = 0 if turn.closed else len(turn.messages)
-        feedback = _take_in(case, new)
-        await update_documents(desk, new)
-        if turn.closed:
-            await close_record(desk)
-        phase, case.phase = case.phase, determine_phase(case, self.options.middle_phase_at)
-        at_least = Layer.GOALS if case.phase is not phase else Layer.AGENDA if turn.closed else Layer.NONE
-        if (turn.day < turn.days and case.last_visit) if turn.closed else feedback:
-            await run_planning(desk, feedback, at_least)
-        turn.trace["case"] = case.model_dump(mode="json")
+        _adopt(turn)
+        if turn.closed or self.options.order == "parallel":
+            await think(self._voice(turn).desk)
 
-    def _desk(self, turn: Turn[Case]) -> Desk:
-        return Desk(turn, self.options, self._templates)
+    async def _think_then_speak(self, turn: Turn[Case]) -> AsyncIterator[str]:
+        _adopt(turn)
+        voice = self._voice(turn)
+        appraisal = await self._appraise(voice.desk)
+        await think(voice.desk, [_feedback(turn, appraisal)])
+        async for sentence in voice.reply(self._steer(turn, self._planned(turn), appraisal)):
+            yield sentence
 
-    def _speak(self, turn: Turn[Case], move: Move, template: str, **values: object) -> AsyncIterator[str]:
-        values |= {"case": turn.memory, "options": self.options, "last_day": turn.day == turn.days}
-        system, note = (self._templates.render(name, **values) for name in ("system", template))
-        return turn.gateway.speak(move, Prompt(system, turn.history, note, max_tokens=200))
+    async def _draft_beside_appraisal(self, turn: Turn[Case]) -> AsyncIterator[str]:
+        """Draft on the current plan, and redraft only if the appraisal changes the course."""
+        voice, planned = self._voice(turn), self._planned(turn)
+        appraising = asyncio.create_task(self._appraise(voice.desk))
+        try:
+            async with drafted(voice.reply(planned)) as draft:
+                first = asyncio.ensure_future(anext(draft))
+                await asyncio.wait([appraising, first], return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait([appraising], timeout=LONGEST_HOLD_SECONDS)
+                if not appraising.done():
+                    voice.desk.note("fallbacks", "appraise")
+                course = self._steer(turn, planned, appraising.result() if appraising.done() else None)
+                if course is planned:
+                    yield await first
+                    async for sentence in draft:
+                        yield sentence
+                    return
+                first.cancel()
+                await asyncio.gather(first, return_exceptions=True)
+        finally:
+            appraising.cancel()
+        turn.trace |= {"redrafted": True, "edits": []}
+        async for sentence in voice.reply(course):
+            yield sentence
+
+    async def _appraise(self, desk: Desk) -> Appraisal | None:
+        return await appraise(desk) if self.options.planning or self.options.empathy else None
+
+    def _planned(self, turn: Turn[Case]) -> Course:
+        """Reflection may be a turn or two behind, so allow for what has happened since it last ran."""
+        case = turn.memory.model_copy(deep=True)
+        turned_down = Feedback.NEGATIVE in take_in(case, turn.messages[case.messages_read :])
+        allowed = (a for a in case.plan.actions if not any(mentions(a.topic, no) for no in case.preferences.off_limits))
+        called_for = next((each.trace["calls_for"] for each in turn.messages[::-1] if "calls_for" in each.trace), None)
+        return Course(
+            action=None if turned_down else next(allowed, None),
+            pathway=Pathway(called_for or Pathway.GUIDANCE),
+            repair=self.options.planning and says_no(turn.messages[-1].text),
+        )
+
+    def _steer(self, turn: Turn[Case], planned: Course, appraisal: Appraisal | None) -> Course:
+        """A draft that is gentler than it need be is still released, and guidance resumes with the next turn."""
+        feedback, course = _feedback(turn, appraisal), planned
+        nothing_drafted = self.options.order == "paper"
+        pathway = appraisal.pathway if appraisal and self.options.empathy else planned.pathway
+        if self.options.planning and feedback is Feedback.NEGATIVE:
+            course = planned if planned.repair else Course(repair=True)
+        elif appraisal and pathway is not planned.pathway and (pathway is Pathway.EMPATHY or nothing_drafted):
+            course = replace(planned, pathway=pathway, emotion=appraisal.emotion)
+        taken = course.action if course.pathway is Pathway.GUIDANCE and not course.repair else None
+        turn.trace |= {
+            "phase": turn.memory.phase,
+            "appraisal": appraisal and appraisal.model_dump(mode="json"),
+            "feedback": feedback,
+            "calls_for": pathway,
+            "course": "repair" if course.repair else course.pathway,
+            "action": taken and taken.model_dump(mode="json"),
+        }
+        return course
+
+    def _voice(self, turn: Turn[Case]) -> Voice:
+        desk = Desk(turn, self.options, self._templates, self.setting.language)
+        return Voice(desk, (turn.role or self._persona) if self.options.empathy else None, self._knowledge)
 
 
-def _next_action(turn: Turn[Case]) -> Action | None:
-    """Reflection may be a turn or two behind, so allow for what has happened since it last ran."""
-    case = turn.memory.model_copy(deep=True)
-    if Feedback.NEGATIVE in _take_in(case, turn.messages[case.messages_read :]):
-        return None
-    return next(iter(case.plan.actions), None)
+def _feedback(turn: Turn[Case], appraisal: Appraisal | None) -> Feedback | None:
+    return Feedback.NEGATIVE if says_no(turn.messages[-1].text) else appraisal.feedback if appraisal else None
 
 
-def _take_in(case: Case, new: Sequence[Message]) -> list[Feedback | None]:
-    """Strike off the actions that these messages took, keep their homework, and return each reply's feedback."""
-    for message in new:
-        if (taken := message.trace.get("action")) and (action := Action.model_validate(taken)) in case.plan.actions:
-            case.plan.actions.remove(action)
-        case.record.homework = clip(message.trace.get("homework", case.record.homework), 400)
-    appraised = [message.trace["feedback"] for message in new if "feedback" in message.trace]
-    return [Feedback(each) if each else None for each in appraised]
+def _adopt(turn: Turn[Case]) -> None:
+    """In the paper's order a reply does the thinking, and leaves the result in its trace for `reflect` to store."""
+    for message in turn.messages[turn.memory.messages_read :]:
+        if "case" in message.trace:
+            turn.memory = Case.model_validate(message.trace["case"])

@@ -22,21 +22,29 @@ class Desk:
     turn: Turn[Case]
     options: CAPlusOptions
     templates: Templates
+    language: str
 
     @property
     def case(self) -> Case:
         return self.turn.memory
 
+    @property
+    def small(self) -> bool:
+        """A small model takes an example for the client's own story, and pads a summary with invention."""
+        return self.turn.gateway.model.is_small
+
     async def ask(
         self, task: str, answer: type[AnswerT], messages: Sequence[Message] | None = None, /, **values: object
     ) -> AnswerT | None:
-        """None if the step failed, which the trace records. The excerpt comes first, so that steps share a prefix."""
+        """The excerpt comes first, so that steps share a prefix."""
         if messages is None:
             messages = self.turn.messages[-CONTEXT_MESSAGES:]
         excerpt = [(message.role, clip(message.text, 2000)) for message in messages]
-        text = self.templates.render("excerpt", messages=excerpt)
-        question = self.templates.render(task, case=self.case, options=self.options, **values)
-        prompt = Prompt(self.templates.render("supervisor"), [Chat("user", f"{text}\n\n{question}")], max_tokens=400)
+        text = f"{self.render('excerpt', messages=excerpt)}\n\n{self.render(task, **values)}"
+        return await self.attempt(task, Prompt(self.render("supervisor"), [Chat("user", text)], max_tokens=500), answer)
+
+    async def attempt(self, task: str, prompt: Prompt, answer: type[AnswerT]) -> AnswerT | None:
+        """None if the step failed, which the trace records."""
         try:
             return await self.turn.gateway.ask(task, prompt, answer)
         except ModelError:
@@ -45,3 +53,15 @@ class Desk:
 
     def note(self, key: str, value: str) -> None:
         self.turn.trace.setdefault(key, []).append(value)
+
+    def render(self, template: str, /, **values: object) -> str:
+        last_day = self.turn.day == self.turn.days
+        return self.templates.render(
+            template,
+            case=self.case,
+            small=self.small,
+            options=self.options,
+            language=self.language,
+            last_day=last_day,
+            **values,
+        )

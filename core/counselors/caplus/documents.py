@@ -8,7 +8,9 @@ from pydantic import BaseModel
 from core.counselors import Message, Role
 from core.counselors.caplus.desk import CONTEXT_MESSAGES, Desk
 from core.counselors.caplus.memory import Case, Phase, Progress, Record, Section
+from core.counselors.caplus.overlap import content_words, mentions
 from core.llm.answers import AtMost, clip
+from core.sentences import split_sentences
 
 NOTES_A_SECTION = 3
 
@@ -38,16 +40,30 @@ async def update_documents(desk: Desk, new: Sequence[Message]) -> None:
     if not said:
         return
     case.record.rounds += len(said)
-    case.record.quote = max(case.record.quote, *(clip(text, 240) for text in said), key=len)
+    case.record.quote = max(
+        case.record.quote, *(clip(text, 240) for text in said), key=lambda text: len(content_words(text))
+    )
+    told = " ".join(message.text for message in desk.turn.messages if message.role is Role.CLIENT)
     if update := await desk.ask("profile", ProfileUpdate, messages):
         for finding in update.findings:
-            _file(case, finding)
+            # A note that shares no word with the client is invention, and would move the phase on too soon.
+            if content_words(finding.note) & content_words(told) and _grounded(desk, finding.note, told):
+                _file(case, finding)
     if record := await desk.ask("record", RecordUpdate, messages):
-        case.record.summary, case.record.progress = record.summary or case.record.summary, record.progress
+        case.record.summary = _grounded(desk, record.summary, told) or case.record.summary
+        case.record.progress = record.progress
+
+
+def _grounded(desk: Desk, text: str, source: str) -> str:
+    """Of a small model's notes, only the sentences that keep close to their source. Invention would be recalled for days."""
+    complete, rest = split_sentences(text)
+    return "".join(each for each in (*complete, rest) if not desk.small or mentions(source, each, share=0.4)).strip()
 
 
 def _file(case: Case, finding: Finding) -> None:
-    if finding.note and not any(finding.note in notes for notes in case.profile.values()):
+    if not any(finding.note in notes for notes in case.profile.values()) and not any(
+        mentions(note, finding.note) for note in case.profile.get(finding.section, [])
+    ):
         first, *later = [*case.profile.get(finding.section, []), finding.note]
         case.profile[finding.section] = [first, *later[1 - NOTES_A_SECTION :]]
 
@@ -57,11 +73,13 @@ async def close_record(desk: Desk) -> None:
     case, record = desk.case, desk.case.record
     if record.rounds:
         record.day = desk.turn.day
-        today = record.summary or record.quote
+        today = record.summary or f"“{record.quote}”"
         if not case.cumulative_summary:
             case.cumulative_summary = today
         elif merged := await desk.ask("summary", CumulativeSummary, [], today=today):
-            case.cumulative_summary = merged.summary or case.cumulative_summary
+            case.cumulative_summary = (
+                _grounded(desk, merged.summary, f"{case.cumulative_summary} {today}") or case.cumulative_summary
+            )
         case.last_visit = record
     case.record = Record()
 

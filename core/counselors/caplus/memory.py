@@ -1,4 +1,4 @@
-"""What CA+ keeps about a person: the three layers of its plan (DC1) and its documents (DC2)."""
+"""What CA+ keeps about a person: the three layers of its plan (DC1), its documents (DC2) and their wishes (DC4)."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -72,6 +72,12 @@ class Record(BaseModel):
     rounds: int = 0
 
 
+class Preferences(BaseModel):
+    style: list[str] = []
+    sensitive: list[str] = []
+    off_limits: list[str] = []
+
+
 class Case(Memory):
     profile: dict[Section, list[str]] = {}
     record: Record = Record()
@@ -79,6 +85,7 @@ class Case(Memory):
     cumulative_summary: str = ""
     phase: Phase = Phase.INITIAL
     plan: Plan = Plan()
+    preferences: Preferences = Preferences()
     messages_read: int = 0
 
     @property

@@ -119,7 +119,10 @@ async def test_a_parameter_that_the_server_refuses_is_left_out_from_then_on(gate
 
 
 async def test_a_server_with_no_schemas_is_told_the_schema_in_words(gateway, model):
-    model.script.answers |= {"Note": Answer("response_format is unknown", status=400), None: '```json\n{"text": "x"}```'}
+    model.script.answers |= {
+        "Note": Answer("response_format is unknown", status=400),
+        None: '```json\n{"text": "x"}```',
+    }
     assert await gateway.ask("note", PROMPT, Note) == Note(text="x")
     assert '"maxLength": 30' in model.asked[1].prompt
 

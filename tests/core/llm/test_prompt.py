@@ -24,7 +24,7 @@ def test_a_long_conversation_keeps_its_opening_for_several_turns():
 
 def test_roles_alternate_from_the_user():
     history = [Chat("assistant", "Hello."), Chat("user", "One."), Chat("user", "Two.")]
-    messages = Prompt("s", history, "Be brief.").messages(note_as_user=True)
+    messages = Prompt("s", history, "Be brief.").messages()
     assert [role for role, _ in messages] == ["system", "user", "assistant", "user"]
     assert messages[-1].text == "One.\n\nTwo.\n\n[Be brief.]"
 

@@ -1,0 +1,29 @@
+"""Personas: the manners that a counselor can take on. A study can add its own, or replace these."""
+
+import re
+from pathlib import Path
+
+from core.datafiles import Settings, YamlFile, suggest
+from core.errors import InputError
+from core.knowledge.pairs import Approach
+
+
+class Persona(Settings):
+    """`title` and `description` are what a participant chooses by, in each language. `manner` goes into the prompt."""
+
+    title: dict[str, str]
+    description: dict[str, str]
+    manner: str
+    approaches: tuple[Approach, ...] = ()
+
+
+def load_persona(key: str, folder: Path, language: str) -> Persona:
+    files = {path.stem: path for place in (Path(__file__).parent, folder / "personas") for path in place.glob("*.yaml")}
+    if not re.fullmatch(r"[\w-]+", key) or key not in files:
+        raise InputError(f"there is no persona '{key}'. {suggest(key, sorted(files))}")
+    file = YamlFile.read(files[key])
+    persona = file.validate(Persona)
+    for name in ("title", "description"):
+        if language not in getattr(persona, name):
+            raise InputError(file.describe([name], f"add a line for the study's language, '{language}'."))
+    return persona

@@ -1,0 +1,1 @@
+"""The safety layer, which is the same in every arm."""
