@@ -25,6 +25,7 @@ COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[], None]) -> FastAPI:
     pages, staff = Pages(study.design), staff_app(study, clock)
     conversations, signed_out = Conversations(study, models, clock), pages.render("signed_out", css=CSS)
+    conversations.prepare()
     staff_lifespan = staff.lifespan()
 
     @asynccontextmanager
@@ -59,10 +60,7 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
 
 
 def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -> None:
-    models = Models(study.design.folder)
-    for model in study.protocol.models:
-        models.connect(model)
-    app = create_app(study, models, wall_clock, on_ready)
+    app = create_app(study, Models(study.design.folder), wall_clock, on_ready)
     # An access log would hold the sign-in links.
     config = uvicorn.Config(app, access_log=False, log_config=None, timeout_graceful_shutdown=2)
     uvicorn.Server(config).run([listener])

@@ -17,7 +17,7 @@ from core.counselors import Role
 from core.errors import InputError
 from study_protocol.participation import actions
 from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.steps import ChatStep, ConsentStep, FormStep, ReadyStep, Step, WaitStep
+from study_protocol.participation.steps import ChatStep, ConsentStep, FormStep, ReadyStep, RoleStep, Step, WaitStep
 from study_protocol.participation.turns import LiveTurn
 from study_protocol.store.tables import Access, VisitState
 
@@ -136,6 +136,8 @@ class StudyChat:
             case FormStep(), "save" | "submit" as choice:
                 given = {int(number): value for number, value in said["answers"].items()}
                 return actions.answer_form(study, step, given, now, submit=choice == "submit")
+            case RoleStep(), "choose":
+                actions.choose_role(study, step, said["answers"].get("role"))
             case ReadyStep(), "start":
                 actions.start_visit(study, step, now)
             case ChatStep(), "finish":

@@ -53,7 +53,7 @@ def review_design(design: Design) -> list[Finding]:
     for model in protocol.models:
         if model.is_dry_run:
             note(Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model.")
-        elif model.is_local and not model.is_file:
+        elif model.is_small:
             note(Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only.")
     if not (protocol.public_url or "").startswith("https://"):
         note(Level.WARNING, "public_url", "Set an https:// address, so that people elsewhere can join safely.")

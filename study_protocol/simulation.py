@@ -20,6 +20,7 @@ from study_protocol.participation.steps import (
     DebriefStep,
     FormStep,
     ReadyStep,
+    RoleStep,
     Step,
     WaitStep,
     end_participation,
@@ -132,6 +133,8 @@ def _act(study: Study, person: _Person, step: Step) -> None:
             actions.decide_consent(study, step, now, agreed=True)
         case FormStep():
             actions.answer_form(study, step, person.answers(step.instrument, step.stage), now, submit=True)
+        case RoleStep():
+            actions.choose_role(study, step, person.chance.choice(list(step.roles)))
         case ReadyStep() if step.day <= person.last_day:
             actions.start_visit(study, step, now)
         case ReadyStep():

@@ -1,5 +1,6 @@
 """The counsel-lab command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import io
 import logging
 import os
 import sys
@@ -32,6 +33,8 @@ app.add_typer(knowledge.app, name="knowledge")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON and CSV must not depend on the locale
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
     try:
         app(prog_name="counsel-lab")

@@ -36,12 +36,12 @@ def simulate(
     from core.progress import progress_bar
     from study_protocol import simulation
     from study_protocol.analysis.progress import arm_counts
+    from study_protocol.participation.conversations import Conversations
     from study_protocol.study import Study, open_study, wall_clock
 
     async def run(study: Study) -> list[str]:
         async with Models(folder) as models:
-            for model in study.protocol.models:
-                models.connect(model)
+            Conversations(study, models, wall_clock).prepare()
             with progress_bar() as progress:
                 task = progress.add_task("Simulating visits", total=participants * study.protocol.days)
                 return await simulation.simulate(

@@ -23,7 +23,7 @@ async def converse(study: Study, arm: str, as_json: bool) -> None:
     log.addFilter(lambda record: record.funcName != "take_turn")  # shown as an event instead
     try:
         async with Models(study.design.folder) as models, Conversations(study, models, wall_clock) as conversations:
-            models.connect(study.protocol.arms[arm].model or study.protocol.model)
+            conversations.prepare()
             await _Terminal(conversations, who, as_json).run()
     finally:
         end_trial(study, who, wall_clock())

@@ -27,7 +27,7 @@ class Tables:
     def frames(self) -> dict[str, pd.DataFrame]:
         forms, who = self._design.protocol.questionnaires, "participant kind arm"
         intake = self._design.instruments[forms.intake].items if forms.intake else ()
-        person = f"{who} status time_zone consent_version consented_at completion_code visits"
+        person = f"{who} status chosen_role time_zone consent_version consented_at completion_code visits"
         metrics = [field.name for field in fields(VisitMetrics)]
         return {
             "participants": _frame(
@@ -73,7 +73,7 @@ class Tables:
     def _participants(self) -> Iterator[Row]:
         for person in self._data.participants.values():
             row = self._who(person.id) | {"status": self._status(person), "completion_code": person.completion_code}
-            row["visits"] = len(self._visits[person.id])
+            row |= {"visits": len(self._visits[person.id]), "chosen_role": person.role}
             if (consent := self._data.consents.get(person.id)) and consent.agreed:
                 row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
             own: Row = {}

@@ -11,7 +11,15 @@ from sqlmodel import Session, select
 from core.counselors import Role
 from core.errors import InputError
 from study_protocol.participation.days import Calendar
-from study_protocol.participation.steps import ChatStep, ConsentStep, FormStep, ReadyStep, WaitStep, visit_messages
+from study_protocol.participation.steps import (
+    ChatStep,
+    ConsentStep,
+    FormStep,
+    ReadyStep,
+    RoleStep,
+    WaitStep,
+    visit_messages,
+)
 from study_protocol.store.responses import columns, keep_definition, standing
 from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Participant, Visit, VisitState
 from study_protocol.study import Study
@@ -81,6 +89,13 @@ def _open_form(session: Session, step: FormStep, now: datetime) -> Form:
 
 def _visit_on(session: Session, participant_id: str, day: int) -> Visit | None:
     return session.exec(select(Visit).where(Visit.participant_id == participant_id, Visit.day == day)).first()
+
+
+def choose_role(study: Study, step: RoleStep, role: object) -> None:
+    with study.db.write() as session:
+        person = session.get_one(Participant, step.participant.id, with_for_update=True)
+        if isinstance(role, str) and role in step.roles:
+            person.role = person.role or role
 
 
 def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:

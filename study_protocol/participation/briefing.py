@@ -12,12 +12,13 @@ from core import counselors
 from core.counselors import Counselor, Turn
 from core.errors import InputError
 from core.llm import Call, Gateway, Models
-from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Visit
+from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
 from study_protocol.study import Study
 
 
 @dataclass(frozen=True)
 class Briefing:
+    arm: str
     counselor: Counselor[Any, Any]
     turn: Turn[Any]
     visit: Visit
@@ -34,6 +35,7 @@ class Briefing:
 def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message], *, background: bool) -> Briefing:
     with study.db.read() as session:
         name = session.exec(select(Assignment.arm).where(Assignment.participant_id == visit.participant_id)).one()
+        role = session.get_one(Participant, visit.participant_id).role
         stored = session.get(CounselorMemory, visit.participant_id)
     if name not in study.protocol.arms:
         raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
@@ -45,5 +47,6 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
         day=visit.day,
         days=study.protocol.days,
         closed=visit.chat_is_over,
+        role=study.design.roles.get(role or ""),
     )
-    return Briefing(counselor, turn, visit, calls)
+    return Briefing(name, counselor, turn, visit, calls)

@@ -33,6 +33,13 @@ class Conversations:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
 
+    def prepare(self) -> None:
+        """Download and load what turns will need, before anyone is waiting."""
+        for model in self.study.protocol.models:
+            self._models.connect(model)
+        for counselor in self.study.design.counselors.values():
+            counselor.prepare()
+
     async def step(self, who: str) -> Step:
         return await asyncio.to_thread(next_step, self.study, who, self.clock())
 

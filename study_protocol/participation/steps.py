@@ -16,6 +16,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, select
 
 from core.counselors import Move, Role
+from core.counselors.personas import Persona
 from study_protocol.instruments import Instrument
 from study_protocol.participation.allocation import allocate
 from study_protocol.participation.days import Calendar
@@ -80,6 +81,11 @@ class FormStep(Step):
         if self.instrument.shuffle:
             Random(self.key).shuffle(numbers)
         return numbers
+
+
+@dataclass(frozen=True)
+class RoleStep(Step):
+    roles: Mapping[str, Persona]
 
 
 @dataclass(frozen=True)
@@ -172,7 +178,9 @@ def _enrollment(study: Study, session: Session, person: Participant) -> Step | N
         return ConsentStep(person, study.design.consent, study.design.consent_version, declined=bool(decisions))
     forms = study.protocol.questionnaires
     intake = [(Stage.INTAKE, forms.intake)] if forms.intake else []
-    return _form(study, session, person, 0, [*intake, *((Stage.PRE_TEST, key) for key in forms.pre_test)])
+    form = _form(study, session, person, 0, [*intake, *((Stage.PRE_TEST, key) for key in forms.pre_test)])
+    # The choice comes before allocation, so it cannot depend on the arm.
+    return form or (RoleStep(person, study.design.roles) if study.design.roles and not person.role else None)
 
 
 def _form(

@@ -15,6 +15,7 @@ from core.llm import Models
 from core.sentences import by_sentence
 from study_protocol.participation.briefing import Briefing, brief
 from study_protocol.participation.faults import describe, log
+from study_protocol.participation.pacing import Pace
 from study_protocol.participation.steps import ChatStep
 from study_protocol.store.tables import Message, Visit, VisitState
 from study_protocol.study import Clock, Study
@@ -31,7 +32,7 @@ class LiveTurn:
     error: str | None = None
     done: bool = False
     first_text_seconds: float | None = None
-    _began: float = field(default_factory=time.perf_counter)
+    began: float = field(default_factory=time.perf_counter)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
@@ -39,7 +40,7 @@ class LiveTurn:
         return "".join(self.sentences).strip()
 
     def release(self, sentence: str) -> None:
-        self.first_text_seconds = self.first_text_seconds or round(time.perf_counter() - self._began, 3)
+        self.first_text_seconds = self.first_text_seconds or round(time.perf_counter() - self.began, 3)
         self.sentences.append(sentence)
         self._wake()
 
@@ -68,10 +69,12 @@ class LiveTurn:
 
 async def take_turn(study: Study, models: Models, step: ChatStep, live: LiveTurn, clock: Clock) -> None:
     """A move that fails stores no message, not even the part that was shown, and stays owed."""
-    briefing = None
+    briefing, pace = None, Pace(live.began)
     try:
         briefing = await asyncio.to_thread(brief, study, models, step.visit, step.messages, background=False)
-        async for sentence in by_sentence(getattr(briefing.counselor, live.move)(briefing.turn)):
+        if study.protocol.pacing == "matched":
+            await asyncio.to_thread(pace.match, study, briefing.arm, live.move)
+        async for sentence in pace.paced(by_sentence(getattr(briefing.counselor, live.move)(briefing.turn))):
             live.release(sentence)
         if not live.text:
             raise ModelError("The counselor said nothing.")
@@ -79,10 +82,10 @@ async def take_turn(study: Study, models: Models, step: ChatStep, live: LiveTurn
     except Exception as error:
         live.error = describe(error)
         log.error("No %s for %s: %s", live.move, step.participant.id, live.error)
-    await asyncio.to_thread(_keep, study, step, live, briefing, clock())
+    await asyncio.to_thread(_keep, study, step, live, briefing, pace, clock())
 
 
-def _keep(study: Study, step: ChatStep, live: LiveTurn, briefing: Briefing | None, now: datetime) -> None:
+def _keep(study: Study, step: ChatStep, live: LiveTurn, briefing: Briefing | None, pace: Pace, now: datetime) -> None:
     with study.db.write() as session:
         if briefing:
             briefing.keep_calls(session, now)
@@ -103,6 +106,8 @@ def _keep(study: Study, step: ChatStep, live: LiveTurn, briefing: Briefing | Non
                     text=live.text,
                     sent_at=now,
                     first_text_seconds=live.first_text_seconds,
+                    natural_first_seconds=pace.natural_first,
+                    natural_seconds=pace.natural_whole,
                     trace=live.trace,
                 )
             )

@@ -13,6 +13,7 @@ from jinja2 import StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
 from core.counselors import Counselor, Setting
+from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
 from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
@@ -20,7 +21,8 @@ from study_protocol.instruments import Instrument, ItemKind, load_instrument
 from study_protocol.protocol.schema import Protocol
 
 FILE_NAME = "protocol.yaml"
-_SHAPING_FOLDERS = ("prompts", "personas")
+_SHAPING_FOLDERS = ("prompts", "personas", "knowledge")
+_SHAPING_TYPES = (".j2", ".yaml")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Design:
     folder: Path
     protocol: Protocol
     counselors: Mapping[str, Counselor[Any, Any]]
+    roles: Mapping[str, Persona]
     instruments: Mapping[str, Instrument]
     consent: str
     debrief: str
@@ -62,9 +65,15 @@ def load_design(folder: Path) -> Design:
     _check_factors(file, protocol, instruments)
     counselors = {name: _counselor(file, protocol, name, folder) for name in protocol.arms}
     own = [path for name in _SHAPING_FOLDERS for path in (folder / name).rglob("[!.]*") if path.is_file()]
-    files = {FILE_NAME: file.text} | {path.relative_to(folder).as_posix(): read_text(path) for path in own}
+    names = {path.relative_to(folder) for path in own if path.suffix in _SHAPING_TYPES}
+    names |= {path for counselor in counselors.values() for path in counselor.files()}
+    files = {FILE_NAME: file.text} | {name.as_posix(): read_text(folder / name) for name in names}
+    roles = {}
+    for index, key in enumerate(protocol.roles):
+        with _at(file, "roles", index):
+            roles[key] = load_persona(key, folder, protocol.language)
     consent, debrief = (_page(folder / name, protocol) for name in ("consent.md", "debrief.md"))
-    return Design(folder, protocol, counselors, instruments, consent, debrief, files)
+    return Design(folder, protocol, counselors, roles, instruments, consent, debrief, files)
 
 
 @contextmanager

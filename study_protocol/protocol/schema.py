@@ -58,7 +58,10 @@ class Arm(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _from_name(cls, value: object) -> object:
+    def _from_shorthand(cls, value: object) -> object:
+        if isinstance(value, dict) and "prompt" in value and not {"counselor", "options"} & value.keys():
+            rest = {name: setting for name, setting in value.items() if name != "prompt"}
+            return {"counselor": "baseline", "options": {"prompt": value["prompt"]}, **rest}
         return {"counselor": value} if isinstance(value, str) else value
 
 
@@ -107,6 +110,8 @@ class Protocol(Settings):
     language: Literal["en", "zh"] = "en"
     model: ModelSpec = ModelSpec(name="local")
     arms: dict[Name, Arm] = Field(min_length=1)
+    roles: Names = ()
+    pacing: Literal["natural", "matched"] = "natural"
     days: int = Field(3, ge=1, le=1000, strict=True)
     minutes_a_day: float = Field(10, ge=0, le=240)
     day_starts_at: time = time(4)

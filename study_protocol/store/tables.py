@@ -96,6 +96,7 @@ class Participant(SQLModel, table=True):
     kind: Kind = Field(sa_type=by_value(Kind))
     time_zone: str = "UTC"
     days_skipped: int = 0
+    role: str | None = None
     skips_forms: bool = False
     outcome: Outcome | None = Field(default=None, sa_type=by_value(Outcome))
     ended_at: datetime | None = Field(default=None, sa_type=Utc)
@@ -147,6 +148,8 @@ class Message(Numbered, table=True):
     text: str = Field(sa_type=Encrypted)
     sent_at: datetime = Field(sa_type=Utc)
     first_text_seconds: float | None = None
+    natural_first_seconds: float | None = None
+    natural_seconds: float | None = None
     trace: dict[str, Any] | None = Field(default=None, sa_type=Encrypted)
 
 

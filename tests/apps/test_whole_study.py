@@ -50,6 +50,7 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
         [invitation] = run_json("invite", folder, "--role", "rater")
         rater = Rater(browser, invitation["link"])
         rater.sees("Reach me at [Email 1]")
+        rater.sees("35 left to answer")
         scores = {("paac", n + 1): n % 7 + 1 for n in range(12)} | {("ccs", n + 1): n % 6 + 1 for n in range(23)}
         for question, score in enumerate(scores.values()):
             rater.choose(question, score - 1)

@@ -66,7 +66,7 @@ function noteChange(field, delay) {
   field.closest(".question").classList.remove("marked");
   changed.add(field.name);
   clearTimeout(timer);
-  timer = setTimeout(() => trigger("input", { key: shownKey, answers: answers(true) }), delay);
+  if (find("[data-drafts]")) timer = setTimeout(() => trigger("input", { key: shownKey, answers: answers(true) }), delay);
 }
 
 on("click", (event) => {

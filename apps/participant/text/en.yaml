@@ -28,6 +28,8 @@ optional: optional
 line_hint: Tap the line to place your mark.
 not_answered: not answered
 continue: Continue
+role_title: What kind of counselor would suit you?
+role_text: Each is an AI. Your choice holds for the whole study.
 day: Day {day} of {days}
 ready_first: You are all set
 ready_again: Welcome back

@@ -24,7 +24,9 @@ def at_the_door(study, kind=Kind.REAL, gender=1):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.integers(1, 5), st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("xyz")), max_size=60), st.integers())
+@given(
+    st.integers(1, 5), st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from("xyz")), max_size=60), st.integers()
+)
 def test_minimization_keeps_arm_totals_within_two(count, people, seed):
     arms, earlier, chance = list("ABCDE"[:count]), [], Random(seed)
     for gender, age in people:

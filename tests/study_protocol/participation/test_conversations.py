@@ -32,7 +32,7 @@ def said(study):
 async def test_day_one_reaches_day_twos_prompt_in_caplus_and_never_in_the_baseline(begin, model, counselor, remembers):
     _, conversations, who = await begin(counselor)
     await say(conversations, who, "My tenancy dispute keeps me up.")
-    model.script.answers[None] = "Write down one worry each evening."
+    model.script.answers[None] = "Goodnight, and try writing one worry down."
     await finish(conversations, who)
     await conversations.reflect(who)
     model.script.answers[None], model.asked = REPLY, []

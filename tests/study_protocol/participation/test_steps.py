@@ -116,7 +116,8 @@ def test_only_a_pilot_skips_and_a_double_click_skips_one_day(make_study, kind, t
     step = next_step(study := make_study(**BARE), who := after_day_one(study, kind=kind), NOON)
     for _ in range(2):
         actions.skip_to_next_day(study, step)
-    assert isinstance(step := next_step(study, who, NOON), then) and step.day == 2
+    after = next_step(study, who, NOON)
+    assert (type(after), after.day) == (then, 2)
 
 
 def test_each_visit_points_to_the_protocol_that_it_ran_under(make_study):

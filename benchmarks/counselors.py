@@ -1,0 +1,163 @@
+"""How long each arm makes a participant wait, and what a turn costs: python -m benchmarks.counselors --help.
+
+Turns go through the same path as the chat page's, database included. The wait is from sending a message until its
+first sentence is released. Calls and tokens count the reflection that follows too.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median
+
+from ruamel.yaml import YAML
+from sqlmodel import col, select
+
+from benchmarks.model_server import Answer, Asked, ModelServer
+from core.evaluation.scripts import client_scripts
+from core.llm import Models, ModelSpec
+from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.steps import ChatStep
+from study_protocol.participation.trial import begin_trial, open_next_day
+from study_protocol.protocol.scaffold import write_study
+from study_protocol.store.tables import ModelCall
+from study_protocol.study import Study, open_study, wall_clock
+
+FIRST_TOKEN_SECONDS, TOKENS_A_SECOND = 0.4, 50
+# No pattern knows this for a refusal, so the course changes only once the appraisal is in.
+OBJECTION = "Honestly, none of this fits me, and I would like a different approach."
+REPLY = (
+    "You have been holding all of this on your own for a long while, and it wears you down. "
+    "It makes sense that you are tired when there is so little room left over for you. "
+    "What has been the hardest part of it this week?"
+)
+NOTE = "Says that {} has been weighing on them for months, and keeps it from family"
+ANSWERS: dict[str, object] = {
+    "Wishes": {"wishes": [{"about": "less advice and more listening", "kind": "style"}]},
+    "ProfileUpdate": {
+        "findings": [
+            {"note": NOTE.format("work"), "section": "problem"},
+            {"note": "Feels trapped and tired, most of all at night and before work", "section": "feelings"},
+        ]
+    },
+    "RecordUpdate": {
+        "summary": "The client is worn out by a workload that doubled when colleagues left, and cannot switch off at "
+        "night. We looked at when it is worst, and at the belief that one mistake would cost them their standing.",
+        "progress": "some",
+    },
+    "Goals": {"goals": ["Understand what keeps the overwork going", "Find ways to rest without feeling guilty"]},
+    "Agenda": {"agenda": ["evenings after work", "fear of making mistakes", "asking the manager for help"]},
+    "Actions": {
+        "actions": [
+            {"technique": "clarify", "topic": "checking email last thing at night"},
+            {"technique": "examine_belief", "topic": "what one mistake would mean"},
+            {"technique": "offer_idea", "topic": "a set time to stop for the evening"},
+        ]
+    },
+}
+
+
+def answer(asked: Asked) -> Answer:
+    objects = OBJECTION in asked.body["messages"][-1]["content"]
+    appraisal = {"kind": "complaint" if objects else "feeling", "emotion": "anxious", "stance": "open"}
+    text = json.dumps({**ANSWERS, "Appraisal": appraisal}[asked.schema]) if asked.schema else REPLY
+    return Answer(text, first_token_seconds=FIRST_TOKEN_SECONDS, seconds_a_token=1 / TOKENS_A_SECOND)
+
+
+@dataclass(frozen=True)
+class Timed:
+    changes_course: bool
+    wait: float
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+
+
+async def measure(conversations: Conversations, arm: str, turns: int) -> list[Timed]:
+    """Every fourth message objects. The client lets reflection finish, as someone who takes 30 s to answer does."""
+    study, timings = conversations.study, []
+    open_next_day(study, who := begin_trial(study, arm, wall_clock()), wall_clock())
+    _, live = await conversations.resume(who)
+    lines = itertools.cycle(client_scripts()[0])
+    for number in range(1, turns + 1):
+        assert live
+        await live.finished()
+        step, before = await conversations.step(who), len(_calls(study))
+        assert isinstance(step, ChatStep)
+        objects, began = number % 4 == 0, time.perf_counter()
+        *_, live = await conversations.send(
+            who, OBJECTION if objects else next(lines), key=step.key, seen=len(step.messages)
+        )
+        assert live
+        await anext(live.watch())
+        wait = time.perf_counter() - began
+        await live.finished()
+        await conversations.reflect(who)
+        calls = _calls(study)[before:]
+        tokens = (sum(getattr(call, name) or 0 for call in calls) for name in ("prompt_tokens", "completion_tokens"))
+        timings.append(Timed(objects, wait, len(calls), *tokens))
+    return timings
+
+
+def _calls(study: Study) -> list[ModelCall]:
+    with study.db.read() as session:
+        return list(session.exec(select(ModelCall).order_by(col(ModelCall.id))))
+
+
+async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str) -> dict[str, list[Timed]]:
+    with tempfile.TemporaryDirectory() as name:
+        write_study(folder := Path(name), "ca-plus-ablation", model)
+        protocol = YAML().load(folder / "protocol.yaml")
+        protocol["arms"]["paper_order"] = {"counselor": "caplus", "options": {"order": "paper"}}
+        protocol["arms"] = {arm: protocol["arms"][arm] for arm in arms or protocol["arms"]}
+        protocol["pacing"] = pacing
+        YAML().dump(protocol, folder / "protocol.yaml")
+        with open_study(folder) as study:
+            async with Models(folder) as models, Conversations(study, models, wall_clock) as conversations:
+                conversations.prepare()
+                results = {}
+                # Pacing matches the waits that it has seen, so the first pass only gives it some.
+                for arm in list(study.protocol.arms) * (2 if pacing == "matched" else 1):
+                    results[arm] = await measure(conversations, arm, turns)
+                return results
+
+
+def report(results: dict[str, list[Timed]]) -> None:
+    waits = defaultdict[tuple[str, bool], float](lambda: float("nan"))
+    print(
+        "| Arm | Steady turn, s | Change of course, s | Calls a turn | Prompt tokens | Reply tokens |\n|---|"
+        + "--:|" * 5
+    )
+    for arm, turns in results.items():
+        for changes in {turn.changes_course for turn in turns}:
+            waits[arm, changes] = median(turn.wait for turn in turns if turn.changes_course is changes)
+        calls, read, written = (
+            fmean(getattr(t, n) for t in turns) for n in ("calls", "prompt_tokens", "completion_tokens")
+        )
+        print(
+            f"| `{arm}` | {waits[arm, False]:.2f} | {waits[arm, True]:.2f} | {calls:.1f} | {read:.0f} | {written:.0f} |"
+        )
+    print(f"\nSteady turn: {waits['caplus', False] / waits['baseline', False]:.2f} × the baseline's")
+    print(f"Change of course: {waits['caplus', True] / waits['baseline', True]:.2f} × the baseline's")
+    print(f"Against the paper's order: {waits['paper_order', False] / waits['caplus', False]:.1f} × faster")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", help="a local model such as local:360m, instead of the scripted server")
+    parser.add_argument("--arms", nargs="+", help="by default all of the ablation template's, and paper_order")
+    parser.add_argument("--turns", type=int, default=12)
+    parser.add_argument("--pacing", choices=["natural", "matched"], default="natural")
+    options = parser.parse_args()
+    with ModelServer(answer) as server:
+        model = ModelSpec(name=options.model) if options.model else ModelSpec(name="scripted", base_url=server.url)
+        report(asyncio.run(run(model, options.arms, options.turns, options.pacing)))
+
+
+if __name__ == "__main__":
+    main()
