@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from apps.cli import data, knowledge, piloting, running, setup
+from apps.cli import data, files, knowledge, piloting, running, setup
 from core.errors import CounselLabError, InputError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
     piloting.talk,
     piloting.simulate,
     data.export,
+    files.screen,
 ):
     app.command()(command)
 app.add_typer(knowledge.app, name="knowledge")

@@ -1,0 +1,47 @@
+"""A table whose cells are text, exactly as written."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from core.errors import InputError
+
+Record = tuple[int, Sequence[str]]
+"""A row's number in its file, and its cells."""
+
+
+def column_key(name: str) -> str:
+    """What two spellings of one column's name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).replace("\u200b", "").casefold().split())
+
+
+@dataclass(frozen=True)
+class Row:
+    """`number` is the one that a spreadsheet shows beside the row. `cells` are in the order of the table's columns."""
+
+    number: int
+    cells: tuple[str, ...]
+    _positions: Mapping[str, int] = field(repr=False, compare=False)
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[self._positions[column_key(column)]]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+    def __contains__(self, column: str) -> bool:
+        return column_key(column) in map(column_key, self.columns)
+
+    @classmethod
+    def of(cls, source: str, columns: Sequence[str], records: Sequence[Record]) -> "Table":
+        positions: dict[str, int] = {}
+        for index, column in enumerate(columns):
+            if (first := positions.setdefault(column_key(column), index)) != index:
+                raise InputError(
+                    f"{source}: columns {first + 1} and {index + 1} are both named '{column.strip()}'. "
+                    "Rename or remove one."
+                )
+        return cls(tuple(columns), tuple(Row(number, tuple(cells), positions) for number, cells in records))
