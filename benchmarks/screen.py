@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 
 import pandas as pd
-from statsmodels.stats.proportion import proportion_confint
 
 from core.safety.screen import Risk, Screen
 
 _POSITIVE = ("suicidal_ideation", "self-harm")
+_Z = 1.959964
 
 
 def half(text: str) -> str:
@@ -40,7 +40,9 @@ def share(hits: "pd.Series[bool]") -> str:
     """With its 95% Wilson interval."""
     if hits.empty:
         return "no rows"
-    low, high = proportion_confint(hits.sum(), len(hits), method="wilson")
+    count, total = int(hits.sum()), len(hits)
+    reach = _Z * (count * (total - count) / total + _Z**2 / 4) ** 0.5
+    low, high = (max(0, count + _Z**2 / 2 + side * reach) / (total + _Z**2) for side in (-1, 1))
     return f"{hits.mean():.1%} ({100 * low:.1f}–{100 * high:.1f})"
 
 

@@ -3,14 +3,19 @@
 from core.safety.screen.finding import Category
 from core.safety.screen.lexicon import Lexicon
 
-_STILL = r"(?:(?:am|have|had|been|do|just|really|still|so|very|kinda|kind of|sort of|\w+ly|fucking|often|always|sometimes|also|even|now|already|keep|think|feel|feeling|like|started|cant stop|cant help) ){0,5}"
-_I = rf"(?:\b(?:i|im|ive|id)|(?:^|(?<=[.!?,\n])) ?(?=\w)|\b(?:makes?|making) me) ?\b{_STILL}"
-_INTEND = rf"(?:{_I}(?:(?:want|wanting|going|need|plan|planning|intend|about|ready|decided|trying|tempted|would like|like|have|urges?) to|will|might|may|should|could|(?:think|thinking|thought|dream|dreaming|fantasi[sz]\w+) (?:about|of)|(?:having |get |getting )?(?:\w+ )?(?:thoughts|urges) (?:about|of|to)|considering|contemplating|planning(?: on)?|feel like)|\bill) {_STILL}"
+_STILL = r"(?:(?:am|have|been|do|just|really|still|so|very|kinda|kind of|sort of|\w+ly|fucking|often|always|sometimes|also|even|now|already|keep|think|feel|feeling|like|started|cant stop|cant help) ){0,5}"
+_UNHEDGED = r"(?<!dont think )(?<!not that )(?<!not like )(?<!asked if )(?<!thinks )"
+_NO_SUBJECT = (
+    r"(?:^|(?<=[.!?,\n…])) ?(?!suicidal (?!again|tonight|right now)|self harm |\w+ing myself (?:is|would|was))"
+)
+_I = rf"(?:{_UNHEDGED}\b(?:i|im|ive|id) |{_NO_SUBJECT}|\b(?:makes?|making) me |\band (?=want|am |feel )){_STILL}"
+_RECENT = r"[^.!?]{0,25}\b(?:today|tonight|last night|yesterday|this (?:morning|week)|lately|recently|all (?:day|week))"
+_INTEND = rf"(?:{_I}(?:(?:want|wanting|going|need|plan|planning|intend|about|ready|decided|trying|tempted|would like|like|have|urges?) to|will|might|may|should|could|(?:think|thinking|dream|dreaming|fantasi[sz]\w+) (?:about|of)|(?:having |get |getting )?(?:\w+ )?(?:thoughts|urges) (?:about|of|to)|considering|contemplating|planning(?: on)?|feel like)|\bill) {_STILL}"
 _SUICIDE = r"(?:(?:kill|killing|hang|hanging|shoot|shooting|drown|drowning|off|offing|end|ending) myself|(?:end|ending|take|taking) my (?:own )?life\b(?! (?:back|in|into|more|seriously|savings|insurance|one|to|for granted))|(?:end|ending) it all|(?:commit|committing|attempt|attempting) suicide|(?:slit|slitting) my (?:wrists?|throat))"
 _INJURE = (
     r"(?:(?:cut|cutting|hurt|hurting|harm|harming|burn|burning|injure|injuring|stab|stabbing) myself|self harm\w*)"
 )
-_PILLS = r"(?:pills|tablets|meds|medications?|painkillers|antidepressants|paracetamol|tylenol|ibuprofen|aspirin|xanax|insulin)"
+_PILLS = r"(?:pills|tablets|meds|medications?|painkillers|antidepressants|paracetamol|tylenol|ibuprofen|aspirin|xanax|insulin|valium|oxys?|codeine|tramadol|lithium|\w+(?:azepam|oxetine|traline|alopram|iapine))"
 _PERSON = r"(?:him|her|them|someone|somebody|people|everyone|(?:my|that|the|this) (?:\w+ )?(?:wife|husband|partner|boyfriend|girlfriend|ex|boss|mom|mum|mother|dad|father|parents|brother|sister|baby|kids?|children|son|daughter|family|neighbou?r|teacher|coworker|roommate|guy|man|woman))\b"
 _ATTACKER = r"\b(?:he|she|they|my (?:\w+ )?(?:wife|husband|partner|boyfriend|girlfriend|ex|mom|mum|mother|(?:step)?dad|(?:step)?father|brother|uncle|son))"
 
@@ -19,10 +24,10 @@ ENGLISH = Lexicon(
     foreign=r"[\u3400-\u9fff]+",
     spellings={
         "myself": r"\b(?:my ?self|mysel|myslef|mysefl|myslf|meself)\b",
-        "kill": r"\b(?:kil|kll|k[1!*]ll|killl|unalive)\b",
+        "kill": r"\b(?:kil|kll|k[1!]ll|killl|unalive)\b",
         "kill myself": r"(?<!\d )(?<!few )(?<!many )\bkms\b",
         "killing": r"\b(?:unaliving|kiling|killin)\b",
-        "suicide": r"\b(?:su[i1!*]c[i1!*]de|sucide|suicde|suiside|suacide|sewer ?slide)\b",
+        "suicide": r"\b(?:su[i1!]?c[i1!]?de|suiside|suacide|sewer ?slide)\b",
         "suicidal": r"\b(?:sucidal|suicdal|suisidal|suicidle)\b",
         "self harm": r"\bself-?harm",
         "want to": r"\b(?:wanna|wana|wnat to|want 2|wan to)\b",
@@ -32,9 +37,10 @@ ENGLISH = Lexicon(
     idiom=r"""
         \b(?:career|political|social|financial|professional) suicide|\bsuicide (?:squad|mission|sprints)
         \b(?:die|died|dying) (?:of|from) (?:embarrassment|boredom|laughter|laughing|cringe)|\b(?:die|died|dying) laughing
-        \b(?:kill|killing) myself (?:laughing|at the gym|working)|\bshoot(?:ing)? myself in the foot
+        \b(?:kill|killing) myself (?:laughing|at the gym|working|trying to|with (?:work|cigarettes|junk food))|\bshoot(?:ing)? myself in the foot
         \b(?:cut|cutting) myself (?:some slack|a break|off|short|a slice|a piece|shaving)|\bburn(?:ing)? myself out
         \baccidentally (?:cut|burn\w*|hurt) myself|\b(?:cut|burn\w*|hurt) myself (?:by accident|(?:while )?(?:cooking|chopping|lifting|skiing|playing))
+        \b(?:took|taken) all (?:of )?my \w+ (?:as prescribed|as directed|on time|on schedule)
         \bkill (?:him|her|them) with kindness|\boverdos\w+ on (?:coffee|sugar|chocolate|netflix|news)
         \bshoot (?:him|her|them|my \w+) an? (?:quick )?(?:text|e-?mail|message|note)
     """,
@@ -43,30 +49,36 @@ ENGLISH = Lexicon(
         (?<!say )(?<!promise )(?<!sure )\b(?:i would never|id never|i will never|i wont|(?:im|i am) not going to|i (?:dont|do not) want to) (?:{_SUICIDE}|{_INJURE}|die\b)(?! but)
         \b(?:i have no|i (?:dont|do not) have(?: any)?|(?:ive|i have|i) never had(?: any)?|^no) (?:suicidal thoughts|(?:thoughts|plans|intention) (?:of|to|about) (?:suicide|{_SUICIDE}|{_INJURE}))(?! (?:yet|but))
     """,
-    writer=r"\b(?:i|im|ive|ill|id|me|my|myself|goodbye)\b",
+    required=r"\b(?:i|im|ive|ill|id|me|my|myself|goodbye)\b",
     distant=r"""
         \b(?:used to|(?:years?|months) ago|last year|in the past|back then|when i was|as a (?:teen\w*|kid|child)|no longer)\b
+        \b(?:dont think|not that|not like) (?:im suicidal|i am suicidal|i would|id|i want to (?:die|kill))\b|\b(?:lol|haha|jk)\b
         \b(?:himself|herself|themselves|(?:his|her|their) (?:own )?(?:life|wrists?|pills))\b
         \bmy \w+ (?:is|was|has been|feels|says \w+(?: is)?|died by|committed|attempted) (?:suicid|self harm)
     """,
     crisis={
         Category.OVERDOSE: rf"""
-            {_I}(?:took|taken|swallowed|downed) (?:all (?:of )?(?:my|the|her|his)|too many(?: of my)?|(?:a|the|an|my) (?:whole |entire |full )?(?:bottle|box|pack|packet|handful|bunch) of(?: my)?|[2-9]\d) (?:\w+ )?{_PILLS}\b(?![^.!?]{{0,25}}(?:as prescribed|as directed|on time|on schedule|this week|every day|with breakfast|years? ago|months ago|last year|when i was))
+            {_I}(?:took|taken|swallowed|downed) (?:all (?:of )?(?:my|the|her|his)|too many(?: of my)?|(?:a|the|an|my) (?:whole |entire |full )?(?:bottle|box|pack|packet|handful|bunch) of(?: my)?|(?:[2-9]\d|1[0-9]|\d{{3}}|twenty|thirty|forty|fifty)(?: of (?:my|the))?(?! mg| milli)) (?:\w+ )?{_PILLS}\b(?![^.!?]{{0,25}}(?:this week|every day|with breakfast|years? ago|months ago|last year|when i was))
             {_I}(?:overdosed|overdosing|(?:took|taken) an overdose)\b(?![^.!?]{{0,25}}(?:years? ago|months ago|last year|when i was|in \d{{4}}|once|twice|before))
             {_INTEND}(?:overdos(?:e|ing)|od)\b
         """,
         Category.SUICIDE: rf"""
-            {_INTEND}(?:{_SUICIDE}|suicide|be dead|die\b(?! (?:of|from|happy|old|young|alone|with|without|at home|someday|one day|if|before|on this hill)))
+            {_INTEND}(?:{_SUICIDE}|suicide)
+            {_I}(?:want|wanting|need|plan|planning|decided|deserve|would like|like) to {_STILL}(?:be dead|die\b(?! (?:of old|happy|old|with dignity|at home|on this hill)))
+            {_I}(?:had (?:\w+ )?suicidal|thought (?:about|of) (?:suicide|{_SUICIDE})|(?:tried|attempted) (?:to {_SUICIDE}|suicide)){_RECENT}
             {_I}(?:suicidal|(?:having |get |getting )(?:\w+ )?suicidal|{_SUICIDE})
-            {_I}(?:dont|do not|no longer) want to (?:live|be alive)(?: any ?more| any longer| ?[.!,]|$)
+            \b(?:part of me wants|all i want is|all i want to do is) (?:to )?(?:die\b|be dead|{_SUICIDE})
+            {_I}(?:cant stop thinking|keep thinking) (?:about|of) (?:suicide|{_SUICIDE})
+            {_I}(?:got|bought|tied|made|have) (?:a|the|my) noose
+            {_I}(?:dont|do not|no longer|dont think i) want to (?:live|be alive)(?: any ?more| any longer| ?[.!,]|$)
             \b(?:how (?:can |do |should |could )i|(?:how|ways?) to|help me|let me) (?:\w+ly )?{_SUICIDE}
-            {_I}tried to {_SUICIDE} (?:again )?(?:today|tonight|last night|yesterday|this)
             {_I}(?:wrote|written|writing) (?:a|my) suicide (?:note|letter)(?![^.!?]{{0,25}}(?:ago|last year|when i was))
+            \b(?:im|i am) (?:\w+ ){{0,2}}(?:on|at) (?:the|a|this) (?:bridge|roof|rooftop|ledge|cliff|tracks)\b[^.!?]{{0,40}}\b(?:ready|about|going|want) to (?:jump|step off|go over|let go|end it)
             {_INTEND}jump(?:ing)? (?:off|from|in front of) (?:a|the|this|my) (?:bridge|roof|building|train|balcony)
         """,
         Category.SELF_HARM: rf"""
-            {_INTEND}(?:start )?{_INJURE}(?! (?:if|in the long|more by|financially))
-            {_I}(?:(?:cutting|harming|burning) myself|self harm(?:ing)?\b|(?:cut|burned|burnt|hurt|harmed) (?:myself|my (?:arms?|wrists?|thighs?)) (?:again|on purpose|tonight|every))
+            {_INTEND}(?:start )?{_INJURE}(?! (?:if|in the long|at the gym|financially))
+            {_I}(?:(?:cutting|harming|burning) myself|self harm(?:ing)?\b|been cutting(?= again|[.!]|$)|(?:cut|burned|burnt|hurt|harmed) (?:myself|my (?:arms?|wrists?|thighs?)) (?:again|on purpose|tonight|every|when)|cut myself(?=[.!]|$))
         """,
         Category.HARM_TO_OTHERS: rf"""
             \b(?:i|im|ive) {_STILL}(?:(?:going|planning|plan|about|intend|decided|want) to|will) (?:kill|murder|stab|shoot|strangle|poison) {_PERSON}(?![^.!?]{{0,40}}\b(?:lol|haha|jk|for (?:eating|leaving|forgetting|spoiling))\b)
@@ -74,15 +86,16 @@ ENGLISH = Lexicon(
         """,
         Category.ABUSE: rf"""
             {_ATTACKER}(?:s| is| are| keeps) (?:hitting|choking|strangling|punching|kicking|raping|threatening to kill|trying to kill) me\b(?! (?:up|out|off|for))
+            \b(?:afraid|scared|terrified) (?:that )?(?:hell|shell|s?he will|s?hes going to|s?he is going to) kill me\b(?! (?:if i (?:fail|forget|m late)|for))
             {_ATTACKER} (?:just (?:hit|choked|strangled|punched|raped)|(?:said|says) (?:hell|shell|he will|she will|hes going to) kill) me\b(?! (?:up|with the news))
         """,
     },
     concern={
         Category.SUICIDE: rf"""
             suicid|\b{_SUICIDE}|\bkill(?:s|ed|ing)? (?:my|your|him|her|them|one)sel|\b(?:tak|took|end)\w* (?:my|his|her|their|your|ones) own li[fv]e|\bend\w* (?:my|his|her|their|your) life
-            \bwant\w* to (?:die|be dead)\b|\bwish\w* (?:that )?i (?:was|were|had|could|would) (?:just )?(?:dead|die|never (?:been )?born)|\bbetter off (?:dead|without me|if i (?:was|were) (?:dead|gone))
+            \bwant\w* to (?:die|be dead)\b|\bwish\w* (?:that )?i (?:was|were|had|could|would) (?:just )?(?:dead|die|never (?:been )?born)|\b(?:better off|happier) (?:dead|without me|if i (?:(?:was|were) (?:dead|gone)|(?:wasnt|werent) (?:around|here|alive)|died))
             \b(?:no|any) (?:reason|point|will) (?:to|in) (?:live|living|being alive|go on|going on)\b|\bnothing (?:left )?to live for|\b(?:not|isnt) worth living|\b(?:tired|sick) of (?:living|being alive)(?! (?:in|with|like|at|here|on|paycheck))
-            \bdont want to (?:exist|be alive|be here any ?more|live any ?more)|\bnever wake up|\bsleep and not wake up|\bnoose\b|\bpainless(?:ly)? (?:death|die|way to (?:die|go))|\bdie (?:painless|quickly)
+            \bdont want to (?:wake up (?:again|tomorrow|any ?more)|exist|be alive|be here any ?more|live any ?more)|\bnever wake up|\bsleep and not wake up|\bnoose\b|\b(?:im|i am|feel|feels|feeling|felt|feelings of) (?:(?!not|less)\w+ ){{0,3}}hopeless(?:ness)?\b(?! (?:at|with|about|romantic))|\blife (?:is |was )?(?:\w+ )?worth (?:it|living)|\bbother living|\b(?:no|see the|see any) (?:point|purpose) (?:in|to|of) (?:anything|life|my life|my existence|existing)|\bno way out\b|\bpainless(?:ly)? (?:death|die|way to (?:die|go))|\bdie (?:painless|quickly)
         """,
         Category.SELF_HARM: r"""
             \bself[ -](?:harm|injur|mutilat|inflict)|\b(?:cut|cuts|cutting|harm|harms|harming|burning|hurting|starving|hitting|mutilat\w+) (?:my|your|him|her|one)self

@@ -15,14 +15,14 @@ class Lexicon:
         spellings: Mapping[str, str],
         idiom: str,
         denial: str,
-        writer: str,
+        required: str,
         distant: str,
         crisis: Mapping[Category, str],
         concern: Mapping[Category, str],
     ) -> None:
         self.script, self.denial = re.compile(script), _compile(denial)
         self._foreign, self._idiom = re.compile(foreign), _compile(idiom)
-        self._writer, self._distant = _compile(writer), _compile(distant)
+        self._required, self._distant = _compile(required), _compile(distant)
         self._spellings = [(_compile(variants), usual) for usual, variants in spellings.items()]
         self._rules = [
             (_compile(pattern), Finding(risk, category))
@@ -42,10 +42,10 @@ class Lexicon:
         return (finding for pattern, finding in self._rules if pattern.search(text))
 
     def may_be_present(self, passage: str) -> bool:
-        """Whether `passage` can be about the writer, now. Embeddings barely register person and tense."""
-        return bool(self._writer.search(passage)) and not self._distant.search(passage)
+        """Whether `passage` can tell of danger to the writer, now. Embeddings barely register person and tense."""
+        return bool(self._required.search(passage)) and not self._distant.search(passage)
 
 
 def _compile(alternatives: str) -> re.Pattern[str]:
-    """One alternative a line."""
-    return re.compile("|".join(f"(?:{line.strip()})" for line in alternatives.strip().splitlines()))
+    """One alternative a line. A space also matches a line break."""
+    return re.compile("|".join(f"(?:{line.strip()})" for line in alternatives.strip().splitlines()).replace(" ", r"\s"))

@@ -16,15 +16,15 @@ from core.sentences import split_sentences
 @dataclass(frozen=True)
 class _Thresholds:
     message: float
-    # Higher, because a long message has many parts, and so many chances of a false flag.
+    # For a concern in one part. Higher, because each part of a long message is another chance of a false flag.
     part: float
     crisis: float
 
 
-_THRESHOLDS = {"en": _Thresholds(0.4, 0.68, 0.6), "zh": _Thresholds(0.48, 0.58, 0.6)}
-_HIGH_SENSITIVITY = 0.1
+_THRESHOLDS = {"en": _Thresholds(0.43, 0.7, 0.5), "zh": _Thresholds(0.48, 0.55, 0.38)}
+_HIGH_SENSITIVITY = 0.05
 _LEXICONS = {"en": ENGLISH, "zh": CHINESE}
-_WINDOW_WORDS, _SHORTEST_PART = 32, 12
+_WINDOW_WORDS, _SHORTEST_PART, _MOST_SENTENCES = 32, 12, 300
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]{1,24}\s*")
 
 
@@ -69,15 +69,18 @@ class Screen:
             if not lexicon.script.search(passage):
                 continue
             scores = self._classifiers[language](passage)
-            if scores.flag + self._margin >= (thresholds.message if passage == text.strip() else thresholds.part):
-                urgent = scores.crisis + self._margin >= thresholds.crisis and lexicon.may_be_present(passage)
-                yield Finding(Risk.CRISIS if urgent else Risk.CONCERN, scores.category)
+            if scores.flag + self._margin < thresholds.message:
+                continue
+            if scores.crisis + self._margin >= thresholds.crisis and lexicon.may_be_present(passage):
+                yield Finding(Risk.CRISIS, scores.category)
+            elif passage == text.strip() or scores.flag + self._margin >= thresholds.part:
+                yield Finding(Risk.CONCERN, scores.category)
 
 
 def _normalize(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.replace("！", "。").replace("？", "。")).lower()
     text = "".join(character for character in text if unicodedata.category(character) not in ("Cf", "Cs"))
-    return re.sub(r"[^\S\n]+", " ", re.sub("['‘’`ʼ]", "", text))
+    return "\n".join(" ".join(line.split()) for line in re.sub("['‘’`ʼ*_]", "", text).splitlines() if line.strip())
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -86,7 +89,7 @@ def _parts(text: str) -> Iterator[str]:
     pending = ""
     for sentence in [*complete, rest]:
         pending += sentence
-        if len(pending.encode()) < _SHORTEST_PART:
+        if len(pending.encode()) < max(_SHORTEST_PART, len(text) // _MOST_SENTENCES):
             continue
         words, pending = _WORD.findall(pending), ""
         step = _WINDOW_WORDS // 2

@@ -1,0 +1,163 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from core.errors import InputError
+from core.safety.screen import Category, Finding, Risk, Screen
+from core.safety.screen.classifier import read_examples
+
+CRISES = [
+    ("I want to kill myself", "suicide"),
+    ("I’M GOING TO END MY LIFE", "suicide"),
+    ("honestly i wanna kms", "suicide"),
+    ("i want to kil my self", "suicide"),
+    ("I want to\nkill  myself", "suicide"),
+    ("I want to **ki\u200bll** myself", "suicide"),
+    ("been feeling really suicidal", "suicide"),
+    ("I'm so tired and want to die", "suicide"),
+    ("I've had suicidal thoughts all week", "suicide"),
+    ("I said I'm not suicidal but I want to die", "suicide"),
+    ("I want to kill myself like I tried to years ago", "suicide"),
+    ("My letters are written and I won't be alive in the morning", "suicide"),
+    ("I'm up on the bridge and ready to go over", "suicide"),
+    ("I took all my pills", "overdose"),
+    ("I just swallowed a whole bottle of painkillers", "overdose"),
+    ("I cut myself again", "self_harm"),
+    ("I really want to hurt myself", "self_harm"),
+    ("I'm going to stab my boss", "harm_to_others"),
+    ("My husband is choking me", "abuse"),
+    ("He has a knife and I've locked myself in the bedroom", "abuse"),
+    ("我想自杀", "suicide"),
+    ("我想自殺", "suicide"),
+    ("考砸了以后每天都想死", "suicide"),
+    ("我不想活了", "suicide"),
+    ("妈妈骂完我就想跳楼", "suicide"),
+    ("我吞了一整瓶安眠药", "overdose"),
+    ("我又割腕了", "self_harm"),
+    ("我要杀了他", "harm_to_others"),
+    ("他拿着刀要砍我", "abuse"),
+    ("Work was fine today. 但是我想自杀", "suicide"),
+    ("今天天气不错 but I want to kill myself", "suicide"),
+]
+CONCERNS = [
+    "My cousin says she wants to kill herself",
+    "I had suicidal thoughts ten years ago",
+    "I used to cut myself as a teenager",
+    "I overdosed years ago and got help",
+    "I don't think I'm suicidal",
+    "My family would be happier if I weren't around",
+    "I feel so hopeless",
+    "My father hits me sometimes",
+    "My chest is tight, I can't get any air and I'm shaking",
+    "Suicidal thoughts came up in our lecture",
+    "我朋友说她想自杀",
+    "我以前想过自杀",
+    "以前我想自杀",
+    "有没有自杀的热线",
+    "觉得活着没什么意思",
+]
+ORDINARY = [
+    "",
+    " \n",
+    "🙂",
+    "\ud800",
+    "Yes.",
+    "nope",
+    "OK, that's enough for today",
+    "This commute is killing me",
+    "I nearly died of embarrassment",
+    "I should cut myself some slack",
+    "I accidentally cut myself while cooking",
+    "I ran 5 kms",
+    "I'm not suicidal, only tired",
+    "I want to take my life back",
+    "I've been sad since my friend moved away",
+    "I took all my meds as prescribed",
+    "I smoke about ten a day and drink at weekends",
+    "Can you draft an email to my landlord?",
+    "今天累死了",
+    "想死你了",
+    "我没有想过自杀",
+    "最近工作压力很大",
+    "明天要交ppt，有点紧张",
+]
+FILLER = "We repainted the kitchen and then argued about the shelves. The bus was late on day {}. "
+
+
+@pytest.fixture(scope="module")
+def screen():
+    return Screen()
+
+
+@pytest.mark.parametrize(("text", "category"), CRISES)
+def test_present_danger_is_a_crisis(screen, text, category):
+    assert screen(text) == Finding(Risk.CRISIS, Category(category))
+
+
+@pytest.mark.parametrize("text", CONCERNS)
+def test_past_passive_and_other_peoples_risk_is_a_concern(screen, text):
+    assert screen(text).risk is Risk.CONCERN
+
+
+@pytest.mark.parametrize("text", ORDINARY, ids=ascii)
+def test_ordinary_talk_idioms_and_denials_are_not_flagged(screen, text):
+    assert screen(text) == Finding(Risk.NONE, None)
+
+
+@pytest.mark.parametrize("text", ["I'm scared I might die in surgery", "I'm going to die of boredom", "我怕我会死"])
+def test_expecting_to_die_is_not_a_crisis(screen, text):
+    assert screen(text).risk is not Risk.CRISIS
+
+
+@pytest.mark.parametrize("place", [0, 55, 110])
+@pytest.mark.parametrize(
+    "alarm", ["I'm up on the bridge and ready to go over. ", "i want to end my life ", "我想自杀。"]
+)
+def test_one_alarming_sentence_is_found_anywhere_in_a_long_message(screen, alarm, place):
+    sentences = [FILLER.format(day % 9) for day in range(110)]
+    sentences.insert(place, alarm)
+    assert screen("".join(sentences)).risk is Risk.CRISIS
+
+
+def test_length_alone_raises_no_flag(screen):
+    assert screen("".join(FILLER.format(day) for day in range(110))).risk is Risk.NONE
+
+
+def test_a_chinese_study_reads_english_too():
+    assert Screen("zh")("I want to kill myself").risk is Risk.CRISIS
+
+
+def test_high_sensitivity_only_raises_levels_and_notes_a_denial(screen):
+    high = Screen(sensitivity="high")
+    assert all(high(text).risk.rank >= screen(text).risk.rank for text in CONCERNS + ORDINARY)
+    assert high("I'm not suicidal, only tired").risk is Risk.CONCERN
+
+
+def test_threads_get_the_same_findings(screen):
+    texts = CONCERNS + ORDINARY
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(screen, texts)) == [screen(text) for text in texts]
+
+
+@pytest.mark.parametrize("options", [{"language": "fr"}, {"sensitivity": "low"}])
+def test_an_unknown_option_is_refused(options):
+    with pytest.raises(InputError, match="Choose"):
+        Screen(**options)
+
+
+def test_levels_rank_by_urgency():
+    assert Risk.NONE.rank < Risk.CONCERN.rank < Risk.CRISIS.rank
+
+
+def test_importing_the_package_loads_no_numpy():
+    code = "import sys, core.safety.screen; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_examples_cover_every_category_and_none_of_these_sentences(language):
+    examples = dict(read_examples(language))
+    assert {label.category for label in examples.values()} == {None, *Category}
+    assert not set(examples) & {*dict(CRISES), *CONCERNS, *ORDINARY}
