@@ -55,7 +55,9 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
                 yield sentence
             return
         async with (
-            drafted(voice.say(Move.CLOSE, "close", Editor(may_ask=False, most_sentences=3))) as summary,
+            drafted(
+                voice.say(Move.CLOSE, "close", Editor(may_ask=False, most_sentences=2 if voice.desk.small else 4))
+            ) as summary,
             drafted(voice.homework()) as homework,
         ):
             async for sentence in summary:
@@ -83,19 +85,13 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         appraising = asyncio.create_task(self._appraise(voice.desk))
         try:
             async with drafted(voice.reply(planned)) as draft:
-                first = asyncio.ensure_future(anext(draft))
-                await asyncio.wait([appraising, first], return_when=asyncio.FIRST_COMPLETED)
-                await asyncio.wait([appraising], timeout=LONGEST_HOLD_SECONDS)
-                if not appraising.done():
+                if not (appraised := await draft.wait_for(appraising, LONGEST_HOLD_SECONDS)):
                     voice.desk.note("fallbacks", "appraise")
-                course = self._steer(turn, planned, appraising.result() if appraising.done() else None)
+                course = self._steer(turn, planned, appraising.result() if appraised else None)
                 if course is planned:
-                    yield await first
                     async for sentence in draft:
                         yield sentence
                     return
-                first.cancel()
-                await asyncio.gather(first, return_exceptions=True)
         finally:
             appraising.cancel()
         turn.trace |= {"redrafted": True, "edits": []}

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from core.counselors import Message, Turn
+from core.counselors import Message, Role, Turn
 from core.counselors.caplus.memory import Case
 from core.counselors.caplus.options import CAPlusOptions
 from core.errors import ModelError
@@ -30,7 +30,7 @@ class Desk:
 
     @property
     def small(self) -> bool:
-        """A small model takes an example for the client's own story, and pads a summary with invention."""
+        """A small model takes an example, or its own last reply, for the client's story, and pads notes with invention."""
         return self.turn.gateway.model.is_small
 
     async def ask(
@@ -39,7 +39,11 @@ class Desk:
         """The excerpt comes first, so that steps share a prefix."""
         if messages is None:
             messages = self.turn.messages[-CONTEXT_MESSAGES:]
-        excerpt = [(message.role, clip(message.text, 2000)) for message in messages]
+        excerpt = [
+            (message.role, clip(message.text, 2000))
+            for message in messages
+            if message.role is Role.CLIENT or not self.small
+        ]
         text = f"{self.render('excerpt', messages=excerpt)}\n\n{self.render(task, **values)}"
         return await self.attempt(task, Prompt(self.render("supervisor"), [Chat("user", text)], max_tokens=500), answer)
 

@@ -26,7 +26,7 @@ _LIST = re.compile(
 _PLAYSCRIPT = re.compile(r'^\n\s*["“]|^\W*(?:you|me|client|user|bot|counsell?or)\W*:', re.IGNORECASE)
 _LEAD_IN = re.compile(
     r"(?:it (?:sounds|seems)(?: to me)?(?: like| as if| as though| that)|I (?:can )?(?:understand|hear|see|sense|imagine) that"
-    r"|you mentioned(?: that)?) (?=(?:you|your|it|this|that|there|things|the)\b)|听起来，?",
+    r"|you mentioned(?: that)?) (?=(?:you|your|it|this|that|there|things|the)\b)|so,? (?=you|it)|听起来，?",
     re.IGNORECASE,
 )
 _FORMULA = re.compile(
@@ -53,7 +53,7 @@ class Editor:
     earlier: Sequence[str] = ()
     off_limits: Sequence[str] = ()
     evidence: Sequence[str] = ()
-    most_sentences: int = 5
+    most_sentences: int = 4
     may_ask: bool = True
     follow_up: str = ""
     said: str = ""
@@ -75,10 +75,12 @@ class Editor:
                 if fault := self._fault(sentence, asks, first=not kept):
                     self.edits.append(fault)
                     continue
+                if kept >= self.most_sentences and not asks:
+                    continue  # a model that runs on may still come to its question
                 sentence = self._hedged(sentence if kept else self._fresh(sentence.lstrip()))
                 self.said, self.asked, kept = self.said + sentence, asks, kept + 1
                 yield sentence
-                if asks or kept >= self.most_sentences:
+                if asks or (kept >= self.most_sentences and not self.may_ask):
                     return
 
     def _fault(self, sentence: str, asks: bool, *, first: bool) -> str | None:

@@ -18,6 +18,8 @@ from core.knowledge import Approach, Function, KnowledgeBase, Pair, Stage
 from core.llm import Prompt
 from core.llm.answers import AtMost
 
+APT_FOR_A_SMALL_MODEL = 0.35  # it follows a tip whether or not the tip fits
+
 
 class Homework(BaseModel):
     homework: Annotated[str, AtMost(240)]
@@ -49,7 +51,8 @@ class Voice:
         pair = await asyncio.to_thread(self._retrieve, self.knowledge, course) if self.knowledge else None
         evidence = [pair.evidence] if pair and pair.evidence else []
         self.desk.turn.trace |= {"knowledge": pair and {"id": pair.id, "source": pair.source}, "evidence": evidence}
-        async for sentence in self.say(Move.REPLY, "reply", Editor(evidence=evidence), course=course, pair=pair):
+        editor = Editor(evidence=evidence, most_sentences=2 if self.desk.small else 4)
+        async for sentence in self.say(Move.REPLY, "reply", editor, course=course, pair=pair):
             yield sentence
 
     async def open(self) -> AsyncGenerator[str]:
@@ -106,4 +109,5 @@ class Voice:
             limit=3,
         )
         used = {(message.trace.get("knowledge") or {}).get("id") for message in self.desk.turn.messages[-4:]}
-        return min((hit.pair for hit in hits), key=lambda pair: pair.id in used, default=None)
+        apt = [hit.pair for hit in hits if hit.similarity >= APT_FOR_A_SMALL_MODEL or not self.desk.small]
+        return min(apt, key=lambda pair: pair.id in used, default=None)
