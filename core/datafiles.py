@@ -2,7 +2,9 @@
 
 import codecs
 import difflib
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -54,10 +56,19 @@ def _decode(raw: bytes) -> str | None:
     try:
         return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
     except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
+        pass
+    # A few words are too little for a detector, so the two usual cases are told by their shape.
+    runs = re.findall(rb"[\x80-\xff]+", raw)
+    paired = all(len(run) % 2 == 0 for run in runs)
+    with suppress(UnicodeDecodeError):
+        if paired and max(map(len, runs), default=0) >= 4:
+            return raw.decode("gb2312")
+        if not paired and max(map(len, runs)) <= 2 and 2 * sum(map(len, runs)) < len(re.findall(rb"[a-z ]", raw)):
+            return raw.decode("cp1252")
+    from charset_normalizer import from_bytes
 
-        match = from_bytes(raw, cp_isolation=["cp1252", "gb18030", "big5"]).best()
-        return None if match is None else str(match)
+    match = from_bytes(raw, cp_isolation=["cp1252", "gb18030", "big5"]).best()
+    return None if match is None else str(match)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
