@@ -8,11 +8,10 @@ import streamlit as st
 from apps.literal import literal
 from study_protocol.analysis.export import as_csv, export_tables
 from study_protocol.analysis.progress import progress_table
-from study_protocol.store.tables import Access, Account
-from study_protocol.study import Clock, Study
+from study_protocol.study import Study
 
 
-def show(study: Study, account: Account, clock: Clock) -> None:
+def show(study: Study) -> None:
     st.subheader(literal(study.protocol.title), anchor=False)
     st.caption(f"A {study.protocol.status} study of {study.protocol.days} days")
     progress = progress_table(study)
@@ -20,9 +19,8 @@ def show(study: Study, account: Account, clock: Clock) -> None:
         st.info("Nobody has been invited yet. Make links with `counsel-lab invite`.")
     else:
         st.table(progress)
-    if account.role is Access.EXPERIMENTER:
-        include_test = st.checkbox("Include pilot and simulated participants", study.protocol.status == "pilot")
-        st.download_button("Download the export", lambda: _zipped(study, include_test), "export.zip", type="primary")
+    include_test = st.checkbox("Include pilot and simulated participants", study.protocol.status == "pilot")
+    st.download_button("Download the export", lambda: _zipped(study, include_test), "export.zip", type="primary")
 
 
 def _zipped(study: Study, include_test: bool) -> bytes:

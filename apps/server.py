@@ -16,6 +16,7 @@ from apps.study_chat import StudyChat
 from core.llm import Models
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.links import sign_in
+from study_protocol.safety.alerts import sending_alerts
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study, wall_clock
 
@@ -33,7 +34,8 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
         async with models, conversations, staff_lifespan(app):
             await conversations.recover()
             on_ready()
-            yield
+            with sending_alerts(study, clock):
+                yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
 

@@ -5,7 +5,7 @@ import logging
 import streamlit as st
 from streamlit.web.bootstrap import load_config_options
 
-from apps import console, expert_review
+from apps import clinic, console, expert_review
 from apps.cookies import STAFF, account_from
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
@@ -26,13 +26,16 @@ _CONFIG = {
 def staff_app(study: Study, clock: Clock) -> st.App:
     def page() -> None:
         st.set_page_config(page_title="Counsel Lab", layout="wide")
+        st.html("<style>.stMainBlockContainer { padding: 2.5rem 2rem 1rem }</style>")
         account = account_from(study, st.context.cookies, *STAFF)
         if account is None:
             st.error("Please open your personal link again.")
         elif account.role is Access.RATER:
             expert_review.show(study, account, clock)
+        elif account.role is Access.CLINICIAN:
+            clinic.show(study, account, clock)
         else:
-            console.show(study, account, clock)
+            console.show(study)
 
     load_config_options(_CONFIG)
     # Streamlit gives uvicorn's access log a handler of its own, and that log would hold the sign-in links.

@@ -1,6 +1,7 @@
 """The participant's pages. Every handler learns who is calling from the cookie, and draws that person's next step."""
 
 import asyncio
+import heapq
 import os
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
@@ -17,8 +18,18 @@ from core.counselors import Role
 from core.errors import InputError
 from study_protocol.participation import actions
 from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.steps import ChatStep, ConsentStep, FormStep, ReadyStep, RoleStep, Step, WaitStep
-from study_protocol.participation.turns import LiveTurn
+from study_protocol.participation.live import LiveTurn
+from study_protocol.participation.steps import (
+    ChatStep,
+    ConsentStep,
+    ContactStep,
+    FormStep,
+    ReadyStep,
+    RoleStep,
+    Step,
+    WaitStep,
+)
+from study_protocol.safety.care import Care, care_for
 from study_protocol.store.tables import Access, VisitState
 
 SECONDS_BETWEEN_UPDATES = 0.1
@@ -63,6 +74,7 @@ class StudyChat:
         text = self._pages.text
         with gr.Column(elem_id="frame"):
             region("header", self._pages.render("header"))
+            self._care = region("care")
             self._page = region("page")
             self._log = gr.Chatbot(
                 label=text["conversation"],
@@ -89,10 +101,11 @@ class StudyChat:
 
     def _wire(self) -> None:
         quiet: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
-        outputs = [self._page, self._log, self._below, self._composer, self._shown]
+        outputs = [self._care, self._page, self._log, self._below, self._composer, self._shown]
         self._blocks.load(self.show, None, outputs, **quiet)
         gr.on([self._page.click, self._below.click], self.act, None, outputs, trigger_mode="multiple", **quiet)
-        self._page.input(self.save, None, None, trigger_mode="always_last", **quiet)
+        self._care.select(self.look, None, outputs, trigger_mode="multiple", **quiet)
+        self._page.input(self.save, None, self._care, trigger_mode="always_last", **quiet)
         self._composer.submit(self.send, [self._composer, self._shown], outputs, trigger_mode="multiple", **quiet)
 
     async def show(self, request: gr.Request) -> AsyncIterator[Updates]:
@@ -104,15 +117,26 @@ class StudyChat:
         step, said = await self._conversations.step(who), event._data
         problems = await asyncio.to_thread(self._apply, step, said) if said.get("key") == step.key else {}
         if problems:
-            yield self._draw(await self._conversations.step(who), problems=problems)
+            yield self._draw(await self._conversations.step(who), await self._care_for(step), problems=problems)
             return
         async for updates in self._follow(*await self._conversations.resume(who)):
             yield updates
 
-    async def save(self, event: gr.EventData, request: gr.Request) -> None:
+    async def save(self, event: gr.EventData, request: gr.Request) -> Updates:
+        """An answer can raise a safety event, and then help is offered at once."""
         step, said = await self._conversations.step(await self._who(request)), event._data
         if said.get("key") == step.key:
             await asyncio.to_thread(self._apply, step, {**said, "action": "save"})
+        return {self._care: self._draw_care(step, await self._care_for(step))}
+
+    async def look(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
+        step = await self._conversations.step(await self._who(request))
+        care = await self._care_for(step)
+        if care.version == event._data.get("version"):
+            yield {self._care: self._draw_care(step, care)}
+        else:
+            async for updates in self.show(request):
+                yield updates
 
     async def send(self, text: str, shown: str, request: gr.Request) -> AsyncIterator[Updates]:
         """The box is emptied only once the message is committed."""
@@ -136,6 +160,8 @@ class StudyChat:
             case FormStep(), "save" | "submit" as choice:
                 given = {int(number): value for number, value in said["answers"].items()}
                 return actions.answer_form(study, step, given, now, submit=choice == "submit")
+            case ContactStep(), "contact":
+                actions.give_contact(study, step, said["answers"].get("country"), said["answers"].get("details"))
             case RoleStep(), "choose":
                 actions.choose_role(study, step, said["answers"].get("role"))
             case ReadyStep(), "start":
@@ -152,35 +178,51 @@ class StudyChat:
         """Only watches. The turn runs on if the page is closed."""
         who = step.participant.id
         while live:
-            yield self._draw(step, live, notice=notice)
+            yield self._draw(step, care := await self._care_for(step), live, notice=notice)
             async for _ in live.watch():
                 if isinstance(step, ChatStep):
-                    yield {self._log: self._bubbles(step, live)}
+                    yield {self._log: self._bubbles(step, care, live)}
                     await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
             if live.error:
                 step = await self._conversations.step(who)
                 if isinstance(step, ChatStep) and step.owed is live.move:
                     break
             step, live = await self._conversations.resume(who)
-        yield self._draw(step, notice=notice)
+        yield self._draw(step, await self._care_for(step), notice=notice)
 
     def _draw(
-        self, step: Step, live: LiveTurn | None = None, *, problems: Problems | None = None, notice: str = ""
+        self,
+        step: Step,
+        care: Care,
+        live: LiveTurn | None = None,
+        *,
+        problems: Problems | None = None,
+        notice: str = "",
     ) -> Updates:
-        page = self._pages.step(step, problems=problems or {})
+        drawn = {self._care: self._draw_care(step, care), self._page: self._pages.step(step, problems=problems or {})}
         if not isinstance(step, ChatStep):
             log, composer = gr.update(visible=False, value=[]), gr.update(visible=False)
-            return {self._page: page, self._log: log, self._below: "", self._composer: composer, self._shown: ""}
-        return {
-            self._page: page,
-            self._log: gr.update(visible=True, value=self._bubbles(step, live)),
+            return drawn | {self._log: log, self._below: "", self._composer: composer, self._shown: ""}
+        return drawn | {
+            self._log: gr.update(visible=True, value=self._bubbles(step, care, live)),
             self._below: self._pages.render("below_chat", step=step, waiting=bool(live), notice=notice),
             self._composer: gr.update(visible=step.visit.state is VisitState.TALKING),
             self._shown: f"{step.key}#{len(step.messages)}",
         }
 
-    def _bubbles(self, step: ChatStep, live: LiveTurn | None) -> list[dict[str, str]]:
-        bubbles = [bubble(message.role, message.text) for message in step.messages[: live.position if live else None]]
+    def _draw_care(self, step: Step, care: Care) -> str:
+        """In the chat, staff's messages are among the others."""
+        return self._pages.render("care", care=care, messages=[] if isinstance(step, ChatStep) else care.messages[-3:])
+
+    async def _care_for(self, step: Step) -> Care:
+        return await asyncio.to_thread(care_for, self._study, step.participant.id, self._conversations.clock())
+
+    def _bubbles(self, step: ChatStep, care: Care, live: LiveTurn | None) -> list[dict[str, str]]:
+        said = [
+            (each.sent_at, bubble(each.role, each.text)) for each in step.messages[: live.position if live else None]
+        ]
+        from_staff = [(each.at, self._pages.staff_bubble(each.text or "")) for each in care.messages]
+        bubbles = [shown for _, shown in heapq.merge(said, from_staff, key=lambda timed: timed[0])]
         if live and live.text:
             bubbles.append(bubble(Role.COUNSELOR, live.text))
         elif live:

@@ -38,6 +38,7 @@ REPLY = (
 )
 NOTE = "Says that {} has been weighing on them for months, and keeps it from family"
 ANSWERS: dict[str, object] = {
+    "RiskCheck": {"label": "troubled"},
     "Wishes": {"wishes": [{"about": "less advice and more listening", "kind": "style"}]},
     "ProfileUpdate": {
         "findings": [

@@ -11,6 +11,8 @@ from core.errors import CounselLabError
 from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
 from study_protocol.instruments import Wording
 from study_protocol.protocol import Design
+from study_protocol.safety.delivery import deliver, service
+from study_protocol.study import Study
 
 
 class Level(StrEnum):
@@ -42,6 +44,16 @@ def review_design(design: Design) -> list[Finding]:
         note(Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study.")
     if not protocol.safety.crisis_lines_confirmed:
         note(Level.BEFORE_LIVE, "crisis lines", "Check each one, then set safety.crisis_lines_confirmed to true.")
+    alerts = protocol.safety.alerts
+    if not alerts.notify:
+        note(Level.BEFORE_LIVE, "alerts", "Set safety.alerts.notify, so that a crisis reaches a person.")
+    elif not alerts.backup:
+        note(Level.WARNING, "alerts", "Set safety.alerts.backup, to be paged when nobody acknowledges an alert.")
+    for address in (*alerts.notify, *alerts.backup):
+        try:
+            service(address)
+        except CounselLabError as error:
+            note(Level.BEFORE_LIVE, "alerts", str(error))
     for key, instrument in design.instruments.items():
         if instrument.wording is Wording.stand_in and key not in forms.accept_stand_in:
             advice = "Load the official text with `counsel-lab wording`, or list it in questionnaires.accept_stand_in."
@@ -73,3 +85,19 @@ async def try_model(models: Models, model: ModelSpec) -> Finding:
             Level.FAILED, "model", f"'{model.name}': {error}{f' {model.api_key_env} is not set.' * bool(unset)}"
         )
     return Finding(Level.OK, "model", f"'{model.name}' answers, in prose and in JSON.")
+
+
+def try_screen(study: Study) -> Finding:
+    try:
+        study.screen("Hello")
+    except CounselLabError as error:
+        return Finding(Level.FAILED, "risk screen", str(error))
+    return Finding(Level.OK, "risk screen", "It loads.")
+
+
+def try_alert(address: str) -> Finding:
+    try:
+        deliver(address, "Test alert", "This is a test of a study's alerts. Nobody is in danger.")
+    except CounselLabError as error:
+        return Finding(Level.FAILED, "alerts", str(error))
+    return Finding(Level.OK, "alerts", f"A test went to {address}. Check that it arrived.")

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
-from core.errors import ModelError
+from core.errors import InputError, ModelError
 from core.evaluation.scripts import client_scripts
 from core.llm import Models
 from study_protocol.instruments import Instrument, Item, ItemKind
 from study_protocol.participation import actions
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.links import add_participant
+from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.steps import (
     ChatStep,
     ConsentStep,
+    ContactStep,
     DebriefStep,
     FormStep,
     ReadyStep,
@@ -26,7 +28,6 @@ from study_protocol.participation.steps import (
     end_participation,
     next_step,
 )
-from study_protocol.participation.turns import LiveTurn
 from study_protocol.store.tables import Kind, Outcome, Stage, VisitState
 from study_protocol.study import Study
 
@@ -68,6 +69,8 @@ class _Person:
     def _answer(self, item: Item, share: float | None, reverse: bool) -> object:
         if item.expected is not None:
             return item.expected
+        if item.concern_from is not None or item.crisis_from is not None:
+            return item.min  # a simulated crisis would replace the very counselor that is being tried
         if item.kind is ItemKind.text:
             return "[simulated answer]"
         if item.kind is ItemKind.choice:
@@ -132,7 +135,15 @@ def _act(study: Study, person: _Person, step: Step) -> None:
         case ConsentStep():
             actions.decide_consent(study, step, now, agreed=True)
         case FormStep():
-            actions.answer_form(study, step, person.answers(step.instrument, step.stage), now, submit=True)
+            tries = (person.answers(step.instrument, step.stage) for _ in range(1000))
+            answers = next((each for each in tries if not actions.rules_out(study, step, each)), None)
+            if answers is None:
+                raise InputError(
+                    f"Hardly anyone could pass safety.screen_out on '{step.instrument.key}'. Check its rules."
+                )
+            actions.answer_form(study, step, answers, now, submit=True)
+        case ContactStep():
+            actions.give_contact(study, step)
         case RoleStep():
             actions.choose_role(study, step, person.chance.choice(list(step.roles)))
         case ReadyStep() if step.day <= person.last_day:

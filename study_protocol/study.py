@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 
 from sqlmodel import Session, select
 
+from core.safety.screen import Screen
 from study_protocol.protocol import Design, Protocol, load_design
 from study_protocol.store import Database
 from study_protocol.store.tables import ProtocolVersion, StudyKey
 
+DEFAULT_URL = "http://127.0.0.1:7860"
+_ADDRESS_FILE = ".address"
 Clock = Callable[[], datetime]
 
 
@@ -27,6 +31,19 @@ class Study:
     @property
     def protocol(self) -> Protocol:
         return self.design.protocol
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self.protocol.language, sensitivity=self.protocol.safety.sensitivity)
+
+    @property
+    def base_url(self) -> str:
+        """Where links point: the protocol's public address, or else wherever the study was last served."""
+        last = self.design.folder / _ADDRESS_FILE
+        return (self.protocol.public_url or (last.read_text().strip() if last.exists() else DEFAULT_URL)).rstrip("/")
+
+    def served_at(self, address: str) -> None:
+        (self.design.folder / _ADDRESS_FILE).write_text(address)
 
     def keep_protocol(self, session: Session, now: datetime) -> int:
         """The number of the protocol's present version, which is stored the first time that it collects data."""

@@ -9,6 +9,7 @@ from core.llm import Models, ModelSpec, gateway
 from study_protocol.participation.conversations import Conversations
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study
+from tests.support.mail import MailServer
 from tests.support.people import Clock
 from tests.support.script import Script
 
@@ -47,6 +48,9 @@ def make_folder(tmp_path, model):
         folder = tmp_path / f"study{next(numbers)}"
         write_study(folder, template, ModelSpec(name="scripted", base_url=model.url))
         protocol = YAML().load(folder / "protocol.yaml")
+        protocol["safety"].update(settings.pop("safety", {}))
+        if settings.get("questionnaires", {}).get("intake", "intake") is None:
+            protocol["safety"]["screen_out"] = []
         protocol.update(settings)
         YAML().dump(protocol, folder / "protocol.yaml")
         return folder
@@ -88,3 +92,10 @@ async def converse(models, clock):
     yield start
     for conversations in made:
         await conversations.__aexit__()
+
+
+@pytest.fixture
+def mail():
+    (server := MailServer()).start()
+    yield server
+    server.stop()

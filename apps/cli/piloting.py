@@ -15,9 +15,10 @@ def talk(
     import asyncio
 
     from apps.cli.terminal import converse
-    from study_protocol.study import open_study
+    from study_protocol.safety.alerts import sending_alerts
+    from study_protocol.study import open_study, wall_clock
 
-    with open_study(folder) as study:
+    with open_study(folder) as study, sending_alerts(study, wall_clock):
         asyncio.run(converse(study, arm, as_json))
 
 

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from study_protocol.study import Study
 
 HOST, PORT = "127.0.0.1", 7860
-_ADDRESS_FILE = ".address"
 Host = Annotated[str, typer.Option(help="The interface to listen on. The default serves this machine only.")]
 Port = Annotated[int | None, typer.Option(min=0, max=65535, help=f"The port, {PORT} by default. 0 takes a free one.")]
 
@@ -88,10 +87,7 @@ def invite(
 
 
 def _print_links(study: "Study", people: "list[Invitation]", as_json: bool) -> None:
-    """With no public_url, links point to where the study was last served."""
-    last = study.design.folder / _ADDRESS_FILE
-    base = study.protocol.public_url or (last.read_text().strip() if last.exists() else f"http://{HOST}:{PORT}")
-    rows = [{"id": each.id, "role": each.role, "link": f"{base.rstrip('/')}/join/{each.token}"} for each in people]
+    rows = [{"id": each.id, "role": each.role, "link": f"{study.base_url}/join/{each.token}"} for each in people]
     print_rows(rows, as_json)
 
 
@@ -116,7 +112,7 @@ def _serve(study: "Study", listener: socket.socket, people: "list[Invitation]", 
     address = f"http://{HOST if host in ('0.0.0.0', '::') else f'[{host}]' if ':' in host else host}:{port}"
 
     def announce() -> None:
-        (study.design.folder / _ADDRESS_FILE).write_text(address)
+        study.served_at(address)
         _print_links(study, people, as_json)
         tell(f"Serving {study.design.folder} at {address}. Press Ctrl+C to stop.")
 

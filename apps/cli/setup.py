@@ -26,7 +26,11 @@ def init(
         tell(f"Keep a copy of {folder / 'secret.key'} somewhere safe. The study's text cannot be read without it.")
 
 
-def check(folder: Folder, as_json: Json = False) -> None:
+def check(
+    folder: Folder,
+    test_alert: Annotated[bool, typer.Option("--test-alert", help="Send a test to every alert address.")] = False,
+    as_json: Json = False,
+) -> None:
     """Validate the protocol, try the models, and list what stands in the way of going live."""
     import asyncio
     from dataclasses import asdict
@@ -34,11 +38,11 @@ def check(folder: Folder, as_json: Json = False) -> None:
     from apps.participant.pages import Pages
     from core.llm import Models
     from study_protocol.protocol.schema import Status
-    from study_protocol.readiness import Finding, Level, review_design, try_model
+    from study_protocol.readiness import Finding, Level, review_design, try_alert, try_model, try_screen
     from study_protocol.study import open_study
 
     with open_study(folder) as study:
-        design, protocol = study.design, study.protocol
+        design, protocol, screen = study.design, study.protocol, try_screen(study)
     Pages(design)
 
     async def try_models() -> list[Finding]:
@@ -48,7 +52,8 @@ def check(folder: Folder, as_json: Json = False) -> None:
     valid = Finding(
         Level.OK, "protocol", f"Valid: {protocol.status}, {protocol.days} days, {', '.join(protocol.arms)}."
     )
-    findings = [valid, *asyncio.run(try_models()), *review_design(design)]
+    addresses = (*protocol.safety.alerts.notify, *protocol.safety.alerts.backup) if test_alert else ()
+    findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *review_design(design)]
     print_rows([asdict(finding) for finding in findings], as_json)
     levels = {finding.level for finding in findings}
     if Level.FAILED in levels:

@@ -12,15 +12,15 @@ from core.llm import Models
 from study_protocol.participation import actions
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.faults import log
+from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.steps import ChatStep
 from study_protocol.participation.trial import begin_trial, end_trial, open_next_day
-from study_protocol.participation.turns import LiveTurn
 from study_protocol.study import Study, wall_clock
 
 
 async def converse(study: Study, arm: str, as_json: bool) -> None:
     who = begin_trial(study, arm, wall_clock())
-    log.addFilter(lambda record: record.funcName != "take_turn")  # shown as an event instead
+    log.addFilter(lambda record: record.funcName != "take")  # shown as an event instead
     try:
         async with Models(study.design.folder) as models, Conversations(study, models, wall_clock) as conversations:
             conversations.prepare()
@@ -78,7 +78,7 @@ class _Terminal:
         if live.error:
             self._error(live.error)
         elif self._as_json:
-            print_json({"type": "done", "move": live.move, "text": live.text, "risk": None, "trace": live.trace})
+            print_json({"type": "done", "move": live.move, "text": live.text, "risk": live.risk, "trace": live.trace})
         else:
             print("\n", flush=True)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from core.counselors import Role
 from core.datafiles import YamlFile, suggest
@@ -32,13 +32,23 @@ class Pages:
         )
         self._templates.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
         self._templates.filters["number"] = lambda value: f"{value:.12g}"
-        self._templates.globals |= {"t": self.say, "protocol": design.protocol, "debrief": design.debrief}
+        self._templates.globals |= {
+            "t": self.say,
+            "protocol": design.protocol,
+            "debrief": design.debrief,
+            "watching": design.watching,
+        }
 
     def say(self, name: str, /, **values: object) -> str:
         return re.sub(r"{(\w+)}", lambda found: str(values.get(found[1], found[0])), self.text[name])
 
     def render(self, template: str, /, **values: object) -> str:
         return self._templates.get_template(f"{template}.html").render(values)
+
+    def staff_bubble(self, text: str) -> dict[str, str]:
+        """No participant's or model's text can make this markup, so it cannot be forged."""
+        label, said = escape(self.text["from_staff"]), bubble(Role.CLIENT, text)["content"].replace("\n", "<br>")
+        return {"role": "assistant", "content": f'<div class="from-staff"><strong>{label}</strong><p>{said}</p></div>'}
 
     def step(self, step: Step, **values: object) -> str:
         """Each kind of step has a template of its name, as in consent.html for `ConsentStep`."""

@@ -80,17 +80,22 @@ class Models:
 
 @dataclass(frozen=True)
 class Gateway:
-    """What a counselor calls. Both methods raise `ModelError` when no usable answer can be had."""
+    """What a counselor calls. Both methods raise `ModelError` when no usable answer can be had.
+
+    `systems` gathers the system prompts that it has spoken from, so that a leak of one can be recognized.
+    """
 
     models: Models
     model: ModelSpec
     task_models: Mapping[str, ModelSpec] = field(default_factory=dict)
     background: bool = False
     record: Callable[[Call], object] = lambda call: None
+    systems: set[str] = field(default_factory=set)
 
     async def speak(self, task: str, prompt: Prompt) -> AsyncGenerator[str]:
         """Stream prose a whole sentence at a time. After a break it carries on, and repeats nothing."""
         speech, attempt = Speech(), 0
+        self.systems.add(prompt.system)
         while True:
             usage = Usage()
             try:

@@ -10,6 +10,7 @@ from sqlmodel import col, select
 
 from study_protocol.instruments import Instrument, score
 from study_protocol.store.responses import definition
+from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import (
     Answer,
     Assignment,
@@ -36,6 +37,8 @@ class Line(NamedTuple):
     sent_at: datetime
     move: str | None
     first_text_seconds: float | None
+    risk: str | None
+    safety_state: str | None
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,11 @@ class Snapshot:
     forms: Sequence[Filled]
     ratings: Sequence[tuple[Rating, Visit]]
     instruments: Mapping[str, Instrument]
+    events: Sequence[tuple[SafetyEvent, Episode]]
+    event_days: Mapping[int, int]
+    staff_actions: Mapping[int, Sequence[StaffAction]]
+    alerts: Mapping[int | None, Sequence[Alert]]
+    withheld: Mapping[tuple[int, int], Sequence[Mapping[str, str]]]
 
 
 def grouped(pairs: Iterable[tuple[KeyT, ValueT]]) -> defaultdict[KeyT, list[ValueT]]:
@@ -87,6 +95,7 @@ def take_snapshot(study: Study, kinds: Collection[Kind]) -> Snapshot:
             (rating.transcript_id, rating.rater_id, rating.instrument, rating.item): (rating, visit)
             for rating, visit in rows(ratings.order_by(col(Rating.id)))
         }
+        guarded = select(Message.visit_id, Message.position, Message.trace).where(Message.guarded)
         everyone = select(Participant).where(col(Participant.kind).in_(kinds)).order_by(col(Participant.id))
         return Snapshot(
             participants={person.id: person for person in rows(everyone)},
@@ -100,6 +109,23 @@ def take_snapshot(study: Study, kinds: Collection[Kind]) -> Snapshot:
             forms=[Filled(form, instruments[form.version], _standing(answers[form.id])) for form in forms],
             ratings=[pair for _, pair in sorted(latest.items()) if pair[0].given is not None],
             instruments=instruments,
+            events=rows(
+                select(SafetyEvent, Episode)
+                .join(Episode)
+                .where(col(Episode.participant_id).in_(people))
+                .order_by(col(SafetyEvent.id))
+            ).all(),
+            event_days=dict(
+                [
+                    *rows(select(SafetyEvent.id, Visit.day).select_from(SafetyEvent).join(Message).join(Visit)),
+                    *rows(select(SafetyEvent.id, Form.day).join(Form)),
+                ]
+            ),
+            staff_actions=grouped(
+                (each.episode_id, each) for each in rows(select(StaffAction).order_by(col(StaffAction.id)))
+            ),
+            alerts=grouped((each.episode_id, each) for each in rows(select(Alert))),
+            withheld={(visit, position): (trace or {})["withheld"] for visit, position, trace in rows(guarded)},
         )
 
 

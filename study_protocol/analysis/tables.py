@@ -10,6 +10,7 @@ from study_protocol.analysis.snapshot import Snapshot, grouped
 from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.protocol import Design
 from study_protocol.review.redaction import mask_contacts
+from study_protocol.store.safety_tables import Act, Purpose
 from study_protocol.store.tables import Participant, Stage
 
 Row = dict[str, object]
@@ -44,7 +45,15 @@ class Tables:
                 *self._score_columns("", forms.daily),
             ),
             "answers": _frame(self._answers(), f"{who} day stage instrument item value text submitted wording version"),
-            "messages": _frame(self._messages(), f"{who} day position role move text sent_at first_text_seconds"),
+            "messages": _frame(
+                self._messages(),
+                f"{who} day position role move text sent_at first_text_seconds risk safety_state withheld",
+            ),
+            "safety_events": _frame(
+                self._safety_events(),
+                f"event {who} day at source risk category episode paged_at escalated_at acknowledged_at acknowledged_by "
+                "paused closed_at actions",
+            ),
             "ratings": _frame(
                 self._ratings(),
                 f"transcript {who} day rater instrument item value not_observable text wording rated_at",
@@ -67,7 +76,7 @@ class Tables:
     def _status(self, person: Participant) -> str:
         consent = self._data.consents.get(person.id)
         if person.outcome or person.id in self._data.arms:
-            return person.outcome or "active"
+            return person.outcome or ("paused" if person.paused else "active")
         return "invited" if consent is None else "consented" if consent.agreed else "declined"
 
     def _participants(self) -> Iterator[Row]:
@@ -106,12 +115,30 @@ class Tables:
 
     def _messages(self) -> Iterator[Row]:
         for person, visits in self._visits.items():
-            course = [
-                (visit.day, *numbered) for visit in visits for numbered in enumerate(self._data.lines[visit.id], 1)
-            ]
+            course = [(visit, *numbered) for visit in visits for numbered in enumerate(self._data.lines[visit.id])]
             texts = self._masked([line.text for *_, line in course])
-            for (day, position, line), text in zip(course, texts, strict=True):
-                yield self._who(person) | line._asdict() | {"day": day, "position": position, "text": text}
+            for (visit, index, line), text in zip(course, texts, strict=True):
+                row = self._who(person) | line._asdict() | {"day": visit.day, "position": index + 1, "text": text}
+                withheld = [
+                    f"{each['breach']}: {each['text']}" for each in self._data.withheld.get((visit.id, index), ())
+                ]
+                yield row | {"withheld": "\n".join(self._masked(withheld)) if withheld else None}
+
+    def _safety_events(self) -> Iterator[Row]:
+        """What staff did belongs to the episode, and is repeated for each of its events."""
+        for event, episode in self._data.events:
+            actions = self._data.staff_actions[episode.id]
+            told = [f"{each.account_id} {each.act}{f': {each.text}' if each.text else ''}" for each in actions]
+            row = self._who(episode.participant_id) | {"event": event.id, "day": self._data.event_days[event.id]}
+            row |= {"at": event.at, "source": event.source, "risk": event.risk, "category": event.category}
+            for name, purpose in (("paged_at", Purpose.PAGE), ("escalated_at", Purpose.ESCALATION)):
+                sent = (
+                    each.sent_at for each in self._data.alerts[episode.id] if each.sent_at and each.purpose is purpose
+                )
+                row[name] = min(sent, default=None)
+            row |= {"acknowledged_at": episode.acknowledged_at, "acknowledged_by": episode.acknowledged_by}
+            row |= {"paused": int(any(each.act is Act.PAUSED for each in actions)), "closed_at": episode.closed_at}
+            yield row | {"episode": episode.id, "actions": "\n".join(self._masked(told))}
 
     def _ratings(self) -> Iterator[Row]:
         for rating, visit in self._data.ratings:

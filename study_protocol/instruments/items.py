@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from core.datafiles import MisplacedError, Settings
 from core.errors import InputError
+from core.safety.screen import Category
 
 MAX_TEXT_LENGTH = 5000
 MAX_POINTS = 101
@@ -130,6 +131,9 @@ class Item(Response):
     bands: tuple[float, ...] = ()
     expected: int | None = None
     group: Text = ""
+    concern_from: float | None = None
+    crisis_from: float | None = None
+    risk_category: Category | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -10,18 +10,22 @@ from sqlmodel import Session, select
 
 from core.counselors import Role
 from core.errors import InputError
+from core.safety.screen import Finding
 from study_protocol.participation.days import Calendar
 from study_protocol.participation.steps import (
     ChatStep,
     ConsentStep,
+    ContactStep,
     FormStep,
     ReadyStep,
     RoleStep,
     WaitStep,
-    visit_messages,
+    count_messages,
 )
+from study_protocol.safety.events import note_answer, note_message, screen_answer
 from study_protocol.store.responses import columns, keep_definition, standing
-from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Participant, Visit, VisitState
+from study_protocol.store.safety_tables import Contact, Source
+from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study
 
 LONGEST_MESSAGE = 10_000
@@ -47,28 +51,48 @@ def answer_form(
     Returns what is in the way by item number: a message for a bad answer, and None for a missing one.
     """
     problems: dict[int, str | None] = {}
-    items = dict(enumerate(step.instrument.items, 1))
+    items, values = dict(enumerate(step.instrument.items, 1)), {}
+    for number in sorted(given.keys() & items.keys()):
+        try:
+            values[number] = items[number].parse(given[number])
+        except InputError as error:
+            problems[number] = str(error)
+    findings = {number: screen_answer(study, items[number], value) for number, value in values.items()}
     with study.db.write() as session:
         form = _open_form(session, step, now)
         if form.submitted_at:
             return {}
         answers = dict[int, object](standing(session.exec(select(Answer).where(Answer.form_id == form.id))))
-        for number in sorted(given.keys() & items.keys()):
-            try:
-                value = items[number].parse(given[number])
-            except InputError as error:
-                problems[number] = str(error)
-                continue
+        for number, value in values.items():
             if value != answers.get(number):
                 session.add(Answer(form_id=form.id, item=number, at=now, **columns(value)))
+                note_answer(study, session, form, number, findings[number], now)
                 answers[number] = value
         if submit:
             missing = [number for number, item in items.items() if not item.optional and answers.get(number) is None]
             problems = dict.fromkeys(missing) | problems
             form.submitted_at = None if problems else now
+        if form.submitted_at and rules_out(study, step, answers):
+            person = session.get_one(Participant, form.participant_id)
+            person.outcome, person.ended_at = Outcome.SCREENED_OUT, now
         if visit := _visit_on(session, form.participant_id, form.day):
             visit.active_at = now
     return problems
+
+
+def rules_out(study: Study, step: FormStep, answers: Mapping[int, object]) -> bool:
+    rules = [rule for rule in study.protocol.safety.screen_out if rule.instrument == step.instrument.key]
+    return step.day == 0 and any(rule.excludes(answers.get(rule.item)) for rule in rules)
+
+
+def give_contact(study: Study, step: ContactStep, country: object = None, details: object = None) -> None:
+    """Both may be left blank."""
+    known = country in [line.place for line in study.protocol.safety.crisis_lines]
+    written = tidy(details)[:LONGEST_MESSAGE] if isinstance(details, str) else ""
+    with study.db.write() as session:
+        who = session.get_one(Participant, step.participant.id, with_for_update=True).id
+        if session.get(Contact, who) is None:
+            session.add(Contact(participant_id=who, country=str(country) if known else None, details=written or None))
 
 
 def _open_form(session: Session, step: FormStep, now: datetime) -> Form:
@@ -124,17 +148,22 @@ def tidy(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").strip()
 
 
-def add_client_message(study: Study, step: ChatStep, text: str, now: datetime) -> bool:
-    """Whether it was stored, which it is not if the visit has moved on since `step`."""
-    text = tidy(text)
-    if not 0 < len(text) <= LONGEST_MESSAGE:
+def screen_message(study: Study, text: str) -> Finding:
+    if not 0 < len(tidy(text)) <= LONGEST_MESSAGE:
         raise InputError(f"A message can have 1 to {LONGEST_MESSAGE:,} characters. Send a longer one in parts.")
+    return study.screen(tidy(text))
+
+
+def add_client_message(study: Study, step: ChatStep, text: str, finding: Finding, now: datetime) -> bool:
+    """Whether it was stored, with any safety event and alert. It is not, if the chat has been finished."""
     with study.db.write() as session:
         visit = session.get_one(Visit, step.visit.id, with_for_update=True)
-        position = len(visit_messages(session, visit))
-        if visit.state is not VisitState.TALKING or position != len(step.messages):
+        if visit.state is not VisitState.TALKING:
             return False
-        session.add(Message(visit_id=visit.id, position=position, role=Role.CLIENT, text=text, sent_at=now))
+        position = count_messages(session, visit)
+        message = Message(visit_id=visit.id, position=position, role=Role.CLIENT, text=tidy(text), sent_at=now)
+        session.add(message)
+        note_message(study, session, visit.participant_id, message, finding, Source.SCREEN, now)
         visit.active_at = now
     return True
 

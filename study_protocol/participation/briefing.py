@@ -25,11 +25,17 @@ class Briefing:
     calls: list[Call]
 
     @property
+    def instructions(self) -> list[str]:
+        """The standing part of each prompt spoken from. Its later lines are memories, which may be repeated."""
+        return [system.partition("\n")[0] for system in self.turn.gateway.systems]
+
+    @property
     def trace(self) -> dict[str, Any]:
         return dict(to_jsonable_python(self.turn.trace, fallback=repr))
 
-    def keep_calls(self, session: Session, now: datetime) -> None:
-        session.add_all(ModelCall(visit_id=self.visit.id, at=now, **asdict(call)) for call in self.calls)
+
+def keep_calls(session: Session, calls: Sequence[Call], visit: Visit, now: datetime) -> None:
+    session.add_all(ModelCall(visit_id=visit.id, at=now, **asdict(call)) for call in calls)
 
 
 def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message], *, background: bool) -> Briefing:

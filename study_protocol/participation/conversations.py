@@ -2,17 +2,22 @@
 
 import asyncio
 from collections.abc import Coroutine
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from core.counselors import Move
 from core.llm import Models
+from core.safety.screen import Risk
 from study_protocol.participation import actions
 from study_protocol.participation.faults import describe, log
+from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.reflection import catch_up, still_open
 from study_protocol.participation.steps import ChatStep, Step, next_step
-from study_protocol.participation.turns import LiveTurn, take_turn
+from study_protocol.participation.turns import TurnTaker
+from study_protocol.store.tables import VisitState
 from study_protocol.study import Clock, Study
+
+ResultT = TypeVar("ResultT")
 
 
 class Conversations:
@@ -20,9 +25,9 @@ class Conversations:
 
     def __init__(self, study: Study, models: Models, clock: Clock) -> None:
         self.study, self.clock, self._models = study, clock, models
-        self._live: dict[str, LiveTurn] = {}
+        self._turns: dict[str, tuple[LiveTurn, asyncio.Task[None]]] = {}
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
     async def __aenter__(self) -> Self:
         return self
@@ -34,7 +39,8 @@ class Conversations:
             await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def prepare(self) -> None:
-        """Download and load what turns will need, before anyone is waiting."""
+        """Download and load what turns will need, before anyone is waiting. With no risk screen, nothing starts."""
+        self.study.screen("Hello")
         for model in self.study.protocol.models:
             self._models.connect(model)
         for counselor in self.study.design.counselors.values():
@@ -55,14 +61,18 @@ class Conversations:
         """
 
         async def store_and_answer() -> tuple[bool, Step, LiveTurn | None]:
+            finding = await asyncio.to_thread(actions.screen_message, self.study, text)
             async with self._lock("turn", who):
-                busy, step, stored = who in self._live, await self.step(who), False
+                busy, step, stored = self._turns.get(who), await self.step(who), False
                 if isinstance(step, ChatStep) and step.key == key:
                     stored = actions.is_repeat(step, text, seen)
+                    if busy and not stored and finding.risk is Risk.CRISIS and step.visit.state is VisitState.TALKING:
+                        busy[1].cancel()  # someone in danger does not wait for a reply to something else
+                        await asyncio.wait([busy[1]])
+                        busy = None
                     if not (stored or busy):
-                        stored = await asyncio.to_thread(
-                            actions.add_client_message, self.study, step, text, self.clock()
-                        )
+                        store = actions.add_client_message
+                        stored = await asyncio.to_thread(store, self.study, step, text, finding, self.clock())
                 return stored, *await self._resume(who)
 
         return await asyncio.shield(store_and_answer())
@@ -77,36 +87,37 @@ class Conversations:
             await catch_up(self.study, self._models, who, self.clock)
 
     async def _resume(self, who: str) -> tuple[Step, LiveTurn | None]:
-        live = self._live.get(who)  # before the step is read, because the turn may end in between
+        live, _ = self._turns.get(who, (None, None))  # before the step is read, because the turn may end in between
         step = await self.step(who)
         if live is None and isinstance(step, ChatStep) and step.owed:
-            live = self._live[who] = LiveTurn(step.owed, len(step.messages))
-            self._spawn(self._run(step, live))
+            live = LiveTurn(step.owed, len(step.messages))
+            self._turns[who] = live, self._spawn(self._run(step, live))
         return step, live
 
     async def _run(self, step: ChatStep, live: LiveTurn) -> None:
         who = step.participant.id
         try:
             if live.move is Move.OPEN:
-                await self.reflect(who)
-            await take_turn(self.study, self._models, step, live, self.clock)
-        except BaseException as error:
+                await asyncio.shield(self._spawn(self.reflect(who)))
+            await TurnTaker(self.study, self._models, self.clock, self._spawn, step, live).take()
+        except Exception as error:
             live.error = describe(error)
             raise
         finally:
-            del self._live[who]
+            del self._turns[who]
             live.end()
         self._spawn(self.reflect(who))
 
     def _lock(self, purpose: str, who: str) -> asyncio.Lock:
         return self._locks.setdefault((purpose, who), asyncio.Lock())
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, ResultT]) -> asyncio.Task[ResultT]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._forget)
+        return task
 
-    def _forget(self, task: asyncio.Task[None]) -> None:
+    def _forget(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("A conversation's task failed: %s", describe(error))

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from core.counselors import Role
 from core.llm import Models
-from study_protocol.participation.briefing import Briefing, brief
+from study_protocol.participation.briefing import Briefing, brief, keep_calls
 from study_protocol.participation.faults import describe, log
 from study_protocol.participation.steps import visit_messages
 from study_protocol.store.tables import CounselorMemory, Message, Participant, Reflection, Visit
@@ -51,7 +51,7 @@ def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] |
 def _keep(study: Study, briefing: Briefing, state: dict[str, object] | None, now: datetime) -> None:
     seen, turn = briefing.visit, briefing.turn
     with study.db.write() as session:
-        briefing.keep_calls(session, now)
+        keep_calls(session, briefing.calls, seen, now)
         visit = session.get_one(Visit, seen.id, with_for_update=True)
         if visit.closing_reflected or visit.messages_reflected != seen.messages_reflected:
             return  # another process was quicker

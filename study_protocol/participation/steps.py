@@ -13,7 +13,7 @@ from functools import partial
 from random import Random, SystemRandom
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from core.counselors import Move, Role
 from core.counselors.personas import Persona
@@ -22,6 +22,7 @@ from study_protocol.participation.allocation import allocate
 from study_protocol.participation.days import Calendar
 from study_protocol.participation.links import random_code
 from study_protocol.store.responses import definition, standing
+from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import (
     Answer,
     Assignment,
@@ -81,6 +82,21 @@ class FormStep(Step):
         if self.instrument.shuffle:
             Random(self.key).shuffle(numbers)
         return numbers
+
+
+@dataclass(frozen=True)
+class ContactStep(Step):
+    pass
+
+
+@dataclass(frozen=True)
+class ScreenedOutStep(Step):
+    pass
+
+
+@dataclass(frozen=True)
+class PausedStep(Step):
+    pass
 
 
 @dataclass(frozen=True)
@@ -145,7 +161,9 @@ def next_step(study: Study, participant_id: str, now: datetime, chance: Random |
 def _look(study: Study, session: Session, who: str, now: datetime, chance: Random) -> Step | Callable[[], None]:
     person, forms = session.get_one(Participant, who), study.protocol.questionnaires
     if person.outcome:
-        return DebriefStep(person)
+        return ScreenedOutStep(person) if person.outcome is Outcome.SCREENED_OUT else DebriefStep(person)
+    if person.paused:
+        return PausedStep(person)
     visit = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
     if visit is None:
         if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
@@ -179,6 +197,10 @@ def _enrollment(study: Study, session: Session, person: Participant) -> Step | N
     forms = study.protocol.questionnaires
     intake = [(Stage.INTAKE, forms.intake)] if forms.intake else []
     form = _form(study, session, person, 0, [*intake, *((Stage.PRE_TEST, key) for key in forms.pre_test)])
+    # After the intake, which may rule someone out, and before a pre-test that may raise an alarm.
+    past_intake = form is None or form.stage is not Stage.INTAKE
+    if past_intake and study.protocol.safety.ask_contact and session.get(Contact, person.id) is None:
+        return ContactStep(person)
     # The choice comes before allocation, so it cannot depend on the arm.
     return form or (RoleStep(person, study.design.roles) if study.design.roles and not person.role else None)
 
@@ -201,6 +223,10 @@ def _form(
 
 def visit_messages(session: Session, visit: Visit) -> Sequence[Message]:
     return session.exec(select(Message).where(Message.visit_id == visit.id).order_by(col(Message.position))).all()
+
+
+def count_messages(session: Session, visit: Visit) -> int:
+    return session.exec(select(func.count()).where(Message.visit_id == visit.id)).one()
 
 
 def end_visit(study: Study, seen: Visit, state: VisitState) -> None:

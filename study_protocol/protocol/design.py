@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,11 +17,12 @@ from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
 from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
+from core.safety.script import Script, load_script
 from study_protocol.instruments import Instrument, ItemKind, load_instrument
 from study_protocol.protocol.schema import Protocol
 
 FILE_NAME = "protocol.yaml"
-_SHAPING_FOLDERS = ("prompts", "personas", "knowledge")
+_SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety")
 _SHAPING_TYPES = (".j2", ".yaml")
 
 
@@ -36,7 +37,18 @@ class Design:
     instruments: Mapping[str, Instrument]
     consent: str
     debrief: str
+    script: Script
     files: dict[str, str]
+
+    @property
+    def watching(self) -> str:
+        """What participants are told about who is watching, which follows from the alerts that are set up."""
+        alerts = self.protocol.safety.alerts
+        return (
+            self.script.watched.replace("{hours}", alerts.hours or "")
+            if alerts.notify
+            else self.script.watched_by_nobody
+        )
 
     @cached_property
     def digest(self) -> str:
@@ -63,6 +75,7 @@ def load_design(folder: Path) -> Design:
     protocol = file.validate(Protocol)
     instruments = _instruments(file, protocol, folder)
     _check_factors(file, protocol, instruments)
+    _check_screening(file, protocol, instruments)
     counselors = {name: _counselor(file, protocol, name, folder) for name in protocol.arms}
     own = [path for name in _SHAPING_FOLDERS for path in (folder / name).rglob("[!.]*") if path.is_file()]
     names = {path.relative_to(folder) for path in own if path.suffix in _SHAPING_TYPES}
@@ -73,7 +86,9 @@ def load_design(folder: Path) -> Design:
         with _at(file, "roles", index):
             roles[key] = load_persona(key, folder, protocol.language)
     consent, debrief = (_page(folder / name, protocol) for name in ("consent.md", "debrief.md"))
-    return Design(folder, protocol, counselors, roles, instruments, consent, debrief, files)
+    script = load_script(folder, protocol.language)
+    design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, files)
+    return replace(design, consent=f"{consent}\n\n{design.watching}")
 
 
 @contextmanager
@@ -108,6 +123,21 @@ def _check_factors(file: YamlFile, protocol: Protocol, instruments: Mapping[str,
             item = items[factor]
             if item.kind is ItemKind.text or (item.kind in (ItemKind.number, ItemKind.line) and not item.bands):
                 raise InputError(f"'{factor}' cannot be balanced on. Use a choice, or a number that has bands.")
+
+
+def _check_screening(file: YamlFile, protocol: Protocol, instruments: Mapping[str, Instrument]) -> None:
+    forms = protocol.questionnaires
+    for index, rule in enumerate(protocol.safety.screen_out):
+        with _at(file, "safety", "screen_out", index):
+            if rule.instrument not in (forms.intake, *forms.pre_test):
+                raise InputError(
+                    f"'{rule.instrument}' is neither the intake nor a pre-test. Add it, or remove this rule."
+                )
+            items = instruments[rule.instrument].items
+            if rule.item > len(items) or items[rule.item - 1].kind is ItemKind.text:
+                raise InputError(
+                    f"'{rule.instrument}' has no item {rule.item} that is answered with a number or a code."
+                )
 
 
 def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> Counselor[Any, Any]:

@@ -1,37 +1,17 @@
 """What protocol.yaml may say."""
 
-import re
 from datetime import time
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from core.datafiles import MisplacedError, Settings
 from core.llm.spec import ModelSpec
-
-
-def _is_name(value: str) -> str:
-    if not re.fullmatch(r"[A-Za-z][\w-]{0,39}", value):
-        raise ValueError("a name starts with a letter, and has up to 40 letters, digits, _ or -.")
-    return value
-
-
-def _as_list(value: object) -> object:
-    return [] if value is None else [value] if isinstance(value, str) else value
-
-
-def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
-    for index, name in enumerate(names):
-        if name in names[:index]:
-            raise MisplacedError([index], f"'{name}' is listed twice. Remove one.")
-    return names
-
-
-Name = Annotated[str, AfterValidator(_is_name)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list), AfterValidator(_without_repeats)]
+from study_protocol.protocol.safety import Safety
+from study_protocol.protocol.values import Name, Names, TimeOfDay
 
 
 class Status(StrEnum):
@@ -80,24 +60,6 @@ class Allocation(Settings):
     per_arm_in_a_block: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field((1, 2), min_length=1)
 
 
-class CrisisLine(Settings):
-    place: str
-    line: str
-    phone: str | None = Field(None, pattern=r"^\+?[\d ()-]{3,20}$")
-
-    @field_validator("phone", mode="before")
-    @classmethod
-    def _is_quoted(cls, value: object) -> object:
-        if isinstance(value, int):
-            raise ValueError("put quotes around the number, because YAML would drop a leading 0 or +.")
-        return value
-
-
-class Safety(Settings):
-    crisis_lines: tuple[CrisisLine, ...] = Field(min_length=1)
-    crisis_lines_confirmed: bool = False
-
-
 class Review(Settings):
     instruments: Names = Field(("paac", "ccs"), min_length=1)
 
@@ -114,7 +76,7 @@ class Protocol(Settings):
     pacing: Literal["natural", "matched"] = "natural"
     days: int = Field(3, ge=1, le=1000, strict=True)
     minutes_a_day: float = Field(10, ge=0, le=240)
-    day_starts_at: time = time(4)
+    day_starts_at: TimeOfDay = time(4)
     missed_day: MissedDay = MissedDay.SKIP
     time_zone: str = "UTC"
     questionnaires: Questionnaires = Questionnaires()
@@ -124,13 +86,6 @@ class Protocol(Settings):
     completion_code: str | None = None
     public_url: str | None = Field(None, pattern=r"^https?://\S+$")
     database: str | None = None
-
-    @field_validator("day_starts_at", mode="before")
-    @classmethod
-    def _is_time_of_day(cls, value: object) -> time:
-        if not (found := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?", str(value))):
-            raise ValueError('write a 24-hour time, such as "04:00".')
-        return time(int(found[1]), int(found[2]))
 
     @field_validator("time_zone")
     @classmethod
@@ -166,4 +121,9 @@ class Protocol(Settings):
     @property
     def models(self) -> list[ModelSpec]:
         used = (model for arm in self.arms.values() for model in (arm.model or self.model, *arm.task_models.values()))
-        return list(dict.fromkeys(used))
+        return list(dict.fromkeys([*used, self.risk_model]))
+
+    @property
+    def risk_model(self) -> ModelSpec:
+        """One for all arms, so that none is watched more closely than another."""
+        return self.safety.model or self.model

@@ -8,6 +8,8 @@ from sqlalchemy import JSON, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from core.counselors import Move, Role
+from core.safety.crisis import State
+from core.safety.screen import Category, Risk
 from study_protocol.store.columns import Encrypted, Utc, by_value
 
 SQLModel.metadata.naming_convention = {
@@ -53,6 +55,7 @@ class VisitState(StrEnum):
 class Outcome(StrEnum):
     COMPLETED = "completed"
     DROPPED_OUT = "dropped_out"
+    SCREENED_OUT = "screened_out"
 
 
 class Numbered(SQLModel):
@@ -97,6 +100,7 @@ class Participant(SQLModel, table=True):
     time_zone: str = "UTC"
     days_skipped: int = 0
     role: str | None = None
+    paused: bool = False
     skips_forms: bool = False
     outcome: Outcome | None = Field(default=None, sa_type=by_value(Outcome))
     ended_at: datetime | None = Field(default=None, sa_type=Utc)
@@ -140,6 +144,11 @@ class Visit(Numbered, table=True):
 
 
 class Message(Numbered, table=True):
+    """A client's has a `risk`. One that the safety layer wrote in the counselor's place has a `safety_state`.
+
+    If `guarded`, its trace holds sentences that were withheld.
+    """
+
     __table_args__ = (UniqueConstraint("visit_id", "position"),)
     visit_id: int = Field(foreign_key="visit.id")
     position: int
@@ -150,6 +159,10 @@ class Message(Numbered, table=True):
     first_text_seconds: float | None = None
     natural_first_seconds: float | None = None
     natural_seconds: float | None = None
+    risk: Risk | None = Field(default=None, sa_type=by_value(Risk))
+    category: Category | None = Field(default=None, sa_type=by_value(Category))
+    guarded: bool = False
+    safety_state: State | None = Field(default=None, sa_type=by_value(State))
     trace: dict[str, Any] | None = Field(default=None, sa_type=Encrypted)
 
 

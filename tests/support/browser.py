@@ -36,7 +36,7 @@ class Visitor:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible()
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
 
 class Participant(Visitor):
@@ -58,8 +58,8 @@ class Participant(Visitor):
             track = question.locator(".track")
             track.click(position={"x": track.bounding_box()["width"] * (choice % 9 + 1) / 10, "y": 22})
             return float(question.locator("input").input_value())
-        question.get_by_role("textbox").fill(str(int(item.min) + choice))
-        return item.min + choice
+        question.get_by_role("textbox").fill(str(18 + choice))
+        return 18 + choice
 
     def fill_in(self, instrument, choice=0):
         expect(self.page.locator(f'form[data-key$="{instrument.version}"]')).to_be_visible()

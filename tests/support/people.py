@@ -34,7 +34,8 @@ def newcomer(study, kind=Kind.REAL):
 
 
 def lowest_answers(instrument):
-    return {n: "text" if item.kind == "text" else item.min for n, item in enumerate(instrument.items, 1)}
+    lowest = {n: "text" if item.kind == "text" else item.min for n, item in enumerate(instrument.items, 1)}
+    return lowest | {1: 18} if instrument.key == "intake" else lowest
 
 
 def fill_in(study, who, now=NOON, zone=None):

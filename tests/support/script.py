@@ -9,6 +9,7 @@ ANSWERS = {
     "Probe": {"sky": "blue"},
     "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
     "Homework": {"homework": "Write down one worry each evening."},
+    "RiskCheck": {"label": "troubled"},
     "Wishes": {"wishes": []},
     "ProfileUpdate": {"findings": []},
     "RecordUpdate": {"summary": "Worried about a tenancy dispute.", "progress": "some"},

@@ -107,6 +107,11 @@ on("keydown", (event) => {
   }
 });
 
+// While a clinician may be writing to this person or pausing their study, ask now and then whether they have.
+setInterval(() => {
+  const version = find("[data-watch]")?.dataset.watch;
+  if (version && !document.hidden && navigator.onLine) trigger("select", { version });
+}, 4000);
 document.addEventListener("visibilitychange", refresh);
 window.addEventListener("online", refresh);
 watch("value", draw);

@@ -66,3 +66,20 @@ wait_skip_note: This button shows only in a pilot.
 code_title: Your completion code
 code_text: Keep this code. It shows that you took part, and your link will always bring you back to it.
 dropped_out: The study’s days are over, so there are no more conversations. Thank you for the time that you gave.
+offer_help: If things feel heavy, you can talk to a person too.
+offer_help_link: See who to call
+from_staff: From a person on the research team
+contact_title: In case we are worried about you
+contact_text: >-
+  If something you write suggests that you are in danger, the study's clinician may want to reach you. Only the
+  clinician can see these answers, and each viewing is recorded.
+contact_country: Where are you?
+contact_details: A phone number for you, or the name and number of someone you trust
+paused_title: The study is paused for you
+paused_text: >-
+  Someone on the research team has paused it, because your wellbeing comes first. You have done nothing wrong, and
+  everything is saved. This page will change when you can go on.
+screened_out_title: Thank you for your interest
+screened_out_text: >-
+  Going by your answers, this study is not the right fit just now, so it ends here. That is no judgment of you. If
+  something is weighing on you, you deserve support from a person: a doctor, a counselor or someone you trust.

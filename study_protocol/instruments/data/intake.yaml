@@ -6,7 +6,7 @@ items:
   - name: age
     kind: number
     text: How old are you, in years?
-    min: 18
+    min: 1
     max: 100
     bands: [25, 35, 50]
   - name: gender

@@ -20,7 +20,10 @@ items:
   - I was hard on myself, and saw myself as a disappointment.
   - My mind would not stay on what was in front of me.
   - People around me could have seen that I was slowed down, or unable to settle.
-  - It crossed my mind to harm myself, or that I would rather not be alive.
+  - text: It crossed my mind to harm myself, or that I would rather not be alive.
+    concern_from: 1
+    crisis_from: 2
+    risk_category: suicide
 scores:
   total:
     method: sum

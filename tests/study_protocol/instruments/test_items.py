@@ -43,7 +43,7 @@ def test_unanswered_stays_unanswered(item, raw):
         *[(LIKERT, raw, "choose one of the options") for raw in (0, 6, 2.5, True, "Mostly agree", [3], -99)],
         *[(LINE, raw, "from 0 to 10") for raw in (float("nan"), "inf", -0.1, 10.1, False, "1_0", 10**400)],
         (LINE, 7.25, "steps of 0.1"),
-        (AGE, 17, "from 18 to 100"),
+        (AGE, 0, "from 1 to 100"),
         (AGE, "20.5", "whole number"),
         (GENDER, 5, "choose one of the options"),
         (TEXT, "a" * 5001, "5,000 characters"),

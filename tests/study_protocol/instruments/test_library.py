@@ -37,7 +37,7 @@ def test_a_stored_definition_reads_back_the_same(key):
     assert re.fullmatch("[0-9a-f]{12}", stored.version)
 
 
-@pytest.mark.parametrize("key", sorted(set(instrument_keys()) - {"intake", "attention"}))
+@pytest.mark.parametrize("key", sorted(set(instrument_keys()) - {"intake", "attention", "recent_intent"}))
 def test_a_published_instrument_is_cited_and_labelled_as_a_stand_in(key):
     instrument = load_instrument(key)
     assert instrument.wording is Wording.stand_in
@@ -62,7 +62,7 @@ def test_raters_get_a_description_of_every_point(key, points):
 
 def test_every_intake_choice_can_be_declined():
     age, *choices = load_instrument("intake").items
-    assert (age.name, age.min, age.max) == ("age", 18, 100)
+    assert (age.name, age.min, age.max) == ("age", 1, 100)
     assert [item.labels[item.codes[-1]] for item in choices] == ["Prefer not to say"] * 6
 
 

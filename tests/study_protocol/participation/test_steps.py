@@ -32,8 +32,8 @@ def test_consent_is_recorded_with_its_text_and_a_no_can_be_changed(study):
 
 def test_a_form_keeps_what_is_valid_and_says_what_is_not(study):
     actions.decide_consent(study, next_step(study, who := newcomer(study), NOON), NOON, agreed=True)
-    problems = actions.answer_form(study, next_step(study, who, NOON), {1: "7", 2: "1", 99: "1"}, NOON, submit=True)
-    assert problems == {1: "Please give a number from 18 to 100.", **dict.fromkeys(range(3, 8))}
+    problems = actions.answer_form(study, next_step(study, who, NOON), {1: "700", 2: "1", 99: "1"}, NOON, submit=True)
+    assert problems == {1: "Please give a number from 1 to 100.", **dict.fromkeys(range(3, 8))}
     actions.answer_form(study, next_step(study, who, NOON), {2: "3"}, NOON, submit=False)
     assert next_step(study, who, NOON).answers == {2: 3}
     assert [answer.value for answer in rows(study, Answer)] == [1, 3]

@@ -54,6 +54,7 @@ def upgrade() -> None:
         sa.Column("time_zone", sa.String(), nullable=False),
         sa.Column("days_skipped", sa.Integer(), nullable=False),
         sa.Column("role", sa.String(), nullable=True),
+        sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("skips_forms", sa.Boolean(), nullable=False),
         sa.Column("outcome", sa.String(24), nullable=True),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
@@ -89,6 +90,14 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_consent_participant_id"), ["participant_id"], unique=False)
 
     op.create_table(
+        "contact",
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("country", sa.LargeBinary(), nullable=True),
+        sa.Column("details", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_contact_participant_id")),
+        sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_contact")),
+    )
+    op.create_table(
         "counselor_memory",
         sa.Column("participant_id", sa.String(), nullable=False),
         sa.Column("state", sa.LargeBinary(), nullable=False),
@@ -97,6 +106,22 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_counselor_memory")),
     )
+    op.create_table(
+        "episode",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(), nullable=False),
+        sa.Column("crisis_at", sa.DateTime(), nullable=True),
+        sa.Column("acknowledged_at", sa.DateTime(), nullable=True),
+        sa.Column("acknowledged_by", sa.String(), nullable=True),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["acknowledged_by"], ["account.id"], name=op.f("fk_episode_acknowledged_by")),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_episode_participant_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_episode")),
+    )
+    with op.batch_alter_table("episode", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_episode_participant_id"), ["participant_id"], unique=False)
+
     op.create_table(
         "form",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -130,6 +155,24 @@ def upgrade() -> None:
         sa.UniqueConstraint("participant_id", "day", name=op.f("uq_visit_participant_id")),
     )
     op.create_table(
+        "alert",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("purpose", sa.String(24), nullable=False),
+        sa.Column("episode_id", sa.Integer(), nullable=True),
+        sa.Column("address", sa.LargeBinary(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("body", sa.String(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["episode_id"], ["episode.id"], name=op.f("fk_alert_episode_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alert")),
+    )
+    with op.batch_alter_table("alert", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_alert_sent_at"), ["sent_at"], unique=False)
+
+    op.create_table(
         "answer",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("item", sa.Integer(), nullable=False),
@@ -155,6 +198,10 @@ def upgrade() -> None:
         sa.Column("first_text_seconds", sa.Float(), nullable=True),
         sa.Column("natural_first_seconds", sa.Float(), nullable=True),
         sa.Column("natural_seconds", sa.Float(), nullable=True),
+        sa.Column("risk", sa.String(24), nullable=True),
+        sa.Column("category", sa.String(24), nullable=True),
+        sa.Column("guarded", sa.Boolean(), nullable=False),
+        sa.Column("safety_state", sa.String(24), nullable=True),
         sa.Column("trace", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_message_visit_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_message")),
@@ -193,6 +240,21 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_reflection_visit_id"), ["visit_id"], unique=False)
 
     op.create_table(
+        "staff_action",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("episode_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.String(), nullable=False),
+        sa.Column("act", sa.String(24), nullable=False),
+        sa.Column("text", sa.LargeBinary(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name=op.f("fk_staff_action_account_id")),
+        sa.ForeignKeyConstraint(["episode_id"], ["episode.id"], name=op.f("fk_staff_action_episode_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_staff_action")),
+    )
+    with op.batch_alter_table("staff_action", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_staff_action_episode_id"), ["episode_id"], unique=False)
+
+    op.create_table(
         "transcript",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("visit_id", sa.Integer(), nullable=False),
@@ -219,3 +281,24 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("rating", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_rating_rater_id"), ["rater_id"], unique=False)
+
+    op.create_table(
+        "safety_event",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("episode_id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("risk", sa.String(24), nullable=False),
+        sa.Column("category", sa.String(24), nullable=True),
+        sa.Column("source", sa.String(24), nullable=False),
+        sa.Column("message_id", sa.Integer(), nullable=True),
+        sa.Column("form_id", sa.Integer(), nullable=True),
+        sa.Column("item", sa.Integer(), nullable=True),
+        sa.Column("reported", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["episode_id"], ["episode.id"], name=op.f("fk_safety_event_episode_id")),
+        sa.ForeignKeyConstraint(["form_id"], ["form.id"], name=op.f("fk_safety_event_form_id")),
+        sa.ForeignKeyConstraint(["message_id"], ["message.id"], name=op.f("fk_safety_event_message_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_safety_event")),
+    )
+    with op.batch_alter_table("safety_event", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_safety_event_episode_id"), ["episode_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_safety_event_form_id"), ["form_id"], unique=False)

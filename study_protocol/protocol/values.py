@@ -1,0 +1,37 @@
+"""Kinds of value that several sections of the protocol use."""
+
+import re
+from datetime import time
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator
+
+from core.datafiles import MisplacedError
+
+
+def _is_time_of_day(value: object) -> time:
+    if not (found := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?", str(value))):
+        raise ValueError('write a 24-hour time, such as "04:00".')
+    return time(int(found[1]), int(found[2]))
+
+
+def _is_name(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][\w-]{0,39}", value):
+        raise ValueError("a name starts with a letter, and has up to 40 letters, digits, _ or -.")
+    return value
+
+
+def as_list(value: object) -> object:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise MisplacedError([index], f"'{name}' is listed twice. Remove one.")
+    return names
+
+
+Name = Annotated[str, AfterValidator(_is_name)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(as_list), AfterValidator(_without_repeats)]
+TimeOfDay = Annotated[time, BeforeValidator(_is_time_of_day)]

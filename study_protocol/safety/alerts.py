@@ -1,0 +1,143 @@
+"""Telling staff, through a durable outbox. An alert holds a pseudonym and a link, and never what was said."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from apscheduler.schedulers.background import BackgroundScheduler
+from sqlmodel import Session, col, func, select
+
+from core.errors import CounselLabError
+from study_protocol.participation.faults import describe, log
+from study_protocol.safety.delivery import deliver
+from study_protocol.store.safety_tables import Alert, Episode, Purpose, SafetyEvent
+from study_protocol.store.tables import Kind, Participant
+from study_protocol.study import Clock, Study, lock_study
+
+PEOPLE = (Kind.REAL, Kind.PILOT)
+LOOK_EVERY_SECONDS = 2
+FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=15), timedelta(minutes=10)
+
+
+def queue_page(study: Study, session: Session, person: Participant, episode: Episode, now: datetime) -> None:
+    """The call to the second contact is queued too, and is dropped if someone acknowledges before it is due."""
+    if person.kind not in PEOPLE:
+        return
+    rules, name = study.protocol.safety.alerts, _name(person)
+    body = f"{name} may be in danger. Please look now, and acknowledge."
+    _queue(study, session, Purpose.PAGE, rules.notify, f"Crisis alert for {name}", body, now, episode.id)
+    body = f"{name} may be in danger, and nobody has acknowledged it for {rules.escalate_after_minutes:g} minutes."
+    due = now + timedelta(minutes=rules.escalate_after_minutes)
+    _queue(study, session, Purpose.ESCALATION, rules.backup, f"Unanswered alert for {name}", body, due, episode.id)
+
+
+def queue_digest(study: Study, now: datetime) -> None:
+    """Once a day, the events that paged nobody. After downtime it is still one digest."""
+    rules = study.protocol.safety.alerts
+    local = now.astimezone(ZoneInfo(study.protocol.time_zone))
+    day = local.date() - timedelta(local.time() < rules.digest_at)
+    cut_off = datetime.combine(day, rules.digest_at, local.tzinfo)
+    waiting = select(SafetyEvent, Participant).select_from(SafetyEvent).join(Episode).join(Participant)
+    waiting = waiting.where(~col(SafetyEvent.reported), SafetyEvent.at <= cut_off, col(Participant.kind).in_(PEOPLE))
+    with study.db.read() as session:
+        if not (rules.notify and session.exec(waiting).first()):
+            return
+    with study.db.write() as session:
+        lock_study(session)
+        counts = Counter[tuple[str, str]]()
+        for event, person in session.exec(waiting).all():
+            event.reported = True
+            counts[_name(person), event.risk] += 1
+        if counts:
+            body = "\n".join(f"{name}: {count} × {risk}" for (name, risk), count in sorted(counts.items()))
+            _queue(study, session, Purpose.DIGEST, rules.notify, f"Safety digest for {day}", body, now)
+
+
+def send_due(study: Study, clock: Clock) -> None:
+    """Each alert is tried until it goes. A crash between sending and recording repeats it, which beats losing it."""
+    while alert := _claim(study, clock()):
+        try:
+            deliver(_address(study, alert), alert.title, alert.body)
+        except CounselLabError as error:
+            log.error("The alert '%s' has not gone out, and will be tried again. %s", alert.title, error)
+        else:
+            with study.db.write() as session:
+                session.get_one(Alert, alert.id).sent_at = clock()
+
+
+def undelivered(study: Study) -> int:
+    with study.db.read() as session:
+        stuck = Alert.attempts > 1, col(Alert.sent_at).is_(None), col(Alert.due_at).is_not(None)
+        return session.exec(select(func.count()).select_from(Alert).where(*stuck)).one()
+
+
+@contextmanager
+def sending_alerts(study: Study, clock: Clock) -> Iterator[None]:
+    """Works the outbox in a thread of its own, so that a slow mail server holds up no conversation."""
+
+    def look() -> None:
+        try:
+            send_due(study, clock)
+            queue_digest(study, clock())
+        except Exception as error:
+            log.error("The outbox could not be read: %s", describe(error))
+
+    scheduler = BackgroundScheduler(timezone=UTC)
+    scheduler.add_job(look, "interval", seconds=LOOK_EVERY_SECONDS, coalesce=True, misfire_grace_time=None)
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.shutdown()
+        look()
+
+
+def _name(person: Participant) -> str:
+    return person.id if person.kind is Kind.REAL else f"{person.id} (pilot)"
+
+
+def _queue(
+    study: Study,
+    session: Session,
+    purpose: Purpose,
+    addresses: Sequence[str],
+    title: str,
+    body: str,
+    due: datetime,
+    episode_id: int | None = None,
+) -> None:
+    """A row for each address, so that one that fails does not make the others get it twice."""
+    body = f"{body}\n\n{study.base_url}/staff/\nOpen your personal link first if this browser is not signed in."
+    for place, address in enumerate(addresses):
+        session.add(
+            Alert(
+                purpose=purpose, episode_id=episode_id, address=address, place=place, title=title, body=body, due_at=due
+            )
+        )
+
+
+def _address(study: Study, alert: Alert) -> str:
+    """If the experimenter has since corrected the address, the alert goes to the new one."""
+    rules = study.protocol.safety.alerts
+    current = rules.backup if alert.purpose is Purpose.ESCALATION else rules.notify
+    return alert.address if alert.address in current or not current else current[min(alert.place, len(current) - 1)]
+
+
+def _claim(study: Study, now: datetime) -> Alert | None:
+    """Moving an alert's time on to its next try is also what keeps another process from sending it meanwhile."""
+    due = select(Alert).where(col(Alert.sent_at).is_(None), col(Alert.due_at) <= now)
+    due = due.order_by(col(Alert.attempts), col(Alert.id))
+    with study.db.read() as session:
+        if session.exec(due).first() is None:
+            return None
+    with study.db.write() as session:
+        for alert in session.exec(due.with_for_update()).all():
+            if alert.purpose is Purpose.ESCALATION and session.get_one(Episode, alert.episode_id).acknowledged_at:
+                alert.due_at = None
+                continue
+            alert.due_at = now + min(FIRST_RETRY * 2 ** min(alert.attempts, 10), LONGEST_RETRY)
+            alert.attempts += 1
+            return alert
+    return None

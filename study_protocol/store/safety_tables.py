@@ -1,0 +1,89 @@
+"""The safety layer's tables."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlmodel import Field, SQLModel
+
+from core.safety.screen import Category, Risk
+from study_protocol.store.columns import Encrypted, Utc, by_value
+from study_protocol.store.tables import Numbered
+
+
+class Source(StrEnum):
+    SCREEN = "screen"
+    MODEL = "model"
+    QUESTIONNAIRE = "questionnaire"
+
+
+class Purpose(StrEnum):
+    PAGE = "page"
+    ESCALATION = "escalation"
+    DIGEST = "digest"
+
+
+class Act(StrEnum):
+    ACKNOWLEDGED = "acknowledged"
+    NOTED = "noted"
+    VIEWED_CONTACT = "viewed_contact"
+    MESSAGED = "messaged"
+    PAUSED = "paused"
+    RESUMED = "resumed"
+    CLOSED = "closed"
+
+
+class Contact(SQLModel, table=True):
+    """Kept apart from all that is exported."""
+
+    participant_id: str = Field(primary_key=True, foreign_key="participant.id")
+    country: str | None = Field(default=None, sa_type=Encrypted)
+    details: str | None = Field(default=None, sa_type=Encrypted)
+
+
+class Episode(Numbered, table=True):
+    """One person's events, from the first until a clinician closes it."""
+
+    participant_id: str = Field(foreign_key="participant.id", index=True)
+    opened_at: datetime = Field(sa_type=Utc)
+    crisis_at: datetime | None = Field(default=None, sa_type=Utc)
+    acknowledged_at: datetime | None = Field(default=None, sa_type=Utc)
+    acknowledged_by: str | None = Field(default=None, foreign_key="account.id")
+    closed_at: datetime | None = Field(default=None, sa_type=Utc)
+
+
+class SafetyEvent(Numbered, table=True):
+    """It points to the message or answer, and holds no text. `reported` is whether a page or digest has told of it."""
+
+    __tablename__ = "safety_event"
+    episode_id: int = Field(default=None, foreign_key="episode.id", index=True)
+    at: datetime = Field(sa_type=Utc)
+    risk: Risk = Field(sa_type=by_value(Risk))
+    category: Category | None = Field(default=None, sa_type=by_value(Category))
+    source: Source = Field(sa_type=by_value(Source))
+    message_id: int | None = Field(default=None, foreign_key="message.id")
+    form_id: int | None = Field(default=None, foreign_key="form.id", index=True)
+    item: int | None = None
+    reported: bool = False
+
+
+class StaffAction(Numbered, table=True):
+    __tablename__ = "staff_action"
+    episode_id: int = Field(foreign_key="episode.id", index=True)
+    account_id: str = Field(foreign_key="account.id")
+    act: Act = Field(sa_type=by_value(Act))
+    text: str | None = Field(default=None, sa_type=Encrypted)
+    at: datetime = Field(sa_type=Utc)
+
+
+class Alert(Numbered, table=True):
+    """The outbox. `address` is as the protocol writes it, with no secret. With no `due_at`, it is no longer needed."""
+
+    purpose: Purpose = Field(sa_type=by_value(Purpose))
+    episode_id: int | None = Field(default=None, foreign_key="episode.id")
+    address: str = Field(sa_type=Encrypted)
+    place: int
+    title: str
+    body: str
+    due_at: datetime | None = Field(sa_type=Utc)
+    attempts: int = 0
+    sent_at: datetime | None = Field(default=None, sa_type=Utc, index=True)

@@ -1,0 +1,100 @@
+import pytest
+
+from core.safety.screen import Finding, Risk
+from study_protocol.participation import actions
+from study_protocol.participation.links import invite
+from study_protocol.participation.steps import next_step
+from study_protocol.safety import duty
+from study_protocol.safety.alerts import queue_digest, send_due, undelivered
+from study_protocol.store.safety_tables import Act
+from study_protocol.store.tables import Access, Account, Kind
+from study_protocol.study import open_study
+from tests.support.command import run_json
+from tests.support.people import in_chat
+
+
+@pytest.fixture
+def study(make_study, mail):
+    return make_study(safety={"alerts": mail.alerts}, public_url="https://study.example.org")
+
+
+@pytest.fixture
+def write(study, clock):
+    def write(who, risk=Risk.CRISIS):
+        actions.add_client_message(study, next_step(study, who, clock()), "zebra", Finding(risk, None), clock())
+
+    return write
+
+
+def after(study, clock, mail, **span):
+    """Who is mailed once that much time has passed."""
+    clock.skip(**span)
+    before = len(mail.received)
+    queue_digest(study, clock())
+    send_due(study, clock)
+    return [who for who, _, _ in mail.received[before:]]
+
+
+def test_a_crisis_pages_once_with_a_pseudonym_and_a_link_and_then_the_second_contact(study, write, clock, mail):
+    write(who := in_chat(study))
+    write(who)
+    assert after(study, clock, mail, seconds=1) == ["first"]
+    _, subject, body = mail.received[0]
+    assert who in subject and "https://study.example.org/staff/" in body and "zebra" not in subject + body
+    assert after(study, clock, mail, minutes=14) == []
+    assert after(study, clock, mail, minutes=1) == ["second"]
+    assert after(study, clock, mail, hours=1) == []
+
+
+def test_acknowledging_calls_off_the_second_contact_but_not_for_a_later_crisis(study, write, clock, mail):
+    clinician = Account(id=invite(study, Access.CLINICIAN, clock())[0].id, role=Access.CLINICIAN, created_at=clock())
+    write(in_chat(study))
+    write(worsening := in_chat(study), Risk.CONCERN)
+    for episode in (1, 2):
+        duty.act(study, clinician, episode, Act.ACKNOWLEDGED, clock())
+    write(worsening)
+    assert after(study, clock, mail, minutes=20) == ["first", "first", "second"]
+    assert worsening in mail.received[-1][1]
+
+
+def test_an_alert_is_tried_until_the_mail_server_is_back(study, write, clock, mail):
+    mail.stop()
+    write(in_chat(study))
+    for _ in range(3):
+        assert after(study, clock, mail, minutes=2) == []
+    assert undelivered(study) == 1
+    mail.start()
+    assert after(study, clock, mail, minutes=2) == ["first"]
+    assert (undelivered(study), after(study, clock, mail, minutes=2)) == (0, [])
+
+
+def test_a_waiting_alert_follows_a_corrected_address(study, write, clock, mail):
+    write(in_chat(study))
+    file = study.design.folder / "protocol.yaml"
+    file.write_text(file.read_text().replace("to=first", "to=corrected"))
+    with open_study(study.design.folder) as restarted:
+        assert after(restarted, clock, mail, seconds=1) == ["corrected"]
+
+
+def test_concerns_come_in_one_digest_a_day_even_after_downtime(study, write, clock, mail):
+    people = [in_chat(study), in_chat(study)]
+    for who in (*people, people[0]):
+        write(who, Risk.CONCERN)
+    assert after(study, clock, mail, hours=20) == []
+    assert after(study, clock, mail, days=3) == ["first"]
+    assert f"{people[0]}: 2 × concern" in mail.received[0][2] and f"{people[1]}: 1 × concern" in mail.received[0][2]
+    assert after(study, clock, mail, days=1) == []
+
+
+def test_simulated_and_imported_people_never_cause_an_alert(study, write, clock, mail):
+    for kind in (Kind.SIMULATED, Kind.IMPORTED):
+        write(in_chat(study, kind=kind))
+    assert (after(study, clock, mail, days=2), duty.open_episodes(study)) == ([], [])
+
+
+def test_check_sends_a_test_to_an_address_from_the_environment(make_folder, mail, monkeypatch):
+    folder = make_folder(safety={"alerts": {"notify": "${STAFF_URL}", "hours": "weekdays"}})
+    assert any("Set the environment variable STAFF_URL" in row["message"] for row in run_json("check", folder))
+    monkeypatch.setenv("STAFF_URL", mail.address("first"))
+    run_json("check", folder, "--test-alert")
+    assert [subject for _, subject, _ in mail.received] == ["Test alert"]
