@@ -1,6 +1,6 @@
 """How long each arm makes a participant wait, and what a turn costs: python -m benchmarks.counselors --help.
 
-Turns go through the same path as the chat page's, database included. The wait is from sending a message until its
+Turns go through the same path as the chat page's, database and safety layer included. The wait is from sending a message until its
 first sentence is released. Calls and tokens count the reflection that follows too.
 """
 
@@ -88,8 +88,9 @@ async def measure(conversations: Conversations, arm: str, turns: int) -> list[Ti
     for number in range(1, turns + 1):
         assert live
         await live.finished()
-        step, before = await conversations.step(who), len(_calls(study))
+        step = await conversations.step(who)
         assert isinstance(step, ChatStep)
+        before = len(_calls(study, step))
         objects, began = number % 4 == 0, time.perf_counter()
         *_, live = await conversations.send(
             who, OBJECTION if objects else next(lines), key=step.key, seen=len(step.messages)
@@ -99,15 +100,17 @@ async def measure(conversations: Conversations, arm: str, turns: int) -> list[Ti
         wait = time.perf_counter() - began
         await live.finished()
         await conversations.reflect(who)
-        calls = _calls(study)[before:]
+        calls = _calls(study, step)[before:]
         tokens = (sum(getattr(call, name) or 0 for call in calls) for name in ("prompt_tokens", "completion_tokens"))
         timings.append(Timed(objects, wait, len(calls), *tokens))
     return timings
 
 
-def _calls(study: Study) -> list[ModelCall]:
+def _calls(study: Study, step: ChatStep) -> list[ModelCall]:
     with study.db.read() as session:
-        return list(session.exec(select(ModelCall).order_by(col(ModelCall.id))))
+        return list(
+            session.exec(select(ModelCall).where(ModelCall.visit_id == step.visit.id).order_by(col(ModelCall.id)))
+        )
 
 
 async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str) -> dict[str, list[Timed]]:
@@ -121,11 +124,18 @@ async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str)
         with open_study(folder) as study:
             async with Models(folder) as models, Conversations(study, models, wall_clock) as conversations:
                 conversations.prepare()
-                results = {}
+                # On a local model the arms take turns, since they would share its cores.
+                room = asyncio.Semaphore(1 if model.is_local else len(study.protocol.arms))
+
+                async def measure_arm(place: int, arm: str) -> tuple[str, list[Timed]]:
+                    await asyncio.sleep(place / 4)
+                    async with room:
+                        return arm, await measure(conversations, arm, turns)
+
                 # Pacing matches the waits that it has seen, so the first pass only gives it some.
-                for arm in list(study.protocol.arms) * (2 if pacing == "matched" else 1):
-                    results[arm] = await measure(conversations, arm, turns)
-                return results
+                for _ in range(2 if pacing == "matched" else 1):
+                    results = await asyncio.gather(*itertools.starmap(measure_arm, enumerate(study.protocol.arms)))
+                return dict(results)
 
 
 def report(results: dict[str, list[Timed]]) -> None:

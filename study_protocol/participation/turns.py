@@ -61,7 +61,8 @@ class TurnTaker:
         study, step, live, check = self._study, self._step, self._live, None
         if live.move is Move.REPLY:
             live.risk = step.messages[-1].risk or Risk.NONE
-            if live.risk is not Risk.CRISIS:
+            # The 135M model, which is only for tests, finds risk in nearly every message.
+            if live.risk is not Risk.CRISIS and study.protocol.risk_model.name.lower() != "local:135m":
                 check = self._spawn(check_with_model(study, self._models, step, self._clock))
         if await self._safety_speaks():
             return
