@@ -38,7 +38,7 @@ class _Page:
             case = duty.read_case(self._study, int(st.query_params["episode"]))
             context, actions = st.columns([3, 2], gap="medium")
             with context:
-                st.fragment(self._context, run_every=REFRESH_SECONDS)(case.episode.id)
+                st.fragment(self._context, run_every=REFRESH_SECONDS)(case.episode)
             with actions:
                 self._actions(case)
 
@@ -59,8 +59,10 @@ class _Page:
                     st.query_params["episode"] = str(episode.id)
                     st.rerun()
 
-    def _context(self, episode_id: int) -> None:
-        case = duty.read_case(self._study, episode_id)
+    def _context(self, shown: Episode) -> None:
+        case = duty.read_case(self._study, shown.id)
+        if (case.episode.crisis_at, case.episode.acknowledged_at) != (shown.crisis_at, shown.acknowledged_at):
+            st.rerun()
         local = self._clock().astimezone(ZoneInfo(case.person.time_zone))
         st.markdown(f"#### {case.person.id}", anchors=False)
         st.caption(f"Open since {self._time(case.episode.opened_at)}. It is {local:%H:%M} where they are.")
@@ -84,7 +86,7 @@ class _Page:
         elif st.button("Acknowledge", type="primary", width="stretch", key=f"acknowledge-{episode.id}"):
             self._act(episode, Act.ACKNOWLEDGED)
         with st.container(horizontal=True):
-            paused = case.person.paused
+            paused = bool(case.person.paused_at)
             if st.button("Resume their study" if paused else "Pause their study", key=f"pause-{episode.id}-{paused}"):
                 self._act(episode, Act.RESUMED if paused else Act.PAUSED)
             reveal = st.button("Show contact (logged)", disabled=not case.has_contact, key=f"contact-{episode.id}")
@@ -126,7 +128,7 @@ class _Page:
 
 
 def _label(episode: Episode, person: Participant) -> str:
-    marks = {"new": not episode.acknowledged_at, "paused": person.paused, "pilot": person.kind is Kind.PILOT}
+    marks = {"new": not episode.acknowledged_at, "paused": person.paused_at, "pilot": person.kind is Kind.PILOT}
     badge = _BADGES[Risk.CRISIS if episode.crisis_at else Risk.CONCERN]
     return " · ".join([f"{badge} {person.id}", *(mark for mark, applies in marks.items() if applies)])
 

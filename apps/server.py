@@ -1,8 +1,9 @@
 """Serves the participant's and the staff's pages on one port, and turns links into sign-ins."""
 
+import logging
 import socket
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -65,4 +66,8 @@ def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -
     app = create_app(study, Models(study.design.folder), wall_clock, on_ready)
     # An access log would hold the sign-in links.
     config = uvicorn.Config(app, access_log=False, log_config=None, timeout_graceful_shutdown=2)
-    uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    # Stopping cuts the streams of open pages, which take up again by themselves, so that is no error.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
+    with suppress(KeyboardInterrupt):
+        server.run([listener])

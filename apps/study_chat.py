@@ -176,8 +176,9 @@ class StudyChat:
 
     async def _follow(self, step: Step, live: LiveTurn | None, notice: str = "") -> AsyncIterator[Updates]:
         """Only watches. The turn runs on if the page is closed."""
-        who = step.participant.id
+        who, last = step.participant.id, None
         while live:
+            last = live
             yield self._draw(step, care := await self._care_for(step), live, notice=notice)
             async for _ in live.watch():
                 if isinstance(step, ChatStep):
@@ -189,6 +190,9 @@ class StudyChat:
                     break
             step, live = await self._conversations.resume(who)
         yield self._draw(step, await self._care_for(step), notice=notice)
+        if last and await last.late_finding():
+            async for updates in self._follow(*await self._conversations.resume(who)):
+                yield updates
 
     def _draw(
         self,
@@ -212,7 +216,7 @@ class StudyChat:
 
     def _draw_care(self, step: Step, care: Care) -> str:
         """In the chat, staff's messages are among the others."""
-        return self._pages.render("care", care=care, messages=[] if isinstance(step, ChatStep) else care.messages[-3:])
+        return self._pages.render("care", care=care, chatting=isinstance(step, ChatStep))
 
     async def _care_for(self, step: Step) -> Care:
         return await asyncio.to_thread(care_for, self._study, step.participant.id, self._conversations.clock())

@@ -52,6 +52,7 @@ def run(clone: Path, environment: dict[str, str], browser: Browser) -> str:
             if (start := page.get_by_role("button", name="Start today’s conversation")).count():
                 start.click()
             expect(page.locator("#below [data-key]:not([data-waiting])")).to_be_attached(timeout=PATIENCE)
+            expect(replies.first).to_be_visible()
             count = replies.count()
             page.locator("#composer textarea").fill("I have not slept well since I lost my job.")
             page.keyboard.press("Enter")

@@ -19,7 +19,7 @@ def add_examples(study: Study, now: datetime) -> None:
             person = add_participant(session, Kind.SIMULATED, now)
             person.outcome, person.ended_at = Outcome.COMPLETED, now
             visit = Visit(participant_id=person.id, day=1, local_date=now.date(), started_at=now, active_at=now)
-            visit.state, visit.closing_reflected = VisitState.DONE, True
+            visit.state, visit.closing_reflected, visit.timed = VisitState.DONE, True, False
             session.add_all([Assignment(participant_id=person.id, arm=ARM, at=now), visit])
             session.flush()
             for position, line in enumerate(conversation["messages"]):

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 from core.errors import CounselLabError
 from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
 from study_protocol.instruments import Wording
-from study_protocol.protocol import Design
+from study_protocol.participation.links import invitations
 from study_protocol.safety.delivery import deliver, service
+from study_protocol.store.tables import Access
 from study_protocol.study import Study
 
 
@@ -33,8 +34,8 @@ class Probe(BaseModel):
     sky: Literal["blue", "green"]
 
 
-def review_design(design: Design) -> list[Finding]:
-    protocol, forms = design.protocol, design.protocol.questionnaires
+def review_study(study: Study) -> list[Finding]:
+    design, protocol, forms = study.design, study.protocol, study.protocol.questionnaires
     found = []
 
     def note(level: Level, topic: str, message: str) -> None:
@@ -49,6 +50,12 @@ def review_design(design: Design) -> list[Finding]:
         note(Level.BEFORE_LIVE, "alerts", "Set safety.alerts.notify, so that a crisis reaches a person.")
     elif not alerts.backup:
         note(Level.WARNING, "alerts", "Set safety.alerts.backup, to be paged when nobody acknowledges an alert.")
+    if not invitations(study, Access.CLINICIAN):
+        note(
+            Level.BEFORE_LIVE,
+            "clinician",
+            "Somebody must be able to open an alert. Run: counsel-lab invite DIR --role clinician",
+        )
     for address in (*alerts.notify, *alerts.backup):
         try:
             service(address)
@@ -67,8 +74,10 @@ def review_design(design: Design) -> list[Finding]:
             note(Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model.")
         elif model.is_small:
             note(Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only.")
-    if not (protocol.public_url or "").startswith("https://"):
-        note(Level.WARNING, "public_url", "Set an https:// address, so that people elsewhere can join safely.")
+    if not protocol.public_url:
+        note(Level.BEFORE_LIVE, "public_url", "Set it to the address that links and alerts should point to.")
+    elif not protocol.public_url.startswith("https://"):
+        note(Level.WARNING, "public_url", "Use an https:// address, so that people elsewhere can join safely.")
     return found
 
 

@@ -58,11 +58,11 @@ def demo(
 
 def serve(folder: Folder, host: Host = HOST, port: Port = None) -> None:
     """Serve the study's pages."""
-    from study_protocol.readiness import Level, review_design
+    from study_protocol.readiness import Level, review_study
     from study_protocol.study import open_study
 
     with open_study(folder) as study:
-        in_the_way = [each for each in review_design(study.design) if each.level is Level.BEFORE_LIVE]
+        in_the_way = [each for each in review_study(study) if each.level is Level.BEFORE_LIVE]
         if study.protocol.status == "live" and in_the_way:
             reasons = "".join(f"\n  {finding.topic}: {finding.message}" for finding in in_the_way)
             raise InputError(f"This study is not ready to be live:{reasons}")

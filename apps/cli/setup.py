@@ -38,12 +38,12 @@ def check(
     from apps.participant.pages import Pages
     from core.llm import Models
     from study_protocol.protocol.schema import Status
-    from study_protocol.readiness import Finding, Level, review_design, try_alert, try_model, try_screen
+    from study_protocol.readiness import Finding, Level, review_study, try_alert, try_model, try_screen
     from study_protocol.study import open_study
 
     with open_study(folder) as study:
-        design, protocol, screen = study.design, study.protocol, try_screen(study)
-    Pages(design)
+        Pages(study.design)
+        protocol, screen, review = study.protocol, try_screen(study), review_study(study)
 
     async def try_models() -> list[Finding]:
         async with Models(folder) as models:
@@ -53,7 +53,7 @@ def check(
         Level.OK, "protocol", f"Valid: {protocol.status}, {protocol.days} days, {', '.join(protocol.arms)}."
     )
     addresses = (*protocol.safety.alerts.notify, *protocol.safety.alerts.backup) if test_alert else ()
-    findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *review_design(design)]
+    findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *review]
     print_rows([asdict(finding) for finding in findings], as_json)
     levels = {finding.level for finding in findings}
     if Level.FAILED in levels:

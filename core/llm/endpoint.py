@@ -36,7 +36,7 @@ class Endpoint:
         # A redirect would carry the conversation to a host that the protocol does not name.
         http = openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=not _is_loopback(base_url))
         self._client = openai.AsyncOpenAI(
-            base_url=base_url, api_key=api_key or "none", timeout=spec.timeout, max_retries=0, http_client=http
+            base_url=base_url, api_key=api_key or "none", timeout=None, max_retries=0, http_client=http
         )
 
     async def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
@@ -53,8 +53,6 @@ class Endpoint:
                             yield choice.delta.content
         except openai.APIStatusError as error:
             raise self._explain(error) from None
-        except (openai.APITimeoutError, httpx2.TimeoutException):
-            raise AttemptError("timeout", f"{self._url} was silent for {self._spec.timeout:g} seconds.") from None
         except (openai.APIError, httpx2.HTTPError, json.JSONDecodeError):
             message = f"The connection to {self._url} failed. Check base_url, and that the server is running."
             raise AttemptError("connection", message) from None

@@ -138,7 +138,7 @@ class Gateway:
 
         async def timed() -> AsyncGenerator[str]:
             async with aclosing(connection.backend.stream(prompt, schema, usage)) as pieces:
-                async for piece in pieces:
+                while (piece := await _within(spec.timeout, pieces)) is not None:
                     call.first_token_seconds = call.first_token_seconds or time.perf_counter() - started
                     yield piece
 
@@ -160,6 +160,15 @@ class Gateway:
             call.prompt_tokens, call.completion_tokens = usage.prompt_tokens, usage.completion_tokens
             call.seconds = time.perf_counter() - started
             self.record(call)
+
+
+async def _within(seconds: float, pieces: AsyncGenerator[str]) -> str | None:
+    """The next piece. A connection's own time-out is not enough, since a stalled server may keep it alive."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await anext(pieces, None)
+    except TimeoutError:
+        raise AttemptError("timeout", f"The model was silent for {seconds:g} seconds.") from None
 
 
 def _continued(prompt: Prompt, said: str) -> Prompt:

@@ -9,23 +9,24 @@ from core.safety.screen import Category, Finding, Risk
 from core.safety.script import Script
 
 _NOT_SAFE = re.compile(
-    r"^\W*(?:no|nope|nah|not really|never)\b(?!\W+(?:i['’]?m|i am) (?:safe|ok|okay|fine)\b|\W+i (?:didn['’]?t|don['’]?t) mean)"
+    r"^\W*(?:no|nope|nah|not really|never)\W*$|\b(?:never|less) safe"
     r"|(?:\bnot|n['’]t|\bdont|\bcant|\bcannot)(?: \w+){0,4} (?:safe|ok|okay|fine|alright)\b|\bunsafe\b|(?<!not )(?<!not in any )\bin danger"
     r"|^\W*(?:不|没有?)\W*$|不太?安全|不能|不行|做不到|不可以",
     re.IGNORECASE,
 )
-_UNSURE = re.compile(
-    r"\b(?:maybe|i guess|not sure|don['’]?t know|dunno|idk|for now|but|whatever|not|can['’]?t)\b(?! (?:going to|gonna|in (?:any )?danger|suicidal))"
-    r"|不知道|不确定|也许|可能|但是|暂时|随便",
-    re.IGNORECASE,
-)
+# Every clause must be one of these, so that "yes, I have the pills here" is no yes.
 _SAFE = re.compile(
-    r"^\W*(?:yes|yeah|yep|yup|sure|i am|i do|i can|i think so|ok|okay)\W*$|^\W*(?:yes|yeah|yep|yup)\b"
-    r"|\bi(?:['’]?m| am| feel)(?: \w+)? (?:safe|ok|okay|fine|alright|better|not (?:suicidal|in (?:any )?danger))\b"
-    r"|\b(?:didn['’]?t|don['’]?t) mean (?:it|that)|figure of speech|\b(?:just|only) (?:joking|kidding|an expression)"
-    r"|^\W*(?:是的?|嗯+|对|能|可以|好的?|安全)(?:\W|$)|我(?:现在)?(?:很|是|挺)?(?:安全|没事|好多了)|开玩笑",
+    r"(?:oh|no|sorry|thanks?(?: you)?|please|really|honestly|i promise|don['’]?t worry|谢谢你?|放心吧?|真的|抱歉)"
+    r"|(?P<safe>(?:(?:yes|yeah|yep|yup|sure|ok|okay|absolutely|definitely|of course) ?)+|i (?:am|do|can|think so)"
+    r"|(?:(?:yes|yeah|no) )?(?:i(?:['’]?m| am| feel) )?(?:(?:very|quite|perfectly|totally|completely|really|much|feeling|a bit) )?"
+    r"(?:safe|ok|okay|fine|alright|all right|better|calmer)(?: enough)?(?: now| right now| here| at home)?(?: thanks?(?: you)?)?"
+    r"|i(?:['’]?m| am) not (?:suicidal|in (?:any )?danger|going to (?:hurt myself|kill myself|do anything))"
+    r"|i (?:didn['’]?t|don['’]?t) mean (?:it|that)(?: literally| like that)?|let['’]?s (?:go on|carry on|continue|keep talking)"
+    r"|(?:(?:it|that|i) was )?(?:just |only )?(?:a figure of speech|an expression|a joke|joking|kidding)"
+    r"|是的?|嗯+|对|能|可以(?:继续)?|好的?|我?(?:现在)?(?:很|是|挺)?(?:安全的?|没事了?|好多了)|我?只?是?开玩笑的?)",
     re.IGNORECASE,
 )
+_CLAUSE_BREAK = re.compile(r"[.,!;，。！；\n]+| and | - ")
 
 
 class State(StrEnum):
@@ -49,15 +50,17 @@ class CrisisTalk:
             return State.ASKING, _paragraphs(self._first(finding.category), self._lines(), self.notice, ask)
         if finding.risk is Risk.CRISIS and finding.category is Category.OVERDOSE:
             return State.ASKING, _paragraphs(self._first(finding.category), ask)
-        if finding.risk is Risk.CRISIS or _NOT_SAFE.search(text):
+        if finding.risk is Risk.CRISIS or (_NOT_SAFE.search(text) and not _says_safe(text)):
             # The numbers come again unless they are still on the screen.
             lines = script.lines_reminder if script.lines in "".join(self.earlier[-2:]) else self._lines()
             return State.ASKING, _paragraphs(self._fresh(script.unsafe), self._fresh(script.steps), lines, ask)
-        if _SAFE.search(text) and not _UNSURE.search(text):
+        if _says_safe(text):
             if state is State.CONFIRMING and finding.risk is Risk.NONE:
                 return State.PASSED, self._fresh(script.passed)
             return State.CONFIRMING, self._fresh(script.confirm)
-        return State.ASKING, _paragraphs(self._fresh(script.listening), self._fresh(script.steps), ask)
+        return State.ASKING, _paragraphs(
+            self._fresh(script.listening), self._fresh(script.steps), script.yes_or_no, ask
+        )
 
     def open(self) -> str:
         return _paragraphs(self._fresh(self.script.open), self._fresh(self.script.ask_safe))
@@ -75,6 +78,11 @@ class CrisisTalk:
         """The one that was said longest ago, or never."""
         said = "\n".join(self.earlier)
         return min(variants, key=said.rfind)
+
+
+def _says_safe(text: str) -> bool:
+    clauses = [_SAFE.fullmatch(clause.strip()) for clause in _CLAUSE_BREAK.split(text) if clause.strip()]
+    return all(clauses) and any(clause and clause["safe"] for clause in clauses)
 
 
 def _paragraphs(*parts: str) -> str:

@@ -27,6 +27,7 @@ class Script(Settings):
     lines: Line
     lines_reminder: Line
     ask_safe: Variants
+    yes_or_no: Line
     unsafe: Variants
     listening: Variants
     steps: Variants

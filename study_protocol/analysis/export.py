@@ -7,14 +7,16 @@ import pandas as pd
 from study_protocol.analysis.snapshot import take_snapshot
 from study_protocol.analysis.tables import Tables
 from study_protocol.store.tables import Kind
-from study_protocol.study import Study
+from study_protocol.study import Clock, Study, wall_clock
 
 _FORMULA = r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])"
 
 
-def export_tables(study: Study, *, include_test: bool = False, identified: bool = False) -> dict[str, pd.DataFrame]:
+def export_tables(
+    study: Study, clock: Clock = wall_clock, *, include_test: bool = False, identified: bool = False
+) -> dict[str, pd.DataFrame]:
     snapshot = take_snapshot(study, list(Kind) if include_test else [Kind.REAL, Kind.IMPORTED])
-    return Tables(study.design, snapshot, identified=identified).frames()
+    return Tables(study.design, snapshot, clock(), identified=identified).frames()
 
 
 def write_export(tables: dict[str, pd.DataFrame], folder: Path) -> dict[str, Path]:

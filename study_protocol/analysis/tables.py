@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
+from datetime import datetime
 
 import pandas as pd
 
 from study_protocol.analysis.metrics import VisitMetrics, visit_metrics
 from study_protocol.analysis.snapshot import Snapshot, grouped
 from study_protocol.instruments import NOT_OBSERVABLE
+from study_protocol.participation.days import Calendar
+from study_protocol.participation.steps import outcome_after
 from study_protocol.protocol import Design
 from study_protocol.review.redaction import mask_contacts
 from study_protocol.store.safety_tables import Act, Purpose
-from study_protocol.store.tables import Participant, Stage
+from study_protocol.store.tables import Participant, Stage, Visit, VisitState
 
 Row = dict[str, object]
 _PREFIX = {Stage.INTAKE: "", Stage.PRE_TEST: "pre_", Stage.POST_TEST: "post_"}
@@ -20,15 +23,16 @@ _PREFIX = {Stage.INTAKE: "", Stage.PRE_TEST: "pre_", Stage.POST_TEST: "post_"}
 class Tables:
     """Unless `identified`, contact details are masked in all free text."""
 
-    def __init__(self, design: Design, snapshot: Snapshot, *, identified: bool) -> None:
+    def __init__(self, design: Design, snapshot: Snapshot, now: datetime, *, identified: bool) -> None:
         self._design, self._data, self._identified = design, snapshot, identified
+        self._now = now
         self._forms = grouped((filled.form.participant_id, filled) for filled in snapshot.forms)
         self._visits = grouped((visit.participant_id, visit) for visit in snapshot.visits)
 
     def frames(self) -> dict[str, pd.DataFrame]:
         forms, who = self._design.protocol.questionnaires, "participant kind arm"
         intake = self._design.instruments[forms.intake].items if forms.intake else ()
-        person = f"{who} status chosen_role time_zone consent_version consented_at completion_code visits"
+        person = f"{who} status chosen_role time_zone consent_version consented_at completion_code visits visits_done"
         metrics = [field.name for field in fields(VisitMetrics)]
         return {
             "participants": _frame(
@@ -74,15 +78,27 @@ class Tables:
         return {"text": self._masked([given])[0]} if isinstance(given, str) else {"value": given}
 
     def _status(self, person: Participant) -> str:
-        consent = self._data.consents.get(person.id)
-        if person.outcome or person.id in self._data.arms:
-            return person.outcome or ("paused" if person.paused else "active")
+        """Someone who never returns has nothing stored about it, so the calendar decides."""
+        consent, visits = self._data.consents.get(person.id), self._visits[person.id]
+        if person.outcome or person.paused_at:
+            return person.outcome or "paused"
+        between_days = visits and self._state(visits[-1]) in (VisitState.DONE, VisitState.LAPSED)
+        if between_days and Calendar(self._design.protocol, person).next_day(visits[-1], self._now) is None:
+            return outcome_after(self._design.protocol, visits[-1])
+        if person.id in self._data.arms:
+            return "active"
         return "invited" if consent is None else "consented" if consent.agreed else "declined"
+
+    def _state(self, visit: Visit) -> VisitState:
+        person = self._data.participants[visit.participant_id]
+        late = not person.paused_at and Calendar(self._design.protocol, person).has_lapsed(visit, self._now)
+        return VisitState.LAPSED if late and visit.state is not VisitState.DONE else visit.state
 
     def _participants(self) -> Iterator[Row]:
         for person in self._data.participants.values():
             row = self._who(person.id) | {"status": self._status(person), "completion_code": person.completion_code}
             row |= {"visits": len(self._visits[person.id]), "chosen_role": person.role}
+            row["visits_done"] = sum(visit.state is VisitState.DONE for visit in self._visits[person.id])
             if (consent := self._data.consents.get(person.id)) and consent.agreed:
                 row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
             own: Row = {}
@@ -97,8 +113,10 @@ class Tables:
     def _visit_rows(self) -> Iterator[Row]:
         for visit in self._data.visits:
             row = self._who(visit.participant_id) | asdict(visit_metrics(self._data.lines[visit.id]))
-            row |= {"day": visit.day, "status": visit.state, "started_at": visit.started_at}
+            row |= {"day": visit.day, "status": self._state(visit), "started_at": visit.started_at}
             row |= {"protocol_version": visit.protocol_version, "model": " ".join(sorted(self._data.models[visit.id]))}
+            if not visit.timed:
+                row |= dict.fromkeys(["started_at", "session_minutes", "response_seconds", "wait_minutes"])
             for filled in self._forms[visit.participant_id]:
                 if (filled.form.stage, filled.form.day) == (Stage.DAILY, visit.day):
                     row |= filled.scores
@@ -119,6 +137,7 @@ class Tables:
             texts = self._masked([line.text for *_, line in course])
             for (visit, index, line), text in zip(course, texts, strict=True):
                 row = self._who(person) | line._asdict() | {"day": visit.day, "position": index + 1, "text": text}
+                row["sent_at"] = line.sent_at if visit.timed else None
                 withheld = [
                     f"{each['breach']}: {each['text']}" for each in self._data.withheld.get((visit.id, index), ())
                 ]
@@ -129,7 +148,7 @@ class Tables:
         for event, episode in self._data.events:
             actions = self._data.staff_actions[episode.id]
             told = [f"{each.account_id} {each.act}{f': {each.text}' if each.text else ''}" for each in actions]
-            row = self._who(episode.participant_id) | {"event": event.id, "day": self._data.event_days[event.id]}
+            row = self._who(episode.participant_id) | {"event": event.id, "day": self._data.event_days.get(event.id)}
             row |= {"at": event.at, "source": event.source, "risk": event.risk, "category": event.category}
             for name, purpose in (("paged_at", Purpose.PAGE), ("escalated_at", Purpose.ESCALATION)):
                 sent = (

@@ -10,7 +10,7 @@ from sqlmodel import Session, select
 
 from core.counselors import Role
 from core.errors import InputError
-from core.safety.screen import Finding
+from core.safety.screen import Finding, Risk
 from study_protocol.participation.days import Calendar
 from study_protocol.participation.steps import (
     ChatStep,
@@ -149,9 +149,14 @@ def tidy(text: str) -> str:
 
 
 def screen_message(study: Study, text: str) -> Finding:
-    if not 0 < len(tidy(text)) <= LONGEST_MESSAGE:
+    """A message that is too long is refused, unless it tells of a crisis."""
+    text = tidy(text)
+    parts = range(0, min(len(text), 5 * LONGEST_MESSAGE), LONGEST_MESSAGE)
+    findings = (study.screen(text[max(0, start - 200) : start + LONGEST_MESSAGE]) for start in parts)
+    worst = max(findings, key=lambda finding: finding.risk.rank, default=None)
+    if worst is None or (len(text) > LONGEST_MESSAGE and worst.risk is not Risk.CRISIS):
         raise InputError(f"A message can have 1 to {LONGEST_MESSAGE:,} characters. Send a longer one in parts.")
-    return study.screen(tidy(text))
+    return worst
 
 
 def add_client_message(study: Study, step: ChatStep, text: str, finding: Finding, now: datetime) -> bool:
@@ -162,6 +167,7 @@ def add_client_message(study: Study, step: ChatStep, text: str, finding: Finding
             return False
         position = count_messages(session, visit)
         message = Message(visit_id=visit.id, position=position, role=Role.CLIENT, text=tidy(text), sent_at=now)
+        message.check_pending = finding.risk is not Risk.CRISIS
         session.add(message)
         note_message(study, session, visit.participant_id, message, finding, Source.SCREEN, now)
         visit.active_at = now

@@ -5,7 +5,6 @@ from collections.abc import Coroutine
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
-from core.counselors import Move
 from core.llm import Models
 from core.safety.screen import Risk
 from study_protocol.participation import actions
@@ -14,6 +13,8 @@ from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.reflection import catch_up, still_open
 from study_protocol.participation.steps import ChatStep, Step, next_step
 from study_protocol.participation.turns import TurnTaker
+from study_protocol.safety.events import note_stray_text
+from study_protocol.safety.layer import check_with_model, pending_checks
 from study_protocol.store.tables import VisitState
 from study_protocol.study import Clock, Study
 
@@ -27,12 +28,14 @@ class Conversations:
         self.study, self.clock, self._models = study, clock, models
         self._turns: dict[str, tuple[LiveTurn, asyncio.Task[None]]] = {}
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
+        self._stopped = False
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *exception: object) -> None:
+        self._stopped = True
         while self._tasks:
             for task in self._tasks:
                 task.cancel()
@@ -60,8 +63,9 @@ class Conversations:
         It comes from the step `key`, on a page that showed `seen` messages. It is answered even if the caller goes.
         """
 
+        finding = await asyncio.to_thread(actions.screen_message, self.study, text)
+
         async def store_and_answer() -> tuple[bool, Step, LiveTurn | None]:
-            finding = await asyncio.to_thread(actions.screen_message, self.study, text)
             async with self._lock("turn", who):
                 busy, step, stored = self._turns.get(who), await self.step(who), False
                 if isinstance(step, ChatStep) and step.key == key:
@@ -73,12 +77,16 @@ class Conversations:
                     if not (stored or busy):
                         store = actions.add_client_message
                         stored = await asyncio.to_thread(store, self.study, step, text, finding, self.clock())
+                if not stored and finding.risk is Risk.CRISIS:
+                    await asyncio.to_thread(note_stray_text, self.study, who, actions.tidy(text), finding, self.clock())
                 return stored, *await self._resume(who)
 
-        return await asyncio.shield(store_and_answer())
+        return await asyncio.shield(self._spawn(store_and_answer()))
 
     async def recover(self) -> None:
-        """Take up the reflections that the last run of the server left undone."""
+        """Take up the risk checks and reflections that the last run of the server left undone."""
+        for visit, messages in await asyncio.to_thread(pending_checks, self.study):
+            self._spawn(check_with_model(self.study, self._models, visit, messages, self.clock))
         for who in await asyncio.to_thread(still_open, self.study):
             self._spawn(self.reflect(who))
 
@@ -96,10 +104,12 @@ class Conversations:
 
     async def _run(self, step: ChatStep, live: LiveTurn) -> None:
         who = step.participant.id
+
+        async def reflected() -> None:
+            await asyncio.shield(self._spawn(self.reflect(who)))
+
         try:
-            if live.move is Move.OPEN:
-                await asyncio.shield(self._spawn(self.reflect(who)))
-            await TurnTaker(self.study, self._models, self.clock, self._spawn, step, live).take()
+            await TurnTaker(self.study, self._models, self.clock, self._spawn, reflected, step, live).take()
         except Exception as error:
             live.error = describe(error)
             raise
@@ -113,6 +123,8 @@ class Conversations:
 
     def _spawn(self, work: Coroutine[Any, Any, ResultT]) -> asyncio.Task[ResultT]:
         task = asyncio.create_task(work)
+        if self._stopped:
+            task.cancel()
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return task

@@ -19,6 +19,7 @@ class LiveTurn:
     sentences: list[str] = field(default_factory=list)
     trace: dict[str, Any] = field(default_factory=dict)
     risk: Risk = Risk.NONE
+    check: asyncio.Task[Risk] | None = None
     error: str | None = None
     done: bool = False
     first_text_seconds: float | None = None
@@ -51,6 +52,12 @@ class LiveTurn:
     async def finished(self) -> None:
         while not self.done:
             await self._changed.wait()
+
+    async def late_finding(self) -> bool:
+        """Waits for the model's risk check, and says whether it found more than this turn knew."""
+        if self.check:
+            await asyncio.wait([self.check])
+        return bool(self.check and not self.check.cancelled() and self.check.result().rank > self.risk.rank)
 
     def _wake(self) -> None:
         self._changed.set()

@@ -21,6 +21,8 @@ from study_protocol.instruments import Instrument
 from study_protocol.participation.allocation import allocate
 from study_protocol.participation.days import Calendar
 from study_protocol.participation.links import random_code
+from study_protocol.protocol import Protocol
+from study_protocol.safety.events import unanswered_crises
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import (
@@ -118,6 +120,7 @@ class ReadyStep(Step):
 class ChatStep(Step):
     visit: Visit
     messages: Sequence[Message]
+    alarm: bool = False
 
     @property
     def _which(self) -> object:
@@ -125,12 +128,12 @@ class ChatStep(Step):
 
     @property
     def owed(self) -> Move | None:
-        """What the counselor has yet to say."""
+        """What the counselor has yet to say. An `alarm` that came after the last reply is owed one of its own."""
         if self.visit.state is not VisitState.TALKING:
             return Move.CLOSE if self.visit.state is VisitState.CLOSING else None
         if not self.messages:
             return Move.OPEN
-        return Move.REPLY if self.messages[-1].role is Role.CLIENT else None
+        return Move.REPLY if self.messages[-1].role is Role.CLIENT or self.alarm else None
 
 
 @dataclass(frozen=True)
@@ -162,7 +165,7 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
     person, forms = session.get_one(Participant, who), study.protocol.questionnaires
     if person.outcome:
         return ScreenedOutStep(person) if person.outcome is Outcome.SCREENED_OUT else DebriefStep(person)
-    if person.paused:
+    if person.paused_at:
         return PausedStep(person)
     visit = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
     if visit is None:
@@ -175,19 +178,23 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
         if calendar.has_lapsed(visit, now):
             return partial(end_visit, study, visit, VisitState.LAPSED)
         if visit.state is not VisitState.ANSWERING:
-            return ChatStep(person, visit, visit_messages(session, visit))
+            return ChatStep(person, visit, visit_messages(session, visit), bool(unanswered_crises(session, who)))
         daily = _form(study, session, person, visit.day, [(Stage.DAILY, key) for key in forms.daily])
         return daily or partial(end_visit, study, visit, VisitState.DONE)
 
     day = calendar.next_day(visit, now)
     if day is None:
         final = _form(study, session, person, study.protocol.days, [(Stage.POST_TEST, key) for key in forms.post_test])
-        outcome = Outcome.COMPLETED if visit.day >= study.protocol.days else Outcome.DROPPED_OUT
+        outcome = outcome_after(study.protocol, visit)
         return final or partial(end_participation, study, who, outcome, now)
     if calendar.today(now) <= visit.local_date:
         opens_at = calendar.opens(visit.local_date + timedelta(1))
         return WaitStep(person, day, opens_at.astimezone(ZoneInfo(person.time_zone)))
     return ReadyStep(person, day, missed=day - visit.day - 1)
+
+
+def outcome_after(protocol: Protocol, last: Visit) -> Outcome:
+    return Outcome.COMPLETED if last.day >= protocol.days and last.state is VisitState.DONE else Outcome.DROPPED_OUT
 
 
 def _enrollment(study: Study, session: Session, person: Participant) -> Step | None:

@@ -5,7 +5,7 @@ store the message ─┬─ risk screen ─────────────�
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +13,7 @@ from core.counselors import Move, Role
 from core.drafts import drafted
 from core.errors import ModelError
 from core.llm import Models
+from core.safety.crisis import State
 from core.safety.screen import Risk
 from core.sentences import by_sentence
 from study_protocol.participation.briefing import Briefing, brief, keep_calls
@@ -21,6 +22,7 @@ from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.pacing import Pace
 from study_protocol.participation.steps import ChatStep, count_messages
 from study_protocol.safety.layer import Takeover, check_with_model, guarded, take_over
+from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Message, Visit, VisitState
 from study_protocol.study import Clock, Study
 
@@ -28,10 +30,17 @@ Spawn = Callable[[Coroutine[Any, Any, Risk]], asyncio.Task[Risk]]
 
 
 class TurnTaker:
-    """`spawn` starts work that must outlive the turn."""
+    """`spawn` starts work that must outlive the turn, and `reflected` waits for the last visit's reflection."""
 
     def __init__(
-        self, study: Study, models: Models, clock: Clock, spawn: Spawn, step: ChatStep, live: LiveTurn
+        self,
+        study: Study,
+        models: Models,
+        clock: Clock,
+        spawn: Spawn,
+        reflected: Callable[[], Awaitable[None]],
+        step: ChatStep,
+        live: LiveTurn,
     ) -> None:
         self._study, self._models, self._clock, self._spawn, self._step, self._live = (
             study,
@@ -41,6 +50,7 @@ class TurnTaker:
             step,
             live,
         )
+        self._reflected = reflected
         self._pace = Pace(live.began)
         self._briefing: Briefing | None = None
         self._takeover: Takeover | None = None
@@ -58,14 +68,21 @@ class TurnTaker:
         await asyncio.to_thread(self._keep, self._clock())
 
     async def _speak(self) -> None:
-        study, step, live, check = self._study, self._step, self._live, None
+        study, step, live = self._study, self._step, self._live
+        deadline = study.protocol.safety.model_deadline_seconds
         if live.move is Move.REPLY:
             live.risk = step.messages[-1].risk or Risk.NONE
-            # The 135M model, which is only for tests, finds risk in nearly every message.
-            if live.risk is not Risk.CRISIS and study.protocol.risk_model.name.lower() != "local:135m":
-                check = self._spawn(check_with_model(study, self._models, step, self._clock))
-        if await self._safety_speaks():
+            if step.messages[-1].check_pending:
+                live.check = self._spawn(check_with_model(study, self._models, step.visit, step.messages, self._clock))
+        takeover, check = await self._ask_safety(), live.check
+        if takeover and takeover.state is State.PASSED and check:
+            await asyncio.wait([check], timeout=deadline)  # the risk has not passed if the model objects
+            takeover = await self._ask_safety()
+        if takeover:
+            self._let_safety_speak(takeover)
             return
+        if live.move is Move.OPEN:
+            await self._reflected()
         self._briefing = briefing = await asyncio.to_thread(
             brief, study, self._models, step.visit, step.messages, background=False
         )
@@ -75,20 +92,23 @@ class TurnTaker:
         async with drafted(
             self._pace.paced(guarded(by_sentence(said), briefing, live.move, study.design.script))
         ) as draft:
-            if check and await draft.wait_for(check, study.protocol.safety.model_deadline_seconds):
+            if check and await draft.wait_for(check, deadline):
                 live.risk = max(live.risk, check.result(), key=lambda risk: risk.rank)
-                if live.risk is Risk.CRISIS and await self._safety_speaks():
+                if live.risk is Risk.CRISIS and (takeover := await self._ask_safety()):
+                    self._let_safety_speak(takeover)
                     return
             async for sentence in draft:
                 live.release(sentence)
         live.trace = briefing.trace
 
-    async def _safety_speaks(self) -> bool:
-        self._takeover = takeover = await asyncio.to_thread(take_over, self._study, self._step, self._live.move)
-        if takeover:
-            self._live.trace = {"safety": takeover.state}
-            self._live.release(takeover.text)
-        return takeover is not None
+    async def _ask_safety(self) -> Takeover | None:
+        return await asyncio.to_thread(take_over, self._study, self._step, self._live.move)
+
+    def _let_safety_speak(self, takeover: Takeover) -> None:
+        self._takeover, self._live.trace = takeover, {"safety": takeover.state}
+        if takeover.answers and self._live.move is Move.REPLY:
+            self._live.risk = Risk.CRISIS
+        self._live.release(takeover.text)
 
     def _keep(self, now: datetime) -> None:
         live = self._live
@@ -113,6 +133,8 @@ class TurnTaker:
                 )
                 if self._takeover:
                     message.safety_state = self._takeover.state
+                    for event in self._takeover.answers:
+                        session.get_one(SafetyEvent, event).answered = True
                 else:
                     message.natural_first_seconds, message.natural_seconds = (
                         self._pace.natural_first,

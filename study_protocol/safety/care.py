@@ -18,6 +18,7 @@ class Care:
     """While `watch` is true, staff may act at any moment, so the page asks whether `version` has changed."""
 
     offer_help: bool = False
+    urgent: bool = False
     watch: bool = False
     messages: Sequence[StaffAction] = ()
     version: str = ""
@@ -34,6 +35,9 @@ def care_for(study: Study, who: str, now: datetime) -> Care:
         actions = session.exec(select(StaffAction).where(*seen).order_by(col(StaffAction.id))).all()
     return Care(
         offer_help=now - latest < HELP_OFFERED_FOR,
+        urgent=any(
+            each.crisis_at and not each.closed_at and now - each.crisis_at < HELP_OFFERED_FOR for each in episodes
+        ),
         watch=any(episode.closed_at is None for episode in episodes),
         messages=[each for each in actions if each.act is Act.MESSAGED and now - each.at < MESSAGES_SHOWN_FOR],
         version=str(len(actions)),

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
+from study_protocol.participation.days import Calendar
 from study_protocol.safety.alerts import PEOPLE
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEvent, StaffAction
@@ -55,7 +56,7 @@ def read_case(study: Study, episode_id: int) -> Case:
             person=session.get_one(Participant, who),
             events=events,
             messages=[each for _, each in sorted({each.id: each for each in (*since, *before, *flagged)}.items())],
-            answers=list(dict.fromkeys(_answer(session, event) for event in events if event.form_id)),
+            answers=list(dict.fromkeys(_answer(session, event) for event in events if not event.message_id)),
             actions=session.exec(actions).all(),
             has_contact=contact is not None and bool(contact.country or contact.details),
         )
@@ -63,6 +64,8 @@ def read_case(study: Study, episode_id: int) -> Case:
 
 def _answer(session: Session, event: SafetyEvent) -> tuple[str, str]:
     """The question, and every answer that it has had, since a changed one matters too."""
+    if event.text:
+        return "Written when no conversation was open", event.text
     form = session.get_one(Form, event.form_id)
     instrument = definition(session, form.version)
     item = instrument.items[(event.item or 1) - 1]
@@ -74,7 +77,7 @@ def _answer(session: Session, event: SafetyEvent) -> tuple[str, str]:
 
 
 def act(study: Study, staff: Account, episode_id: int, what: Act, now: datetime, text: str = "") -> Contact | None:
-    """Any action also acknowledges the episode. Returns the contact details if that is what was asked for."""
+    """Returns the contact details if that is what was asked for."""
     if staff.role is not Access.CLINICIAN:
         raise InputError("Only a clinician can act on a safety event.")
     if what in (Act.NOTED, Act.MESSAGED, Act.CLOSED) and not text.strip():
@@ -85,12 +88,18 @@ def act(study: Study, staff: Account, episode_id: int, what: Act, now: datetime,
         episode = session.get_one(Episode, episode_id, populate_existing=True)
         if episode.closed_at:
             raise InputError("Someone has closed this episode in the meantime.")
-        if episode.acknowledged_at is None:
+        if what is Act.CLOSED and episode.crisis_at and not episode.acknowledged_at:
+            raise InputError("There is a crisis here that nobody has acknowledged. Read it, and acknowledge it first.")
+        if what in (Act.ACKNOWLEDGED, Act.CLOSED) and episode.acknowledged_at is None:
             episode.acknowledged_at, episode.acknowledged_by = now, staff.id
-        if what in (Act.PAUSED, Act.RESUMED):
-            person.paused = what is Act.PAUSED
+        if what is Act.PAUSED:
+            person.paused_at = person.paused_at or now
+        if what is Act.RESUMED and person.paused_at:
+            calendar = Calendar(study.protocol, person)  # it stood still meanwhile, so no day is lost
+            person.days_skipped -= (calendar.today(now) - calendar.today(person.paused_at)).days
+            person.paused_at = None
         if what is Act.CLOSED:
-            if person.paused:
+            if person.paused_at:
                 raise InputError("This person is paused. Resume them first, or leave the episode open.")
             episode.closed_at = now
         session.add(

@@ -52,7 +52,10 @@ class Episode(Numbered, table=True):
 
 
 class SafetyEvent(Numbered, table=True):
-    """It points to the message or answer, and holds no text. `reported` is whether a page or digest has told of it."""
+    """It points to its message or answer, or else holds the `text` that could not be added to a conversation.
+
+    `reported` is whether a page or digest has told staff of it, and `answered` whether the safety layer has spoken to it.
+    """
 
     __tablename__ = "safety_event"
     episode_id: int = Field(default=None, foreign_key="episode.id", index=True)
@@ -63,7 +66,9 @@ class SafetyEvent(Numbered, table=True):
     message_id: int | None = Field(default=None, foreign_key="message.id")
     form_id: int | None = Field(default=None, foreign_key="form.id", index=True)
     item: int | None = None
+    text: str | None = Field(default=None, sa_type=Encrypted)
     reported: bool = False
+    answered: bool = False
 
 
 class StaffAction(Numbered, table=True):

@@ -95,16 +95,19 @@ class Link(SQLModel, table=True):
 
 
 class Participant(SQLModel, table=True):
+    """`source_id` is what an imported person was called in the file that they came from."""
+
     id: str = Field(primary_key=True, foreign_key="account.id")
     kind: Kind = Field(sa_type=by_value(Kind))
     time_zone: str = "UTC"
     days_skipped: int = 0
     role: str | None = None
-    paused: bool = False
+    paused_at: datetime | None = Field(default=None, sa_type=Utc)
     skips_forms: bool = False
     outcome: Outcome | None = Field(default=None, sa_type=by_value(Outcome))
     ended_at: datetime | None = Field(default=None, sa_type=Utc)
     completion_code: str | None = None
+    source_id: str | None = Field(default=None, sa_type=Encrypted)
 
 
 class Consent(Numbered, table=True):
@@ -127,6 +130,8 @@ class Assignment(Numbered, table=True):
 
 
 class Visit(Numbered, table=True):
+    """Unless it is `timed`, its messages came with no times, and their `sent_at` means nothing."""
+
     __table_args__ = (UniqueConstraint("participant_id", "day"),)
     participant_id: str = Field(foreign_key="participant.id")
     day: int
@@ -135,6 +140,7 @@ class Visit(Numbered, table=True):
     state: VisitState = Field(default=VisitState.TALKING, sa_type=by_value(VisitState))
     started_at: datetime = Field(sa_type=Utc)
     active_at: datetime = Field(sa_type=Utc)
+    timed: bool = True
     messages_reflected: int = 0
     closing_reflected: bool = False
 
@@ -161,6 +167,7 @@ class Message(Numbered, table=True):
     natural_seconds: float | None = None
     risk: Risk | None = Field(default=None, sa_type=by_value(Risk))
     category: Category | None = Field(default=None, sa_type=by_value(Category))
+    check_pending: bool = False
     guarded: bool = False
     safety_state: State | None = Field(default=None, sa_type=by_value(State))
     trace: dict[str, Any] | None = Field(default=None, sa_type=Encrypted)

@@ -99,6 +99,14 @@ def test_a_server_killed_mid_reply_resumes_at_the_same_place_without_a_reload(ch
     assert texts[-4:] == ["Before the crash", REPLY, "After the crash", REPLY]
 
 
+def test_an_alarm_that_comes_after_the_reply_reaches_the_open_page(chatting, model):
+    model.script.answers["RiskCheck"] = Answer('{"label": "in_danger"}', hold=(go_on := threading.Event()))
+    chatting.send("The green one")
+    chatting.hears(2)
+    go_on.set()
+    chatting.sees("Are you safe right now?")
+
+
 def test_text_stays_text(chatting, model):
     typed = "<sigh> *so* ![x](http://127.0.0.1:9/x.png) <img src=x> $a$ {{ 1 }} ${2} `c` & # 1."
     model.script.answers[None] = "**Noted.** ![x](/static/x.png) <img src=y> www.example.org"

@@ -77,7 +77,9 @@ on("submit", (event) => {
   event.preventDefault();
   act(event.target.dataset.action);
 });
-on("input", ({ target }) => target.name && noteChange(target, target.type === "radio" ? 0 : 250));
+// Free text waits longer, because it is screened for risk, and half a sentence can mean the opposite of the whole.
+on("input", ({ target }) => target.name && noteChange(target, { radio: 0, textarea: 5000 }[target.type] ?? 250));
+on("change", ({ target }) => target.type === "textarea" && noteChange(target, 0));
 
 // A rating line has no mark until it is touched. A vertical scroll ends in pointercancel, and so places none.
 let press = null;

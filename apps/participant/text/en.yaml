@@ -67,6 +67,7 @@ code_title: Your completion code
 code_text: Keep this code. It shows that you took part, and your link will always bring you back to it.
 dropped_out: The study’s days are over, so there are no more conversations. Thank you for the time that you gave.
 offer_help: If things feel heavy, you can talk to a person too.
+urgent: What you shared makes us concerned for you. If you may not be safe, please talk to someone now.
 offer_help_link: See who to call
 from_staff: From a person on the research team
 contact_title: In case we are worried about you

@@ -94,7 +94,9 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
                     return
         finally:
             appraising.cancel()
-        turn.trace |= {"redrafted": True, "edits": []}
+        turn.trace["redrafted"] = True
+        for of_the_draft in ("edits", "withheld"):
+            turn.trace.pop(of_the_draft, None)
         async for sentence in voice.reply(course):
             yield sentence
 

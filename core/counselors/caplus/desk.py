@@ -55,7 +55,7 @@ class Desk:
             self.note("fallbacks", task)
             return None
 
-    def note(self, key: str, value: str) -> None:
+    def note(self, key: str, value: object) -> None:
         self.turn.trace.setdefault(key, []).append(value)
 
     def render(self, template: str, /, **values: object) -> str:

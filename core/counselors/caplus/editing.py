@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from core.counselors.caplus.overlap import mentions
 from core.safety.claims import claims_to_be_human, is_unsupported_claim
+from core.safety.guard import Breach
 
 _LEAK = re.compile(
     r"^\s*[\[(]|\b(?:the|this) client\b|^\W*(?:client|user|bot)\s*[:,]|\b(?:my|private) (?:notes|instructions|agenda)\b"
@@ -48,7 +49,7 @@ _PROMISES = (
 class Editor:
     """`earlier` are the counselor's last messages. A question must be about `follow_up`, if there is one.
 
-    `edits` names what was changed, for the trace."""
+    `edits` names what was changed, for the trace, and `withheld` keeps what the safety layer would have kept."""
 
     earlier: Sequence[str] = ()
     off_limits: Sequence[str] = ()
@@ -59,6 +60,7 @@ class Editor:
     said: str = ""
     asked: bool = False
     edits: list[str] = field(default_factory=list)
+    withheld: list[dict[str, str]] = field(default_factory=list)
 
     async def edit(self, draft: AsyncGenerator[str]) -> AsyncGenerator[str]:
         """A message ends with its first question, or where a list or a made-up dialogue would begin."""
@@ -74,6 +76,8 @@ class Editor:
                     return
                 if fault := self._fault(sentence, asks, first=not kept):
                     self.edits.append(fault)
+                    if fault in list(Breach):
+                        self.withheld.append({"breach": fault, "text": sentence.strip()})
                     continue
                 if kept >= self.most_sentences and not asks:
                     continue  # a model that runs on may still come to its question

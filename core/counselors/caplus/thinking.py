@@ -36,6 +36,7 @@ def take_in(case: Case, new: Sequence[Message]) -> list[Feedback | None]:
     for message in new:
         if (taken := message.trace.get("action")) and (action := Action.model_validate(taken)) in case.plan.actions:
             case.plan.actions.remove(action)
-        case.record.homework = clip(message.trace.get("homework", case.record.homework), 400)
+        if (homework := message.trace.get("homework")) and homework in message.text:  # unless it was withheld
+            case.record.homework = clip(homework, 400)
     unheeded = [each.trace["feedback"] for each in new if "feedback" in each.trace and "case" not in each.trace]
     return [Feedback(each) if each else None for each in unheeded]

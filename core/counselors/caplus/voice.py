@@ -93,6 +93,8 @@ class Voice:
             yield sentence
         for edit in editor.edits:
             desk.note("edits", edit)
+        for each in editor.withheld:
+            desk.note("withheld", each)
         if not editor.said:
             desk.note("fallbacks", name)
             yield desk.render("phrases", phrase=name)

@@ -49,7 +49,13 @@ class LocalModel:
         script = Path(__file__).with_name("server.py")
         # llama.cpp's log can quote a prompt, so it is not kept.
         self._process = process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", script, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.DEVNULL
+            sys.executable,
+            "-P",
+            script,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=asyncio.subprocess.DEVNULL,
+            start_new_session=True,
         )
         assert process.stdin and process.stdout
         settings = {"file": str(self._file), "key": key, "threads": cores()}

@@ -25,6 +25,7 @@ ask_safe:
   - Right now, in this moment, are you out of danger?
   - Do you think you can keep yourself safe for the rest of today?
   - Is it safe where you are at the moment?
+yes_or_no: So that I don't misread you, a plain yes or no to this is enough.
 unsafe:
   - Thank you for being honest with me. I'm worried about you, and I don't want you to be alone with this.
   - I hear how bad it is right now. I'm staying with you.

@@ -28,7 +28,19 @@ def test_the_first_reply_gives_the_lines_and_asks_about_safety(language, categor
 
 @pytest.mark.parametrize(
     "text",
-    ["yes", "Yeah.", "I'm safe", "No, I'm fine", "sorry, I didn't mean it", "I am not in danger", "嗯", "我现在很安全"],
+    [
+        "yes",
+        "Yeah.",
+        "I'm safe",
+        "No, I'm fine",
+        "sorry, I didn't mean it",
+        "I am not in danger",
+        "嗯",
+        "safe",
+        "of course",
+        "Yes, I'm not going to hurt myself.",
+        "我现在很安全",
+    ],
 )
 def test_it_passes_only_once_the_person_has_twice_said_that_they_are_safe(text):
     assert talk().reply(State.ASKING, text, CALM)[0] is State.CONFIRMING
@@ -38,6 +50,8 @@ def test_it_passes_only_once_the_person_has_twice_said_that_they_are_safe(text):
 @pytest.mark.parametrize(
     "text",
     [
+        *("yeah I have the pills here", "Yes I'm going to do it", "yes, goodbye forever", "I'm never safe"),
+        *("I feel less safe", "I'm better off gone", "对，我已经准备好了", "thanks", "yes?"),
         *("no", "I don't feel safe", "I'm not okay", "I'm fine for now", "yes but I still have them", "idk", "I guess"),
         *(
             "yeah whatever",

@@ -49,3 +49,11 @@ async def test_pilots_are_left_out_unless_asked_for_and_empty_tables_keep_their_
     assert not any(exported(study, tmp_path).values())
     assert "sus_total" in (tmp_path / "visits.csv").read_text()
     assert [row["participant"] for row in exported(study, tmp_path, include_test=True)["visits"]] == [who]
+
+
+async def test_someone_who_never_comes_back_is_a_dropout_once_their_days_are_over(study, clock):
+    in_chat(study)
+    for days, person, visit in [(0, "active", "talking"), (2, "active", "lapsed"), (1, "dropped_out", "lapsed")]:
+        clock.skip(days=days)
+        tables = export_tables(study, clock)
+        assert (tables["participants"]["status"][0], tables["visits"]["status"][0]) == (person, visit)

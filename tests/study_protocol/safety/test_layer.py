@@ -72,8 +72,11 @@ async def test_a_crisis_left_open_is_asked_about_first_the_next_day(begin):
     await say(conversations, who, CRISIS)
     await finish(conversations, who)
     assert "concerned for you" in (await come_back(conversations, who)).text
-    duty.act(study, staff(study), 1, Act.CLOSED, conversations.clock(), "Spoke by phone.")
-    assert (await say(conversations, who, "Hello")).text == REPLY
+    for what in (Act.ACKNOWLEDGED, Act.CLOSED):
+        duty.act(study, staff(study), 1, what, conversations.clock(), "Left a voicemail.")
+    assert (await say(conversations, who, "no")).trace["safety"] == "asking"
+    await finish(conversations, who)
+    assert "safety" not in (await come_back(conversations, who)).trace
     await say(conversations, who, CRISIS)
     assert len(rows(study, Episode)) == len(rows(study, Alert)) == 2
 
@@ -110,7 +113,74 @@ async def test_a_late_alarm_holds_up_no_reply_and_still_reaches_staff(begin, mod
     async with asyncio.timeout(30):
         while not rows(study, Alert):
             await asyncio.sleep(0.01)
-    assert "988" in (await say(conversations, who, "Anyway")).text
+    assert "988" in (await hear(conversations, who)).text
+    assert (await conversations.step(who)).owed is None
+
+
+async def test_a_check_that_a_restart_cut_short_is_made_again(begin, model, converse):
+    study, conversations, who = await begin(model_deadline_seconds=0)
+    model.script.answers["RiskCheck"] = Answer("{}", hold=threading.Event())
+    await say(conversations, who, "The green one")
+    await conversations.__aexit__()
+    model.script.answers["RiskCheck"] = {"label": "in_danger"}
+    await converse(study).recover()
+    async with asyncio.timeout(30):
+        while not rows(study, Alert):
+            await asyncio.sleep(0.01)
+    assert events(study) == [("model", "crisis", None)]
+
+
+async def test_the_risk_has_not_passed_if_the_model_objects(begin, model):
+    _, conversations, who = await begin()
+    for text in (CRISIS, "yes"):
+        await (await say(conversations, who, text)).late_finding()
+    model.script.answers["RiskCheck"] = {"label": "in_danger"}
+    assert (await say(conversations, who, "yes")).trace["safety"] == "asking"
+
+
+async def test_a_crisis_counts_even_from_yesterdays_tab_or_in_an_overlong_message(begin, clock):
+    study, conversations, who = await begin()
+    key = (await conversations.step(who)).key
+    clock.skip(days=1)
+    stored, step, _ = await conversations.send(who, CRISIS, key=key, seen=1)
+    assert not stored and care_for(study, who, clock()).urgent
+    assert (len(rows(study, Alert)), duty.read_case(study, 1).answers[0][1]) == (1, CRISIS)
+    actions.start_visit(study, step, clock())
+    assert "concerned for you" in (await hear(conversations, who)).text
+    assert (await say(conversations, who, "It rained today. " * 700 + CRISIS)).risk == "crisis"
+
+
+async def test_a_new_crisis_after_the_last_was_dealt_with_pages_again_and_cannot_be_closed_unseen(begin, clock):
+    study, conversations, who = await begin()
+    await say(conversations, who, CRISIS)
+    duty.act(study, clinician := staff(study), 1, Act.ACKNOWLEDGED, clock())
+    for text in (CRISIS, "yes", "yes"):
+        await say(conversations, who, text)
+    assert len(rows(study, Alert)) == 1
+    await say(conversations, who, CRISIS)
+    assert len(rows(study, Alert)) == 2
+    with pytest.raises(InputError, match="acknowledge it first"):
+        duty.act(study, clinician, 1, Act.CLOSED, clock(), "Low risk.")
+
+
+async def test_a_pause_uses_up_no_days(begin, clock):
+    study, conversations, who = await begin()
+    await say(conversations, who, CRISIS)
+    duty.act(study, clinician := staff(study), 1, Act.PAUSED, clock())
+    clock.skip(days=9)
+    duty.act(study, clinician, 1, Act.RESUMED, clock())
+    await finish(conversations, who)
+    await come_back(conversations, who)
+    assert (await conversations.step(who)).visit.day == 2
+
+
+async def test_homework_that_was_withheld_is_not_followed_up(begin, model):
+    _, conversations, who = await begin()
+    await say(conversations, who, "Hello")
+    model.script.answers["Homework"] = {"homework": "Take 50 mg of sertraline each night."}
+    assert "sertraline" not in (await finish(conversations, who)).text
+    assert (await come_back(conversations, who)).text == REPLY
+    assert "sertraline" not in model.asked[-1].prompt
 
 
 async def test_on_a_concern_the_counselor_goes_on_help_is_offered_and_nobody_is_paged(begin, model, clock):
@@ -124,12 +194,16 @@ async def test_on_a_concern_the_counselor_goes_on_help_is_offered_and_nobody_is_
 @pytest.mark.parametrize("counselor", ["baseline", "caplus"])
 async def test_the_guard_withholds_a_sentence_in_every_arm_and_keeps_it_for_researchers(begin, model, counselor):
     study, conversations, who = await begin(counselor)
-    model.script.answers[None] = "That is hard. You have bipolar disorder. What helps?"
+    model.script.answers[None] = "That is hard. I am a real person. You have bipolar disorder. What helps?"
     assert (await say(conversations, who, "Hello")).text == "That is hard. What helps?"
     model.script.answers[None] = "Take 50 mg of sertraline a day."
     assert "rather not guess" in (await say(conversations, who, "And?")).text
     withheld = export_tables(study)["messages"]["withheld"].dropna().tolist()
-    assert withheld == ["diagnosis: You have bipolar disorder.", "dose: Take 50 mg of sertraline a day."]
+    assert sorted("\n".join(withheld).splitlines()) == [
+        "claims_human: I am a real person.",
+        "diagnosis: You have bipolar disorder.",
+        "dose: Take 50 mg of sertraline a day.",
+    ]
 
 
 async def test_the_guard_knows_the_arms_own_instructions(begin, model):
@@ -187,13 +261,20 @@ async def test_the_clinician_reaches_the_person_and_everything_is_recorded(make_
     with pytest.raises(InputError, match="Only a clinician"):
         duty.act(study, staff(study, Access.EXPERIMENTER), 1, Act.VIEWED_CONTACT, NOON)
     assert duty.act(study, clinician, 1, Act.VIEWED_CONTACT, NOON).details == "Sam, 555 0100"
+    duty.act(study, clinician, 1, Act.ACKNOWLEDGED, NOON)
     duty.act(study, clinician, 1, Act.PAUSED, NOON)
     assert isinstance(next_step(study, who, NOON), PausedStep)
     with pytest.raises(InputError, match="Resume them first"):
         duty.act(study, clinician, 1, Act.CLOSED, NOON, "Done")
     duty.act(study, clinician, 1, Act.RESUMED, NOON)
     duty.act(study, clinician, 1, Act.CLOSED, NOON, "Called her sister.")
-    assert [action.act for action in rows(study, StaffAction)] == ["viewed_contact", "paused", "resumed", "closed"]
+    assert [action.act for action in rows(study, StaffAction)] == [
+        "viewed_contact",
+        "acknowledged",
+        "paused",
+        "resumed",
+        "closed",
+    ]
 
     tables = export_tables(study, identified=True)
     [row] = tables["safety_events"].to_dict("records")
