@@ -95,6 +95,10 @@ class Editor:
             "off_limits": any(mentions(sentence, topic) for topic in self.off_limits),
             "winding_up": self.may_ask and _WINDING_UP.search(sentence),
             "question": asks and not self.may_ask,
+            "repeated_question": asks
+            and not first
+            and any(sentence.strip() in message for message in self.earlier[-1:])
+            and len(sentence) > 40,
             "repeated_opening": first and _FORMULA.match(sentence.strip()) and self._used(sentence[:12]),
         }
         return next((name for name, found in faults.items() if found), None)

@@ -44,6 +44,13 @@ async def test_a_claim_stands_only_as_far_as_the_knowledge_base_supports_it():
     assert await edited(claim.replace("70", "95"), evidence=[FINDING]) == ""
 
 
+async def test_the_last_messages_question_is_not_asked_again():
+    question = "Can you tell me more about what you are going through?"
+    assert (
+        await edited(f"That hurts. {question} Who knows?", earlier=[f"I see. {question}"]) == "That hurts. Who knows?"
+    )
+
+
 async def test_an_opening_is_not_used_twice_running():
     draft, earlier = "I'm sorry to hear that. It sounds like you are worn out.", ["It sounds like a lot."]
     assert await edited(draft, earlier=earlier) == draft
