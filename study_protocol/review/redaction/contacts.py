@@ -1,4 +1,4 @@
-"""Finding and masking contact details and identifying numbers, in English and Chinese.
+"""Finding contact details and identifying numbers, in English and Chinese.
 
 Every pattern either has a bounded length or can start only at the start of a run, which keeps the time linear.
 """
@@ -7,13 +7,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
-from study_protocol.review.spans import Finder, Span, mask
+from study_protocol.review.redaction.spans import Label, Span, identity
 
-# One character for one, so that a position in the folded text is a position in the original.
-_FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
-    **dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000"), ord(" ")),
-    **dict.fromkeys(map(ord, "‐‑‒–−"), ord("-")),
-}
 # ASCII, so that \b holds between a Chinese character and the number or address that touches it.
 _pattern = partial(re.compile, flags=re.ASCII | re.IGNORECASE | re.VERBOSE)
 _LETTER = r"\wÀ-ÖØ-öø-ɏ"
@@ -80,65 +75,35 @@ _ID_NUMBER = _pattern(rf"""
 """)
 
 
-def mask_contacts(texts: Sequence[str]) -> list[str]:
-    """The texts with contact details replaced by placeholders such as "[Phone 2]", consistent across all of them."""
-    return mask(texts, contact_finders(texts))
-
-
-def contact_finders(texts: Sequence[str]) -> list[Finder]:
-    """Finders for these texts. An account id is known by the words before it, and then hidden wherever it recurs."""
-    accounts = {account for text in texts for account in _announced_accounts(text)}
-    return [_emails, _links, _phones, _handles, partial(_accounts, accounts), _id_numbers]
-
-
-def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    return pattern.finditer(text.translate(_FOLD))
-
-
-def _digits(text: str) -> str:
-    return "".join(filter(str.isdecimal, text))
-
-
-def _emails(text: str) -> Iterator[Span]:
-    for match in _matches(_EMAIL, text):
-        yield Span(*match.span(), "Email", match[0].lower())
-
-
-def _links(text: str) -> Iterator[Span]:
-    for match in _matches(_LINK, text):
-        link = match[0].rstrip(".,;:!?*")
-        identity = link.lower().split("://", 1)[-1].removeprefix("www.").rstrip("/")
-        yield Span(match.start(), match.start() + len(link), "Link", identity)
-
-
-def _phones(text: str) -> Iterator[Span]:
-    for pattern in (_PHONE, _ANNOUNCED_PHONE):
-        for match in _matches(pattern, text):
-            # The last ten digits are the same with and without a country code.
-            yield Span(match.start("number"), match.end(), "Phone", _digits(match["number"])[-10:])
-
-
-def _handles(text: str) -> Iterator[Span]:
-    for match in _matches(_HANDLE, text):
-        yield Span(*match.span(), "Account", match[0][1:].lower())
-
-
-def _announced_accounts(text: str) -> Iterator[str]:
-    for match in _matches(_ACCOUNT, text):
-        # Letters alone may be the next word of a sentence, as in "WeChat is exhausting".
-        introduced = match["colon"] or (match["pointed"] and (match["named"] or match["chinese"]))
-        if introduced or (match["chinese"] and match["named"]) or not match["id"].replace("-", "").isalpha():
-            yield match["id"].lower()
-
-
-def _accounts(known: Collection[str], text: str) -> Iterator[Span]:
-    for match in _matches(_TOKEN, text):
+def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
+    """The details in a folded text, with the `accounts` that this or another text has announced."""
+    for match in _EMAIL.finditer(text):
+        yield _span(match.start(), match[0], Label.EMAIL)
+    for match in _LINK.finditer(text):
+        yield _span(match.start(), match[0].rstrip(".,;:!?*"), Label.LINK)
+    for match in (*_PHONE.finditer(text), *_ANNOUNCED_PHONE.finditer(text)):
+        yield Span(match.start("number"), match.end(), Label.PHONE, identity(match["number"], Label.PHONE))
+    for match in _HANDLE.finditer(text):
+        yield _span(match.start(), match[0], Label.ACCOUNT)
+    for match in _TOKEN.finditer(text):
         token = match[0].lower()
-        account = token if token in known else token.removeprefix("qq")
-        if account in known or token.startswith("wxid_"):
-            yield Span(match.end() - len(account), match.end(), "Account", account)
+        account = token if token in accounts else token.removeprefix("qq")
+        if account in accounts or token.startswith("wxid_"):
+            yield _span(match.end() - len(account), account, Label.ACCOUNT)
+    for match in _ID_NUMBER.finditer(text):
+        yield _span(match.start(), match[0], Label.NUMBER)
 
 
-def _id_numbers(text: str) -> Iterator[Span]:
-    for match in _matches(_ID_NUMBER, text):
-        yield Span(*match.span(), "Number", "".join(filter(str.isalnum, match[0].lower())))
+def announced_accounts(texts: Sequence[str]) -> set[str]:
+    """An account id is known by the words before it, and then hidden wherever it recurs."""
+    return {match["id"].lower() for text in texts for match in _ACCOUNT.finditer(text) if _is_account(match)}
+
+
+def _is_account(match: re.Match[str]) -> bool:
+    # Letters alone may be the next word of a sentence, as in "WeChat is exhausting".
+    introduced = match["colon"] or (match["pointed"] and (match["named"] or match["chinese"]))
+    return bool(introduced or (match["chinese"] and match["named"]) or not match["id"].replace("-", "").isalpha())
+
+
+def _span(start: int, text: str, label: Label) -> Span:
+    return Span(start, start + len(text), label, identity(text, label))

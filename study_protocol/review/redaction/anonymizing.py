@@ -1,0 +1,89 @@
+"""The layers put together: patterns, the name finders, and the terms that the caller knows."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from study_protocol.review.redaction.addresses import addresses
+from study_protocol.review.redaction.chinese import chinese_names
+from study_protocol.review.redaction.contacts import announced_accounts, contacts
+from study_protocol.review.redaction.dates import dates
+from study_protocol.review.redaction.english import english_names
+from study_protocol.review.redaction.lexicon import cues, english_given_names, is_everyday
+from study_protocol.review.redaction.mentions import Mentions
+from study_protocol.review.redaction.spans import Label, Piece, Span, Term, cut, fold, merged, plain
+
+
+def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> list[list[Piece]]:
+    """Each of one person's texts in pieces, with placeholders that are consistent across all of them.
+
+    `hide` adds terms to those that are found. `keep` names masked texts to show after all, in any letter case,
+    and gives way to `hide`.
+    """
+    folded = [fold(text) for text in texts]
+    accounts, kept = announced_accounts(folded), set(map(plain, keep))
+    details = [[*contacts(text, accounts), *dates(text), *addresses(text)] for text in folded]
+    found = [term for text, spans in zip(folded, details, strict=True) for term in _names(_without(text, spans))]
+    mentions = Mentions(hide, found)
+
+    def hidden(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+        for span in merged([*spans, *mentions.spans(text)]):
+            if plain(text[span.start : span.end]) not in kept:
+                yield span
+        if kept:
+            yield from mentions.spans(text, only_ordered=True)
+
+    return cut(texts, map(hidden, folded, details))
+
+
+def redact(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> list[str]:
+    """The texts with the placeholders of `anonymize` in place."""
+    return [_joined(pieces) for pieces in anonymize(texts, hide=hide, keep=keep)]
+
+
+def mask_contacts(texts: Sequence[str]) -> list[str]:
+    """The texts with only their contact details replaced."""
+    folded = [fold(text) for text in texts]
+    accounts = announced_accounts(folded)
+    return [_joined(pieces) for pieces in cut(texts, (contacts(text, accounts) for text in folded))]
+
+
+def terms_in(details: str) -> list[Term]:
+    """The terms in what somebody typed as a contact, such as "my sister sam, 555 0100".
+
+    Such a field holds little else, so every number counts, and so does every word that could be a name.
+    """
+    text = fold(details)
+    spans = list(merged([*contacts(text, announced_accounts([text])), *addresses(text)]))
+    terms = [Term(text[span.start : span.end], span.label) for span in spans]
+    rest = _without(text, spans)
+    terms += [Term(number, Label.PHONE) for number in re.findall(r"\+?\d(?:[ ().-]{0,2}\d){4,}", rest)]
+    terms += _names(rest)
+    for word in re.findall(r"[^\W\d_一-鿿]{2,}(?:['-](?!s\b)[^\W\d_一-鿿]+)*", rest):
+        lower = word.lower()
+        could_be_name = not is_everyday(lower) or (
+            lower in english_given_names() and lower not in cues().relations | {"my"}
+        )
+        if could_be_name and not any(lower in term.text.lower().split() for term in terms):
+            terms.append(Term(word, Label.PERSON))
+    return list(
+        dict.fromkeys(
+            Term(term.text.title(), term.label) if term.label is Label.PERSON and term.text.islower() else term
+            for term in terms
+        )
+    )
+
+
+def _names(text: str) -> list[Term]:
+    return [*english_names(text), *chinese_names(text)]
+
+
+def _without(text: str, spans: Iterable[Span]) -> str:
+    """The words of a link or an address are no names, and would be masked all over the conversation."""
+    characters = list(text)
+    for span in spans:
+        characters[span.start : span.end] = "_" * (span.end - span.start)
+    return "".join(characters)
+
+
+def _joined(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.placeholder or piece.text for piece in pieces)

@@ -1,0 +1,33 @@
+# Model-written lists of the words that stand around names.
+titles: mr mrs ms miss mx dr doctor prof professor sir madam rev reverend pastor rabbi imam coach officer nurse
+relations: >-
+  friend bestie mate buddy pal boyfriend girlfriend bf gf partner husband wife spouse fiance fiancee fiancé fiancée ex
+  mother father mum mom dad mam mommy mummy daddy stepmother stepfather stepmum stepmom stepdad son daughter stepson
+  stepdaughter child kid baby brother sister sis bro sibling twin aunt auntie aunty uncle cousin niece nephew grandma
+  grandpa granny grandad grandmother grandfather grandson granddaughter nan nana boss manager supervisor colleague
+  coworker co-worker classmate roommate flatmate housemate neighbor neighbour landlord landlady teacher tutor advisor
+  adviser mentor therapist counselor counsellor psychiatrist psychologist gp sponsor carer dog cat
+  mother-in-law father-in-law sister-in-law brother-in-law ex-husband ex-wife ex-boyfriend ex-girlfriend
+organizations: >-
+  university college school academy institute polytechnic hospital clinic centre center church bank inc ltd llc llp plc
+  corp corporation company co group gmbh associates partners foundation trust council agency labs technologies systems
+  solutions services industries holdings insurance airlines elementary primary high
+places: >-
+  street road avenue lane boulevard crescent terrace square park county city town village island islands valley beach
+  lake river heights hills bay
+particles: van von der den de del della da das do dos di du la le bin binti al el ter ten
+# Written with a capital or missing from the word list, and no pointer to anybody.
+not_names: >-
+  monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+  january february march july september october november december feb apr aug sep sept oct nov dec
+  christmas xmas easter thanksgiving halloween ramadan eid diwali hanukkah passover lent valentine
+  god jesus christ lord allah buddha bible quran christian catholic protestant muslim islam hindu buddhist jewish
+  christianity buddhism american european asian african latino latina hispanic mandarin
+  facebook instagram insta tiktok snapchat twitter reddit youtube whatsapp wechat weibo discord tinder hinge bumble
+  netflix spotify zoom skype facetime linkedin google gmail uber xbox playstation nintendo iphone ipad android internet
+  wifi chatgpt covid alzheimer parkinson asperger crohn pilates pomodoro samaritans lifeline medicare medicaid
+  prozac zoloft lexapro xanax valium ativan adderall ritalin wellbutrin effexor seroquel ambien tylenol advil
+  ibuprofen paracetamol melatonin lithium chantix suboxone vicodin percocet
+  ok okay yeah yep yup nope nah hey hiya ugh meh yay oops gosh geez jeez alright anyways kinda sorta gonna wanna gotta
+  dunno idk lol lmao omg tbh btw imo ngl rn pls plz thx im ive id ill dont cant wont didnt doesnt isnt wasnt couldnt
+  wouldnt shouldnt havent thats theres whats hes shes youre theyre cuz coz tho bye uni app online email
