@@ -93,8 +93,8 @@ def places() -> frozenset[str]:
     found = {zone.rpartition("/")[2].replace("_", " ") for zone in zones if "/" in zone and not zone.startswith("us/")}
     for locale in ("en", "en-gb", "en-au", "en-ca"):
         address = _dataset(locale, "address")
-        found.update(_flat([address["city"], address["state"]["name"], address["country"].get("name", [])]))
-    return frozenset(found)
+        found.update(_flat([address.get("city", []), address.get("state", {}).get("name", [])]))
+    return frozenset(found).union(_flat(_dataset("en", "address")["country"]["name"]))
 
 
 def _is_listed(word: str) -> bool:
