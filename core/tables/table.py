@@ -9,10 +9,17 @@ from core.errors import InputError
 Record = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
+_MISSING = frozenset({"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+
 
 def column_key(name: str) -> str:
     """What two spellings of one column's name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).replace("\u200b", "").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).replace("\u200b", "").replace("_", " ").casefold().split())
+
+
+def is_missing(cell: str) -> bool:
+    """Whether this is how a spreadsheet, R, SPSS or Python writes that a number or a time is absent."""
+    return column_key(cell) in _MISSING
 
 
 @dataclass(frozen=True)
@@ -31,9 +38,13 @@ class Row:
 class Table:
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
+    source: str = field(compare=False)
 
     def __contains__(self, column: str) -> bool:
         return column_key(column) in map(column_key, self.columns)
+
+    def error(self, row: Row, column: str, problem: str) -> InputError:
+        return InputError(f"{self.source}, row {row.number}, column '{column}': {problem}")
 
     @classmethod
     def of(cls, source: str, columns: Sequence[str], records: Sequence[Record]) -> "Table":
@@ -44,4 +55,4 @@ class Table:
                     f"{source}: columns {first + 1} and {index + 1} are both named '{column.strip()}'. "
                     "Rename or remove one."
                 )
-        return cls(tuple(columns), tuple(Row(number, tuple(cells), positions) for number, cells in records))
+        return cls(tuple(columns), tuple(Row(number, tuple(cells), positions) for number, cells in records), source)

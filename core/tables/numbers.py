@@ -1,0 +1,38 @@
+"""A column of numbers, with decimal points or decimal commas."""
+
+import math
+import re
+
+from core.tables.table import Row, Table, column_key, is_missing
+
+_NUMBER = re.compile(
+    r"[+-]?(?=[.,]?\d)(?:[1-9]\d{0,2}(?P<group>[ '’.,])\d{3}(?:(?P=group)\d{3})*|\d*)"
+    r"(?:(?!(?P=group))(?P<mark>[.,])\d*)?(?:e[+-]?\d+)?",
+    re.ASCII,
+)
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
+
+
+def numbers_in(table: Table, column: str) -> list[float | None]:
+    """None where a number is missing. Whether 1,234 has a decimal comma is told from the rest of the column."""
+    texts = [column_key(row[column]).replace("−", "-") for row in table.rows]
+    marks = {found["mark"] for text in texts if (found := _NUMBER.fullmatch(text)) and found["mark"]} or {"."}
+    return [
+        None if is_missing(text) else _number(table, row, column, text, marks)
+        for row, text in zip(table.rows, texts, strict=True)
+    ]
+
+
+def _number(table: Table, row: Row, column: str, text: str, marks: set[str]) -> float:
+    if either := _EITHER.fullmatch(text):
+        decimal, whole = text.replace(",", "."), text.replace(either[1], "")
+        if marks != {either[1]}:
+            advice = "Write the column with decimal points and no thousands separators."
+            raise table.error(row, column, f"'{text}' could be {decimal} or {whole}. {advice}")
+        return float(decimal)
+    if found := _NUMBER.fullmatch(text):
+        number = float(text.replace(found["group"] or " ", "").replace(",", "."))
+        if math.isfinite(number):
+            return number
+    advice = "Correct it, leave it empty if it is missing, or delete the row if it holds units or notes."
+    raise table.error(row, column, f"'{row[column].strip():.40}' is not a number. {advice}")
