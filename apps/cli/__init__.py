@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from apps.cli import data, files, knowledge, piloting, running, setup
+from apps.cli import agreement, data, files, importing, knowledge, piloting, redacting, running, setup
 from core.errors import CounselLabError, InputError
 
 app = typer.Typer(
@@ -28,8 +28,11 @@ for command in (
     piloting.simulate,
     data.export,
     files.screen,
+    redacting.redact,
+    agreement.agreement,
 ):
     app.command()(command)
+app.command("import")(importing.import_conversations)
 app.add_typer(knowledge.app, name="knowledge")
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import fdtri
+from scipy.special import fdtri, ndtr, stdtrit
 
 from core.errors import InputError
 
@@ -22,6 +22,7 @@ STATISTICS = (
 )
 RESAMPLES = 2000
 FEWEST_TO_RESAMPLE = 5
+_FEW = 30
 _BATCH = 100
 _TAILS = np.array([0.025, 0.975])
 _NAMES_SHOWN = 20
@@ -136,20 +137,24 @@ def _icc(model: int, averaged: bool, scores: Floats) -> _Estimate:
 
 
 def _bootstrapped(coefficient: Coefficient, scores: Floats) -> _Estimate:
-    given = ~np.isnan(scores)
+    n, given = len(scores), ~np.isnan(scores)
     values, codes = np.unique(scores[given], return_inverse=True)
-    counts = np.zeros((len(scores), len(values)))
+    counts = np.zeros((n, len(values)))
     np.add.at(counts, (given.nonzero()[0], codes), 1)
     of_weights = partial(coefficient, values - values.mean(), counts)
-    value, note = float(of_weights(np.ones((1, len(scores))))[0]), ""
+    value, note = float(of_weights(np.ones((1, n)))[0]), ""
     if coefficient in (_alpha_nominal, _fleiss_kappa) and (values % 1).any():
         note = "Each distinct score counts as a category, which does not suit means or other fractions. "
-    if len(scores) < FEWEST_TO_RESAMPLE:
+    if n < FEWEST_TO_RESAMPLE:
         return _Estimate(value, note=f"{note}No interval from fewer than {FEWEST_TO_RESAMPLE} transcripts.")
-    resampled = np.concatenate([of_weights(weights) for weights in _resamples(len(scores))])
-    low, high = np.quantile(resampled[np.isfinite(resampled)], _TAILS)
+    resampled = np.concatenate([of_weights(weights) for weights in _resamples(n)])
+    # Plain percentiles are too narrow for few transcripts, so they are widened as t widens z.
+    tails = ndtr(stdtrit(n - 1, _TAILS) * np.sqrt(n / (n - 1)))
+    low, high = np.quantile(resampled[np.isfinite(resampled)], tails)
     if high - low < _NOISE:
         return _Estimate(value, note=f"{note}No interval, since the resamples all give the same value.")
+    if n < _FEW:
+        note += f"From fewer than {_FEW} transcripts, the interval tends to be too narrow."
     return _Estimate(value, float(low), float(high), note=note.strip())
 
 
@@ -169,7 +174,8 @@ def _fleiss_kappa(values: Floats, counts: Floats, weights: Floats) -> Floats:
 
 def _alpha_nominal(values: Floats, counts: Floats, weights: Floats) -> Floats:
     """Kappa draws its chance pairs with replacement, and alpha without."""
-    return 1 - (1 - _fleiss_kappa(values, counts, weights)) * (1 - 1 / (weights @ counts.sum(axis=1)))
+    n: Floats = weights @ counts.sum(axis=1)
+    return 1 - (1 - _fleiss_kappa(values, counts, weights)) * (n - 1) / n
 
 
 def _alpha_ordinal(values: Floats, counts: Floats, weights: Floats) -> Floats:
