@@ -1,6 +1,17 @@
 """Replacing what could identify a person with placeholders that stay the same across all their messages."""
 
-from study_protocol.review.redaction.anonymizing import anonymize, mask_contacts, redact, terms_in
+from study_protocol.review.redaction.anonymizing import anonymize, redact, terms_in
+from study_protocol.review.redaction.chat_model import terms_by_model
+from study_protocol.review.redaction.ner import terms_by_ner
 from study_protocol.review.redaction.spans import Label, Piece, Term
 
-__all__ = ["Label", "Piece", "Term", "anonymize", "mask_contacts", "redact", "terms_in"]
+__all__ = [
+    "Label",
+    "Piece",
+    "Term",
+    "anonymize",
+    "redact",
+    "terms_by_model",
+    "terms_by_ner",
+    "terms_in",
+]

@@ -51,6 +51,6 @@ def addresses(text: str) -> Iterator[Span]:
         if not any(is_function_word(word) or _MEASURE.fullmatch(word) for word in match["name"].split())
     ]
     for pattern_match in (*_ADDRESS.finditer(text), *loose):
-        yield Span(*pattern_match.span(), Label.PLACE, plain(pattern_match[0]))
+        yield Span(pattern_match.start(), pattern_match.end(), Label.PLACE, plain(pattern_match[0]))
     for chinese in _CHINESE.finditer(text):
         yield Span(*chinese.span(), Label.PLACE, chinese[0])

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from study_protocol.review.redaction.addresses import addresses
 from study_protocol.review.redaction.chinese import chinese_names
-from study_protocol.review.redaction.contacts import announced_accounts, contacts
+from study_protocol.review.redaction.contacts import announced_accounts, contacts, digit_groups
 from study_protocol.review.redaction.dates import dates
 from study_protocol.review.redaction.english import english_names
 from study_protocol.review.redaction.lexicon import cues, english_given_names, is_everyday
@@ -21,7 +22,7 @@ def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collecti
     """
     folded = [fold(text) for text in texts]
     accounts, kept = announced_accounts(folded), set(map(plain, keep))
-    details = [[*contacts(text, accounts), *dates(text), *addresses(text)] for text in folded]
+    details = [_details(text, accounts) for text in folded]
     found = [term for text, spans in zip(folded, details, strict=True) for term in _names(_without(text, spans))]
     mentions = Mentions(hide, found)
 
@@ -37,14 +38,8 @@ def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collecti
 
 def redact(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> list[str]:
     """The texts with the placeholders of `anonymize` in place."""
-    return [_joined(pieces) for pieces in anonymize(texts, hide=hide, keep=keep)]
-
-
-def mask_contacts(texts: Sequence[str]) -> list[str]:
-    """The texts with only their contact details replaced."""
-    folded = [fold(text) for text in texts]
-    accounts = announced_accounts(folded)
-    return [_joined(pieces) for pieces in cut(texts, (contacts(text, accounts) for text in folded))]
+    anonymized = anonymize(texts, hide=hide, keep=keep)
+    return ["".join(piece.placeholder or piece.text for piece in pieces) for pieces in anonymized]
 
 
 def terms_in(details: str) -> list[Term]:
@@ -58,19 +53,19 @@ def terms_in(details: str) -> list[Term]:
     rest = _without(text, spans)
     terms += [Term(number, Label.PHONE) for number in re.findall(r"\+?\d(?:[ ().-]{0,2}\d){4,}", rest)]
     terms += _names(rest)
-    for word in re.findall(r"[^\W\d_一-鿿]{2,}(?:['-](?!s\b)[^\W\d_一-鿿]+)*", rest):
-        lower = word.lower()
-        could_be_name = not is_everyday(lower) or (
-            lower in english_given_names() and lower not in cues().relations | {"my"}
-        )
-        if could_be_name and not any(lower in term.text.lower().split() for term in terms):
+    named = {word for term in terms for word in term.text.lower().split()}
+    for word in re.findall(r"[^\W\d_一-鿿]{2,}(?:['-](?!s\b)[^\W\d_一-鿿]+)*", rest.lower()):
+        is_given = word in english_given_names() and word not in cues().relations
+        if word not in named and (is_given or not is_everyday(word)):
             terms.append(Term(word, Label.PERSON))
-    return list(
-        dict.fromkeys(
-            Term(term.text.title(), term.label) if term.label is Label.PERSON and term.text.islower() else term
-            for term in terms
-        )
-    )
+    # With its capital, "will" is hidden as a name only.
+    titled = (replace(term, text=term.text.title()) if term.label is Label.PERSON else term for term in terms)
+    return list(dict.fromkeys(titled))
+
+
+def _details(text: str, accounts: Collection[str]) -> list[Span]:
+    spans = [*dates(text), *contacts(text, accounts), *addresses(text)]
+    return [*spans, *digit_groups(_without(text, spans))]
 
 
 def _names(text: str) -> list[Term]:
@@ -83,7 +78,3 @@ def _without(text: str, spans: Iterable[Span]) -> str:
     for span in spans:
         characters[span.start : span.end] = "_" * (span.end - span.start)
     return "".join(characters)
-
-
-def _joined(pieces: Iterable[Piece]) -> str:
-    return "".join(piece.placeholder or piece.text for piece in pieces)

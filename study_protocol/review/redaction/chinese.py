@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from study_protocol.review.redaction.lexicon import cues
 from study_protocol.review.redaction.spans import Label, Term
 
 _HAN = re.compile("[一-鿿]+")
@@ -22,10 +23,6 @@ _RELATION = re.compile(
 _INSTITUTION = re.compile("(?:大学|学院|中学|小学|[一二三四五六七八九十附]中|医院|公司|集团|银行)$")
 _AREA = re.compile("[省市县区镇村州]$")
 _EMPLOYER = re.compile("(?:上班|工作|实习|任职)")
-# The dictionary files these everyday words under names.
-_NOT_NAMES = frozenset(
-    ["谢谢", "谢谢您", "高三", "高二", "高一", "高中生", "高富帅", "白白", "白眼", "白眼狼", "白发", "白痴", "白天", "张开", "张嘴", "张口", "张扬", "陈述", "许可", "许久", "许愿", "任性", "任由", "任凭", "温柔", "温暖", "温馨", "常会", "常态", "钱包", "黄昏", "黄色", "黄泉", "金钱", "毛病", "余生", "余地", "周全", "周旋", "孙子", "孙女", "胡说", "胡闹", "方法", "马桶", "马虎", "莫名", "雷雨", "何必", "何苦", "黎明", "夏天", "林子", "石头", "严重", "康复", "武断", "范畴", "高潮", "高傲", "高冷", "叶子", "苏醒", "万念俱灰", "东西", "大学", "中学", "小学", "上山", "下山", "下海", "大海", "海边", "山上", "太阳", "地狱", "天堂", "美的", "中心", "城市", "深度", "长大", "安静", "太差", "太累", "东东", "小白", "老高", "中国", "中国人", "河边", "江湖", "青春", "西医", "中医", "北风", "上楼", "上台", "上门", "上路", "大山", "外国", "国外", "青少年"]
-)
 
 
 def chinese_names(text: str) -> Iterator[Term]:
@@ -38,7 +35,7 @@ def chinese_names(text: str) -> Iterator[Term]:
             term = _name_at(
                 tagged[index : index + 4], run[max(0, position - 4) : position], run[position : position + 8]
             )
-            if term and term.text not in _NOT_NAMES:
+            if term and term.text not in cues().not_chinese_names:
                 yield term
             position += len(word)
 
@@ -51,7 +48,7 @@ def short_forms(name: str) -> list[str]:
 def _name_at(tagged: list[tuple[str, str]], before: str, rest: str) -> Term | None:
     """The name that starts with the first of the `tagged` words."""
     (word, tag), *later = tagged
-    if word in _NOT_NAMES:
+    if word in cues().not_chinese_names:
         return None
     if titled := _TITLED.match(rest):
         is_one_word = word == titled[1] or word.startswith(titled[0])
@@ -67,11 +64,11 @@ def _name_at(tagged: list[tuple[str, str]], before: str, rest: str) -> Term | No
                 return Term(name, Label.ORGANIZATION)
         if tag != "ns" and before.endswith("在") and _EMPLOYER.match(rest, len(word)):
             return Term(word, Label.ORGANIZATION)
-    if tag == "ns" and len(word) > 1 and (_AREA.search(word) or re.search("[在去到回从来自是住离]$|^$", before)):
+    if tag == "ns" and len(word) > 1 and (_AREA.search(word) or re.search("[在去到回从来自是住离了]$|^$", before)):
         return Term(word, Label.PLACE)
     is_name_like = tag.startswith("nr") or tag == "x"
     is_cued = _NAMED.search(before) or _RELATION.search(before)
-    if _FAMILIAR.fullmatch(word) or (is_name_like and len(word) == 2 and word[0] in "小阿" and (is_cued or tag == "x")):
+    if _FAMILIAR.fullmatch(word) or (is_name_like and len(word) == 2 and word[0] in "小阿"):
         return Term(word, Label.PERSON)
     if is_name_like and (_FULL_NAME.fullmatch(word) or (is_cued and 1 < len(word) < 5)):
         # The segmenter often leaves the last character of a given name on its own.

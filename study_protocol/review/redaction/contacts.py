@@ -64,15 +64,24 @@ _ANNOUNCED_PHONE = _pattern(rf"""
 _ID_NUMBER = _pattern(rf"""
     {_START} (?:
         \d{{17}} x \b  # Chinese resident
-      | \d{{9,}}+ (?<!00000)  # A round number is an amount.
+      | \d{{9,}}+ (?<!00000) | \d{{7,8}}+ (?<!000)  # A round number is an amount.
+      | \d{{1,3}} (?: \. \d{{1,3}} ){{3}} (?<!\.000)  # IPv4
       | (?! (?: (?: 19 | 20 ) \d\d [ -] ){{2}} | (?: \d\d[05]0 [ -] ){{2}} )  # Lists of years and of round amounts.
         \d{{4}} (?: [ -] \d{{4,6}} ){{2,3}} (?: [ -] \d{{3}} )?
       | \d{{3,4}} - \d\d - \d{{4}} | \d{{3}} [ ] \d\d [ ] \d{{4}}
     ) {_END}
     | \b [a-z]{{2}} \d\d (?: [a-z0-9]{{4}} \d{{6}} [a-z0-9]{{1,20}}
                           | [ ] [a-z0-9]{{4}} (?: [ ] \d{{4}} ){{2,6}} (?: [ ] \d{{1,3}} )? ) \b  # IBAN
+    | \b (?: [0-9a-f]{{1,4}} : ){{7}} [0-9a-f]{{1,4}} \b  # IPv6
     | \b (?! qq | rmb | usd | gbp | eur ) [a-z]{{1,3}} \d{{7,}}+ [a-z]? \b
 """)
+_ANNOUNCED_ID = _pattern(r"""
+    (?: \b (?: id | passport | ssn | mrn | (?: licen[cs]e | account | student | staff | employee | patient | policy | case
+                                         | nhs | insurance | card ) [ ] (?: number | no \.? | \# ) ) (?: [ ] number )?
+        (?: [ ] is )? | (?: [学工证卡账] | 护照 | 病历 ) 号码? 是? )
+    [\s:\#]{0,3} (?P<number> [a-z]{0,4} -? \d (?: [ -]? \d ){3,20} [a-z]? ) \b
+""")
+_DIGIT_GROUPS = _pattern(rf"{_START} (?<!\d[ :/-]) \d{{2,4}} (?: [ .-] \d{{2,7}} ){{1,5}} (?! [:/]\d ) {_END}")
 
 
 def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
@@ -92,6 +101,19 @@ def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
             yield _span(match.end() - len(account), account, Label.ACCOUNT)
     for match in _ID_NUMBER.finditer(text):
         yield _span(match.start(), match[0], Label.NUMBER)
+    for match in _ANNOUNCED_ID.finditer(text):
+        yield _span(match.start("number"), match["number"], Label.NUMBER)
+
+
+def digit_groups(text: str) -> Iterator[Span]:
+    """Phone numbers in any other country's grouping. Dates must be taken out of the text first."""
+    for match in _DIGIT_GROUPS.finditer(text):
+        groups = re.split(r"\D", match[0])
+        are_amounts = all(group.endswith(("0", "5")) for group in groups) or groups[-1] == "000"
+        are_years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
+        are_decimals = re.fullmatch(r"\d+\.\d+(?:[ -]\d+\.\d+)*", match[0])
+        if sum(map(len, groups)) >= 8 and not (are_amounts or are_years or are_decimals):
+            yield _span(match.start(), match[0], Label.PHONE)
 
 
 def announced_accounts(texts: Sequence[str]) -> set[str]:

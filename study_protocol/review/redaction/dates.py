@@ -13,13 +13,12 @@ _ORDINAL = r"(?: st | nd | rd | th )"
 _SPELT = r"""(?: (?: (?: twenty | thirty ) [ -] )? (?: first | second | third | (?: four | fif | six | seven | eigh | nin ) th )
     | (?: ten | eleven | twelf | [a-z]{3,5}teen | twentie | thirtie ) th )"""
 _YEAR = r"(?: 19 | 20 ) \d\d"
-_NO_AMOUNT = (
-    r"(?! [:.]\d | [ ]? (?: % | (?: [ap]m | times | (?: minute | hour | day | week | month | year ) s? ) \b ) )"
-)
+_NO_AMOUNT = r"(?! [:.]\d | [ ]? (?: % | (?: [ap]m | times | miles | km | (?: minute | hour | day | week | month | year ) s? ) \b ) )"
 _DATE = re.compile(
     rf"""
     (?<![\d/.-]) (?:
         {_YEAR} (?P<a>[-/.]) {_MONTH_NUMBER} (?P=a) {_DAY} (?: [ T] \d\d:\d\d (?: :\d\d )? )?
+      | {_YEAR} (?: 1[0-2] | 0[1-9] ) [0-3] \d
       | {_DAY} (?P<b>[-/.]) {_DAY} (?P=b) {_YEAR}
       | (?: {_DAY} / {_MONTH_NUMBER} | {_MONTH_NUMBER} / {_DAY} ) / \d\d
       | (?<=\bon[ ]) (?! 24/7 | 1/[2-4] \b ) {_DAY} / {_DAY}

@@ -13,6 +13,7 @@ from study_protocol.review.redaction.lexicon import (
     is_everyday,
     is_function_word,
     is_no_name,
+    is_slip,
     places,
     surnames,
     tag,
@@ -22,6 +23,10 @@ from study_protocol.review.redaction.spans import Label, Term
 _LETTERS = r"[[\p{L}\p{M}]--\p{Han}]++"
 _WORD = regex.compile(rf"(?<![\d_]){_LETTERS}(?:(?:-|'(?![sS]\b|(?:d|ll)\b)){_LETTERS})*+(?![\d_])", regex.VERSION1)
 _SENTENCE_START = re.compile(r"""(?:^|[.!?:\n。…"“(\[*•>—-])[\s'"]*$|[^\x00-\u024f]\s*$""")
+_NEXT_CAPITALIZED = re.compile(r" [A-Z](?:[a-z]+|\.)")
+_PREDICATE = re.compile(r"'s\b| (?:\w+ed|is|was|has|had|came|went|left|got|did)(?:n'?t)?\b")
+_MONTHS = ("april", "may", "june", "august")
+_FEELINGS = ("hope", "love", "faith", "joy", "grace", "patience")
 _CONTEXT = 40
 _LONGEST = 8
 
@@ -40,7 +45,7 @@ _ACTS = re.compile(
     re.IGNORECASE,
 )
 _EMPLOYER = _ending(
-    r"(?:work(?:s|ed|ing)?|job|intern\w*|stud(?:y|ies|ied|ying|ent)|teach\w*|shifts?|manager|boss) (?:at|for)|(?:employed|hired) by|(?:graduated|fired) from"
+    r"(?:work(?:s|ed|ing)?|job|intern\w*|stud(?:y|ies|ied|ying|ent)|teach\w*|shifts?|manager|boss) (?:at|for)|(?:employed|hired) by|(?:graduated|fired) from|accepted (?:to|at)"
 )
 _HOME = _ending(
     r"(?:liv(?:e[sd]?|ing)|born|grew up|based|raised) (?:in|near)|mov(?:e[sd]?|ing) (?:back )?(?:to|from)|(?:i'?m|i am|originally) from"
@@ -77,6 +82,8 @@ def reads_as_name(text: str, start: int, end: int) -> bool:
     word, before, after = text[start:end], _before(text, start), text[end : end + _CONTEXT]
     following = match[1].lower() if (match := re.match(r" (\w+)", after)) else ""
     takes_object = tag(following) in ("PRP", "PRP$", "DT", "EX") or following in ("i", "that", "so", "to", "do", "be")
+    if word.lower() in _MONTHS and _previous(before) in ("in", "since", "until", "last", "next", "early", "late"):
+        return False
     if word.istitle():
         return not (_SENTENCE_START.search(before) and takes_object)
     previous = _previous(before)
@@ -106,32 +113,40 @@ def _is_role(word: str) -> bool:
 
 
 def _capitalized_runs(text: str, words: Sequence[_Word]) -> Iterator[list[_Word]]:
-    """Neighboring words with capitals, and the "van" or "of" between them. A title or a weekday ends a run."""
+    """Neighboring words with capitals, and the "van" or "of" between them."""
     run: list[_Word] = []
     for word in words:
-        gap = text[run[-1].end : word.start] if run else ""
-        joins = (
-            bool(run)
-            and len(run) < _LONGEST
-            and (gap in (" ", " & ") or (gap == ". " and len(run[-1].text) == 1 and run[-1].text != "I"))
-        )
-        is_pronoun = (
-            (word.text == "I" and not (joins and text[word.end : word.end + 1] == ".")) or word.lower.startswith("i'")
-        )
-        is_surname = joins and not is_everyday(run[-1].lower) and word.lower in surnames()
-        belongs = (
-            word.has_capital and not is_pronoun and (is_surname or not (_is_role(word.lower) or is_no_name(word.lower)))
-        )
-        links = joins and (
-            word.text in cues().particles or (word.text == "of" and run[-1].lower in cues().organizations)
-        )
-        if run and not (joins and (belongs or links)):
-            yield run
-            run = []
-        if belongs or links:
+        if run and len(run) < _LONGEST and _continues(text, run[-1], word):
             run.append(word)
+            continue
+        if run:
+            yield run
+        run = [word] if word.has_capital and _opens(text, word) else []
     if run:
         yield run
+
+
+def _opens(text: str, word: _Word) -> bool:
+    if is_no_name(word.lower):  # Google, Czech and Christian are names too, given a reason.
+        if _EMPLOYER.search(_before(text, word.start)) and not text.endswith("for ", 0, word.start):
+            return True
+        following = _NEXT_CAPITALIZED.match(text, word.end)
+        if following and f"{word.lower}{following[0].lower()}" in places():
+            return True
+        return word.lower in english_given_names() and bool(following or _is_cued(text, word))
+    if word.text.isupper() and len(word.text) > 1 and is_everyday(word.lower):  # Shouting
+        return word.lower in english_given_names()
+    return not (_is_role(word.lower) or word.lower.partition("'")[0] == "i")
+
+
+def _continues(text: str, last: _Word, word: _Word) -> bool:
+    gap = text[last.end : word.start]
+    if gap not in (" ", " & ") and not (gap == ". " and len(last.text) == 1):
+        return False
+    if not word.has_capital:
+        return word.text in cues().particles or (word.text == "of" and last.lower in cues().organizations)
+    is_initial = len(word.text) == 1 and text.startswith(".", word.end)
+    return is_initial or _opens(text, word) or (word.lower in surnames() and not is_everyday(last.lower))
 
 
 def _name_in(text: str, run: list[_Word]) -> Term | None:
@@ -139,54 +154,59 @@ def _name_in(text: str, run: list[_Word]) -> Term | None:
         run = run[:-1]
     while run and _is_only_an_opening(text, run):
         run = run[1:]
-    if not run:
-        return None
+    label = _label(text, run) if run else None
+    return Term(text[run[0].start : run[-1].end], label) if label else None
+
+
+def _label(text: str, run: Sequence[_Word]) -> Label | None:
     name, before = text[run[0].start : run[-1].end], _before(text, run[0].start)
-    lower, full = name.lower(), [word for word in run if len(word.text) > 1 and word.has_capital]
-    if not full:
-        return Term(name, Label.PERSON) if _previous(before) in cues().titles and name != "A" else None
-    # Capitals throughout are shouting or an abbreviation, far more often than a name.
-    rare = any(not is_everyday(word.lower) and (not word.text.isupper() or _is_known(word.lower)) for word in full)
-    kind = run[0].lower if len(run) > 2 and run[1].text == "of" else run[-1].lower
-    is_named = len(full) > 1 and any(word.lower not in cues().organizations | cues().places for word in full)
-    if is_named and kind in cues().organizations:
-        return Term(name, Label.ORGANIZATION)
-    if is_named and kind in cues().places and run[0].lower not in english_given_names():
-        return Term(name, Label.PLACE)
-    if name.isupper() and not rare and all(is_everyday(word.lower) for word in full):
+    lower, previous = name.lower(), _previous(before)
+    words = [word for word in run if len(word.text) > 1 and word.has_capital]
+    if not words:
+        return Label.PERSON if previous in cues().titles and name != "A" else None
+    if name.isupper() and all(is_everyday(word.lower) for word in words) and not _NAMED.search(before):
         return None
-    if _NAMED.search(before) or _previous(before) in cues().titles:
-        return Term(name, Label.PERSON)
     is_given = run[0].lower in given_names() and not name.isupper()
-    if _EMPLOYER.search(before) and not (is_given and before.endswith("for ")):
-        return Term(name, Label.ORGANIZATION)
-    where = _WHERE.search(before)
-    if lower in ("april", "may", "june", "august") and not _is_spoken_of_as_person(text, run[0]):
+    if len(words) > 1:
+        kind = run[0].lower if run[1].text == "of" else run[-1].lower
+        if kind in cues().organizations and not all(word.lower in cues().organizations for word in words):
+            return Label.ORGANIZATION
+        if kind in cues().places and not is_given:
+            return Label.PLACE
+    if _NAMED.search(before) or previous in cues().titles:
+        return Label.PERSON
+    if lower in _MONTHS and not _is_cued(text, run[0]):
         return None
-    if _HOME.search(before) or (lower in places() and (where or (not is_given and lower not in surnames()))):
-        return Term(name, Label.PLACE)
-    if rare and not is_given and where:
-        return Term(name, Label.PLACE)
-    if lower in places() and _WHITHER.search(before) and not is_given:
-        return Term(name, Label.PLACE)
-    is_surname = all(word.lower in surnames() for word in full)
-    if rare or is_given or is_surname or (_previous(before) in cues().relations and not name.isupper()):
-        return Term(name, Label.PERSON)
-    return None
+    if _EMPLOYER.search(before) and not (is_given and previous == "for"):
+        return Label.ORGANIZATION
+    is_rare, is_surname = any(map(_is_rare, words)), all(word.lower in surnames() for word in words)
+    if lower in places():
+        if _WHERE.search(before) or (not is_given and (not is_surname or _WHITHER.search(before))):
+            return Label.PLACE
+    elif is_rare and not is_given and _WHERE.search(before):
+        return Label.PLACE
+    if _HOME.search(before):
+        return Label.PLACE
+    if name.isupper() and len(name) == 4 and previous in ("to", "at", "into") and not is_rare:
+        return Label.ORGANIZATION
+    is_relation = previous in cues().relations and not name.isupper()
+    return Label.PERSON if is_rare or is_given or is_surname or is_relation else None
 
 
-def _is_spoken_of_as_person(text: str, word: _Word) -> bool:
+def _is_cued(text: str, word: _Word) -> bool:
     before = _before(text, word.start)
-    return bool(
-        _is_role(_previous(before))
-        or _INTRODUCED.search(before)
-        or _COMPANY.search(before)
-        or _ACTS.match(text, word.end)
-    )
+    is_led = any(cue.search(before) for cue in (_NAMED, _INTRODUCED, _COMPANY)) or _is_role(_previous(before))
+    return is_led or bool(_ACTS.match(text, word.end))
 
 
-def _is_known(word: str) -> bool:
-    return len(word) > 3 and (word in english_given_names() or word in surnames() or word in places())
+def _is_rare(word: _Word) -> bool:
+    """A short word in capitals throughout is an abbreviation far more often than a name."""
+    if is_everyday(word.lower):
+        return False
+    if len(word.text) < 3:
+        return word.text.istitle() and tag(word.text) == "NNP"
+    letters = word.text.removesuffix("s")
+    return not letters.isupper() or len(letters) > 4 or word.lower in english_given_names()
 
 
 def _is_only_an_opening(text: str, run: Sequence[_Word]) -> bool:
@@ -195,71 +215,70 @@ def _is_only_an_opening(text: str, run: Sequence[_Word]) -> bool:
     if not first.has_capital:
         return True
     if len(first.text) == 1:
-        return first.text == "A" and text[first.end : first.end + 1] != "."
-    if not is_everyday(first.lower) or not _SENTENCE_START.search(before):
+        return first.text == "A" and not text.startswith(".", first.end)
+    is_announced = _NAMED.search(before) or _previous(before) in cues().titles
+    if is_announced or not is_everyday(first.lower) or not _SENTENCE_START.search(before):
         return False
-    if _NAMED.search(before) or _previous(before) in cues().titles:
-        return False
+    is_given = first.lower in english_given_names()
     if len(run) > 1:
         is_whole = text[first.start : run[-1].end].lower() in places() or run[1].text == "of"
-        is_given = first.lower in english_given_names() or (first.lower in given_names() and tag(first.text) == "NNP")
         is_kind = run[1].lower in cues().organizations | cues().places and not is_function_word(first.lower)
-        return not (is_whole or is_given or is_kind)
-    after = text[first.end : first.end + _CONTEXT]
-    acts = _ACTS.match(after) or (
-        tag(first.text) == "NNP"
-        and re.match(r"'s|(?: \w+ed| is| was| has| had)\b", after)
-        and first.lower not in ("hope", "love", "faith", "joy")
-    )
-    return not (first.lower in english_given_names() and acts)
+        return not (is_given or is_whole or is_kind or (first.lower in given_names() and tag(first.text) == "NNP"))
+    is_subject = tag(first.text) == "NNP" and first.lower not in _FEELINGS and _PREDICATE.match(text, first.end)
+    return not (is_given and (is_subject or _ACTS.match(text, first.end)))
 
 
 def _uncapitalized(text: str, words: Sequence[_Word]) -> Iterator[Term]:
-    """Names in chat that is typed without capitals, where an unknown word alone is more likely a slip."""
+    """Names in chat that is typed without capitals."""
     taken = 0
     for index, word in enumerate(words):
-        if word.has_capital or word.start < taken or not (label := _lower_case_label(text, word)):
+        if word.has_capital or word.start < taken or not _may_be_lower_case_name(word.lower):
             continue
-        taken = word.end
+        name = [word]
         for following in words[index + 1 : index + 3]:
-            is_initial = len(following.text) == 1 and following.lower not in "aiu"
-            if text[taken : following.start] not in (" ", ". " if text[taken - 2] == " " else " ") or (
-                is_everyday(following.lower) and not is_initial
-            ):
+            gap = text[name[-1].end : following.start]
+            is_adjacent = gap == " " or (gap == ". " and len(name[-1].text) == 1)
+            is_initial = len(following.text) == 1 and text.startswith(".", following.end)
+            if not is_adjacent or ((is_everyday(following.lower) or is_slip(following.lower)) and not is_initial):
                 break
-            taken = following.end
-        yield Term(text[word.start : taken], label)
+            name.append(following)
+        if label := _lower_case_label(text, name):
+            taken = name[-1].end
+            yield Term(text[word.start : taken], label)
 
 
-def _lower_case_label(text: str, word: _Word) -> Label | None:
-    lower = word.lower
-    is_given = lower in english_given_names()
-    if len(lower) < 2 or is_no_name(lower) or _is_role(lower) or (is_everyday(lower) and not is_given):
-        return None
-    before = _before(text, word.start)
-    previous = _previous(before)
+def _may_be_lower_case_name(word: str) -> bool:
+    if is_everyday(word):
+        return word in english_given_names() and not is_no_name(word) and not _is_role(word)
+    return len(word) > 1
+
+
+def _lower_case_label(text: str, name: Sequence[_Word]) -> Label | None:
+    first, end = name[0], name[-1].end
+    lower, before = first.lower, _before(text, first.start)
+    previous, acts = _previous(before), _ACTS.match(text, end)
+    is_proper = tag(lower.title()) == "NNP"
     if is_everyday(lower):
-        is_cued = _NAMED.search(before) or (
-            (_is_role(previous) or _ACTS.match(text, word.end)) and (tag(lower.title()) == "NNP" or tag(lower) == "MD")
+        is_company = (
+            _COMPANY.search(before) and lower not in _FEELINGS and previous not in ("miss", "missed", "missing")
         )
-        return Label.PERSON if is_cued and reads_as_name(text, word.start, word.end) else None
-    if _NAMED.search(before) or _is_role(previous):
+        is_led = _is_role(previous) or acts or is_company
+        is_cued = _NAMED.search(before) or (is_led and (is_proper or lower == "will"))
+        return Label.PERSON if is_cued and reads_as_name(text, first.start, first.end) else None
+    if _NAMED.search(before):
+        return Label.PERSON
+    if is_slip(lower) and not is_proper and not (acts and _is_role(previous)):
+        return None
+    if _is_role(previous):
         return Label.PERSON
     if _EMPLOYER.search(before):
         return Label.ORGANIZATION
-    is_proper = tag(lower.title()) == "NNP"
-    if _HOME.search(before) or (
-        lower in places() and (_WHERE.search(before) or (not is_given and _WHITHER.search(before)))
-    ):
+    is_given = lower in english_given_names()
+    if _HOME.search(before) or (lower in places() and (_WHERE.search(before) or not is_given)):
         return Label.PLACE
     if len(lower) < 3 or "-" in lower or tag(previous) in ("DT", "PRP$"):
         return None
-    is_listed = lower in given_names() or is_proper
-    if (
-        (is_given and is_proper)
-        or _ACTS.match(text, word.end)
-        or _COMPANY.search(before)
-        or (is_listed and _INTRODUCED.search(before))
-    ):
-        return Label.PERSON
-    return None
+    is_subject = _SENTENCE_START.search(before) and _PREDICATE.match(text, end)
+    is_full_name = len(name) > 1 and len(name[-1].text) > 2
+    is_cued_person = acts or is_subject or _is_cued(text, first) or text.startswith("'s", end)
+    return Label.PERSON if is_given or is_full_name or is_cued_person else None

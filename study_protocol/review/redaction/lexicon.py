@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -20,7 +21,7 @@ _FUNCTION_TAGS = {"CC", "CD", "DT", "EX", "IN", "MD", "PRP", "PRP$", "RB", "TO",
 _PREFIX = re.compile(r"(?:over|under|un|re|non|mis|dis|pre|self|hyper|anti)(?=.{4})")
 _SUFFIX = re.compile(r"(?<=.{4})(?:s|ing|ed|ly|ness|ful|less|able|ment|ish)$")
 _DERIVED = re.compile(
-    r".{3,}(?:tions?|ness|isms?|ology|ously|ally|[iy][sz](?:e[sd]?|ing)|itis|phobia|azepam|azolam|opram|oxetine|traline|faxine|apine)"
+    r".{3,}(?:tions?|ness|isms?|ology|ously|ally|[iy][sz](?:e[sd]?|ing)|itis|[oy]sis|[st]ives?|olog(?:ists?|ical)|.{3}ing|phobia|azepam|azolam|opram|oxetine|traline|faxine|etamine|apine)"
 )
 _NOISE = re.compile(r"(?:[uaoe]*[hm]+|h+[uaem]+h*|a+w+|o+|e+r+m*|(?:ha|he)+h?)|.*(.)\1\1.*")
 
@@ -33,6 +34,7 @@ class Cues:
     places: frozenset[str]
     particles: frozenset[str]
     not_names: frozenset[str]
+    not_chinese_names: frozenset[str]
 
 
 @cache
@@ -50,6 +52,11 @@ def is_function_word(word: str) -> bool:
     return tag(word.lower()) in _FUNCTION_TAGS
 
 
+def can_be_name(word: str) -> bool:
+    """Will and May can; "so" and "my" are in the lists of names, and would do more harm than good."""
+    return word in ("will", "may") or not is_function_word(word)
+
+
 @lru_cache(maxsize=20_000)
 def is_everyday(word: str) -> bool:
     """Whether the lower-case `word` has a use other than as a name."""
@@ -58,7 +65,8 @@ def is_everyday(word: str) -> bool:
     if word in given_names() or word in surnames() or word in places():
         return False
     if "-" in word:
-        return all(map(is_everyday, word.split("-")))
+        parts = word.split("-")
+        return all(len(part) == 1 or is_everyday(part) or _is_stutter(part, parts[-1]) for part in parts)
     if re.search(r"(?:n't|'(?:m|d|ll|re|ve|all))$", word) or _NOISE.fullmatch(word) or _DERIVED.fullmatch(word):
         return True
     stem = _SUFFIX.sub("", word)
@@ -67,18 +75,33 @@ def is_everyday(word: str) -> bool:
     return any(map(_is_listed, stems))
 
 
+def is_slip(word: str) -> bool:
+    """Whether the word is one keystroke from an everyday one. Short names nearly all are, so they never count."""
+    if not 5 < len(word) < 20 or word in given_names() or word in surnames() or word in places():
+        return False
+    for index in range(len(word)):
+        head, tail = word[:index], word[index:]
+        edits = [head + tail[1:], head + tail[1:2] + tail[0] + tail[2:]]
+        edits += [head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])]
+        if any(map(_is_listed, edits)):
+            return True
+    return False
+
+
 def is_no_name(word: str) -> bool:
-    return word in cues().not_names or word.removesuffix("s") in cues().not_names or word in _peoples()
+    return word in cues().not_names or word.removesuffix("s") in cues().not_names or _is_people(word)
 
 
 @cache
 def given_names() -> frozenset[str]:
-    return frozenset(name for locale in _LOCALES for name in _flat(_dataset(locale, "person").get("names", [])))
+    names = {name for locale in _LOCALES for name in _flat(_dataset(locale, "person").get("names", []))}
+    return frozenset(filter(can_be_name, names))
 
 
 @cache
 def english_given_names() -> frozenset[str]:
-    return frozenset(_flat(_dataset("en", "person")["names"]))
+    names = _flat(_dataset("en", "person")["names"])
+    return frozenset(filter(can_be_name, names))
 
 
 @cache
@@ -97,8 +120,16 @@ def places() -> frozenset[str]:
     return frozenset(found).union(_flat(_dataset("en", "address")["country"]["name"]))
 
 
+def _is_stutter(part: str, last: str) -> bool:
+    return part != last and last.startswith(part)
+
+
 def _is_listed(word: str) -> bool:
     return tag(word)[:3] not in ("", "NNP", "FW")
+
+
+def _is_people(word: str) -> bool:
+    return word in _peoples() or (tag(word.title()) == "JJ" and not tag(word) and word not in english_given_names())
 
 
 @cache

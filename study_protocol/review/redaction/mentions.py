@@ -1,15 +1,17 @@
 """Finding every mention of known terms, and telling which mentions are of the same person."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from study_protocol.review.redaction.chinese import short_forms
 from study_protocol.review.redaction.english import reads_as_name
-from study_protocol.review.redaction.lexicon import cues, is_everyday, is_function_word, tag
+from study_protocol.review.redaction.lexicon import can_be_name, cues, is_everyday, tag
 from study_protocol.review.redaction.spans import Label, Span, Term, fold, identity, plain
 
 _EDGE = r"[^\W_一-鿿]"
+_TOKEN = re.compile(f"{_EDGE}+|[一-鿿]")
 
 
 @dataclass(frozen=True)
@@ -31,27 +33,31 @@ class Mentions:
                 if key := plain(term.text):
                     terms.setdefault(key, (term, is_ordered))
         people = _people([key for key, (term, _) in terms.items() if term.label is Label.PERSON])
-        self._spellings: dict[str, _Spelling] = {}
+        spellings: dict[str, _Spelling] = {}
         for key, (term, is_ordered) in terms.items():
             # Masking every "will" would wreck the text, and give the name away too.
             is_literal = is_ordered and not (term.text.istitle() and tag(key) == "MD")
             is_ambiguous = not is_literal and " " not in key and (len(key) == 1 or is_everyday(key))
             who = people.get(key) or identity(key, term.label)
-            self._spellings[key] = _Spelling(_pattern(term), term.label, who, is_ambiguous, is_ordered)
+            spellings[key] = _Spelling(occurrences(term), term.label, who, is_ambiguous, is_ordered)
         for part, who in people.items():
-            if part not in self._spellings:
-                pattern = _pattern(Term(part, Label.PERSON))
-                self._spellings[part] = _Spelling(pattern, Label.PERSON, who, is_everyday(part), is_ordered=False)
+            if part not in spellings:
+                pattern = occurrences(Term(part, Label.PERSON))
+                spellings[part] = _Spelling(pattern, Label.PERSON, who, is_everyday(part), is_ordered=False)
+        # Trying every term on every text would make a long file take quadratic time.
+        self._by_first_token: defaultdict[str, list[_Spelling]] = defaultdict(list)
+        for key, spelling in spellings.items():
+            first = None if spelling.label in (Label.PHONE, Label.NUMBER) else _TOKEN.search(key)
+            self._by_first_token[first[0] if first else ""].append(spelling)
 
     def spans(self, text: str, *, only_ordered: bool = False) -> Iterator[Span]:
         """The mentions in a folded text."""
-        flat = plain(text)
-        for key, spelling in self._spellings.items():
-            if (only_ordered and not spelling.is_ordered) or (key.isascii() and key.isalpha() and key not in flat):
-                continue
-            for match in spelling.pattern.finditer(text):
-                if not spelling.is_ambiguous or _is_meant(match, spelling.label):
-                    yield Span(*match.span(), spelling.label, spelling.identity)
+        for token in dict.fromkeys(["", *_TOKEN.findall(text.casefold())]):
+            for spelling in self._by_first_token.get(token, ()):
+                if spelling.is_ordered or not only_ordered:
+                    for match in spelling.pattern.finditer(text):
+                        if not spelling.is_ambiguous or _is_meant(match, spelling.label):
+                            yield Span(*match.span(), spelling.label, spelling.identity)
 
 
 def _is_meant(match: re.Match[str], label: Label) -> bool:
@@ -60,7 +66,7 @@ def _is_meant(match: re.Match[str], label: Label) -> bool:
     return (label is Label.PERSON or match[0].istitle()) and reads_as_name(match.string, *match.span())
 
 
-def _pattern(term: Term) -> re.Pattern[str]:
+def occurrences(term: Term) -> re.Pattern[str]:
     text = fold(term.text).strip()
     digits = re.findall(r"\d", text)
     if term.label in (Label.PHONE, Label.NUMBER) and len(digits) > 4 and not any(map(str.isalpha, text)):
@@ -76,9 +82,8 @@ def _people(names: list[str]) -> dict[str, str]:
     people: dict[str, str] = {}
     parts = {name: _parts(name) for name in names}
     for name in sorted(names, key=lambda each: len(parts[each]) < 2):
-        who = f"{parts[name][0]} {parts[name][-1]}" if len(parts[name]) > 1 else people.get(name, name)
-        if len(parts[name]) == 1:
-            who = people.get(parts[name][0], parts[name][0])
+        first, *others = parts[name] or [name]
+        who = f"{first} {others[-1]}" if others else people.get(first, first)
         for spelling in (name, *parts[name]):
             people.setdefault(spelling, who)
     return people
@@ -89,8 +94,4 @@ def _parts(name: str) -> list[str]:
         return [name, *short]
     skipped = cues().particles | cues().titles | cues().relations
     words = [word.strip(".,()") for word in name.split()]
-    return [
-        word
-        for word in words
-        if len(word) > 1 and word not in skipped and (tag(word) == "MD" or not is_function_word(word))
-    ]
+    return [word for word in words if len(word) > 1 and word not in skipped and can_be_name(word)]
