@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import regex
 
@@ -22,6 +23,8 @@ _ADDRESS = regex.compile(
       | (?: {_HOUSE} [ ] )?
         (?: (?: Rue | Via | Calle | Avenida | Rua | Piazza | ul\. ) (?: [ ] (?: \p{{Ll}}{{2,5}} [ ] ){{0,2}} {_NAME} ){{1,4}} (?: ,? [ ] {_HOUSE} )?
           | \p{{Lu}} \p{{L}}{{2,30}} (?: stra(?:ss|ß)e | straat | weg | gata n? | vägen | vej | veien | katu ) [ ] {_HOUSE} )
+      | {_NAME} [ ] (?: Stra (?: ss | ß ) e | Str \.? ) [ ] {_HOUSE}
+      | (?i: liv (?: e[sd]? | ing ) [ ] at | address (?: [ ] is | : ) ) \s{{1,3}} \K {_HOUSE} (?: [ ] {_NAME} ){{1,4}}
       | {_UNIT}
       | [A-Z]{{1,2}} \d [A-Z\d]? [ ]? \d [A-Z]{{2}} \b | [a-z]{{1,2}} \d [a-z\d]? [ ] \d (?! [ap]m | st | nd | rd | th | hr ) [a-z]{{2}} \b  # UK
       | [A-Z] \d [A-Z] [ ]? \d [A-Z] \d \b  # Canada
@@ -31,6 +34,10 @@ _ADDRESS = regex.compile(
     """,
     regex.VERBOSE,
 )
+_PART = rf"(?: (?! I \b ) {_NAME} | \d{{1,6}} (?: -\d{{1,5}} )? \b (?! [:.]\d ) )"
+_GAP = r"(?: [ ]? \n? , [ ]? | [ ]? \n [ ]? | [ ] )"
+_TAIL = regex.compile(rf"(?: {_GAP} {_PART} ){{0,8}}", regex.VERBOSE)
+_HEAD = regex.compile(rf"\b {_HOUSE} (?: {_GAP} {_PART} ){{0,5}} \.? {_GAP} \Z", regex.VERBOSE)
 _LOWER_CASE = regex.compile(
     rf"\b {_HOUSE} [ ] (?P<name> (?: \p{{L}}{{3,20}} [ ] ){{1,2}} ) {_STREET} \b", regex.VERBOSE
 )
@@ -39,6 +46,13 @@ _CHINESE = re.compile(
     r"(?:(?![在住是到于的了去从家])[一-鿿]){2,10}(?:路|街|大道|巷|弄|胡同|小区|花园|公寓)"
     r"(?:[\d一二三四五六七八九十]{1,5}(?:号楼|号(?!线)|弄|栋|幢|单元|楼|室))++(?:\d{3,4})?"
 )
+
+
+def whole_address(text: str, address: Span) -> Span:
+    """The address with the house, town and postal code that stand around it, in whatever country's order."""
+    head = _HEAD.search(text, max(0, address.start - 80), address.start)
+    tail = _TAIL.match(text, address.end)
+    return replace(address, start=head.start() if head else address.start, end=tail.end() if tail else address.end)
 
 
 def addresses(text: str) -> Iterator[Span]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from study_protocol.review.redaction.addresses import addresses
+from study_protocol.review.redaction.addresses import addresses, whole_address
 from study_protocol.review.redaction.chinese import chinese_names
-from study_protocol.review.redaction.contacts import announced_accounts, contacts, digit_groups
+from study_protocol.review.redaction.contacts import announced_accounts, contacts, digit_groups, whole_number
 from study_protocol.review.redaction.dates import dates
 from study_protocol.review.redaction.english import english_names
 from study_protocol.review.redaction.lexicon import cues, english_given_names, is_everyday
@@ -27,7 +27,9 @@ def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collecti
     mentions = Mentions(hide, found)
 
     def hidden(text: str, spans: Sequence[Span]) -> Iterator[Span]:
-        for span in merged([*spans, *mentions.spans(text)]):
+        # An address grows only now, so that its town was found as a name and is masked elsewhere too.
+        grown = [_whole(text, span) for span in spans]
+        for span in merged([*grown, *mentions.spans(text)]):
             if plain(text[span.start : span.end]) not in kept:
                 yield span
         if kept:
@@ -66,6 +68,12 @@ def terms_in(details: str) -> list[Term]:
 def _details(text: str, accounts: Collection[str]) -> list[Span]:
     spans = [*dates(text), *contacts(text, accounts), *addresses(text)]
     return [*spans, *digit_groups(_without(text, spans))]
+
+
+def _whole(text: str, span: Span) -> Span:
+    if span.label is Label.PLACE:
+        return whole_address(text, span)
+    return whole_number(text, span) if span.label in (Label.PHONE, Label.NUMBER) else span
 
 
 def _names(text: str) -> list[Term]:

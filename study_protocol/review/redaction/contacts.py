@@ -5,6 +5,7 @@ Every pattern either has a bounded length or can start only at the start of a ru
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from study_protocol.review.redaction.spans import Label, Span, identity
@@ -81,7 +82,11 @@ _ANNOUNCED_ID = _pattern(r"""
         (?: [ ] is )? | (?: [学工证卡账] | 护照 | 病历 ) 号码? 是? )
     [\s:\#]{0,3} (?P<number> [a-z]{0,4} -? \d (?: [ -]? \d ){3,20} [a-z]? ) \b
 """)
-_DIGIT_GROUPS = _pattern(rf"{_START} (?<!\d[ :/-]) \d{{2,4}} (?: [ .-] \d{{2,7}} ){{1,5}} (?! [:/]\d ) {_END}")
+_DIGIT_GROUPS = _pattern(
+    rf"{_START} (?<!\d[ :/-]) (?: \(\d{{1,5}}\) [ -]? \d{{1,9}} | \d{{1,6}} (?: -\d (?=-) )? [ .-] \d{{2,8}} ) (?: [ .-] \d{{2,8}} ){{0,4}} (?! [:/]\d ) {_END}"
+)
+_DIGITS_BEFORE = _pattern(r"(?: \(\d{1,5}\) [ -]? )? (?: \d{1,8} - ){0,4} \Z")
+_DIGITS_AFTER = _pattern(r"(?: - \d+ )*")
 
 
 def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
@@ -105,14 +110,23 @@ def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
         yield _span(match.start("number"), match["number"], Label.NUMBER)
 
 
+def whole_number(text: str, number: Span) -> Span:
+    """The number with any area code or further groups that its pattern did not expect."""
+    before = _DIGITS_BEFORE.search(text, max(0, number.start - 40), number.start)
+    after = _DIGITS_AFTER.match(text, number.end)
+    return replace(number, start=before.start() if before else number.start, end=after.end() if after else number.end)
+
+
 def digit_groups(text: str) -> Iterator[Span]:
     """Phone numbers in any other country's grouping. Dates must be taken out of the text first."""
     for match in _DIGIT_GROUPS.finditer(text):
-        groups = re.split(r"\D", match[0])
-        are_amounts = all(group.endswith(("0", "5")) for group in groups) or groups[-1] == "000"
+        groups = re.findall(r"\d+", match[0])
+        are_amounts = all(group.endswith(("00", "50")) for group in groups) or groups[-1] == "000"
         are_years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
-        are_decimals = re.fullmatch(r"\d+\.\d+(?:[ -]\d+\.\d+)*", match[0])
-        if sum(map(len, groups)) >= 8 and not (are_amounts or are_years or are_decimals):
+        are_decimals = re.fullmatch(r"\d{1,3}\.\d+(?:[ -]\d+\.\d+)*", match[0])
+        is_range = re.fullmatch(r"\d+[05]-\d+[05]", match[0]) and int(groups[0]) < int(groups[1]) <= 2 * int(groups[0])
+        are_scores = " " in match[0] and len(groups) > 5
+        if sum(map(len, groups)) >= 7 and not (are_amounts or are_years or are_decimals or is_range or are_scores):
             yield _span(match.start(), match[0], Label.PHONE)
 
 

@@ -1,22 +1,23 @@
 """Finding every mention of known terms, and telling which mentions are of the same person."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+
+import regex
 
 from study_protocol.review.redaction.chinese import short_forms
 from study_protocol.review.redaction.english import reads_as_name
 from study_protocol.review.redaction.lexicon import can_be_name, cues, is_everyday, tag
 from study_protocol.review.redaction.spans import Label, Span, Term, fold, identity, plain
 
-_EDGE = r"[^\W_一-鿿]"
-_TOKEN = re.compile(f"{_EDGE}+|[一-鿿]")
+_EDGE = r"[^\W_\p{Han}]"
+_TOKEN = regex.compile(rf"{_EDGE}+|\p{{Han}}")
 
 
 @dataclass(frozen=True)
 class _Spelling:
-    pattern: re.Pattern[str]
+    pattern: regex.Pattern[str]
     label: Label
     identity: str
     is_ambiguous: bool
@@ -60,21 +61,21 @@ class Mentions:
                             yield Span(*match.span(), spelling.label, spelling.identity)
 
 
-def _is_meant(match: re.Match[str], label: Label) -> bool:
+def _is_meant(match: regex.Match[str], label: Label) -> bool:
     if len(match[0]) == 1:
         return match[0].isupper()
     return (label is Label.PERSON or match[0].istitle()) and reads_as_name(match.string, *match.span())
 
 
-def occurrences(term: Term) -> re.Pattern[str]:
+def occurrences(term: Term) -> regex.Pattern[str]:
     text = fold(term.text).strip()
-    digits = re.findall(r"\d", text)
+    digits = regex.findall(r"\d", text)
     if term.label in (Label.PHONE, Label.NUMBER) and len(digits) > 4 and not any(map(str.isalpha, text)):
-        return re.compile(rf"(?<!\d)[+(]?{'[ ().-]{0,2}'.join(digits)}(?!\d)")
-    body = r"\s+".join(map(re.escape, text.split()))
-    left = f"(?<!{_EDGE})" if re.match(_EDGE, text) else ""
-    right = f"(?!{_EDGE}|'t\\b)" if re.match(_EDGE, text[-1]) else ""
-    return re.compile(left + body + right, re.IGNORECASE)
+        return regex.compile(rf"(?<!\d)[+(]?{'[ ().-]{0,2}'.join(digits)}(?!\d)")
+    body = r"\s+".join(map(regex.escape, text.split()))
+    left = f"(?<!{_EDGE})" if regex.match(_EDGE, text) else ""
+    right = f"(?!{_EDGE}|'t\\b)" if regex.match(_EDGE, text[-1]) else ""
+    return regex.compile(left + body + right, regex.IGNORECASE)
 
 
 def _people(names: list[str]) -> dict[str, str]:

@@ -23,7 +23,7 @@ from study_protocol.review.redaction import Label, Piece, Term, anonymize, redac
         ("I work at Bright Futures.", "I work at [Organization 1]."),
         ("I work at Google.", "I work at [Organization 1]."),
         ("She left Oakwood High for the University of Hull.", "She left [Organization 1] for the [Organization 2]."),
-        ("It's Flat 2, 14 Mill Lane, LS1 4AB.", "It's [Place 1], [Place 2]."),
+        ("Flat 2, 14 Mill Lane, Hexham, NE46 1AB. I like hexham.", "[Place 1]. I like [Place 2]."),
         ("i live at 14 elm road", "i live at [Place 1]"),
         ("On 3 March, yes, March 3rd, or the fourth of July", "On [Date 1], yes, [Date 1], or the [Date 2]"),
         ("2026-03-02 14:30, 02/03/2026, 02.03.2026 or 20260302", "[Date 1], [Date 2], [Date 3] or [Date 4]"),

@@ -31,6 +31,7 @@ DETAILS = {
         "010-55550142",
         "612 345 678",
         "21-43-65-87",
+        "(1413)-1459",
     ],
     "Link": [
         "https://example.org/me?tab=1&x=y#top",
@@ -77,6 +78,7 @@ def test_a_detail_is_masked_whole_and_its_surroundings_are_kept(label, detail):
         ("My student number is 48213.", "My student number is [Number 1]."),
         ("学号是21048", "学号是[Number 1]"),
         ("Hang on...jo@example.org", "Hang on...[Email 1]"),
+        ("Try 372-2-6934-9477 or (0741) 421660792", "Try [Phone 1] or [Number 1]"),
     ],
 )
 def test_the_words_around_a_detail_decide_what_is_masked(text, masked):
