@@ -14,7 +14,7 @@ from study_protocol.participation.reflection import catch_up, still_open
 from study_protocol.participation.steps import ChatStep, Step, next_step
 from study_protocol.participation.turns import TurnTaker
 from study_protocol.safety.events import note_stray_text
-from study_protocol.safety.layer import check_with_model, pending_checks
+from study_protocol.safety.layer import check_with_model, pending_checks, warm_up
 from study_protocol.store.tables import VisitState
 from study_protocol.study import Clock, Study
 
@@ -85,6 +85,8 @@ class Conversations:
 
     async def recover(self) -> None:
         """Take up the risk checks and reflections that the last run of the server left undone."""
+        if self.study.protocol.risk_model.is_local:
+            self._spawn(warm_up(self.study, self._models))
         for visit, messages in await asyncio.to_thread(pending_checks, self.study):
             self._spawn(check_with_model(self.study, self._models, visit, messages, self.clock))
         for who in await asyncio.to_thread(still_open, self.study):

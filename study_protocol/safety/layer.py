@@ -84,6 +84,12 @@ async def check_with_model(
     return risk
 
 
+async def warm_up(study: Study, models: Models) -> None:
+    """Start a local model and have it read the check's instructions, which takes a CPU seconds, before anyone waits."""
+    with suppress(ModelError):
+        await second_check(Gateway(models, study.protocol.risk_model, background=True), [Chat("user", "Hello.")])
+
+
 def pending_checks(study: Study) -> list[tuple[Visit, Sequence[Message]]]:
     """The checks that a restart cut short, each with the conversation up to its message."""
     pending = select(Visit, Message.position).join(Message).where(Message.check_pending)

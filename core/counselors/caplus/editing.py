@@ -25,6 +25,10 @@ _LIST = re.compile(
     re.IGNORECASE,
 )
 _PLAYSCRIPT = re.compile(r'^\n\s*["“]|^\W*(?:you|me|client|user|bot|counsell?or)\W*:', re.IGNORECASE)
+_AS_THE_CLIENT = re.compile(
+    r"\s*(?!.*\byou)(?:I(?:['’]ve| have) (?:been|not)|I (?:feel|keep|lost)|I['’]m (?:feeling|having|struggling)|I .*\bmy\b)",
+    re.IGNORECASE,
+)
 _LEAD_IN = re.compile(
     r"(?:it (?:sounds|seems)(?: to me)?(?: like| as if| as though| that)|I (?:can )?(?:understand|hear|see|sense|imagine) that"
     r"|you mentioned(?: that)?) (?=(?:you|your|it|this|that|there|things|the)\b)|so,? (?=you|it)|听起来，?",
@@ -90,6 +94,7 @@ class Editor:
     def _fault(self, sentence: str, asks: bool, *, first: bool) -> str | None:
         faults = {
             "leak": _LEAK.search(sentence),
+            "spoke_as_client": _AS_THE_CLIENT.match(sentence),
             "claims_human": claims_to_be_human(sentence),
             "unsupported_claim": is_unsupported_claim(sentence, self.evidence),
             "off_limits": any(mentions(sentence, topic) for topic in self.off_limits),

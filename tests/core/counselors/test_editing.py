@@ -22,6 +22,7 @@ async def edited(text, **settings):
         ("That hurts. When was it? And why? Tell me.", "That hurts. When was it?"),
         ("One. Two. Three. Four. Five. Six. And you? Or not?", "One. Two. Three. Four. And you?"),
         ('That hurts.\n\n"It does," you say.\nYou: yes?', "That hurts."),
+        ("I've been awake since I lost my job. I feel for you. Why?", "I feel for you. Why?"),
         ("That hurts. Here are some ideas:\n1. Walk.\n2. Rest.", "That hurts."),
         ("[Reflect, then ask.]\nThe client is sad. That hurts.", "That hurts."),
         ("That hurts. Let's wrap up for today. What else?", "That hurts. What else?"),
