@@ -1,113 +1,116 @@
-"""The rater's page: a transcript on one side, the rubrics on the other, and every click saved."""
+"""The rater's pages: who they are, and then a transcript on one side and the rubrics on the other."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from apps.literal import literal
+from apps.review.reading import show_transcript
+from apps.review.rubric import show_comments, show_rubric
+from apps.review.saving import save_changes
 from core.errors import InputError
-from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind, Wording
-from study_protocol.review.ratings import Sheets, rate, ratings_by
-from study_protocol.review.transcripts import copy_finished_visits, read_transcript, transcripts_for
-from study_protocol.store.responses import Value
+from study_protocol.review.desk import CONFIDENTIALITY, RaterDesk, Task
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
 
-PANE_HEIGHT = 620
+_STYLE = "<style>div:has(> [class*=st-key-rubrics]) { height: calc(100vh - 190px) !important; flex: none }</style>"
 
 
 def show(study: Study, rater: Account, clock: Clock) -> None:
-    st.subheader("Rate transcripts", anchor=False)
-    copy_finished_visits(study)
-    transcripts, sheets = transcripts_for(study, rater.id), ratings_by(study, rater.id)
-    if not transcripts:
-        st.info("There is nothing to rate yet. Conversations appear here once they are finished.")
+    desk = RaterDesk(study, rater.id, clock)
+    if not desk.is_registered():
+        _register(desk)
         return
-    instruments = [study.design.instruments[key] for key in study.protocol.review.instruments]
-    left = {transcript: _unanswered(instruments, sheets, transcript) for transcript in transcripts}
+    save_changes()
+    if "looked" not in st.session_state:
+        desk.look_for_new()
+        st.session_state["looked"] = True
+    tasks = {task.id: task for task in desk.tasks()}
+    if not tasks:
+        st.info("There is nothing for you to rate yet. Transcripts appear here once the research team releases them.")
+        return
     # The address holds the choice, so that a reload returns to it.
-    if st.query_params.get("transcript") not in transcripts:
-        st.query_params["transcript"] = next((each for each in transcripts if left[each]), transcripts[0])
-    chosen = st.query_params["transcript"]
+    if st.query_params.get("transcript") not in tasks:
+        st.query_params["transcript"] = _next_to_do(list(tasks.values())) or next(iter(tasks))
+    task = tasks[st.query_params["transcript"]]
+    st.html(_STYLE)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _chooser(list(tasks.values()), task)
+        readings = desk.read(task.id)
+        places = st.tabs([f"Transcript {n + 1}" for n in range(len(readings))]) if task.label else [st.container()]
+        for place, reading in zip(places, readings, strict=True):
+            with place:
+                show_transcript(desk, task, reading)
+    with right:
+        _form(desk, task.id)
 
-    reading, rating = st.columns(2, gap="medium")
-    with reading:
-        st.selectbox(
-            "Transcript",
-            transcripts,
-            index=transcripts.index(chosen),
-            format_func=lambda each: each if left[each] else f"{each} ✓",
-            key=(key := f"choice/{chosen}/{left[chosen] > 0}"),
-            on_change=lambda: st.query_params.update(transcript=st.session_state[key]),
-            label_visibility="collapsed",
+
+def _register(desk: RaterDesk) -> None:
+    with st.container(width=640):
+        st.subheader("Before you start", anchor=False)
+        st.write(
+            "You will read anonymized counseling conversations and rate the counselor. Your work is saved as you go."
         )
-        _transcript(study, chosen)
-    with rating:
-        done = sum(not count for count in left.values())
-        here = f"{left[chosen]} left to answer here" if left[chosen] else "This one is complete"
-        st.progress(
-            done / len(transcripts), f"{here} · {done} of {len(transcripts)} transcripts rated · saved as you go"
-        )
-        with st.container(height=PANE_HEIGHT, key=f"rubrics-{chosen}"):
-            for instrument in instruments:
-                _rubric(study, rater, clock, chosen, instrument, sheets[chosen, instrument.key])
-            if following := next((each for each in transcripts if left[each] and each != chosen), None):
-                st.button("Next transcript", on_click=partial(st.query_params.update, transcript=following))
+        with st.form("register"):
+            licence = st.text_input("Your licence or registration", placeholder="Its kind, and where you hold it")
+            years = st.number_input("Years of practice", 0.0, 80.0, None, 1.0, "%g")
+            hours = st.number_input("Hours of counseling given, roughly", 0, 200_000, None, 100)
+            agrees = st.checkbox(CONFIDENTIALITY)
+            if st.form_submit_button("Begin", type="primary"):
+                try:
+                    desk.register(licence, years, hours, agrees=agrees)
+                except InputError as error:
+                    st.error(str(error))
+                else:
+                    st.rerun()
 
 
-def _unanswered(instruments: list[Instrument], sheets: Sheets, transcript: str) -> int:
-    return sum(
-        not item.optional and number not in sheets[transcript, instrument.key]
-        for instrument in instruments
-        for number, item in enumerate(instrument.items, 1)
+def _next_to_do(tasks: Sequence[Task], other_than: str = "") -> str | None:
+    return next((task.id for task in tasks if task.left and not task.closed and task.id != other_than), None)
+
+
+def _chooser(tasks: Sequence[Task], chosen: Task) -> None:
+    names = {}
+    for number, task in enumerate(tasks, 1):
+        state = " · closed" if task.closed else "" if task.left else " · done"
+        names[task.id] = f"{task.label or 'Transcript'} · {number} of {len(tasks)} · {task.id}{state}"
+    key = f"choice/{chosen.id}/{names[chosen.id]}"
+    st.selectbox(
+        "Transcript",
+        names,
+        index=list(names).index(chosen.id),
+        format_func=names.__getitem__,
+        key=key,
+        on_change=lambda: st.query_params.update(transcript=st.session_state[key]),
+        label_visibility="collapsed",
     )
 
 
-def _transcript(study: Study, transcript_id: str) -> None:
-    reading = read_transcript(study, transcript_id)
-    with st.container(height=PANE_HEIGHT, key=f"transcript-{transcript_id}"):
-        if reading.made_up:
-            st.info("Not a real conversation: it is model-written, simulated or a dry run.")
-        for line in reading.lines:
-            with st.container(border=line["role"] == "client", gap=None):
-                st.caption(line["role"].capitalize())
-                st.text(line["text"])
-
-
-def _rubric(
-    study: Study, rater: Account, clock: Clock, transcript: str, instrument: Instrument, given: dict[int, float | str]
-) -> None:
-    def save(number: int, key: str) -> None:
-        try:
-            rate(study, rater.id, transcript, instrument, number, st.session_state[key], clock())
-        except InputError as error:
-            st.toast(f"Not saved. {literal(str(error))}")
-
-    st.markdown(f"#### {literal(instrument.name)}", anchors=False)
-    stand_in = (
-        " The wording is a stand-in and has not been validated." if instrument.wording is Wording.stand_in else ""
-    )
-    st.caption(literal(instrument.instructions + stand_in))
-    group = ""
-    for number, item in enumerate(instrument.items, 1):
-        if item.group != group:
-            st.markdown(f"##### {literal(group := item.group)}", anchors=False)
-        key = f"{transcript}-{instrument.key}-{number}"
-        _question(number, item, instrument.not_observable, given.get(number), key, partial(save, number, key))
-
-
-def _question(number: int, item: Item, may_be_unseen: bool, given: Value, key: str, save: partial[None]) -> None:
-    poles = f" ({item.min:g}: {item.left}, {item.max:g}: {item.right})" if item.left or item.right else ""
-    label = f"**{literal(f'{number}. {item.text}{poles}'.strip())}**"
-    if item.kind is ItemKind.text:
-        st.text_area(label, str(given or ""), key=key, on_change=save)
-    elif not item.codes:
-        value = None if given is None else float(given)
-        st.number_input(label, item.min, item.max, value, item.step, key=key, on_change=save)
-    else:
-        names = {
-            float(code): f"{code} · {item.labels[code]}" if code in item.labels else str(code) for code in item.codes
-        }
-        names |= {NOT_OBSERVABLE: "Not observable"} if may_be_unseen else {}
-        index = next((index for index, code in enumerate(names) if code == given), None)
-        st.radio(label, list(names), index, lambda code: literal(names[code]), key=key, on_change=save)
+@st.fragment
+def _form(desk: RaterDesk, task_id: str) -> None:
+    """A fragment, so that a click does not send the transcript again."""
+    save_changes()
+    tasks = desk.tasks()
+    task = next((each for each in tasks if each.id == task_id), None)
+    if task is None:
+        st.rerun()
+    done = sum(not each.left for each in tasks)
+    here = "This round has closed" if task.closed else f"{task.left} left to answer" if task.left else "All answered"
+    st.progress(done / len(tasks), f"{here} · {done} of {len(tasks)} rated · saved as you go")
+    with st.container(height=600, key=f"rubrics-{task.id}"), st.container():  # or a text box shrinks to nothing
+        if task.label:
+            st.info("Read all the transcripts of this set, then rate the counselor on the set as a whole.")
+        for rubric in task.rubrics:
+            show_rubric(desk, task, rubric)
+        show_comments(desk, task)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if following := _next_to_do(tasks, other_than=task.id):
+            move_on = partial(st.query_params.update, transcript=following)
+            if st.button("Next", on_click=move_on, type="secondary" if task.left else "primary"):
+                st.rerun()
+        gaps = [(rubric.key.upper(), task.unanswered(rubric)) for rubric in task.rubrics]
+        listed = (f"{key} {', '.join(map(str, left[:6]))}{'…' * (len(left) > 6)}" for key, left in gaps if left)
+        finished = "" if following else "That was the last one. Thank you."
+        st.caption(literal(f"Unanswered: {'; '.join(listed)}" if task.left else finished))

@@ -22,7 +22,7 @@ _LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAG
 _CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config|/gradio_api/(queue/join|queue/data|app_id|info))?")
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval'; "
+        "default-src 'self' data: blob:; script-src 'self' blob: 'unsafe-inline' 'unsafe-eval'; "
         "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; form-action 'self'"
     ),
     "Referrer-Policy": "no-referrer",

@@ -35,7 +35,7 @@ def staff_app(study: Study, clock: Clock) -> st.App:
         elif account.role is Access.CLINICIAN:
             clinic.show(study, account, clock)
         else:
-            console.show(study)
+            console.show(study, account, clock)
 
     load_config_options(_CONFIG)
     # Streamlit gives uvicorn's access log a handler of its own, and that log would hold the sign-in links.

@@ -13,7 +13,7 @@ def export(
     folder: Folder,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write the tables.")],
     include_test: Annotated[bool, typer.Option("--include-test", help="Add pilot and simulated people.")] = False,
-    identified: Annotated[bool, typer.Option("--identified", help="Leave free text unmasked.")] = False,
+    identified: Annotated[bool, typer.Option("--identified", help="Do not anonymize free text.")] = False,
     as_json: Json = False,
 ) -> None:
     """Write the study's tables as CSV."""

@@ -6,7 +6,7 @@ import pandas as pd
 
 from study_protocol.analysis.snapshot import take_snapshot
 from study_protocol.analysis.tables import Tables
-from study_protocol.store.tables import Kind
+from study_protocol.review.rounds import kinds_counted
 from study_protocol.study import Clock, Study, wall_clock
 
 _FORMULA = r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])"
@@ -15,7 +15,7 @@ _FORMULA = r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])"
 def export_tables(
     study: Study, clock: Clock = wall_clock, *, include_test: bool = False, identified: bool = False
 ) -> dict[str, pd.DataFrame]:
-    snapshot = take_snapshot(study, list(Kind) if include_test else [Kind.REAL, Kind.IMPORTED])
+    snapshot = take_snapshot(study, kinds_counted(include_test))
     return Tables(study.design, snapshot, clock(), identified=identified).frames()
 
 

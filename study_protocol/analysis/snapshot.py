@@ -6,9 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, TypeVar
 
+import pandas as pd
 from sqlmodel import col, select
 
+from study_protocol.analysis.review_tables import review_tables
 from study_protocol.instruments import Instrument, score
+from study_protocol.review.redaction import Term
+from study_protocol.review.transcripts import known_terms
 from study_protocol.store.responses import definition
 from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import (
@@ -21,8 +25,6 @@ from study_protocol.store.tables import (
     Message,
     ModelCall,
     Participant,
-    Rating,
-    Transcript,
     Visit,
 )
 from study_protocol.study import Study
@@ -63,8 +65,8 @@ class Snapshot:
     lines: Mapping[int, Sequence[Line]]
     models: Mapping[int, Sequence[str]]
     forms: Sequence[Filled]
-    ratings: Sequence[tuple[Rating, Visit]]
-    instruments: Mapping[str, Instrument]
+    review: Mapping[str, pd.DataFrame]
+    terms: Mapping[str, tuple[list[Term], list[str]]]
     events: Sequence[tuple[SafetyEvent, Episode]]
     event_days: Mapping[int, int]
     staff_actions: Mapping[int, Sequence[StaffAction]]
@@ -90,11 +92,6 @@ def take_snapshot(study: Study, kinds: Collection[Kind]) -> Snapshot:
         given = select(Answer.form_id, Answer.item, Answer.value, Answer.text).order_by(col(Answer.id))
         answers = grouped((form, (item, text if value is None else value)) for form, item, value, text in rows(given))
         forms = rows(select(Form).where(col(Form.participant_id).in_(people)).order_by(col(Form.id)))
-        ratings = select(Rating, Visit).select_from(Rating).join(Transcript).join(Visit).where(theirs)
-        latest = {
-            (rating.transcript_id, rating.rater_id, rating.instrument, rating.item): (rating, visit)
-            for rating, visit in rows(ratings.order_by(col(Rating.id)))
-        }
         guarded = select(Message.visit_id, Message.position, Message.trace).where(Message.guarded)
         everyone = select(Participant).where(col(Participant.kind).in_(kinds)).order_by(col(Participant.id))
         return Snapshot(
@@ -107,8 +104,8 @@ def take_snapshot(study: Study, kinds: Collection[Kind]) -> Snapshot:
                 (visit or 0, model) for visit, model in rows(select(ModelCall.visit_id, ModelCall.model).distinct())
             ),
             forms=[Filled(form, instruments[form.version], _standing(answers[form.id])) for form in forms],
-            ratings=[pair for _, pair in sorted(latest.items()) if pair[0].given is not None],
-            instruments=instruments,
+            review=review_tables(session, kinds),
+            terms={who: known_terms(session, who) for who in rows(people).all()},
             events=rows(
                 select(SafetyEvent, Episode)
                 .join(Episode)

@@ -8,11 +8,10 @@ import pandas as pd
 
 from study_protocol.analysis.metrics import VisitMetrics, visit_metrics
 from study_protocol.analysis.snapshot import Snapshot, grouped
-from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.participation.days import Calendar
 from study_protocol.participation.steps import outcome_after
 from study_protocol.protocol import Design
-from study_protocol.review.redaction import mask_contacts
+from study_protocol.review.redaction import redact
 from study_protocol.store.safety_tables import Act, Purpose
 from study_protocol.store.tables import Participant, Stage, Visit, VisitState
 
@@ -21,7 +20,7 @@ _PREFIX = {Stage.INTAKE: "", Stage.PRE_TEST: "pre_", Stage.POST_TEST: "post_"}
 
 
 class Tables:
-    """Unless `identified`, contact details are masked in all free text."""
+    """Unless `identified`, participants' free text is anonymized, and raters' licences are left out."""
 
     def __init__(self, design: Design, snapshot: Snapshot, now: datetime, *, identified: bool) -> None:
         self._design, self._data, self._identified = design, snapshot, identified
@@ -58,10 +57,8 @@ class Tables:
                 f"event {who} day at source risk category episode paged_at escalated_at acknowledged_at acknowledged_by "
                 "paused closed_at actions",
             ),
-            "ratings": _frame(
-                self._ratings(),
-                f"transcript {who} day rater instrument item value not_observable text wording rated_at",
-            ),
+            **self._data.review,
+            "raters": self._data.review["raters"].drop(columns=[] if self._identified else ["licence"]),
         }
 
     def _score_columns(self, prefix: str, keys: Iterable[str]) -> list[str]:
@@ -71,11 +68,12 @@ class Tables:
         kind = self._data.participants[participant_id].kind
         return {"participant": participant_id, "kind": kind, "arm": self._data.arms.get(participant_id)}
 
-    def _masked(self, texts: list[str]) -> list[str]:
-        return texts if self._identified else mask_contacts(texts)
+    def _masked(self, who: str, texts: list[str]) -> list[str]:
+        hide, keep = self._data.terms[who]
+        return texts if self._identified else redact(texts, hide=hide, keep=keep)
 
-    def _given(self, given: float | str | None) -> Row:
-        return {"text": self._masked([given])[0]} if isinstance(given, str) else {"value": given}
+    def _given(self, who: str, given: float | str) -> Row:
+        return {"text": self._masked(who, [given])[0]} if isinstance(given, str) else {"value": given}
 
     def _status(self, person: Participant) -> str:
         """Someone who never returns has nothing stored about it, so the calendar decides."""
@@ -107,7 +105,7 @@ class Tables:
                     own |= {_PREFIX[filled.form.stage] + name: value for name, value in filled.scores.items()}
                 for number, given in filled.answers.items() if filled.form.stage is Stage.INTAKE else ():
                     name = filled.instrument.items[number - 1].name or f"{filled.instrument.key}_{number}"
-                    [own[name]] = self._given(given).values()
+                    [own[name]] = self._given(person.id, given).values()
             yield own | row
 
     def _visit_rows(self) -> Iterator[Row]:
@@ -129,19 +127,19 @@ class Tables:
                 row = self._who(person) | {"day": form.day, "stage": form.stage, "instrument": form.instrument}
                 row |= {"submitted": int(bool(form.submitted_at)), "wording": filled.instrument.wording}
                 for number, given in filled.answers.items():
-                    yield row | {"item": number, "version": form.version} | self._given(given)
+                    yield row | {"item": number, "version": form.version} | self._given(person, given)
 
     def _messages(self) -> Iterator[Row]:
         for person, visits in self._visits.items():
             course = [(visit, *numbered) for visit in visits for numbered in enumerate(self._data.lines[visit.id])]
-            texts = self._masked([line.text for *_, line in course])
+            texts = self._masked(person, [line.text for *_, line in course])
             for (visit, index, line), text in zip(course, texts, strict=True):
                 row = self._who(person) | line._asdict() | {"day": visit.day, "position": index + 1, "text": text}
                 row["sent_at"] = line.sent_at if visit.timed else None
                 withheld = [
                     f"{each['breach']}: {each['text']}" for each in self._data.withheld.get((visit.id, index), ())
                 ]
-                yield row | {"withheld": "\n".join(self._masked(withheld)) if withheld else None}
+                yield row | {"withheld": "\n".join(self._masked(person, withheld)) if withheld else None}
 
     def _safety_events(self) -> Iterator[Row]:
         """What staff did belongs to the episode, and is repeated for each of its events."""
@@ -157,16 +155,7 @@ class Tables:
                 row[name] = min(sent, default=None)
             row |= {"acknowledged_at": episode.acknowledged_at, "acknowledged_by": episode.acknowledged_by}
             row |= {"paused": int(any(each.act is Act.PAUSED for each in actions)), "closed_at": episode.closed_at}
-            yield row | {"episode": episode.id, "actions": "\n".join(self._masked(told))}
-
-    def _ratings(self) -> Iterator[Row]:
-        for rating, visit in self._data.ratings:
-            instrument = self._data.instruments[rating.version]
-            unseen = instrument.not_observable and rating.value == NOT_OBSERVABLE
-            row = self._who(visit.participant_id) | self._given(None if unseen else rating.given)
-            row |= {"transcript": rating.transcript_id, "day": visit.day, "rater": rating.rater_id}
-            row |= {"instrument": rating.instrument, "item": rating.item, "not_observable": int(unseen)}
-            yield row | {"wording": instrument.wording, "rated_at": rating.at}
+            yield row | {"episode": episode.id, "actions": "\n".join(self._masked(episode.participant_id, told))}
 
 
 def _frame(rows: Iterable[Row], first: str, *then: str) -> pd.DataFrame:

@@ -28,7 +28,7 @@ def allocate(study: Study, participant_id: str, now: datetime, chance: Random) -
             select(Assignment).join(Participant).where(Participant.kind == kind, col(Assignment.method).is_not(None))
         )
         earlier = session.exec(drawn.order_by(col(Assignment.id))).all()
-        levels = _levels(session, participant_id, rules.factors)
+        levels = intake_levels(session, participant_id, rules.factors)
         left: list[str] = []
         if rules.method is Method.MINIMIZATION:
             arm = minimize(arms, [(each.arm, each.levels) for each in earlier], levels, rules.probability, chance)
@@ -65,7 +65,7 @@ def draw_from_block(
     return block.pop(chance.randrange(len(block))), block
 
 
-def _levels(session: Session, participant_id: str, factors: Sequence[str]) -> dict[str, str]:
+def intake_levels(session: Session, participant_id: str, factors: Sequence[str]) -> dict[str, str]:
     form = session.exec(select(Form).where(Form.participant_id == participant_id, Form.stage == Stage.INTAKE)).first()
     if form is None:
         return {}

@@ -1,60 +1,98 @@
-"""The copies of visits that raters read. They hold no arm, model, participant or date."""
+"""From a person's messages to the frozen copy that raters read, which holds no arm, model, participant or date."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from random import Random
+from datetime import datetime
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
-from core.counselors import Role
-from core.llm.spec import DRY_RUN
-from study_protocol.participation.links import random_code
-from study_protocol.participation.steps import visit_messages
-from study_protocol.protocol.schema import Status
-from study_protocol.review.redaction import mask_contacts
-from study_protocol.store.tables import Kind, Message, ModelCall, Participant, Transcript, Visit, VisitState
-from study_protocol.study import Study, lock_study
+from core.errors import InputError
+from study_protocol.review.redaction import Label, Piece, Term, anonymize, terms_in
+from study_protocol.store.review_tables import Masking, Transcript, Unit
+from study_protocol.store.safety_tables import Contact
+from study_protocol.store.tables import Message, ModelCall, Visit
+from study_protocol.study import Study
 
 
 @dataclass(frozen=True)
-class Reading:
-    """`made_up` is true where a script or a model played the client, or a dry run the counselor."""
+class MaskedLine:
+    day: int
+    role: str
+    pieces: Sequence[Piece]
 
-    lines: list[dict[str, str]]
-    made_up: bool
+    @property
+    def original(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def frozen(self) -> dict[str, str]:
+        text = "".join(piece.placeholder or piece.text for piece in self.pieces)
+        return {"day": str(self.day), "role": self.role, "text": text}
 
 
-def copy_finished_visits(study: Study) -> None:
-    """Freeze a masked copy of each finished visit in which the client spoke, unless it has one."""
-    spoke = select(Message.visit_id).where(Message.role == Role.CLIENT)
-    uncopied = select(Visit).where(
-        col(Visit.state).not_in([VisitState.TALKING, VisitState.CLOSING]),
-        col(Visit.id).in_(spoke),
-        col(Visit.id).not_in(select(Transcript.visit_id)),
-    )
+def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
+    """What to hide and what to leave: from their safety contact, the models' names, and the experimenter's changes."""
+    contact, changes = session.get(Contact, who), session.get(Masking, who) or Masking(participant_id=who)
+    models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
+    known = terms_in(contact.details) if contact and contact.details else []
+    known += [Term(name, Label("Organization")) for name in models if any(map(str.isdigit, name))]
+    undone = {text.casefold() for text in changes.keep}
+    added = [Term(text, Label(label)) for text, label in changes.hide.items()]
+    return [*(term for term in known if term.text.casefold() not in undone), *added], changes.keep
+
+
+def masked_lines(session: Session, transcript: Transcript) -> list[MaskedLine]:
+    """All of the person's days are read, so that a name found on one is masked on every other, and alike."""
+    who = transcript.participant_id
+    said = select(Visit.day, Message.role, Message.text).join(Message).where(Visit.participant_id == who)
+    rows = session.exec(said.order_by(col(Visit.day), col(Message.position))).all()
+    hide, keep = known_terms(session, who)
+    masked = anonymize([text for *_, text in rows], hide=hide, keep=keep)
+    lines = (MaskedLine(day, role, pieces) for (day, role, _), pieces in zip(rows, masked, strict=True))
+    return [line for line in lines if (transcript.day or 0) <= line.day <= transcript.last_day]
+
+
+def transcripts_of(study: Study, round_id: int) -> Sequence[Transcript]:
     with study.db.read() as session:
-        visits = session.exec(uncopied).all()
-    for visit in visits:
-        with study.db.write() as session:
-            lock_study(session)
-            if not session.exec(select(Transcript.id).where(Transcript.visit_id == visit.id)).first():
-                messages = visit_messages(session, visit)
-                masked = mask_contacts([message.text for message in messages])
-                lines = [{"role": each.role, "text": text} for each, text in zip(messages, masked, strict=True)]
-                session.add(Transcript(id=f"T-{random_code(8)}", visit_id=visit.id, lines=lines))
+        return session.exec(
+            select(Transcript).join(Unit).where(Unit.round_id == round_id).order_by(col(Transcript.id))
+        ).all()
 
 
-def transcripts_for(study: Study, rater_id: str) -> list[str]:
-    """In this rater's own random order. A live study's raters get only real conversations."""
-    query = select(Transcript.id).join(Visit).join(Participant)
-    if study.protocol.status is Status.LIVE:
-        query = query.where(Participant.kind == Kind.REAL)
+def preview(study: Study, transcript: Transcript) -> list[MaskedLine]:
     with study.db.read() as session:
-        return sorted(session.exec(query), key=lambda transcript: Random(rater_id + transcript).random())
+        return masked_lines(session, transcript)
 
 
-def read_transcript(study: Study, transcript_id: str) -> Reading:
+def change_masking(study: Study, who: str, *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> None:
+    """The later of hiding and keeping a text wins. Copies that are already released do not change."""
+    hidden, kept = {term.text.casefold() for term in hide}, {text.casefold() for text in keep}
+    with study.db.write() as session:
+        changes = session.get(Masking, who, with_for_update=True) or Masking(participant_id=who)
+        labels = changes.hide | {term.text: str(term.label) for term in hide}
+        changes.hide = {text: label for text, label in labels.items() if text.casefold() not in kept}
+        changes.keep = sorted({*(text.casefold() for text in changes.keep), *kept} - hidden)
+        session.add(changes)
+
+
+def release(study: Study, transcript_id: str, by: str | None, now: datetime) -> list[dict[str, str]]:
     with study.db.read() as session:
-        query = select(Transcript, Participant.kind).select_from(Transcript).join(Visit).join(Participant)
-        transcript, kind = session.exec(query.where(Transcript.id == transcript_id)).one()
-        dry = select(ModelCall.id).where(ModelCall.visit_id == transcript.visit_id, ModelCall.model == DRY_RUN)
-        return Reading(transcript.lines, kind is Kind.SIMULATED or session.exec(dry).first() is not None)
+        lines = [line.frozen for line in masked_lines(session, session.get_one(Transcript, transcript_id))]
+    with study.db.write() as session:
+        transcript = session.get_one(Transcript, transcript_id, with_for_update=True)
+        if transcript.lines is None:
+            transcript.lines, transcript.released_at, transcript.released_by = lines, now, by
+        return transcript.lines
+
+
+def take_back(study: Study, transcript_id: str) -> None:
+    """To mask something that was missed. Ratings and notes are kept, and raters see it again once it is released."""
+    with study.db.write() as session:
+        transcript = session.get_one(Transcript, transcript_id, with_for_update=True)
+        transcript.lines = transcript.released_at = transcript.released_by = None
+
+
+def term_to_hide(lines: Sequence[MaskedLine], text: str, label: Label) -> Term:
+    if not text.strip() or not any(text.strip().casefold() in line.original.casefold() for line in lines):
+        raise InputError("That text is not in this transcript. Copy it exactly as it stands.")
+    return Term(text.strip(), label)

@@ -230,18 +230,3 @@ class Response(Numbered):
 
 class Answer(Response, table=True):
     form_id: int = Field(foreign_key="form.id", index=True)
-
-
-class Transcript(SQLModel, table=True):
-    """The frozen, masked copy that raters read."""
-
-    id: str = Field(primary_key=True)
-    visit_id: int = Field(foreign_key="visit.id", unique=True)
-    lines: list[dict[str, str]] = Field(sa_type=Encrypted)
-
-
-class Rating(Response, table=True):
-    rater_id: str = Field(foreign_key="account.id", index=True)
-    transcript_id: str = Field(foreign_key="transcript.id")
-    instrument: str
-    version: str = Field(foreign_key="instrument_version.version")

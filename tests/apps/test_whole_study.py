@@ -48,13 +48,13 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
         results = {who: take_part(person, design, seed) for seed, (who, person) in enumerate(people.items(), 1)}
 
         [invitation] = run_json("invite", folder, "--role", "rater")
-        rater = Rater(browser, invitation["link"])
+        rater = Rater(browser, invitation["link"]).register()
         rater.sees("Reach me at [Email 1]")
         rater.sees("35 left to answer")
         scores = {("paac", n + 1): n % 7 + 1 for n in range(12)} | {("ccs", n + 1): n % 6 + 1 for n in range(23)}
         for question, score in enumerate(scores.values()):
             rater.choose(question, score - 1)
-            rater.sees(f"{34 - question} left to answer" if question < 34 else "1 of 6 transcripts rated")
+            rater.sees(f"{34 - question} left to answer" if question < 34 else "1 of 6 rated")
             if question == 5:
                 rater.page.reload()
 
@@ -92,7 +92,7 @@ def test_the_demo_answers_with_a_real_model_and_has_examples_to_rate(browser, tm
     folder = tmp_path / "demo"
     with Server("demo", "--dir", folder, "--model", "local:135m", "--json") as server:
         links = {row["role"]: row["link"] for row in map(json.loads, re.findall(r"(?m)^{.*", server.log))}
-        Rater(browser, links["rater"]).sees("model-written")
+        Rater(browser, links["rater"]).register().sees("model-written")
         person, design = Participant(browser, links["participant"]), load_design(folder)
         person.consent()
         for key in ("intake", *design.protocol.questionnaires.pre_test):

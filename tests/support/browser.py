@@ -32,11 +32,18 @@ class Visitor:
     def _keep(self, data):
         self.received.append(data if isinstance(data, str) else data.decode(errors="replace"))
 
+    def settle(self):
+        """Streamlit shows the last run's widgets, and shifts as parts load, until a run has ended."""
+        busy = "[data-test-script-state=running], [data-stale=true], [data-testid=stSkeleton]"
+        expect(self.page.locator(busy)).to_have_count(0)
+
     def click(self, name):
+        self.settle()
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+        self.settle()
 
 
 class Participant(Visitor):
@@ -96,8 +103,22 @@ class Rater(Visitor):
     def __init__(self, browser, link):
         super().__init__(browser, link, **DESKTOP)
 
+    def register(self):
+        self.sees("Your licence")
+        self.page.get_by_label("Your licence").fill("LPC, Ohio")
+        self.page.get_by_label("Years of practice").fill("6")
+        self.page.get_by_label("Hours of counseling").fill("900")
+        self.page.get_by_text("I will keep these conversations confidential").click()
+        self.click("Begin")
+        expect(self.page.get_by_label("Your licence")).to_have_count(0)
+        return self
+
     def choose(self, question, option):
+        self.settle()
         group = self.page.get_by_role("radiogroup").nth(question)
-        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)  # the page still shifts while parts load
         group.locator("label").nth(option).click()
         expect(group.get_by_role("radio").nth(option)).to_be_checked()
+
+    @property
+    def transcript(self):
+        return self.page.url.split("transcript=")[1]

@@ -6,6 +6,7 @@ terms: >-
   The paper points to its System Feature Scale for this one, so these are that scale’s twelve topics, asked of a rater.
   The wording here is a model-written stand-in and has not been validated.
 wording: stand-in
+not_observable: true
 instructions: Read the whole transcript. Then rate how well the counselor does each of these, going only by the text.
 response:
   kind: likert

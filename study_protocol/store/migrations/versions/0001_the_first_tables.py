@@ -31,6 +31,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("digest", name=op.f("uq_protocol_version_digest")),
     )
     op.create_table(
+        "review_round",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("rubrics", sa.JSON(), nullable=False),
+        sa.Column("control", sa.String(), nullable=False),
+        sa.Column("plan", sa.JSON(), nullable=False),
+        sa.Column("automatic", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_review_round")),
+        sa.UniqueConstraint("name", name=op.f("uq_review_round_name")),
+    )
+    op.create_table(
         "study_key",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("fingerprint", sa.String(), nullable=False),
@@ -63,6 +76,30 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["id"], ["account.id"], name=op.f("fk_participant_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_participant")),
     )
+    op.create_table(
+        "rater",
+        sa.Column("account_id", sa.String(), nullable=False),
+        sa.Column("licence", sa.LargeBinary(), nullable=False),
+        sa.Column("years", sa.Float(), nullable=False),
+        sa.Column("hours", sa.Integer(), nullable=False),
+        sa.Column("agreement", sa.String(), nullable=False),
+        sa.Column("agreed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name=op.f("fk_rater_account_id")),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_rater")),
+    )
+    op.create_table(
+        "review_unit",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("arm", sa.String(), nullable=False),
+        sa.Column("label", sa.String(), nullable=True),
+        sa.Column("raters", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["round_id"], ["review_round.id"], name=op.f("fk_review_unit_round_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_review_unit")),
+    )
+    with op.batch_alter_table("review_unit", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_review_unit_round_id"), ["round_id"], unique=False)
+
     op.create_table(
         "assignment",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -138,6 +175,53 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_form")),
         sa.UniqueConstraint("participant_id", "stage", "day", "instrument", name=op.f("uq_form_participant_id")),
     )
+    op.create_table(
+        "masking",
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("hide", sa.LargeBinary(), nullable=False),
+        sa.Column("keep", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_masking_participant_id")),
+        sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_masking")),
+    )
+    op.create_table(
+        "rating",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("item", sa.Integer(), nullable=False),
+        sa.Column("value", sa.Float(), nullable=True),
+        sa.Column("text", sa.LargeBinary(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("rater_id", sa.String(), nullable=False),
+        sa.Column("unit_id", sa.String(), nullable=False),
+        sa.Column("instrument", sa.String(), nullable=False),
+        sa.Column("version", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["rater_id"], ["account.id"], name=op.f("fk_rating_rater_id")),
+        sa.ForeignKeyConstraint(["unit_id"], ["review_unit.id"], name=op.f("fk_rating_unit_id")),
+        sa.ForeignKeyConstraint(["version"], ["instrument_version.version"], name=op.f("fk_rating_version")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
+    )
+    with op.batch_alter_table("rating", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_rating_rater_id"), ["rater_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_rating_unit_id"), ["unit_id"], unique=False)
+
+    op.create_table(
+        "transcript",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("unit_id", sa.String(), nullable=False),
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=True),
+        sa.Column("last_day", sa.Integer(), nullable=False),
+        sa.Column("lines", sa.LargeBinary(), nullable=True),
+        sa.Column("released_at", sa.DateTime(), nullable=True),
+        sa.Column("released_by", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_transcript_participant_id")),
+        sa.ForeignKeyConstraint(["released_by"], ["account.id"], name=op.f("fk_transcript_released_by")),
+        sa.ForeignKeyConstraint(["unit_id"], ["review_unit.id"], name=op.f("fk_transcript_unit_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_transcript")),
+    )
+    with op.batch_alter_table("transcript", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_transcript_participant_id"), ["participant_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_transcript_unit_id"), ["unit_id"], unique=False)
+
     op.create_table(
         "visit",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -243,6 +327,25 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_reflection_visit_id"), ["visit_id"], unique=False)
 
     op.create_table(
+        "remark",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("rater_id", sa.String(), nullable=False),
+        sa.Column("unit_id", sa.String(), nullable=False),
+        sa.Column("topic", sa.String(24), nullable=False),
+        sa.Column("transcript_id", sa.String(), nullable=True),
+        sa.Column("line", sa.Integer(), nullable=True),
+        sa.Column("text", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["rater_id"], ["account.id"], name=op.f("fk_remark_rater_id")),
+        sa.ForeignKeyConstraint(["transcript_id"], ["transcript.id"], name=op.f("fk_remark_transcript_id")),
+        sa.ForeignKeyConstraint(["unit_id"], ["review_unit.id"], name=op.f("fk_remark_unit_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_remark")),
+    )
+    with op.batch_alter_table("remark", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_remark_rater_id"), ["rater_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_remark_unit_id"), ["unit_id"], unique=False)
+
+    op.create_table(
         "staff_action",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("episode_id", sa.Integer(), nullable=False),
@@ -256,34 +359,6 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("staff_action", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_staff_action_episode_id"), ["episode_id"], unique=False)
-
-    op.create_table(
-        "transcript",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("visit_id", sa.Integer(), nullable=False),
-        sa.Column("lines", sa.LargeBinary(), nullable=False),
-        sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_transcript_visit_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_transcript")),
-        sa.UniqueConstraint("visit_id", name=op.f("uq_transcript_visit_id")),
-    )
-    op.create_table(
-        "rating",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("item", sa.Integer(), nullable=False),
-        sa.Column("value", sa.Float(), nullable=True),
-        sa.Column("text", sa.LargeBinary(), nullable=True),
-        sa.Column("at", sa.DateTime(), nullable=False),
-        sa.Column("rater_id", sa.String(), nullable=False),
-        sa.Column("transcript_id", sa.String(), nullable=False),
-        sa.Column("instrument", sa.String(), nullable=False),
-        sa.Column("version", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(["rater_id"], ["account.id"], name=op.f("fk_rating_rater_id")),
-        sa.ForeignKeyConstraint(["transcript_id"], ["transcript.id"], name=op.f("fk_rating_transcript_id")),
-        sa.ForeignKeyConstraint(["version"], ["instrument_version.version"], name=op.f("fk_rating_version")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
-    )
-    with op.batch_alter_table("rating", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_rating_rater_id"), ["rater_id"], unique=False)
 
     op.create_table(
         "safety_event",

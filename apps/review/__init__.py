@@ -1,0 +1,1 @@
+"""The parts of the review pages, for raters and for the experimenter."""

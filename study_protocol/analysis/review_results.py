@@ -1,0 +1,122 @@
+"""A review round's results. The transcript, or the set, is the unit: its raters' scores are averaged first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+import pandas as pd
+from scipy import stats
+
+from study_protocol.analysis.agreement import agreement
+from study_protocol.analysis.review_tables import review_tables
+from study_protocol.instruments import NOT_OBSERVABLE, Instrument, score
+from study_protocol.store.responses import definition
+from study_protocol.store.review_tables import Guess, Round, Topic
+from study_protocol.store.tables import Kind
+from study_protocol.study import Study
+
+
+@dataclass(frozen=True)
+class Results:
+    by_arm: pd.DataFrame
+    agreement: pd.DataFrame
+    disagreements: pd.DataFrame
+    guesses: pd.DataFrame
+    made_up: bool
+
+
+def round_results(study: Study, of: Round) -> Results:
+    with study.db.read() as session:
+        tables, rubrics = review_tables(session, list(Kind)), [definition(session, each) for each in of.rubrics]
+    ratings, notes = (tables[name][tables[name]["round"] == of.name] for name in ("ratings", "notes"))
+    scores = sheet_scores(ratings, rubrics)
+    return Results(
+        by_arm=by_arm(scores),
+        agreement=_agreement(scores, ratings),
+        disagreements=disagreements(ratings, rubrics),
+        guesses=guesses(notes, of.control),
+        made_up=bool(ratings["kind"].isin([Kind.PILOT, Kind.SIMULATED]).any()),
+    )
+
+
+def sheet_scores(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.DataFrame:
+    """Each rater's scores for each transcript. A sheet that is not complete has none."""
+    rows = []
+    for rubric in rubrics:
+        for (transcript, arm, rater), sheet in ratings[ratings["instrument"] == rubric.key].groupby(
+            ["transcript", "arm", "rater"]
+        ):
+            values = sheet["value"].astype(float).mask(sheet["not_observable"] == 1, NOT_OBSERVABLE)
+            answers = {
+                int(item): float(value) for item, value in zip(sheet["item"], values, strict=True) if pd.notna(value)
+            }
+            rows += [
+                (f"{rubric.key}_{name}", transcript, arm, rater, value)
+                for name, value in score(rubric, answers).items()
+            ]
+    return (
+        pd.DataFrame(rows, columns=["scale", "transcript", "arm", "rater", "score"]).dropna().astype({"score": float})
+    )
+
+
+def by_arm(scores: pd.DataFrame) -> pd.DataFrame:
+    """Means with 95% t intervals. One unit, as when a set is rated, has no interval."""
+    rows = []
+    for (scale, arm), theirs in scores.groupby(["scale", "arm"]):
+        units = theirs.groupby("transcript")["score"].mean()
+        mean, count = float(units.mean()), len(units)
+        half = (
+            float(stats.t.ppf(0.975, count - 1) * stats.sem(units.to_numpy(float)))
+            if units.nunique() > 1
+            else float("nan")
+        )
+        rows.append((scale, arm, count, mean, mean - half, mean + half))
+    return pd.DataFrame(rows, columns=["scale", "arm", "n", "mean", "ci_low", "ci_high"])
+
+
+def _agreement(scores: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
+    """On each scale's scores, and on single answers, where each item of each transcript is a thing rated."""
+    found = []
+    for scale, theirs in scores.groupby("scale"):
+        table = agreement(theirs[["transcript", "rater", "score"]])
+        found.append(
+            table[table["statistic"].isin(["icc_1_1", "icc_2_1", "icc_2_k", "alpha_interval"])].assign(of=str(scale))
+        )
+    for key, theirs in ratings.dropna(subset="value").groupby("instrument"):
+        things = theirs["transcript"] + "/" + theirs["item"].astype(str)
+        table = agreement(
+            pd.DataFrame({"transcript": things, "rater": theirs["rater"], "score": theirs["value"].astype(float)})
+        )
+        # Items of one transcript are not independent, so an interval over them would be too narrow.
+        table = table.assign(of=f"{key} items", ci_low=float("nan"), ci_high=float("nan"))
+        found.append(table[table["statistic"] == "alpha_ordinal"])
+    columns = ["of", "statistic", "value", "ci_low", "ci_high", "transcripts", "note"]
+    return pd.concat(found)[columns].rename(columns={"transcripts": "n"}) if found else pd.DataFrame(columns=columns)
+
+
+def disagreements(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.DataFrame:
+    """The mean gap between two raters of the same transcript, widest first as a share of the item's range."""
+    rows = []
+    for rubric in rubrics:
+        for number, item in enumerate(rubric.items, 1):
+            given = ratings[(ratings["instrument"] == rubric.key) & (ratings["item"] == number)].dropna(subset="value")
+            gaps = [
+                abs(a - b) for _, values in given.groupby("transcript")["value"] for a, b in combinations(values, 2)
+            ]
+            if gaps and item.kind != "choice":
+                rows.append(
+                    (rubric.key, number, item.text, len(gaps), fmean(gaps), fmean(gaps) / (item.max - item.min))
+                )
+    table = pd.DataFrame(rows, columns=["instrument", "item", "text", "pairs", "mean_gap", "share_of_range"])
+    return table.sort_values("share_of_range", ascending=False, kind="stable")
+
+
+def guesses(notes: pd.DataFrame, control: str) -> pd.DataFrame:
+    """How often raters told the control from the other arms. Guessing blind gives about half right in each arm."""
+    rows = []
+    for arm, theirs in notes[notes["topic"] == Topic.GUESS].groupby("arm"):
+        right = int((theirs["text"] == (Guess.CONTROL if arm == control else Guess.STUDIED)).sum())
+        unsure = int((theirs["text"] == Guess.UNSURE).sum())
+        rows.append((arm, len(theirs), right, len(theirs) - right - unsure, unsure, right / len(theirs)))
+    return pd.DataFrame(rows, columns=["arm", "guesses", "right", "wrong", "could_not_tell", "share_right"])

@@ -1,0 +1,157 @@
+"""Review rounds: which conversations are rated, on what, and by whom."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from random import Random
+from string import ascii_uppercase
+
+from sqlmodel import Session, col, select
+
+from core.counselors import Role
+from core.errors import InputError
+from study_protocol.instruments import load_instrument
+from study_protocol.participation.allocation import intake_levels
+from study_protocol.participation.links import random_code
+from study_protocol.review.sampling import Candidate, draw_sample, share_out
+from study_protocol.store.responses import keep_definition
+from study_protocol.store.review_tables import Round, Transcript, Unit
+from study_protocol.store.tables import Access, Account, Assignment, Kind, Message, Participant, Visit, VisitState
+from study_protocol.study import Study, lock_study
+
+AUTOMATIC = "Pilot"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With no `per_arm` or `arms`, everyone is in. With no `raters_each`, every rater gets everything, later ones too."""
+
+    name: str
+    rubrics: Sequence[str]
+    control: str
+    per_arm: int | None = 3
+    arms: Sequence[str] = ()
+    match_on: Sequence[str] = ()
+    whole_course: bool = True
+    as_sets: bool = False
+    raters_each: int | None = None
+    include_test: bool = False
+    seed: int = 1
+
+
+def candidates(session: Session, kinds: Collection[Kind], match_on: Sequence[str] = ()) -> list[Candidate]:
+    """Everyone with a finished visit in which they spoke, in the order in which they got their arm."""
+    spoke = col(Visit.id).in_(select(Message.visit_id).where(Message.role == Role.CLIENT))
+    finished = col(Visit.state).not_in([VisitState.TALKING, VisitState.CLOSING])
+    query = select(Participant.id, Assignment.arm, Visit.day).select_from(Participant).join(Assignment).join(Visit)
+    query = query.where(col(Participant.kind).in_(kinds), spoke, finished).order_by(col(Assignment.id), col(Visit.day))
+    days: dict[tuple[str, str], list[int]] = {}
+    for who, arm, day in session.exec(query).all():
+        days.setdefault((who, arm), []).append(day)
+    found = []
+    for (who, arm), theirs in days.items():
+        levels = intake_levels(session, who, match_on) if match_on else {}
+        found.append(Candidate(who, arm, tuple(levels.get(name, "missing") for name in match_on), tuple(theirs)))
+    return found
+
+
+def kinds_counted(include_test: bool) -> list[Kind]:
+    return list(Kind) if include_test else [Kind.REAL, Kind.IMPORTED]
+
+
+def create_round(study: Study, plan: Plan, now: datetime) -> Round:
+    """A sample has one transcript a person, so that transcripts are independent. Nothing is released yet."""
+    if not (plan.name.strip() and plan.rubrics):
+        raise InputError("A round needs a name and at least one rubric.")
+    rubrics = [load_instrument(key, study.design.folder, study.protocol.language) for key in plan.rubrics]
+    chance = Random(plan.seed)
+    with study.db.write() as session:
+        lock_study(session)
+        if plan.name == AUTOMATIC or session.exec(select(Round).where(Round.name == plan.name)).first():
+            raise InputError(f"The name '{plan.name}' is taken. Choose another.")
+        people = [
+            each
+            for each in candidates(session, kinds_counted(plan.include_test), plan.match_on)
+            if each.arm in plan.arms or not plan.arms
+        ]
+        if not people:
+            raise InputError(
+                "Nobody has a finished conversation yet. Pilot and simulated people count only if included."
+            )
+        sample, unmatched = draw_sample(people, plan.per_arm, chance) if plan.per_arm else (people, 0)
+        versions = [keep_definition(session, rubric) for rubric in rubrics]
+        record = asdict(plan) | {"unmatched": unmatched}
+        session.add(made := Round(name=plan.name, rubrics=versions, control=plan.control, plan=record, created_at=now))
+        session.flush()
+
+        arms = sorted({each.arm for each in sample})
+        # The labels are not drawn from the seed, which a paper may print.
+        Random().shuffle(arms)
+        groups = (
+            [[each for each in sample if each.arm == arm] for arm in arms]
+            if plan.as_sets
+            else [[each] for each in sample]
+        )
+        raters = session.exec(select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))).all()
+        shares = (
+            share_out([group[0].arm for group in groups], raters, plan.raters_each, chance)
+            if plan.raters_each
+            else None
+        )
+        days = {each.id: None if plan.whole_course else chance.choice(each.days) for each in sample}
+        for index, group in enumerate(groups):
+            label = f"Set {ascii_uppercase[index % 26]}{index // 26 or ''}" if plan.as_sets else None
+            _add_unit(session, made, label, shares[index] if shares else [], [(each, days[each.id]) for each in group])
+    return made
+
+
+def _add_unit(
+    session: Session, made: Round, label: str | None, raters: list[str], members: Sequence[tuple[Candidate, int | None]]
+) -> None:
+    unit = Unit(
+        id=f"{'S' if label else 'T'}-{random_code(8)}",
+        round_id=made.id,
+        arm=members[0][0].arm,
+        label=label,
+        raters=raters,
+    )
+    session.add(unit)
+    session.flush()
+    for person, day in members:
+        code = f"T-{random_code(8)}" if label else unit.id
+        session.add(
+            Transcript(id=code, unit_id=unit.id, participant_id=person.id, day=day, last_day=day or person.days[-1])
+        )
+
+
+def fill_automatic_round(study: Study, now: datetime) -> Round:
+    """Every finished visit of a pilot, so that rating can be tried with no set-up. It never holds a real participant."""
+    with study.db.write() as session:
+        lock_study(session)
+        made = session.exec(select(Round).where(Round.automatic)).first()
+        made = made or Round(
+            name=AUTOMATIC, rubrics=[], control=next(iter(study.protocol.arms)), automatic=True, created_at=now
+        )
+        made.rubrics = [
+            keep_definition(session, study.design.instruments[key]) for key in study.protocol.review.instruments
+        ]
+        session.add(made)
+        session.flush()
+        held = set(
+            session.exec(select(Transcript.participant_id, Transcript.day).join(Unit).where(Unit.round_id == made.id))
+        )
+        for person in candidates(session, [kind for kind in Kind if kind is not Kind.REAL]):
+            for day in person.days:
+                if (person.id, day) not in held:
+                    _add_unit(session, made, None, [], [(person, day)])
+    return made
+
+
+def all_rounds(study: Study) -> Sequence[Round]:
+    with study.db.read() as session:
+        return session.exec(select(Round).order_by(col(Round.automatic), col(Round.id).desc())).all()
+
+
+def set_closed(study: Study, round_id: int, closed_at: datetime | None) -> None:
+    with study.db.write() as session:
+        session.get_one(Round, round_id, with_for_update=True).closed_at = closed_at

@@ -1,0 +1,149 @@
+import pytest
+
+from core.errors import InputError
+from study_protocol.analysis.export import export_tables
+from study_protocol.analysis.review_results import round_results
+from study_protocol.instruments import NOT_OBSERVABLE
+from study_protocol.participation.links import invite
+from study_protocol.review import transcripts
+from study_protocol.review.desk import RaterDesk
+from study_protocol.review.redaction import Label, Term
+from study_protocol.review.rounds import Plan, create_round, set_closed
+from study_protocol.store.review_tables import Rating, Topic, Unit
+from study_protocol.store.safety_tables import Contact
+from study_protocol.store.tables import Access, Kind
+from tests.support.conversations import add_course
+from tests.support.people import NOON, rows
+
+
+@pytest.fixture
+def study(make_study):
+    return make_study(status="live")
+
+
+@pytest.fixture
+def rater(study, clock):
+    def rater(at=study):
+        desk = RaterDesk(at, invite(at, Access.RATER, NOON)[0].id, clock)
+        desk.register("LPC", 6, 900, agrees=True)
+        desk.look_for_new()
+        return desk
+
+    return rater
+
+
+def begin(study, per_arm=1, released=True, **plan):
+    for arm in ("baseline", "caplus") * per_arm:
+        add_course(study, arm, ["My boss Priya shouted."], ["I told priya about the allotment."])
+    made = create_round(study, Plan("One", ["paac", "ccs"], "baseline", per_arm, **plan), NOON)
+    for each in transcripts.transcripts_of(study, made.id) if released else ():
+        transcripts.release(study, each.id, None, NOON)
+    return made
+
+
+def client_lines(desk, unit):
+    return [line["text"] for line in desk.read(unit)[0].lines if line["role"] == "client"]
+
+
+def test_nothing_reaches_a_rater_unreleased_and_the_copy_is_frozen_with_the_experimenters_changes(study, rater):
+    [first, second] = transcripts.transcripts_of(study, begin(study, released=False).id)
+    desk = rater()
+    assert desk.tasks() == []
+    with pytest.raises(InputError, match="not available"):
+        desk.read(first.id)
+    transcripts.change_masking(study, first.participant_id, hide=[Term("allotment", Label("Place"))])
+    transcripts.release(study, first.id, None, NOON)
+    transcripts.change_masking(study, first.participant_id, keep=["Priya", "allotment"])
+    assert [task.id for task in desk.tasks()] == [first.id] != [second.id]
+    assert client_lines(desk, first.id) == ["My boss [Person 1] shouted.", "I told [Person 1] about the [Place 1]."]
+    transcripts.take_back(study, first.id)
+    assert desk.tasks() == []
+    transcripts.release(study, first.id, None, NOON)
+    assert client_lines(desk, first.id) == ["My boss Priya shouted.", "I told priya about the allotment."]
+
+
+def test_a_single_visit_is_masked_with_what_other_days_and_the_safety_contact_reveal(study, rater):
+    who = add_course(study, "caplus", ["My boss Priya shouted."], ["priya and zubin laughed."])
+    with study.db.write() as session:
+        session.add(Contact(participant_id=who, details="my brother Zubin, 555 0100"))
+    made = create_round(study, Plan("One", ["paac"], "baseline", None, whole_course=False, seed=0), NOON)
+    [only] = transcripts.transcripts_of(study, made.id)
+    transcripts.release(study, only.id, None, NOON)
+    assert (only.day, client_lines(rater(), only.id)) == (2, ["[Person 1] and [Person 2] laughed."])
+
+
+def test_a_pilot_needs_no_round_but_never_shows_a_real_participant_unreleased(make_study, rater, study):
+    pilot = make_study()
+    for each in (pilot, study):
+        add_course(each, "caplus", ["A trial."], kind=Kind.PILOT)
+        add_course(each, "caplus", ["For real."])
+    [task] = (desk := rater(pilot)).tasks()
+    assert client_lines(desk, task.id) == ["A trial."]
+    assert rater(study).tasks() == []
+
+
+def test_a_rater_sees_nothing_before_agreeing(study, clock):
+    begin(study)
+    desk = RaterDesk(study, invite(study, Access.RATER, NOON)[0].id, clock)
+    with pytest.raises(InputError, match="confidential"):
+        desk.register("LPC", 6, 900, agrees=False)
+    assert desk.tasks() == []
+
+
+def test_raters_have_their_own_order_and_only_their_own_share_and_work(study, rater):
+    desks = [rater() for _ in range(3)]
+    begin(study, per_arm=9, raters_each=2)
+    first, second, _ = ([task.id for task in desk.tasks()] for desk in desks)
+    shared = [code for code in first if code in second]
+    assert (len(first), len(shared)) == (12, 6)
+    assert first != sorted(first) and first == [task.id for task in desks[0].tasks()]
+    desks[0].rate(shared[0], "paac", 1, 7)
+    desks[0].remark(shared[0], Topic.MESSAGE, "Missed it.", shared[0], 2)
+    assert not any(task.answers or task.remarks for task in desks[1].tasks())
+    with pytest.raises(InputError, match="not available"):
+        desks[2].rate(shared[0], "paac", 1, 7)
+
+
+def test_ratings_can_be_revised_until_the_round_closes_and_earlier_values_are_kept(study, rater):
+    made, desk = begin(study), rater()
+    unit = desk.tasks()[0].id
+    for value in (3, 5):
+        desk.rate(unit, "paac", 1, value)
+    with pytest.raises(InputError, match="one of the options"):
+        desk.rate(unit, "paac", 1, NOT_OBSERVABLE - 1)
+    set_closed(study, made.id, NOON)
+    with pytest.raises(InputError, match="has closed"):
+        desk.rate(unit, "paac", 1, 7)
+    assert [rating.value for rating in rows(study, Rating)] == [3, 5]
+    assert export_tables(study)["ratings"]["value"].tolist() == [5]
+
+
+def test_a_set_has_a_neutral_label_and_is_the_unit(study, rater):
+    made, desk = begin(study, per_arm=3, as_sets=True), rater()
+    assert sorted(task.label for task in desk.tasks()) == ["Set A", "Set B"]
+    for task in desk.tasks():
+        assert len(desk.read(task.id)) == 3
+        for item in range(1, 13):
+            desk.rate(task.id, "paac", item, 4)
+    table = round_results(study, made).by_arm
+    assert table[["n", "mean"]].to_numpy().tolist() == [[1, 4], [1, 4]] and table["ci_low"].isna().all()
+
+
+def test_results_average_raters_first_and_show_disagreement_and_guesses(study, rater):
+    made, desks = begin(study, per_arm=2), [rater(), rater()]
+    units = sorted(rows(study, Unit), key=lambda unit: unit.arm)
+    for unit, level in zip(units, (1, 3, 4, 6), strict=True):
+        for number, desk in enumerate(desks):
+            for item in range(1, 13):
+                desk.rate(unit.id, "paac", item, level + (number and item == 5))
+            desk.remark(unit.id, Topic.GUESS, ["control", "unsure"][number])
+    desks[0].rate(units[0].id, "ccs", 1, NOT_OBSERVABLE)
+
+    results = round_results(study, made)
+    assert results.by_arm["scale"].unique().tolist() == ["paac_total"]
+    row = results.by_arm.set_index("arm").loc["caplus"]
+    # Two transcripts at 4 and 6, each plus 1/24: the standard error is 1, and t with one degree of freedom is 12.706.
+    assert (row["n"], row["mean"], row["ci_high"]) == pytest.approx((2, 5 + 1 / 24, 5 + 1 / 24 + 12.7062), abs=1e-4)
+    assert results.disagreements.iloc[0][["item", "pairs", "mean_gap"]].tolist() == [5, 4, 1]
+    assert results.guesses[["right", "wrong", "could_not_tell"]].to_numpy().tolist() == [[2, 0, 2], [0, 2, 2]]
+    assert results.agreement.set_index(["of", "statistic"]).loc[("paac_total", "icc_2_1"), "value"] > 0.99
