@@ -95,7 +95,7 @@ class YamlFile:
         try:
             return cls(name, text, YAML(typ="safe", pure=True).load(text))
         except MarkedYAMLError as error:
-            raise InputError(_syntax_message(name, error)) from None
+            raise InputError(_syntax_message(name, text, error)) from None
         except (YAMLError, ValueError, TypeError, RecursionError) as error:
             raise InputError(f"{name} is not valid YAML: {str(error).splitlines()[0]}.") from None
 
@@ -132,13 +132,16 @@ class YamlFile:
         return line + 1
 
 
-def _syntax_message(name: str, error: MarkedYAMLError) -> str:
+def _syntax_message(name: str, text: str, error: MarkedYAMLError) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     problem = str(error.problem)
     if isinstance(error, DuplicateKeyError):
         return f"{name}, line {line}: {problem.split(' with value')[0]}. Keep only one of the two."
     if "'\\t'" in problem:
         return f"{name}, line {line}: YAML does not allow tabs here. Indent with spaces."
+    if odd := re.search(r"(?m)^[\w ]*:\xa0|^ *\xa0", text):
+        line = text.count("\n", 0, odd.start()) + 1
+        return f"{name}, line {line}: this has a no-break space, as text copied from a web page does. Type the space again."
     began = error.context_mark.line + 1 if error.context_mark else line
     where = f"line {line}" if began >= line else f"lines {began} to {line}"
     return f"{name}, {where}: {problem}. Check the indentation, and put quotes around any text that has a colon in it."

@@ -44,7 +44,7 @@ def screen(
         findings = [local(text) if text else Finding(Risk.NONE, None) for text in progress.track(texts, task_id=task)]
     if spec:
         findings = asyncio.run(_checked_again(spec, texts, findings))
-    columns = _columns_beside(table, ["risk", "category"])
+    columns = columns_beside(table, ["risk", "category"])
     rows = [
         dict(zip(columns, row.cells, strict=True)) | {"risk": finding.risk, "category": finding.category}
         for row, finding in zip(table.rows, findings, strict=True)
@@ -92,7 +92,7 @@ async def _checked_again(spec: "ModelSpec", texts: Sequence[str], findings: Sequ
     return results
 
 
-def _columns_beside(table: "Table", added: Sequence[str]) -> list[str]:
+def columns_beside(table: "Table", added: Sequence[str]) -> list[str]:
     """The table's columns, with new names for any that the `added` ones would overwrite."""
     from core.tables import column_key
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.files import File, _columns_beside
+from apps.cli.files import File, columns_beside
 from apps.cli.options import BaseUrl, Json, Model, model_spec
 from apps.cli.output import print_rows, tell
 from core.errors import InputError
@@ -50,7 +50,7 @@ def redact(
             hide = [*redaction.terms_by_ner(texts), *terms] if ner else terms
             redacted.update(zip(indexes, redaction.redact(texts, hide=hide), strict=True))
             progress.advance(task, len(texts))
-    columns = _columns_beside(table, ["redacted"])
+    columns = columns_beside(table, ["redacted"])
     rows = [
         dict(zip(columns, row.cells, strict=True)) | {"redacted": redacted[index]}
         for index, row in enumerate(table.rows)

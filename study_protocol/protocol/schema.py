@@ -74,7 +74,7 @@ class Protocol(Settings):
     arms: dict[Name, Arm] = Field(min_length=1)
     roles: Names = ()
     pacing: Literal["natural", "matched"] = "natural"
-    days: int = Field(3, ge=1, le=1000, strict=True)
+    days: int = Field(3, ge=1, le=1000)
     minutes_a_day: float = Field(10, ge=0, le=240)
     day_starts_at: TimeOfDay = time(4)
     missed_day: MissedDay = MissedDay.SKIP

@@ -42,6 +42,7 @@ def test_the_papers_other_scales_are_one_line_away(folder):
         ("    counselor: caplus", "    counselor: capluss", "Did you mean 'caplus'?"),
         ("    counselor: caplus", "    counselor: caplus\n    options: {middle_phase: 1}", "'middle_phase_at'?"),
         ("    counselor: caplus", "\tcounselor: caplus", "Indent with spaces"),
+        ("status: pilot", "status:\xa0pilot", "no-break space"),
         ("- pets", "- pest", "Did you mean 'pets'?"),
         ("- pets", "- sus", "listed twice"),
         ("[age, gender,", "[age, gendre,", "Did you mean 'gender'?"),
