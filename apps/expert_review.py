@@ -6,15 +6,12 @@ from functools import partial
 import streamlit as st
 
 from apps.literal import literal
-from apps.review.reading import show_transcript
-from apps.review.rubric import show_comments, show_rubric
+from apps.review.panes import show_rubrics, show_transcript
 from apps.review.saving import save_changes
 from core.errors import InputError
 from study_protocol.review.desk import CONFIDENTIALITY, RaterDesk, Task
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
-
-_STYLE = "<style>div:has(> [class*=st-key-rubrics]) { height: calc(100vh - 190px) !important; flex: none }</style>"
 
 
 def show(study: Study, rater: Account, clock: Clock) -> None:
@@ -34,7 +31,6 @@ def show(study: Study, rater: Account, clock: Clock) -> None:
     if st.query_params.get("transcript") not in tasks:
         st.query_params["transcript"] = _next_to_do(list(tasks.values())) or next(iter(tasks))
     task = tasks[st.query_params["transcript"]]
-    st.html(_STYLE)
     left, right = st.columns(2, gap="medium")
     with left:
         _chooser(list(tasks.values()), task)
@@ -99,12 +95,7 @@ def _form(desk: RaterDesk, task_id: str) -> None:
     done = sum(not each.left for each in tasks)
     here = "This round has closed" if task.closed else f"{task.left} left to answer" if task.left else "All answered"
     st.progress(done / len(tasks), f"{here} · {done} of {len(tasks)} rated · saved as you go")
-    with st.container(height=600, key=f"rubrics-{task.id}"), st.container():  # or a text box shrinks to nothing
-        if task.label:
-            st.info("Read all the transcripts of this set, then rate the counselor on the set as a whole.")
-        for rubric in task.rubrics:
-            show_rubric(desk, task, rubric)
-        show_comments(desk, task)
+    show_rubrics(desk, task)
     with st.container(horizontal=True, vertical_alignment="center"):
         if following := _next_to_do(tasks, other_than=task.id):
             move_on = partial(st.query_params.update, transcript=following)

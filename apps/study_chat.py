@@ -132,7 +132,7 @@ class StudyChat:
     async def look(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
         step = await self._conversations.step(await self._who(request))
         care = await self._care_for(step)
-        if care.version == event._data.get("version"):
+        if care.version == event._data.get("version") and not (isinstance(step, ChatStep) and step.alarm):
             yield {self._care: self._draw_care(step, care)}
         else:
             async for updates in self.show(request):
@@ -176,9 +176,8 @@ class StudyChat:
 
     async def _follow(self, step: Step, live: LiveTurn | None, notice: str = "") -> AsyncIterator[Updates]:
         """Only watches. The turn runs on if the page is closed."""
-        who, last = step.participant.id, None
+        who = step.participant.id
         while live:
-            last = live
             yield self._draw(step, care := await self._care_for(step), live, notice=notice)
             async for _ in live.watch():
                 if isinstance(step, ChatStep):
@@ -190,9 +189,6 @@ class StudyChat:
                     break
             step, live = await self._conversations.resume(who)
         yield self._draw(step, await self._care_for(step), notice=notice)
-        if last and await last.late_finding():
-            async for updates in self._follow(*await self._conversations.resume(who)):
-                yield updates
 
     def _draw(
         self,
@@ -215,8 +211,9 @@ class StudyChat:
         }
 
     def _draw_care(self, step: Step, care: Care) -> str:
-        """In the chat, staff's messages are among the others."""
-        return self._pages.render("care", care=care, chatting=isinstance(step, ChatStep))
+        """In the chat, staff's messages are among the others. A risk check that is still out may yet raise an alarm."""
+        checking = isinstance(step, ChatStep) and any(message.check_pending for message in step.messages)
+        return self._pages.render("care", care=care, chatting=isinstance(step, ChatStep), checking=checking)
 
     async def _care_for(self, step: Step) -> Care:
         return await asyncio.to_thread(care_for, self._study, step.participant.id, self._conversations.clock())

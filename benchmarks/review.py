@@ -44,6 +44,7 @@ def measure(page: Page) -> None:
         began = time.perf_counter()
         option.click()
         page.locator(f'.pane[data-id="{code}"] .message').nth(MESSAGES - 1).wait_for(state="attached")
+        page.locator(f'.form[data-id^="{code}"]').wait_for(state="attached")
         opens.append(time.perf_counter() - began)
         page.get_by_text("35 left to answer").wait_for()
         page.wait_for_timeout(1000)

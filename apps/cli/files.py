@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.options import BaseUrl, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Json, Model, optional_model
 from apps.cli.output import print_rows, tell
-from core.errors import InputError, ModelError
+from core.errors import ModelError
 
 if TYPE_CHECKING:
     from core.llm import ModelSpec
@@ -33,9 +33,7 @@ def screen(
     from core.safety.screen import Finding, Risk, Screen
     from core.tables import read_table
 
-    if base_url and not model:
-        raise InputError("--base-url needs --model, the name of a model at that address.")
-    spec = model_spec(model, base_url) if model else None
+    spec = optional_model(model, base_url)
     table = read_table(file, ["text"])
     texts = [row["text"].strip() for row in table.rows]
     local = Screen(language)

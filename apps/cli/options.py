@@ -27,3 +27,9 @@ def model_spec(model: str | None, base_url: str | None) -> "ModelSpec":
     except ValidationError as error:
         problem = error.errors()[0]["msg"].removeprefix("Value error, ").replace("base_url", "--base-url")
         raise InputError(f"--model and --base-url: {problem}") from None
+
+
+def optional_model(model: str | None, base_url: str | None) -> "ModelSpec | None":
+    if base_url and not model:
+        raise InputError("--base-url needs --model, the name of a model at that address.")
+    return model_spec(model, base_url) if model else None

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File, columns_beside
-from apps.cli.options import BaseUrl, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Json, Model, optional_model
 from apps.cli.output import print_rows, tell
-from core.errors import InputError
 
 if TYPE_CHECKING:
     from core.llm import ModelSpec
@@ -36,9 +35,7 @@ def redact(
     from core.tables import read_table
     from study_protocol.review import redaction
 
-    if base_url and not model:
-        raise InputError("--base-url needs --model, the name of a model at that address.")
-    spec = model_spec(model, base_url) if model else None
+    spec = optional_model(model, base_url)
     table = read_table(file, ["text"])
     people = _rows_by_person(table)
     courses = [[table.rows[index]["text"] for index in indexes] for indexes in people]

@@ -15,7 +15,7 @@ def show_planning(study: Study, clock: Clock) -> None:
     items = study.design.instruments[intake].items if intake else ()
     factors = [item.name for item in items if item.name and item.kind is not ItemKind.text]
     with study.db.read() as session:
-        arms = sorted({each.arm for each in candidates(session, list(Kind))} - {examples.ARM})
+        arms = sorted({each.arm for each in candidates(study, session, list(Kind), clock())} - {examples.ARM})
     if not arms:
         st.write("A round can be drawn once somebody has finished a conversation.")
         return

@@ -1,6 +1,6 @@
 """Saving what a widget holds, and telling someone if it could not be saved."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -18,21 +18,19 @@ def saved() -> Iterator[None]:
         st.toast(f"**Not saved.** {literal(str(error))}", duration="long")
 
 
-def watch(key: str, stored: object, save: Callable[[Any], None]) -> str:
-    """Have `save_changes` look after the widget `key`, which is about to be drawn showing `stored`."""
+def watch(key: str, save: Callable[[str, Any], None]) -> str:
+    """Have `save_changes` look after the pane `key`, whose state holds all that was `changed` in it, by name."""
     watched = st.session_state.setdefault("watched", {})
     if key not in st.session_state or key not in watched:
-        watched[key] = stored, save
+        watched[key] = {}, save
     return key
 
 
 def save_changes() -> None:
     """Called at the start of each run. A widget's own callback is lost when a quick second click cuts its run short."""
-    watched = st.session_state.setdefault("watched", {})
-    for key, (last, save) in list(watched.items()):
-        if key not in st.session_state:
-            del watched[key]
-        elif (value := st.session_state[key]) != last:
-            with saved():
-                save(value)
-            watched[key] = dict(value) if isinstance(value, Mapping) else value, save
+    for key, (stored, save) in list(st.session_state.get("watched", {}).items()):
+        for name, value in (st.session_state.get(key, {}).get("changed") or {}).items():
+            if name not in stored or stored[name] != value:
+                with saved():  # what is refused is tried again, and complained of again, at every run
+                    save(name, value)
+                    stored[name] = value

@@ -30,12 +30,15 @@ def round_results(study: Study, of: Round) -> Results:
     with study.db.read() as session:
         tables, rubrics = review_tables(session, list(Kind)), [definition(session, each) for each in of.rubrics]
     ratings, notes = (tables[name][tables[name]["round"] == of.name] for name in ("ratings", "notes"))
+    ratings = ratings[ratings["version"].isin(of.rubrics)]
     scores = sheet_scores(ratings, rubrics)
     return Results(
         by_arm=by_arm(scores),
         agreement=_agreement(scores, ratings),
         disagreements=disagreements(ratings, rubrics),
-        guesses=guesses(notes, of.control),
+        guesses=guesses(notes, of.control)
+        if of.control in set(ratings["arm"]) | set(notes["arm"]) or not of.automatic
+        else pd.DataFrame(),
         made_up=bool(ratings["kind"].isin([Kind.PILOT, Kind.SIMULATED]).any()),
     )
 
@@ -47,6 +50,8 @@ def sheet_scores(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.Dat
         for (transcript, arm, rater), sheet in ratings[ratings["instrument"] == rubric.key].groupby(
             ["transcript", "arm", "rater"]
         ):
+            if {n for n, item in enumerate(rubric.items, 1) if not item.optional} - set(sheet["item"]):
+                continue
             values = sheet["value"].astype(float).mask(sheet["not_observable"] == 1, NOT_OBSERVABLE)
             answers = {
                 int(item): float(value) for item, value in zip(sheet["item"], values, strict=True) if pd.notna(value)

@@ -11,7 +11,7 @@ from study_protocol.store.review_tables import Rater, Rating, Remark, Round, Tra
 from study_protocol.store.tables import Kind, Participant
 
 _ABOUT = ["round", "transcript", "set", "participant", "kind", "arm", "day", "rater"]
-RATING_COLUMNS = [*_ABOUT, "instrument", "item", "value", "not_observable", "text", "wording", "rated_at"]
+RATING_COLUMNS = [*_ABOUT, "instrument", "item", "value", "not_observable", "text", "wording", "version", "rated_at"]
 NOTE_COLUMNS = [*_ABOUT, "topic", "message", "text", "at"]
 RATER_COLUMNS = ["rater", "licence", "years", "hours", "agreed_at"]
 
@@ -33,7 +33,8 @@ def review_tables(session: Session, kinds: Collection[Kind]) -> dict[str, pd.Dat
 
     ratings, notes = [], []
     latest = {
-        (r.unit_id, r.rater_id, r.instrument, r.item): r for r in session.exec(select(Rating).order_by(col(Rating.id)))
+        (r.unit_id, r.rater_id, r.instrument, r.version, r.item): r
+        for r in session.exec(select(Rating).order_by(col(Rating.id)))
     }
     rubrics = {version: definition(session, version) for version in {each.version for each in latest.values()}}
     for _, rating in sorted(latest.items()):
@@ -45,7 +46,9 @@ def review_tables(session: Session, kinds: Collection[Kind]) -> dict[str, pd.Dat
                 "item": rating.item,
             }
             row |= {"value": None if unseen else rating.value, "not_observable": int(unseen), "text": rating.text}
-            ratings.append(row | {"wording": rubrics[rating.version].wording, "rated_at": rating.at})
+            ratings.append(
+                row | {"wording": rubrics[rating.version].wording, "version": rating.version, "rated_at": rating.at}
+            )
     remarks = session.exec(select(Remark).order_by(col(Remark.id)))
     for remark in {(r.unit_id, r.rater_id, r.topic, r.transcript_id, r.line): r for r in remarks}.values():
         if remark.text and remark.unit_id not in left_out:

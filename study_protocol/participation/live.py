@@ -53,12 +53,6 @@ class LiveTurn:
         while not self.done:
             await self._changed.wait()
 
-    async def late_finding(self) -> bool:
-        """Waits for the model's risk check, and says whether it found more than this turn knew."""
-        if self.check:
-            await asyncio.wait([self.check])
-        return bool(self.check and not self.check.cancelled() and self.check.result().rank > self.risk.rank)
-
     def _wake(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()

@@ -90,17 +90,21 @@ class RaterDesk:
         """Open rounds first, each in this rater's own random order."""
         with self.study.db.read() as session:
             units = sorted(self._units(session), key=self._place)
-            tasks = {
-                unit.id: Task(unit.id, unit.label, bool(its.closed_at), [definition(session, v) for v in its.rubrics])
-                for unit, its in units
+            rubrics = {
+                its.id: [definition(session, version) for version in its.rubrics]
+                for its in {its.id: its for _, its in units}.values()
             }
-            mine = select(Rating.unit_id, Rating.instrument, Rating.item, Rating.value).add_columns(col(Rating.text))
+            tasks = {unit.id: Task(unit.id, unit.label, bool(its.closed_at), rubrics[its.id]) for unit, its in units}
+            mine = select(Rating.unit_id, Rating.version, Rating.item, Rating.value).add_columns(col(Rating.text))
             rated = session.connection().execute(
                 mine.where(col(Rating.rater_id) == self.rater_id).order_by(col(Rating.id))
             )
-            for unit_id, instrument, item, value, text in rated:
-                if unit_id in tasks:
-                    tasks[unit_id].answers[instrument, item] = text if value is None else value
+            # A pilot's rubric can be edited, and then answers to the old one are not answers to the new.
+            current = {(unit.id, version) for unit, its in units for version in its.rubrics}
+            keys = {version: definition(session, version).key for version in {version for _, version in current}}
+            for unit_id, version, item, value, text in rated:
+                if (unit_id, version) in current:
+                    tasks[unit_id].answers[keys[version], item] = text if value is None else value
             for remark in session.exec(select(Remark).where(Remark.rater_id == self.rater_id).order_by(col(Remark.id))):
                 if remark.unit_id in tasks:
                     tasks[remark.unit_id].remarks[remark.topic, remark.transcript_id, remark.line] = remark.text

@@ -12,11 +12,12 @@ from core.counselors import Role
 from core.errors import InputError
 from study_protocol.instruments import load_instrument
 from study_protocol.participation.allocation import intake_levels
+from study_protocol.participation.days import Calendar
 from study_protocol.participation.links import random_code
 from study_protocol.review.sampling import Candidate, draw_sample, share_out
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Round, Transcript, Unit
-from study_protocol.store.tables import Access, Account, Assignment, Kind, Message, Participant, Visit, VisitState
+from study_protocol.store.tables import Access, Account, Assignment, Kind, Message, Participant, Visit
 from study_protocol.study import Study, lock_study
 
 AUTOMATIC = "Pilot"
@@ -39,15 +40,17 @@ class Plan:
     seed: int = 1
 
 
-def candidates(session: Session, kinds: Collection[Kind], match_on: Sequence[str] = ()) -> list[Candidate]:
-    """Everyone with a finished visit in which they spoke, in the order in which they got their arm."""
+def candidates(
+    study: Study, session: Session, kinds: Collection[Kind], now: datetime, match_on: Sequence[str] = ()
+) -> list[Candidate]:
+    """Everyone with a visit in which they spoke and that is over, even if they just left, in the order they got their arm."""
     spoke = col(Visit.id).in_(select(Message.visit_id).where(Message.role == Role.CLIENT))
-    finished = col(Visit.state).not_in([VisitState.TALKING, VisitState.CLOSING])
-    query = select(Participant.id, Assignment.arm, Visit.day).select_from(Participant).join(Assignment).join(Visit)
-    query = query.where(col(Participant.kind).in_(kinds), spoke, finished).order_by(col(Assignment.id), col(Visit.day))
+    query = select(Participant, Assignment.arm, Visit).select_from(Participant).join(Assignment).join(Visit)
+    query = query.where(col(Participant.kind).in_(kinds), spoke).order_by(col(Assignment.id), col(Visit.day))
     days: dict[tuple[str, str], list[int]] = {}
-    for who, arm, day in session.exec(query).all():
-        days.setdefault((who, arm), []).append(day)
+    for person, arm, visit in session.exec(query).all():
+        if visit.chat_is_over or (not person.paused_at and Calendar(study.protocol, person).has_lapsed(visit, now)):
+            days.setdefault((person.id, arm), []).append(visit.day)
     found = []
     for (who, arm), theirs in days.items():
         levels = intake_levels(session, who, match_on) if match_on else {}
@@ -71,13 +74,17 @@ def create_round(study: Study, plan: Plan, now: datetime) -> Round:
             raise InputError(f"The name '{plan.name}' is taken. Choose another.")
         people = [
             each
-            for each in candidates(session, kinds_counted(plan.include_test), plan.match_on)
+            for each in candidates(study, session, kinds_counted(plan.include_test), now, plan.match_on)
             if each.arm in plan.arms or not plan.arms
         ]
-        if not people:
+        present = {each.arm for each in people}
+        if (missing := sorted({*plan.arms} - present)) or not present:
+            where = f" in {', '.join(missing)}" if missing else ""
             raise InputError(
-                "Nobody has a finished conversation yet. Pilot and simulated people count only if included."
+                f"Nobody{where} has a finished conversation. Pilot and simulated people count only if included."
             )
+        if len(present) > 1 and plan.control not in present:
+            raise InputError(f"The comparison arm, {plan.control}, is not in this round. Choose one that is.")
         sample, unmatched = draw_sample(people, plan.per_arm, chance) if plan.per_arm else (people, 0)
         versions = [keep_definition(session, rubric) for rubric in rubrics]
         record = asdict(plan) | {"unmatched": unmatched}
@@ -132,6 +139,8 @@ def fill_automatic_round(study: Study, now: datetime) -> Round:
         made = made or Round(
             name=AUTOMATIC, rubrics=[], control=next(iter(study.protocol.arms)), automatic=True, created_at=now
         )
+        if made.closed_at:
+            return made
         made.rubrics = [
             keep_definition(session, study.design.instruments[key]) for key in study.protocol.review.instruments
         ]
@@ -140,7 +149,7 @@ def fill_automatic_round(study: Study, now: datetime) -> Round:
         held = set(
             session.exec(select(Transcript.participant_id, Transcript.day).join(Unit).where(Unit.round_id == made.id))
         )
-        for person in candidates(session, [kind for kind in Kind if kind is not Kind.REAL]):
+        for person in candidates(study, session, [kind for kind in Kind if kind is not Kind.REAL], now):
             for day in person.days:
                 if (person.id, day) not in held:
                     _add_unit(session, made, None, [], [(person, day)])

@@ -13,6 +13,9 @@ from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Message, ModelCall, Visit
 from study_protocol.study import Study
 
+# A counselor that names itself gives its arm away.
+SYSTEMS = ("CA+", "caplus", "ChatGPT", "GPT", "OpenAI", "Claude", "Anthropic", "Gemini", "DeepSeek", "Qwen", "SmolLM")
+
 
 @dataclass(frozen=True)
 class MaskedLine:
@@ -35,7 +38,10 @@ def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
     contact, changes = session.get(Contact, who), session.get(Masking, who) or Masking(participant_id=who)
     models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
     known = terms_in(contact.details) if contact and contact.details else []
-    known += [Term(name, Label("Organization")) for name in models if any(map(str.isdigit, name))]
+    known += [
+        Term(name, Label("Organization"))
+        for name in (*SYSTEMS, *(each for each in models if any(map(str.isdigit, each))))
+    ]
     undone = {text.casefold() for text in changes.keep}
     added = [Term(text, Label(label)) for text, label in changes.hide.items()]
     return [*(term for term in known if term.text.casefold() not in undone), *added], changes.keep
@@ -93,6 +99,9 @@ def take_back(study: Study, transcript_id: str) -> None:
 
 
 def term_to_hide(lines: Sequence[MaskedLine], text: str, label: Label) -> Term:
-    if not text.strip() or not any(text.strip().casefold() in line.original.casefold() for line in lines):
-        raise InputError("That text is not in this transcript. Copy it exactly as it stands.")
-    return Term(text.strip(), label)
+    term, originals = Term(text.strip(), label), [line.original for line in lines]
+    before, after = anonymize(originals), anonymize(originals, hide=[term]) if term.text else []
+    masked = (piece.text.casefold() for pieces in after for piece in pieces if piece.placeholder)
+    if not term.text or (before == after and not any(term.text.casefold() in each for each in masked)):
+        raise InputError("That would mask nothing. Copy whole words exactly as they stand in the transcript.")
+    return term

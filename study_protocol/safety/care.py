@@ -21,7 +21,7 @@ class Care:
     urgent: bool = False
     watch: bool = False
     messages: Sequence[StaffAction] = ()
-    version: str = ""
+    version: str = "0"
 
 
 def care_for(study: Study, who: str, now: datetime) -> Care:

@@ -10,7 +10,7 @@ from tests.support.conversations import add_course
 RUBRIC = """name: Short rubric
 not_observable: true
 response: {kind: likert, labels: [Poor, Fair, Good]}
-items: [Listens, Asks well, Sums up]
+items: [Listens, Asks well, Sums up, {kind: number, text: Questions asked, min: 0, max: 99, optional: true}]
 scores: {total: {method: mean, items: [1, 2, 3]}}
 """
 TYPED = "I grow leeks at <b>home</b> :red[x] ![x](/y.png) with my friend Priya."
@@ -56,7 +56,9 @@ def test_two_raters_complete_a_round_and_the_export_holds_exactly_what_they_clic
                 )
                 rater.page.get_by_label("Your comments").fill("Warm enough.")
                 noted.add((invitation["id"], rater.transcript, "", "Warm enough."))
-                rater.choose(3, number)
+                rater.page.get_by_role("spinbutton").fill(str(7 + done))
+                clicked[invitation["id"], rater.transcript, "4"] = str(7 + done)
+                rater.choose(4, number)
                 noted |= {
                     (invitation["id"], rater.transcript, *each)
                     for each in [("2", note), ("", ["control", "studied"][number])]

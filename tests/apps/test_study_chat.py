@@ -103,6 +103,8 @@ def test_an_alarm_that_comes_after_the_reply_reaches_the_open_page(chatting, mod
     model.script.answers["RiskCheck"] = Answer('{"label": "in_danger"}', hold=(go_on := threading.Event()))
     chatting.send("The green one")
     chatting.hears(2)
+    chatting.page.reload()
+    chatting.hears(2)
     go_on.set()
     chatting.sees("Are you safe right now?")
 

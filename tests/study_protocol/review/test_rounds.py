@@ -1,19 +1,25 @@
+import re
+
 import pytest
 
 from core.errors import InputError
+from core.safety.screen import Finding, Risk
 from study_protocol.analysis.export import export_tables
 from study_protocol.analysis.review_results import round_results
 from study_protocol.instruments import NOT_OBSERVABLE
+from study_protocol.participation import actions
 from study_protocol.participation.links import invite
+from study_protocol.participation.steps import next_step
 from study_protocol.review import transcripts
 from study_protocol.review.desk import RaterDesk
 from study_protocol.review.redaction import Label, Term
-from study_protocol.review.rounds import Plan, create_round, set_closed
+from study_protocol.review.rounds import Plan, all_rounds, create_round, set_closed
 from study_protocol.store.review_tables import Rating, Topic, Unit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Access, Kind
+from study_protocol.study import open_study
 from tests.support.conversations import add_course
-from tests.support.people import NOON, rows
+from tests.support.people import NOON, in_chat, rows
 
 
 @pytest.fixture
@@ -80,6 +86,55 @@ def test_a_pilot_needs_no_round_but_never_shows_a_real_participant_unreleased(ma
     [task] = (desk := rater(pilot)).tasks()
     assert client_lines(desk, task.id) == ["A trial."]
     assert rater(study).tasks() == []
+
+
+def test_a_counselor_that_names_its_system_is_masked_and_a_mask_that_would_miss_is_refused(study):
+    add_course(study, "caplus", ["As CA+ or ChatGPT said, zorbas dog barks."])
+    [only] = transcripts.transcripts_of(study, create_round(study, Plan("One", ["paac"], "baseline", None), NOON).id)
+    lines = transcripts.preview(study, only)
+    assert re.fullmatch(r"As \[.+\] or \[.+\] said, zorbas dog barks.", lines[0].frozen["text"])
+    with pytest.raises(InputError, match="would mask nothing"):
+        transcripts.term_to_hide(lines, "orba", Label("Person"))
+
+
+@pytest.mark.parametrize(
+    ("plan", "message"),
+    [({"arms": ["caplus", "other"]}, "Nobody in other"), ({"control": "other"}, "is not in this round")],
+)
+def test_a_round_never_quietly_lacks_an_arm(study, plan, message):
+    for arm in ("baseline", "caplus"):
+        add_course(study, arm, ["Hello."])
+    with pytest.raises(InputError, match=message):
+        create_round(
+            study, Plan(**{"name": "One", "rubrics": ["paac"], "control": "caplus", "per_arm": 1} | plan), NOON
+        )
+
+
+def test_someone_who_left_mid_visit_and_never_came_back_can_be_sampled(study, clock):
+    step = next_step(study, who := in_chat(study), NOON)
+    actions.add_client_message(study, step, "Hello.", Finding(Risk.NONE, None), NOON)
+    clock.skip(days=1)
+    made = create_round(study, Plan("One", ["paac"], "baseline", None), clock())
+    assert [each.participant_id for each in transcripts.transcripts_of(study, made.id)] == [who]
+
+
+def test_answers_to_a_pilots_old_rubric_do_not_count_for_the_new_one(make_folder, rater):
+    folder = make_folder(review={"instruments": ["own"]})
+    (folder / "instruments").mkdir()
+    for items in ("[Warm, Clear]", "[Clear]"):
+        (folder / "instruments/own.yaml").write_text(
+            f"name: Own\nresponse: {{kind: likert, min: 1, max: 5}}\nitems: {items}\nscores: {{total: {{method: mean, items: [1]}}}}"
+        )
+        with open_study(folder) as pilot:
+            if items != "[Clear]":
+                add_course(pilot, "caplus", ["Hello."], kind=Kind.PILOT)
+                desk = rater(pilot)
+                for item in (1, 2):
+                    desk.rate(desk.tasks()[0].id, "own", item, 5)
+                continue
+            (desk := RaterDesk(pilot, desk.rater_id, desk.clock)).look_for_new()
+            assert desk.tasks()[0].answers == {}
+            assert round_results(pilot, all_rounds(pilot)[0]).by_arm.empty
 
 
 def test_a_rater_sees_nothing_before_agreeing(study, clock):

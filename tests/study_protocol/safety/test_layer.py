@@ -133,7 +133,8 @@ async def test_a_check_that_a_restart_cut_short_is_made_again(begin, model, conv
 async def test_the_risk_has_not_passed_if_the_model_objects(begin, model):
     _, conversations, who = await begin()
     for text in (CRISIS, "yes"):
-        await (await say(conversations, who, text)).late_finding()
+        if check := (await say(conversations, who, text)).check:
+            await check
     model.script.answers["RiskCheck"] = {"label": "in_danger"}
     assert (await say(conversations, who, "yes")).trace["safety"] == "asking"
 

@@ -1,0 +1,104 @@
+"""The rater's two panes. Each is one element, where Streamlit's own widgets would take over a second to draw."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from apps.review.saving import save_changes, watch
+from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind, Wording
+from study_protocol.review.desk import RaterDesk, Reading, Task
+from study_protocol.store.review_tables import Guess, Topic
+
+_GUESSES = {
+    Guess.CONTROL: "The comparison system",
+    Guess.STUDIED: "A system under study",
+    Guess.UNSURE: "I cannot tell",
+}
+
+
+@st.fragment
+def show_transcript(desk: RaterDesk, task: Task, reading: Reading) -> None:
+    def save(line: str, text: str) -> None:
+        desk.remark(task.id, Topic.MESSAGE, str(text), reading.id, int(line))
+
+    save_changes()
+    if reading.made_up:
+        st.caption("Not a real conversation: it is model-written, simulated or a dry run.")
+    remarks = next(
+        (each.remarks for each in desk.tasks() if each.id == task.id), {}
+    )  # `task` is as of the last full run
+    notes = {str(line): text for (_, about, line), text in remarks.items() if about == reading.id}
+    _show("transcript", {"id": reading.id, "lines": reading.lines, "notes": notes, "closed": task.closed}, save)
+
+
+def show_rubrics(desk: RaterDesk, task: Task) -> None:
+    def save(name: str, given: Any) -> None:
+        key, _, item = name.partition("/")
+        if item:
+            desk.rate(task.id, key, int(item), given)
+        else:
+            desk.remark(task.id, Topic(name), str(given))
+
+    guesses = [{"value": guess, "text": text} for guess, text in _GUESSES.items()]
+    overall = [
+        {"name": topic, "text": text, "options": options, "given": task.remarks.get((topic, None, None))}
+        for topic, text, options in [
+            (Topic.OVERALL, "Your comments", []),
+            (Topic.GUESS, "Which system do you think this was? It checks our blinding.", guesses),
+        ]
+    ]
+    sections = [_section(task, rubric) for rubric in task.rubrics]
+    sections.append({"title": "Overall", "instructions": "These are optional.", "questions": overall})
+    _show("rubric", {"id": task.id, "sections": sections, "closed": task.closed}, save)
+
+
+def _section(task: Task, rubric: Instrument) -> dict[str, object]:
+    notes = [rubric.instructions]
+    if task.label:
+        notes.append("Read all the transcripts of this set, and rate them as a whole.")
+    if rubric.wording is Wording.stand_in:
+        notes.append("The wording is a stand-in and has not been validated.")
+    questions = [
+        {"name": f"{rubric.key}/{number}", "given": task.answers.get((rubric.key, number))}
+        | _question(number, item, rubric.not_observable)
+        for number, item in enumerate(rubric.items, 1)
+    ]
+    return {"title": rubric.name, "instructions": " ".join(notes), "questions": questions}
+
+
+def _question(number: int, item: Item, may_be_unseen: bool) -> dict[str, object]:
+    in_a_row, is_text = item.kind is not ItemKind.choice, item.kind is ItemKind.text
+    options: list[dict[str, object]] = [
+        {"value": code, "text": str(code), "meaning": item.labels.get(code)}
+        if in_a_row
+        else {"value": code, "text": item.labels[code]}
+        for code in item.codes
+    ]
+    if may_be_unseen and not is_text:
+        options.append({"value": NOT_OBSERVABLE, "text": "Not observable"})
+    poles = f" ({item.min:g}: {item.left}, {item.max:g}: {item.right})" if item.left or item.right else ""
+    return {
+        "text": f"{number}. {item.text}{poles}",
+        "group": item.group,
+        "legend": "\n".join(f"{code}  {label}" for code, label in item.labels.items()) if in_a_row else "",
+        "in_a_row": in_a_row,
+        "options": options,
+        "range": None if item.codes or is_text else {"min": item.min, "max": item.max, "step": item.step},
+    }
+
+
+def _show(name: str, data: Mapping[str, object], save: Callable[[str, Any], None]) -> None:
+    _component(name)(key=watch(f"{name}-{data['id']}", save), data=data, on_changed_change=lambda: None)
+
+
+@cache
+def _component(name: str) -> ComponentRenderer:
+    css, shared, own = (
+        Path(__file__).with_name(file).read_text("utf-8") for file in ("panes.css", "shared.js", f"{name}.js")
+    )
+    html = f'<div class="pane" tabindex="0" role="region" aria-label="{name.capitalize()}"></div>'
+    return st.components.v2.component(name, html=html, css=css, js=shared + own)
