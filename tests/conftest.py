@@ -46,7 +46,7 @@ def make_folder(tmp_path, model):
 
     def make(template="ca-plus", /, **settings):
         folder = tmp_path / f"study{next(numbers)}"
-        write_study(folder, template, ModelSpec(name="scripted", base_url=model.url))
+        write_study(folder, template, ModelSpec(name="scripted-7b", base_url=model.url))
         protocol = YAML().load(folder / "protocol.yaml")
         protocol["safety"].update(settings.pop("safety", {}))
         if settings.get("questionnaires", {}).get("intake", "intake") is None:

@@ -79,7 +79,7 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
         received = "".join(visitor.received)
         assert "a lot to carry" in received
         assert ARM.findall(received) == []
-    assert not [secret for secret in ("@example.org", "scripted", *people) if secret in "".join(rater.received)]
+    assert not [secret for secret in ("@example.org", "scripted-7b", *people) if secret in "".join(rater.received)]
     for visitor in (*people.values(), rater, experimenter):
         assert [url for url in visitor.requests if not url.startswith((server.url, "data:", "blob:"))] == []
         assert visitor.refused == []
