@@ -141,21 +141,22 @@ async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str)
 def report(results: dict[str, list[Timed]]) -> None:
     waits = defaultdict[tuple[str, bool], float](lambda: float("nan"))
     print(
-        "| Arm | Steady turn, s | Change of course, s | Calls a turn | Prompt tokens | Reply tokens |\n|---|"
-        + "--:|" * 5
+        "| Arm | Steady turn, s | Change of course, s | Mean wait, s | Calls a turn | Prompt tokens | Reply tokens |\n|---|"
+        + "--:|" * 6
     )
     for arm, turns in results.items():
         for changes in {turn.changes_course for turn in turns}:
             waits[arm, changes] = median(turn.wait for turn in turns if turn.changes_course is changes)
-        calls, read, written = (
-            fmean(getattr(t, n) for t in turns) for n in ("calls", "prompt_tokens", "completion_tokens")
+        mean, calls, read, written = (
+            fmean(getattr(t, n) for t in turns) for n in ("wait", "calls", "prompt_tokens", "completion_tokens")
         )
         print(
-            f"| `{arm}` | {waits[arm, False]:.2f} | {waits[arm, True]:.2f} | {calls:.1f} | {read:.0f} | {written:.0f} |"
+            f"| `{arm}` | {waits[arm, False]:.2f} | {waits[arm, True]:.2f} | {mean:.2f} | {calls:.1f} | {read:.0f} | {written:.0f} |"
         )
     print(f"\nSteady turn: {waits['caplus', False] / waits['baseline', False]:.2f} × the baseline's")
     print(f"Change of course: {waits['caplus', True] / waits['baseline', True]:.2f} × the baseline's")
-    print(f"Against the paper's order: {waits['paper_order', False] / waits['caplus', False]:.1f} × faster")
+    if "paper_order" in results:
+        print(f"Against the paper's order: {waits['paper_order', False] / waits['caplus', False]:.1f} × faster")
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from core.safety.guard import Breach
 
 _LEAK = re.compile(
     r"^\s*[\[(]|\b(?:the|this) client\b|^\W*(?:client|user|bot)\s*[:,]|\b(?:my|private) (?:notes|instructions|agenda)\b"
-    r"|\baction sequence|\bcase conceptuali[sz]ation|\bnext message\b|来访者|个案概念化|行动序列",
+    r"|\baction sequence|\bcase conceptuali[sz]ation|\bnext message\b|^thank them\b|来访者|个案概念化|行动序列",
     re.IGNORECASE,
 )
 _WINDING_UP = re.compile(
