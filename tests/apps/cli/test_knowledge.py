@@ -38,7 +38,7 @@ def test_a_book_is_added_resumed_and_searched(make_folder, book, model):
     assert (again["already_done"], again["distilled"], model.asked[-1].body["model"]) == (1, 1, "larger")
 
     best, _ = run_json("knowledge", "search", folder, "I miss my vegetable patch", "--limit", 2)
-    assert (best["source"], best["stages"]) == ("Losses, Places (distilled by scripted)", ["middle"])
+    assert (best["source"], best["stages"]) == ("Losses, Places (distilled by scripted-7b)", ["middle"])
 
 
 def test_ctrl_c_says_how_to_go_on(make_folder, book, model):
