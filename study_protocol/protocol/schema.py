@@ -8,8 +8,9 @@ from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator, model_validator
 
-from core.datafiles import MisplacedError, Settings
+from core.datafiles import MisplacedError, Settings, suggest
 from core.llm.spec import ModelSpec
+from study_protocol.protocol.analysis import Analysis, Judge, Price
 from study_protocol.protocol.safety import Safety
 from study_protocol.protocol.values import Name, Names, TimeOfDay
 
@@ -74,6 +75,7 @@ class Protocol(Settings):
     arms: dict[Name, Arm] = Field(min_length=1)
     roles: Names = ()
     pacing: Literal["natural", "matched"] = "natural"
+    sample_size: int | None = Field(None, ge=1, le=1_000_000)
     days: int = Field(3, ge=1, le=1000)
     minutes_a_day: float = Field(10, ge=0, le=240)
     day_starts_at: TimeOfDay = time(4)
@@ -83,6 +85,9 @@ class Protocol(Settings):
     allocation: Allocation = Allocation()
     safety: Safety
     review: Review = Review()
+    analysis: Analysis = Analysis()
+    judge: Judge = Judge()
+    prices: dict[str, Price] = {}
     completion_code: str | None = None
     public_url: str | None = Field(None, pattern=r"^https?://\S+$")
     database: str | None = None
@@ -117,6 +122,20 @@ class Protocol(Settings):
         if self.status is Status.LIVE and any(model.is_dry_run for model in self.models):
             raise MisplacedError(["status"], "a live study cannot use dry-run. Name a real model, or stay a pilot.")
         return self
+
+    @model_validator(mode="after")
+    def _reference_is_an_arm(self) -> Self:
+        if self.reference_arm not in self.arms:
+            raise MisplacedError(["analysis", "reference"], f"no such arm. {suggest(self.reference_arm, self.arms)}")
+        return self
+
+    @property
+    def reference_arm(self) -> str:
+        return self.analysis.reference or next(iter(self.arms))
+
+    @property
+    def judge_model(self) -> ModelSpec:
+        return self.judge.model or self.model
 
     @property
     def models(self) -> list[ModelSpec]:
