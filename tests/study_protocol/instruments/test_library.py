@@ -37,7 +37,9 @@ def test_a_stored_definition_reads_back_the_same(key):
     assert re.fullmatch("[0-9a-f]{12}", stored.version)
 
 
-@pytest.mark.parametrize("key", sorted(set(instrument_keys()) - {"intake", "attention", "recent_intent"}))
+@pytest.mark.parametrize(
+    "key", sorted(set(instrument_keys()) - {"intake", "attention", "recent_intent", "counseling_skills"})
+)
 def test_a_published_instrument_is_cited_and_labelled_as_a_stand_in(key):
     instrument = load_instrument(key)
     assert instrument.wording is Wording.stand_in

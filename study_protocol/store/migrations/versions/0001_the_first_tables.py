@@ -273,6 +273,24 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_answer_form_id"), ["form_id"], unique=False)
 
     op.create_table(
+        "judgment",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("visit_id", sa.Integer(), nullable=False),
+        sa.Column("instrument", sa.String(), nullable=False),
+        sa.Column("version", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("items", sa.JSON(), nullable=False),
+        sa.Column("answers", sa.JSON(), nullable=False),
+        sa.Column("cited", sa.JSON(), nullable=False),
+        sa.Column("reasons", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("used_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["version"], ["instrument_version.version"], name=op.f("fk_judgment_version")),
+        sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_judgment_visit_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_judgment")),
+        sa.UniqueConstraint("visit_id", "version", "model", name=op.f("uq_judgment_visit_id")),
+    )
+    op.create_table(
         "message",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("visit_id", sa.Integer(), nullable=False),

@@ -1,0 +1,176 @@
+"""Judging a study's visits: anonymized, several at once, and each kept as soon as it is done."""
+
+import asyncio
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import update
+from sqlmodel import col, select
+
+from core.errors import CounselLabError, InputError, ModelError
+from core.evaluation.judge import Judge
+from core.evaluation.rubric import Criterion, Line, Mark, Rubric
+from core.llm import Call, Gateway, Models
+from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind
+from study_protocol.participation.briefing import keep_calls
+from study_protocol.review.rounds import candidates
+from study_protocol.review.transcripts import masked_lines
+from study_protocol.store.judge_tables import Judgment
+from study_protocol.store.responses import keep_definition
+from study_protocol.store.review_tables import Transcript
+from study_protocol.store.tables import Kind, Visit
+from study_protocol.study import Clock, Study, lock_study
+
+PersonDay = tuple[str, int]
+_ANSWERED = {"ok", "invalid", "empty", "filtered", "overflow"}
+_PATIENCE = 4
+
+
+def criteria_of(instrument: Instrument) -> dict[int, Criterion]:
+    """By item number. Free text is left out."""
+    found = {}
+    for number, item in enumerate(instrument.items, 1):
+        if item.kind is not ItemKind.text:
+            meanings = (*item.labels.items(), (item.min, item.left), (item.max, item.right))
+            found[number] = Criterion(
+                name=item.name or f"item {number}",
+                text=item.text or f"{item.left} or {item.right}",
+                scores=item.codes or _points(item),
+                anchors={point: meaning for point, meaning in meanings if meaning},
+                not_observable=instrument.not_observable,
+                ordered=item.kind is not ItemKind.choice,
+            )
+    if not found:
+        raise InputError(f"'{instrument.key}' has only free-text items, so it cannot be a rubric. Choose another.")
+    return found
+
+
+def _points(item: Item) -> list[float]:
+    """Every step of a line or a number, or eleven evenly spread if there are many."""
+    steps = round((item.max - item.min) / item.step)
+    chosen = range(steps + 1) if steps <= 20 else [round(steps * tenth / 10) for tenth in range(11)]
+    return [round(item.min + step * item.step, 9) for step in chosen]
+
+
+@dataclass
+class Outcome:
+    """`answers` are by item number, for the visits judged now or before. `stopped` is why the run could not be done."""
+
+    model: str
+    visits: Sequence[PersonDay]
+    answers: dict[PersonDay, dict[int, float]]
+    kept: Collection[PersonDay]
+    failures: dict[PersonDay, str] = field(default_factory=dict)
+    stopped: str | None = None
+
+
+class Judging:
+    def __init__(self, study: Study, models: Models, instrument: Instrument, clock: Clock) -> None:
+        self._study, self._models, self._instrument, self._clock = study, models, instrument, clock
+        self._spec, self._criteria = study.protocol.judge_model, criteria_of(instrument)
+        self._rubric = Rubric(list(self._criteria.values()), instrument.instructions)
+        self._judge([])  # refuses dry-run before anything is stored
+        self._model = models.connect(self._spec).backend.name
+        self._same = (col(Judgment.version) == instrument.version, col(Judgment.model) == self._model)
+        self._unanswered, self._reached = 0, False
+
+    async def run(
+        self, kinds: Collection[Kind], on_progress: Callable[[int, int], object] = lambda *_: None
+    ) -> Outcome:
+        """Judge the finished visits that have no judgment by this model on this version of the rubric."""
+        outcome, owed = self._begin(kinds)
+        slots = asyncio.Semaphore(self._spec.concurrency)
+
+        def report() -> None:
+            on_progress(len(outcome.answers) - len(outcome.kept) + len(outcome.failures), len(owed))
+
+        async def judge(visit: PersonDay, lines: Sequence[Line]) -> None:
+            await self._judge_visit(visit, lines, outcome)
+            report()
+            slots.release()
+
+        report()
+        read, said = None, list[dict[str, str]]()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for who, day in owed:
+                    if who != read:
+                        read, said = who, await asyncio.to_thread(self._anonymized, who)
+                    await slots.acquire()
+                    if self._unanswered >= self._spec.concurrency + _PATIENCE:
+                        break
+                    lines = [
+                        Line(int(each["day"]), each["role"], each["text"], int(each["day"]) < day) for each in said
+                    ]
+                    tasks.create_task(judge((who, day), [line for line in lines if line.day <= day]))
+        except* CounselLabError as errors:
+            raise errors.exceptions[0] from None
+        untried = len(outcome.answers) + len(outcome.failures) < len(outcome.visits)
+        if outcome.failures and (untried or not self._reached or not outcome.answers):
+            outcome.stopped = [*outcome.failures.values()][-1]
+        return outcome
+
+    def _judge(self, calls: list[Call]) -> Judge:
+        return Judge(Gateway(self._models, self._spec, record=calls.append), self._study.design.folder)
+
+    def _begin(self, kinds: Collection[Kind]) -> tuple[Outcome, list[PersonDay]]:
+        """Visits that failed before go last, so that they cannot hold up the rest."""
+        now = self._clock()
+        with self._study.db.write() as session:
+            lock_study(session)
+            keep_definition(session, self._instrument)
+            session.exec(update(Judgment).where(*self._same).values(used_at=now))
+        with self._study.db.read() as session:
+            visits = sorted(
+                (each.id, day) for each in candidates(self._study, session, kinds, now) for day in each.days
+            )
+            query = select(Visit.participant_id, Visit.day, Judgment.answers).join(Judgment).where(*self._same)
+            tried = {(who, day): answers for who, day, answers in session.exec(query)}
+        answers = {visit: dict(zip(self._criteria, tried[visit], strict=True)) for visit in visits if tried.get(visit)}
+        owed = sorted((visit for visit in visits if visit not in answers), key=tried.__contains__)
+        return Outcome(self._model, visits, answers, set(answers)), owed
+
+    def _anonymized(self, who: str) -> list[dict[str, str]]:
+        with self._study.db.read() as session:
+            course = Transcript(id="", unit_id="", participant_id=who, last_day=sys.maxsize)
+            return [line.frozen for line in masked_lines(session, course)]
+
+    async def _judge_visit(self, visit: PersonDay, lines: Sequence[Line], outcome: Outcome) -> None:
+        calls, marks = list[Call](), list[Mark]()
+        try:
+            marks = list((await self._judge(calls).rate(self._rubric, lines)).values())
+        except ModelError as error:
+            outcome.failures[visit] = str(error)
+        answered = any(call.outcome in _ANSWERED for call in calls)
+        self._unanswered, self._reached = 0 if answered else self._unanswered + 1, self._reached or answered
+        answers = [NOT_OBSERVABLE if mark.score is None else float(mark.score) for mark in marks]
+        await asyncio.to_thread(self._keep, visit, marks, answers, calls)
+        if marks:
+            outcome.answers[visit] = dict(zip(self._criteria, answers, strict=True))
+
+    def _keep(self, of: PersonDay, marks: Sequence[Mark], answers: list[float], calls: Sequence[Call]) -> None:
+        now = self._clock()
+        with self._study.db.write() as session:
+            query = select(Visit).where(Visit.participant_id == of[0], Visit.day == of[1])
+            visit = session.exec(query.with_for_update()).one()
+            keep_calls(session, calls, visit, now)
+            if before := session.exec(select(Judgment).where(Judgment.visit_id == visit.id, *self._same)).first():
+                if before.answers:  # another run got there first
+                    return
+                session.delete(before)
+                session.flush()
+            session.add(
+                Judgment(
+                    visit_id=visit.id,
+                    instrument=self._instrument.key,
+                    version=self._instrument.version,
+                    model=self._model,
+                    items=list(self._criteria),
+                    answers=answers,
+                    cited=[list(mark.cited) for mark in marks],
+                    reasons=[mark.reason for mark in marks],
+                    at=now,
+                    used_at=now,
+                )
+            )
