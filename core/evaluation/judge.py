@@ -19,6 +19,7 @@ from core.llm.prompt import estimate_tokens
 
 TASK = "judge"
 _TOKENS_A_MARK = 110
+_LONGEST_ANSWER = 4000
 _FRAMING_TOKENS = 64
 _LEAST_ROOM = 100
 
@@ -64,10 +65,10 @@ class Judge:
 
     async def _rate_some(self, rubric: Rubric, lines: Sequence[Line], context: int) -> dict[str, Mark]:
         """As many of the first criteria as leave room for the transcript and the answer."""
-        criteria = list(rubric.criteria[: context // 3 // _TOKENS_A_MARK])
+        reply = min(context // 3, _LONGEST_ANSWER)
+        criteria = list(rubric.criteria[: reply // _TOKENS_A_MARK])
         while estimate_tokens(system := self._system(rubric, criteria)) > context // 4 and len(criteria) > 1:
             criteria.pop()
-        reply = min(context // 3, _TOKENS_A_MARK * (len(criteria) + 2))
         longest_request = self._templates.render("request", part=999, parts=999, background_cut=True)
         room = context - reply - estimate_tokens(system + longest_request) - _FRAMING_TOKENS
         if room < _LEAST_ROOM:

@@ -4,12 +4,24 @@ import json
 
 from benchmarks.model_server import Answer
 
+
+def marking(score, cited=(1,)):
+    """A judge that gives every criterion the same mark. `score` may be a function of what was asked."""
+
+    def answer(asked):
+        mark = {"cited": cited, "reason": "A scripted reason.", "score": score(asked) if callable(score) else score}
+        return dict.fromkeys(asked.body["response_format"]["json_schema"]["schema"]["properties"], mark)
+
+    return answer
+
+
 REPLY = "That sounds like a lot to carry. What has been hardest?"
 ANSWERS = {
     "Probe": {"sky": "blue"},
     "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
     "Homework": {"homework": "Write down one worry each evening."},
     "RiskCheck": {"label": "troubled"},
+    "Judgment": marking(3),
     "Wishes": {"wishes": []},
     "ProfileUpdate": {"findings": []},
     "RecordUpdate": {"summary": "Worried about a tenancy dispute.", "progress": "some"},
