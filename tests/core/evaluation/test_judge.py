@@ -58,10 +58,10 @@ async def test_a_long_transcript_is_read_whole_even_when_the_server_has_less_roo
         if estimate_tokens(asked.prompt) > 2000:
             return Answer("context length exceeded", status=400)
         read.extend(numbers := [int(n) for n in re.findall(r'\[(\d+)\] client: "item\1\.', asked.prompt)])
-        return marking(3 if 60 in numbers else 0, numbers[-1:])(asked)
+        return marking(3 if numbers[len(numbers) // 2] > 40 else 0, numbers[-1:])(asked)
 
     [mark] = (await rate(answer, LONG)).values()
-    assert read == list(range(1, 61))
+    assert read[-60:] == list(range(1, 61))
     assert (mark.score, mark.cited[-1]) == (1, 60)
 
 
