@@ -21,14 +21,14 @@ def conversation(*lines):
     return [Message(role, text, now := now + timedelta(seconds=gap)) for gap, role, text in lines]
 
 
-def test_an_english_visit_gives_the_figures_worked_out_step_by_step():
+def test_an_english_visit_gives_the_figures_worked_out_from_the_definitions():
     messages = conversation(
         (0, "counselor", "How are you?"),
         (30, "client", "I don't sleep."),
         (15, "client", "I don’t... 😞"),
         (6, "counselor", "That sounds tiring."),
         (480, "client", "I work."),
-        (9, "counselor", "Late?"),
+        (480, "counselor", "Late?"),
         (481, "client", "I"),
         (3, "counselor", "Take your time."),
         (57, "counselor", "Goodbye for today."),
@@ -36,34 +36,35 @@ def test_an_english_visit_gives_the_figures_worked_out_step_by_step():
     # Eight words: "i" four times, "don't" twice, "sleep" and "work" once. 1/2 × 1 + 1/4 × 2 + 2 × 1/8 × 3 bits.
     assert asdict(visit_metrics(messages)) == pytest.approx(
         {
-            "session_minutes": (30 + 15 + 6 + 480 + 9 + 3 + 57) / 60,
+            "session_minutes": (30 + 15 + 6 + 480 + 480 + 3 + 57) / 60,
             "rounds": 3,
             "words_per_response": (3 + 2 + 2 + 1) / 4,
             "entropy_bits": 1.75,
             "informativeness": 2 * 1.75 * 3,
             "response_seconds": (30 + 480) / 2,
-            "wait_minutes": (6 + 9 + 3) / 60,
+            "wait_minutes": (6 + 480 + 3) / 60,
         }
     )
 
 
-def test_a_chinese_visit_gives_the_figures_worked_out_step_by_step():
+def test_a_chinese_visit_gives_the_figures_worked_out_from_the_definitions():
     messages = conversation(
         (0, "counselor", "今天想聊些什么？"),
         (40, "client", "我最近工作压力很大。"),
-        (10, "counselor", "听起来很辛苦。"),
-        (20, "client", "压力！我睡不着😞"),
+        (480, "counselor", "听起来很辛苦。"),
+        (480, "client", "压力！我睡不着😞"),
         (20, "counselor", "这样多久了？"),
+        (481, "counselor", "明天再聊。"),
     )
     # 我 最近 工作 压力 很大, then 压力 我 睡不着: two words twice and four once. 2 × 1/4 × 2 + 4 × 1/8 × 3 bits.
     assert visit_metrics(messages) == VisitMetrics(
-        session_minutes=1.5,
+        session_minutes=(40 + 480 + 480 + 20) / 60,
         rounds=2,
         words_per_response=4,
         entropy_bits=2.5,
         informativeness=20,
-        response_seconds=30,
-        wait_minutes=0.5,
+        response_seconds=(40 + 480) / 2,
+        wait_minutes=(480 + 20) / 60,
     )
 
 
