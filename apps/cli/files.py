@@ -8,14 +8,24 @@ import typer
 
 from apps.cli.options import BaseUrl, Json, Model, optional_model
 from apps.cli.output import print_rows, tell
-from core.errors import ModelError
+from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
+    from zoneinfo import ZoneInfo
+
     from core.llm import ModelSpec
     from core.safety.screen import Finding
     from core.tables import Table
+    from study_protocol.importing import Layout
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or JSON Lines.", show_default=False)]
+_COLUMN_HELP = "The file's name for participant, role, text, day, arm, sent_at or messages. Repeatable."
+_ROLE_HELP = "Whether a role in the file is client, counselor or skip. Repeatable."
+_ZONE_HELP = "Of times with no offset, such as Europe/Berlin. Default: UTC."
+Columns = Annotated[list[str] | None, typer.Option(metavar="OURS=THEIRS", help=_COLUMN_HELP)]
+Roles = Annotated[list[str] | None, typer.Option(metavar="THEIRS=OURS", help=_ROLE_HELP)]
+TimeZone = Annotated[str | None, typer.Option(metavar="ZONE", help=_ZONE_HELP)]
+Order = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read 01/02/2025.")]
 _LONG_FILE_CHARACTERS = 10_000
 
 
@@ -94,11 +104,46 @@ def columns_beside(table: "Table", added: Sequence[str]) -> list[str]:
     """The table's columns, with new names for any that the `added` ones would overwrite."""
     from core.tables import column_key
 
-    columns = list(table.columns)
+    columns, by_key = list(table.columns), {column_key(name): name for name in added}
     for index, column in enumerate(table.columns):
-        if (name := column_key(column)) in added:
+        if name := by_key.get(column_key(column)):
             while name in table:
                 name = f"input_{name}"
             columns[index] = name
             tell(f"The file's own column '{column}' is printed as '{name}'.")
     return columns
+
+
+def layout_of(columns: Columns, roles: Roles, time_zone: TimeZone, date_order: Order) -> "Layout":
+    """How to read a file of conversations, from the options that say so."""
+    from core.tables import DateOrder
+    from study_protocol.importing import Layout
+
+    if date_order and date_order.lower() not in list(DateOrder):
+        raise InputError("--date-order is dmy, for the day first, or mdy, for the month first.")
+    return Layout(
+        columns=_pairs("--column", columns, "text=utterance"),
+        roles=_pairs("--role", roles, "coach=counselor"),
+        time_zone=_zone(time_zone) if time_zone else None,
+        date_order=DateOrder(date_order.lower()) if date_order else None,
+    )
+
+
+def _pairs(option: str, given: Sequence[str] | None, example: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for each in given or ():
+        name, _, value = (part.strip() for part in each.partition("="))
+        if not name or not value:
+            raise InputError(f"{option} {each}: give two names, as in {option} {example}.")
+        if pairs.setdefault(name.lower(), value) != value:
+            raise InputError(f"{option} is given twice for '{name}'. Keep one.")
+    return pairs
+
+
+def _zone(name: str) -> "ZoneInfo":
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError(f"--time-zone: '{name}' is not a time zone. Give a name such as Europe/Berlin.") from None

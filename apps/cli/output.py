@@ -2,8 +2,15 @@
 
 import csv
 import json
+import math
 import sys
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FOLDED_WIDTH = 30
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
@@ -19,6 +26,17 @@ def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
     sys.stdout.flush()
 
 
+def rows_of(frame: "pd.DataFrame") -> list[dict[str, object]]:
+    return [{str(name): printable(value) for name, value in row.items()} for row in frame.to_dict("records")]
+
+
+def printable(value: object) -> object:
+    """None for what is missing. A float keeps the export's twelve significant digits, so no small p becomes 0."""
+    if isinstance(value, float):
+        return float(f"{value:.12g}") if math.isfinite(value) else None
+    return None if value == "" else value
+
+
 def print_json(row: Mapping[str, object]) -> None:
     print(json.dumps(row, ensure_ascii=False), flush=True)
 
@@ -28,12 +46,32 @@ def tell(message: str) -> None:
 
 
 def _print_table(rows: Sequence[Mapping[str, object]]) -> None:
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Column, Table
 
     # A link that was wrapped or cut could not be copied.
     console = Console(markup=False, emoji=False, highlight=False, width=1000 if "link" in rows[0] else None)
-    table = Table(*(Column(name, overflow="fold") for name in rows[0]), box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*("" if value is None else str(value) for value in row.values()))
-    console.print(table)
+    cells = {name: [_shown(row[name]) for row in rows] for name in rows[0]}
+    widths = {name: max(len(name), min(_FOLDED_WIDTH, max(map(cell_len, cells[name])))) + 2 for name in cells}
+    # Columns that do not fit go below in a block of their own, since a number folded over lines cannot be read.
+    first, *others = cells
+    blocks = [[first]]
+    for name in others:
+        if len(blocks[-1]) > 1 and sum(widths[each] for each in [*blocks[-1], name]) - 2 > console.width:
+            blocks.append([first])
+        blocks[-1].append(name)
+    for block in blocks:
+        columns = (Column(name, overflow="fold", no_wrap=widths[name] < _FOLDED_WIDTH) for name in block)
+        table = Table(*columns, box=None, pad_edge=False)
+        for row in zip(*(cells[name] for name in block), strict=True):
+            table.add_row(*row)
+        if block is not blocks[0]:
+            console.print()
+        console.print(table)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 1 else f"{round(value, 3):.12g}"
+    return "" if value is None else str(value)

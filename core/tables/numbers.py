@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterable
 
-from core.tables.table import Row, Table, column_key, is_missing
+from core.tables.table import Row, Table, column_key, is_missing, unguarded
 
 _NUMBER = re.compile(
     r"[+-]?(?=[.,]?\d)(?:[1-9]\d{0,2}(?P<group>[ '’.,])\d{3}(?:(?P=group)\d{3})*|\d*)"
@@ -13,14 +14,29 @@ _NUMBER = re.compile(
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 
 
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(_plain(cell)))
+
+
 def numbers_in(table: Table, column: str) -> list[float | None]:
     """None where a number is missing. Whether 1,234 has a decimal comma is told from the rest of the column."""
-    texts = [column_key(row[column]).replace("−", "-") for row in table.rows]
-    marks = {found["mark"] for text in texts if (found := _NUMBER.fullmatch(text)) and found["mark"]} or {"."}
+    texts = [_plain(row[column]) for row in table.rows]
+    marks = _marks(texts)
+    if not marks and any(map(_EITHER.fullmatch, texts)):
+        # Among columns with decimal commas, 1.200 may well be twelve hundred.
+        marks = {"."} if _marks(_plain(cell) for row in table.rows for cell in row.cells) != {","} else set()
     return [
         None if is_missing(text) else _number(table, row, column, text, marks)
         for row, text in zip(table.rows, texts, strict=True)
     ]
+
+
+def _marks(texts: Iterable[str]) -> set[str]:
+    return {found["mark"] for text in texts if (found := _NUMBER.fullmatch(text)) and found["mark"]}
+
+
+def _plain(cell: str) -> str:
+    return column_key(unguarded(cell)).replace("−", "-")
 
 
 def _number(table: Table, row: Row, column: str, text: str, marks: set[str]) -> float:

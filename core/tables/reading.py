@@ -13,6 +13,7 @@ from core.tables.table import Table
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_SPSS = (b"$FL2", b"$FL3")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _COLUMNS_SHOWN = 20
@@ -38,6 +39,8 @@ def _parse(path: Path, raw: bytes, required: Sequence[str]) -> Table:
     source = str(path)
     if raw.startswith(_OLD_OFFICE):
         raise InputError(f"{source} is an old .xls workbook, or has a password. Save it as plain xlsx or CSV.")
+    if raw.startswith(_SPSS):
+        raise InputError(f"{source} is an SPSS file. Save it as CSV or xlsx, with values and not their labels.")
     if raw.startswith(_ZIP):
         from core.tables.workbook import sheet_records  # openpyxl is slow to import.
 

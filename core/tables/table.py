@@ -1,15 +1,18 @@
 """A table whose cells are text, exactly as written."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from core.errors import InputError
 
 Record = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
-_MISSING = frozenset({"", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+_MISSING = frozenset({"", ".", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none"})
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠]|[\t\r])")
 
 
 def column_key(name: str) -> str:
@@ -22,6 +25,14 @@ def is_missing(cell: str) -> bool:
     return column_key(cell) in _MISSING
 
 
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that an export puts before a text which begins like a formula."""
+    return _FORMULA_GUARD.sub("", cell)
+
+
+_name_key = lru_cache(maxsize=1024)(column_key)
+
+
 @dataclass(frozen=True)
 class Row:
     """`number` is the one that a spreadsheet shows beside the row. `cells` are in the order of the table's columns."""
@@ -31,7 +42,7 @@ class Row:
     _positions: Mapping[str, int] = field(repr=False, compare=False)
 
     def __getitem__(self, column: str) -> str:
-        return self.cells[self._positions[column_key(column)]]
+        return self.cells[self._positions[_name_key(column)]]
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,10 @@ _USUAL_ROLES: dict[str, Role | None] = {
 
 @dataclass(frozen=True)
 class Layout:
-    """`columns` goes from our name to the file's, and `roles` from the file's to client, counselor or skip."""
+    """`columns` goes from our name to the file's, and `roles` from the file's to client, counselor or skip.
+
+    With `needs_arms`, a file in which only some people have an arm is refused, unless `arm` is given.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     roles: Mapping[str, str] = field(default_factory=dict)
@@ -29,6 +32,7 @@ class Layout:
     prefix: str = ""
     time_zone: ZoneInfo | None = None
     date_order: DateOrder | None = None
+    needs_arms: bool = True
 
     def __post_init__(self) -> None:
         for name in self.columns:

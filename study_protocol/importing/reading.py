@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.counselors import Role
 from core.errors import InputError
-from core.tables import Row, Table, column_key, labels_in, numbers_in, read_table, times_in
+from core.tables import Row, Table, arms_in, column_key, labels_in, numbers_in, read_table, times_in, unguarded
 from study_protocol.importing.chat_format import id_column, message_table
 from study_protocol.importing.layout import Layout
 
@@ -40,8 +40,9 @@ def read_conversations(path: Path, layout: Layout) -> tuple[list[Conversation], 
     people = labels_in(table, layout.column("participant"))
     arms, times = _arms(table, layout, people, notes), _times(table, layout, notes)
     visits = defaultdict[tuple[str, int], list[tuple[Row, Said]]](list)
-    for row, person, day, sent_at in zip(table.rows, people, _days(table, layout), times, strict=True):
-        role, text = layout.known_roles[column_key(row[layout.column("role")])], row[layout.column("text")].strip()
+    for row, person, day, sent_at in zip(table.rows, people, _days(table, layout, notes), times, strict=True):
+        role = layout.known_roles[column_key(row[layout.column("role")])]
+        text = unguarded(row[layout.column("text")]).strip()
         if not role or not text:
             raise table.error(row, layout.column("text"), "it is empty. Fill it in, or delete the row.")
         visits[person, day].append((row, Said(role, text, sent_at)))
@@ -60,6 +61,9 @@ def read_conversations(path: Path, layout: Layout) -> tuple[list[Conversation], 
         for each, rows in zip(conversations, visits.values(), strict=True)
     ):
         notes.append(f"Conversations whose rows were put in order of time: {moved}.")
+    timed = [each.messages for each in conversations if each.messages[0].sent_at]
+    if repeated := sum(len(messages) - len(set(messages)) for messages in timed):
+        notes.append(f"Messages that repeat another's role, text and time, and are all kept: {repeated}.")
     return conversations, notes
 
 
@@ -80,7 +84,7 @@ def _table(path: Path, layout: Layout, notes: list[str]) -> Table:
     own = [layout.column(name) for name in ("day", "arm", *(["messages"] if is_chat else ["role", "text", "sent_at"]))]
     used = set(map(column_key, [*own, id_column(table, layout)]))
     if unused := [name for name in table.columns if column_key(name) not in used]:
-        notes.append(f"Columns not imported: {', '.join(unused)}.")
+        notes.append(f"Columns left out: {', '.join(unused)}.")
     return message_table(table, layout) if is_chat else table
 
 
@@ -102,10 +106,11 @@ def _spoken(table: Table, layout: Layout, notes: list[str]) -> Table:
     return Table(table.columns, tuple(rows), table.source)
 
 
-def _days(table: Table, layout: Layout) -> list[int]:
+def _days(table: Table, layout: Layout, notes: list[str]) -> list[int]:
     column = layout.column("day")
     days = numbers_in(table, column) if column in table else []
     if all(day is None for day in days):
+        notes.append(f"There are no days in '{column}', so all of a person's messages are day 1.")
         return [1] * len(table.rows)
     for row, day in zip(table.rows, days, strict=True):
         if day is None or day % 1 or not 1 <= day <= _LAST_DAY:
@@ -116,16 +121,10 @@ def _days(table: Table, layout: Layout) -> list[int]:
 
 
 def _arms(table: Table, layout: Layout, people: Sequence[str], notes: list[str]) -> dict[str, str | None]:
-    """One of a person's rows is enough to name their arm."""
     column = layout.column("arm")
-    labels = labels_in(table, column, optional=True) if column in table else [""] * len(people)
-    named: dict[str, str] = {}
-    for row, person, arm in zip(table.rows, people, labels, strict=True):
-        if arm and named.setdefault(person, arm) != arm:
-            problem = f"'{person:.40}' is in both '{named[person]:.40}' and '{arm:.40}'. A person has one arm."
-            raise table.error(row, column, f"{problem} If these are two people, give each their own id.")
+    named = arms_in(table, column, people) if column in table else {}
     for row, person in zip(table.rows, people, strict=True):
-        if named and person not in named and not layout.arm:
+        if layout.needs_arms and named and person not in named and not layout.arm:
             raise table.error(row, column, "it is empty, but other people have an arm. Fill it in, or add --arm.")
     if named and layout.arm:
         notes.append(f"--arm applies only to people with nothing in the column '{column}'.")
@@ -152,4 +151,13 @@ def _in_order(table: Table, layout: Layout, rows: Sequence[tuple[Row, Said]]) ->
     if 0 < len(untimed) < len(rows):
         problem = "it is empty, but other messages of this conversation have times. Give all of them one, or none."
         raise table.error(untimed[0], layout.column("sent_at"), problem)
-    return tuple(sorted((said for _, said in rows), key=lambda said: said.sent_at.timestamp() if said.sent_at else 0))
+    messages = [said for _, said in rows]
+    times = list(map(_seconds, messages))
+    # In a file with the newest message first, those that share a time are backwards too.
+    if times[0] > times[-1] and times == sorted(times, reverse=True):
+        messages.reverse()
+    return tuple(sorted(messages, key=_seconds))
+
+
+def _seconds(said: Said) -> float:
+    return said.sent_at.timestamp() if said.sent_at else 0

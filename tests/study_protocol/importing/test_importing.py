@@ -7,10 +7,10 @@ import pytest
 from sqlmodel import select
 
 from core.errors import InputError
-from study_protocol.analysis.export import export_tables
 from study_protocol.importing import Layout, add_conversations, read_conversations
 from study_protocol.store.safety_tables import Alert, SafetyEvent
 from study_protocol.store.tables import Assignment, Message, Participant, Visit
+from tests.support.tables import export_tables
 
 NOW = datetime(2025, 6, 1, tzinfo=UTC)
 HEADER = "participant,arm,day,role,text,sent_at\n"
@@ -106,8 +106,19 @@ def test_rows_are_put_in_order_of_time_and_what_was_assumed_is_said(read):
         "participant,role,text,sent_at,mood\n1,user,B,2025-03-01 9:01,\n1,user,A,2025-03-01 9:00,\n"
     )
     assert [each.text for each in conversation.messages] == ["A", "B"]
-    for said in ("not imported: mood", "taken as UTC", "order of time: 1"):
+    for said in ("left out: mood", "taken as UTC", "order of time: 1"):
         assert said in " ".join(notes)
+
+
+def test_a_newest_first_file_keeps_the_order_of_messages_that_share_a_time(read):
+    rows = [f"1,a,1,client,{text},2025-03-01 {time}\n" for text, time in (("C", "9:01"), ("B", "9:00"), ("A", "9:00"))]
+    [conversation], _ = read(HEADER + "".join(rows))
+    assert [each.text for each in conversation.messages] == ["A", "B", "C"]
+
+
+def test_an_exports_formula_guard_is_not_part_of_the_text(read):
+    [conversation], _ = read(f"{HEADER}1,'-memory,1,client,'- tired,\n1,NA,1,client,'Tis so.,\n")
+    assert (conversation.arm, [each.text for each in conversation.messages]) == ("-memory", ["- tired", "'Tis so."])
 
 
 @pytest.mark.parametrize(
