@@ -22,6 +22,8 @@ _TOKENS_A_MARK = 110
 _LONGEST_ANSWER = 4000
 _FRAMING_TOKENS = 64
 _LEAST_ROOM = 100
+# Offered null instead, a model gives it for a skill that is absent, which would drop the worst marks from a mean.
+_Unseen = Literal["not observable"]
 
 
 class _DoesNotFitError(Exception):
@@ -117,15 +119,16 @@ def _form(criteria: tuple[tuple[str, tuple[float, ...], bool], ...]) -> type[Bas
                 f"Mark{len(marks) + 1}",
                 cited=(Annotated[list[int], AtMost(3)], Field(json_schema_extra={"minItems": 1})),
                 reason=(Annotated[str, AtMost(140)], ...),
-                score=(score | None if not_observable else score, ...),
+                score=(score | _Unseen if not_observable else score, ...),
             )
         fields[f"criterion_{index}"] = (marks[scale], Field(alias=name))
     return create_model("Judgment", **fields)
 
 
 def _mark(answer: dict[str, Any], part: Part) -> Mark:
-    cited = () if answer["score"] is None else tuple(sorted(part.numbers.intersection(answer["cited"])))
-    return Mark(answer["score"], cited, answer["reason"])
+    if isinstance(answer["score"], str):
+        return Mark(None, (), answer["reason"])
+    return Mark(answer["score"], tuple(sorted(part.numbers.intersection(answer["cited"]))), answer["reason"])
 
 
 def _combined(criterion: Criterion, marks: Sequence[tuple[Part, Mark]]) -> Mark:

@@ -34,10 +34,12 @@ async def test_only_rated_messages_can_be_cited_and_the_schema_holds_the_scale(r
     [asked] = model.asked
     assert 'Day 1\nclient: "I planted beans."\nDay 2\n[1] client: "Hi."\n[2] counselor: "Beans?"' in asked.prompt
     assert '"enum": [0, 1, 2, 3]' in json.dumps(asked.body["response_format"])
-    assert await rate(marking(None)) == {"warmth": Mark(None, (), "A scripted reason.")}
+    assert await rate(marking("not observable")) == {"warmth": Mark(None, (), "A scripted reason.")}
 
 
-@pytest.mark.parametrize("answer", [marking(6), marking(2.5), marking(None), {}, "I would say 3."])
+@pytest.mark.parametrize(
+    "answer", [marking(6), marking(2.5), marking(None), marking("not observable"), {}, "I would say 3."]
+)
 async def test_an_answer_off_the_scale_is_a_failure(rate, answer):
     with pytest.raises(ModelError):
         await rate(answer, rubric=Rubric([Criterion("model_config", "Fits.", range(1, 6))]))
@@ -66,7 +68,7 @@ async def test_a_long_transcript_is_read_whole_even_when_the_server_has_less_roo
 
 
 async def test_parts_that_show_nothing_do_not_count_and_a_failed_part_fails_the_whole(rate):
-    last_only = marking(lambda asked: 2 if "[60]" in asked.prompt else None, [60])
+    last_only = marking(lambda asked: 2 if "[60]" in asked.prompt else "not observable", [60])
     assert (await rate(last_only, LONG, context_tokens=2048))["warmth"] == Mark(2, (60,), "A scripted reason.")
     with pytest.raises(ModelError):
         await rate(marking(lambda asked: 9 if "[60]" in asked.prompt else 2), LONG, context_tokens=2048)

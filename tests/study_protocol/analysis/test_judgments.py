@@ -34,7 +34,9 @@ def read(study, table, kinds=(Kind.REAL,)):
 
 
 def as_said(asked):
-    return {"n": None, "x": 99}.get(said := asked.prompt.split('[1] client: "')[1][0], said.isdigit() and int(said))
+    return {"n": "not observable", "x": 99}.get(
+        said := asked.prompt.split('[1] client: "')[1][0], said.isdigit() and int(said)
+    )
 
 
 async def test_what_failed_or_was_not_observable_is_missing_and_told_apart(study, judge):
