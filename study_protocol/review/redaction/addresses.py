@@ -9,6 +9,7 @@ import regex
 from study_protocol.review.redaction.lexicon import is_function_word
 from study_protocol.review.redaction.spans import Label, Span, plain
 
+_DIGIT = re.compile(r"\d")
 _NAME = r"\p{Lu} [\p{L}'-]{0,30}+"
 _HOUSE = r"\d{1,5} [a-zA-Z]? \b"
 _STREET = r"(?i: street | road | avenue | lane | boulevard | crescent | terrace | highway | st | rd | ave | blvd )"
@@ -57,14 +58,18 @@ def whole_address(text: str, address: Span) -> Span:
 
 def addresses(text: str) -> Iterator[Span]:
     """The addresses that hold a number. A street named without one is found as a place."""
-    if not any(map(str.isnumeric, text)):
-        return
+    if _DIGIT.search(text):
+        yield from _western(text)
+    if not text.isascii():
+        for match in _CHINESE.finditer(text):
+            yield Span(*match.span(), Label.PLACE, match[0])
+
+
+def _western(text: str) -> Iterator[Span]:
     loose = [
         match
         for match in _LOWER_CASE.finditer(text)
         if not any(is_function_word(word) or _MEASURE.fullmatch(word) for word in match["name"].split())
     ]
-    for pattern_match in (*_ADDRESS.finditer(text), *loose):
-        yield Span(pattern_match.start(), pattern_match.end(), Label.PLACE, plain(pattern_match[0]))
-    for chinese in _CHINESE.finditer(text):
-        yield Span(*chinese.span(), Label.PLACE, chinese[0])
+    for match in (*_ADDRESS.finditer(text), *loose):
+        yield Span(match.start(), match.end(), Label.PLACE, plain(match[0]))

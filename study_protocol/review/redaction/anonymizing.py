@@ -1,7 +1,7 @@
 """The layers put together: patterns, the name finders, and the terms that the caller knows."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from study_protocol.review.redaction.addresses import addresses, whole_address
@@ -80,8 +80,10 @@ def _names(text: str) -> list[Term]:
     return [*english_names(text), *chinese_names(text)]
 
 
-def _without(text: str, spans: Iterable[Span]) -> str:
+def _without(text: str, spans: Sequence[Span]) -> str:
     """The words of a link or an address are no names, and would be masked all over the conversation."""
+    if not spans:
+        return text
     characters = list(text)
     for span in spans:
         characters[span.start : span.end] = "_" * (span.end - span.start)

@@ -26,6 +26,8 @@ _EMPLOYER = re.compile("(?:上班|工作|实习|任职)")
 
 
 def chinese_names(text: str) -> Iterator[Term]:
+    if text.isascii():
+        return
     for run in _HAN.findall(text):
         import rjieba  # Loading its dictionary is slow, and most studies never need it.
 
@@ -67,13 +69,13 @@ def _name_at(tagged: list[tuple[str, str]], before: str, rest: str) -> Term | No
     if tag == "ns" and len(word) > 1 and (_AREA.search(word) or re.search("[在去到回从来自是住离了]$|^$", before)):
         return Term(word, Label.PLACE)
     is_name_like = tag.startswith("nr") or tag == "x"
-    is_cued = _NAMED.search(before) or _RELATION.search(before)
+    is_cued = is_name_like and (_NAMED.search(before) or _RELATION.search(before))
     if _FAMILIAR.fullmatch(word) or (is_name_like and len(word) == 2 and word[0] in "小阿"):
         return Term(word, Label.PERSON)
     if is_name_like and (_FULL_NAME.fullmatch(word) or (is_cued and 1 < len(word) < 5)):
         # The segmenter often leaves the last character of a given name on its own.
         has_tail = len(word) == 2 and later and len(later[0][0]) == 1 and later[0][1] in ("nr", "x", "ng", "ag")
         return Term(word + later[0][0] if has_tail else word, Label.PERSON)
-    if _NAMED.search(before) and len(rest) <= 3 and _FULL_NAME.fullmatch(rest):
+    if _FULL_NAME.fullmatch(rest) and _NAMED.search(before):
         return Term(rest, Label.PERSON)
     return None

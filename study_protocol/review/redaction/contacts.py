@@ -1,6 +1,7 @@
 """Finding contact details and identifying numbers, in English and Chinese.
 
 Every pattern either has a bounded length or can start only at the start of a run, which keeps the time linear.
+Most texts hold no detail, so a pattern runs only after a quick test for something that all its matches contain.
 """
 
 import re
@@ -25,20 +26,24 @@ _EMAIL = _pattern(rf"""
 """)
 # Chinese runs on without a space, so it belongs to a link only where it begins a segment of the path.
 _PATH = rf"(?: [{_LETTER}.~:/?\#@!$&*+,;=%-] | (?<=[/=]) [一-鿿]++ )*+"
+_DOMAIN_END = r"(?: (?: com | org | net | edu | gov | io | cn | uk ) \b | [a-z]{2,4} (?=/\w) )"
+_DOTTED_DOMAIN = _pattern(rf"\. {_DOMAIN_END}")
 _LINK = _pattern(rf"""
     (?: https?:// | \b www\. ) [{_LETTER}] {_PATH}
-    | (?<![\w@-]) (?: [a-z0-9-]{{1,63}}+ \. ){{1,5}}
-      (?: (?: com | org | net | edu | gov | io | cn | uk ) \b | [a-z]{{2,4}} (?=/\w) ) (?: (?=/) {_PATH} )?
+    | (?<![\w@-]) (?: [a-z0-9-]{{1,63}}+ \. ){{1,5}} {_DOMAIN_END} (?: (?=/) {_PATH} )?
 """)
 _HANDLE = _pattern(rf"(?<![\w@]) @ (?! \d{{1,4}} (?: [ap]m | ish )? \b ) [{_LETTER}]++ (?: [.-] [{_LETTER}]++ )*+")
-_ACCOUNT = _pattern(r"""
-    (?: (?P<chinese> 微信 | 扣扣 ) | \b (?: wechat | weixin | wx | vx | qq ) (?![a-z_]) )
+_CHINESE_APPS = ("微信", "扣扣")
+_APPS = ("wechat", "weixin", "wx", "vx", "qq")
+_ACCOUNT = _pattern(rf"""
+    (?: (?P<chinese> {"|".join(_CHINESE_APPS)} ) | \b (?: {"|".join(_APPS)} ) (?![a-z_]) )
     (?P<named> [ ]? (?: 号码? | 账号 | (?: id | number | account | username ) \b ) )?
-    (?P<pointed> [ ]? (?: is \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? : )? [ ]{0,3}
-    (?P<id> [a-z] [\w-]{4,30} [a-z0-9] | [1-9] \d{4,11} ) \b
+    (?P<pointed> [ ]? (?: is \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? : )? [ ]{{0,3}}
+    (?P<id> [a-z] [\w-]{{4,30}} [a-z0-9] | [1-9] \d{{4,11}} ) \b
 """)
 _TOKEN = _pattern(r"\w++ (?: - \w++ )*+")
 
+_FOUR_DIGITS = re.compile(r"[0-9](?:[^0-9]*+[0-9]){3}")  # The fewest in any of the numbers below, bar IPv6.
 _START = r"(?<![\d$£€¥￥]) (?<!\d\.)"
 _END = r"""
     (?! \d | \.\d | [ ]? (?: [%元块万亿] | (?: dollars | pounds | euros | yuan | rmb | usd | gbp | eur ) \b ) )
@@ -91,23 +96,30 @@ _DIGITS_AFTER = _pattern(r"(?: - \d+ )*")
 
 def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
     """The details in a folded text, with the `accounts` that this or another text has announced."""
-    for match in _EMAIL.finditer(text):
-        yield _span(match.start(), match[0], Label.EMAIL)
-    for match in _LINK.finditer(text):
-        yield _span(match.start(), match[0].rstrip(".,;:!?*"), Label.LINK)
-    for match in (*_PHONE.finditer(text), *_ANNOUNCED_PHONE.finditer(text)):
-        yield Span(match.start("number"), match.end(), Label.PHONE, identity(match["number"], Label.PHONE))
-    for match in _HANDLE.finditer(text):
-        yield _span(match.start(), match[0], Label.ACCOUNT)
-    for match in _TOKEN.finditer(text):
-        token = match[0].lower()
-        account = token if token in accounts else token.removeprefix("qq")
-        if account in accounts or token.startswith("wxid_"):
-            yield _span(match.end() - len(account), account, Label.ACCOUNT)
-    for match in _ID_NUMBER.finditer(text):
-        yield _span(match.start(), match[0], Label.NUMBER)
-    for match in _ANNOUNCED_ID.finditer(text):
-        yield _span(match.start("number"), match["number"], Label.NUMBER)
+    lower, has_number = text.lower(), _FOUR_DIGITS.search(text)
+    if "@" in text or "dot" in lower or ".com" in lower:
+        for match in _EMAIL.finditer(text):
+            yield _span(match.start(), match[0], Label.EMAIL)
+    if "://" in text or "www." in lower or _DOTTED_DOMAIN.search(text):
+        for match in _LINK.finditer(text):
+            yield _span(match.start(), match[0].rstrip(".,;:!?*"), Label.LINK)
+    if has_number:
+        for match in (*_PHONE.finditer(text), *_ANNOUNCED_PHONE.finditer(text)):
+            yield Span(match.start("number"), match.end(), Label.PHONE, identity(match["number"], Label.PHONE))
+    if "@" in text:
+        for match in _HANDLE.finditer(text):
+            yield _span(match.start(), match[0], Label.ACCOUNT)
+    if accounts or "wxid_" in lower:
+        for match in _TOKEN.finditer(text):
+            token = match[0].lower()
+            account = token if token in accounts else token.removeprefix("qq")
+            if account in accounts or token.startswith("wxid_"):
+                yield _span(match.end() - len(account), account, Label.ACCOUNT)
+    if has_number or text.count(":") >= 7:
+        for match in _ID_NUMBER.finditer(text):
+            yield _span(match.start(), match[0], Label.NUMBER)
+        for match in _ANNOUNCED_ID.finditer(text):
+            yield _span(match.start("number"), match["number"], Label.NUMBER)
 
 
 def whole_number(text: str, number: Span) -> Span:
@@ -119,6 +131,8 @@ def whole_number(text: str, number: Span) -> Span:
 
 def digit_groups(text: str) -> Iterator[Span]:
     """Phone numbers in any other country's grouping. Dates must be taken out of the text first."""
+    if not _FOUR_DIGITS.search(text):
+        return
     for match in _DIGIT_GROUPS.finditer(text):
         groups = re.findall(r"\d+", match[0])
         are_amounts = all(group.endswith(("00", "50")) for group in groups) or groups[-1] == "000"
@@ -132,7 +146,8 @@ def digit_groups(text: str) -> Iterator[Span]:
 
 def announced_accounts(texts: Sequence[str]) -> set[str]:
     """An account id is known by the words before it, and then hidden wherever it recurs."""
-    return {match["id"].lower() for text in texts for match in _ACCOUNT.finditer(text) if _is_account(match)}
+    naming = (text for text in texts if any(map(text.lower().__contains__, _APPS + _CHINESE_APPS)))
+    return {match["id"].lower() for text in naming for match in _ACCOUNT.finditer(text) if _is_account(match)}
 
 
 def _is_account(match: re.Match[str]) -> bool:

@@ -34,11 +34,13 @@ _DATE = re.compile(
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_ANY_NUMBER = re.compile(r"[\d月]|(?:st|nd|rd|th) of | the \S+(?:st|nd|rd|th)\b", re.IGNORECASE)
+# A date holds one of these, which are far quicker to look for.
+_NUMERAL = re.compile("[0-9月]")
+_IN_WORDS = re.compile(rf"[ ] (?: of [ ] {_MONTH} | the [ ] {_SPELT} )", re.VERBOSE)
 
 
 def dates(text: str) -> Iterator[Span]:
-    if not _ANY_NUMBER.search(text):
+    if not (_NUMERAL.search(text) or _IN_WORDS.search(text.lower())):
         return
     for match in _DATE.finditer(text):
         # "3 March" and "March 3rd" are one day, but "3/4" and "4/3" are two.

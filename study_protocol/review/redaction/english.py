@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 import regex
 
@@ -22,7 +24,11 @@ from study_protocol.review.redaction.spans import Label, Term
 
 _LETTERS = r"[[\p{L}\p{M}]--\p{Han}]++"
 _WORD = regex.compile(rf"(?<![\d_]){_LETTERS}(?:(?:-|'(?![sS]\b|(?:d|ll)\b)){_LETTERS})*+(?![\d_])", regex.VERSION1)
-_SENTENCE_START = re.compile(r"""(?:^|[.!?:\n。…"“(\[*•>—-])[\s'"]*$|[^\x00-\u024f]\s*$""")
+_SPACE = r"\s\x1c-\x1f"  # As `str.isspace` has it.
+_SENTENCE_START = regex.compile(
+    rf"""(?:^|[.!?:\n。…"“(\[*•>—-])[{_SPACE}'"]*|[^\x00-\u024f][{_SPACE}]*""", regex.REVERSE
+)
+_LAST_WORD = re.compile(r"([\w-]+)[,.]? $")
 _NEXT_CAPITALIZED = re.compile(r" [A-Z](?:[a-z]+|\.)")
 _PREDICATE = re.compile(r"'s\b| (?:\w+ed|is|was|has|had|came|went|left|got|did)(?:n'?t)?\b")
 _MONTHS = ("april", "may", "june", "august")
@@ -31,8 +37,9 @@ _CONTEXT = 40
 _LONGEST = 8
 
 
-def _ending(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern})\s+$", re.IGNORECASE)
+def _ending(pattern: str) -> regex.Pattern[str]:
+    """Its `match` reads back from the end of a text. A word boundary would be missed after some emoji."""
+    return regex.compile(rf"(?<![\p{{L}}\p{{N}}_])(?:{pattern})[{_SPACE}]+", regex.IGNORECASE | regex.REVERSE)
 
 
 _NAMED = _ending(r"(?:sur|nick)?name(?:'?s| is| was|:)|named|calls? me|goe?s? by|known as")
@@ -54,27 +61,24 @@ _WHERE = _ending(r"in|near|outside|around")
 _WHITHER = _ending(r"to|from|at|of|visit\w*")
 
 
-@dataclass(frozen=True)
-class _Word:
+class _Word(NamedTuple):
     text: str
+    lower: str
+    has_capital: bool
     start: int
     end: int
 
-    @property
-    def lower(self) -> str:
-        return self.text.lower()
-
-    @property
-    def has_capital(self) -> bool:
-        return self.text[0].isupper()
-
 
 def english_names(text: str) -> Iterator[Term]:
-    words = [_Word(match[0], *match.span()) for match in _WORD.finditer(text)]
-    for run in _capitalized_runs(text, words):
+    firsts, at = [], 0
+    for chunk in text.split(" "):
+        for word, lower, has_capital, start, end in _possible_firsts(chunk):
+            firsts.append(_Word(word, lower, has_capital, at + start, at + end))
+        at += len(chunk) + 1
+    for run in _capitalized_runs(text, firsts):
         if term := _name_in(text, run):
             yield term
-    yield from _uncapitalized(text, words)
+    yield from _uncapitalized(text, firsts)
 
 
 def reads_as_name(text: str, start: int, end: int) -> bool:
@@ -85,16 +89,28 @@ def reads_as_name(text: str, start: int, end: int) -> bool:
     if word.lower() in _MONTHS and _previous(before) in ("in", "since", "until", "last", "next", "early", "late"):
         return False
     if word.istitle():
-        return not (_SENTENCE_START.search(before) and takes_object)
+        return not (_SENTENCE_START.match(before) and takes_object)
     previous = _previous(before)
     if tag(previous) in ("DT", "PRP$") or previous in ("i", "you", "we", "they"):
         return False
-    if _NAMED.search(before) or _ACTS.match(after) or after.startswith("'s"):
+    if _NAMED.match(before) or _ACTS.match(after) or after.startswith("'s"):
         return True
     if tag(word.lower()) == "MD" and tag(following)[:2] in ("VB", "RB", "NN") and tag(following) not in ("VBD", "VBZ"):
         return False
     acts = tag(following) in ("VBD", "VBZ") and following not in ("is", "was") and tag(previous) not in ("JJ", "IN")
-    return acts or bool(_COMPANY.search(before)) or (_is_role(previous) and not takes_object)
+    return acts or bool(_COMPANY.match(before)) or (_is_role(previous) and not takes_object)
+
+
+def _words(text: str, start: int) -> Iterator[_Word]:
+    for match in _WORD.finditer(text, start):
+        word = match[0]
+        yield _Word(word, word.lower(), word[0].isupper(), *match.span())
+
+
+@lru_cache(maxsize=50_000)
+def _possible_firsts(chunk: str) -> tuple[_Word, ...]:
+    """The words that could begin a name, in what stands between two spaces. Few can, and the same chunks recur."""
+    return tuple(word for word in _words(chunk, 0) if word.has_capital or _may_be_lower_case_name(word.lower))
 
 
 def _before(text: str, start: int) -> str:
@@ -102,7 +118,7 @@ def _before(text: str, start: int) -> str:
 
 
 def _previous(before: str) -> str:
-    match = re.search(r"([\w-]+)[,.]? $", before)
+    match = _LAST_WORD.search(before, before.rfind(" ", 0, -2) + 1)
     if not match or (before.endswith(". ") and match[1].lower() not in ("mr", "mrs", "ms", "mx", "dr", "prof", "rev")):
         return ""
     return match[1].lower()
@@ -112,23 +128,24 @@ def _is_role(word: str) -> bool:
     return word in cues().titles or word in cues().relations
 
 
-def _capitalized_runs(text: str, words: Sequence[_Word]) -> Iterator[list[_Word]]:
+def _capitalized_runs(text: str, firsts: Sequence[_Word]) -> Iterator[list[_Word]]:
     """Neighboring words with capitals, and the "van" or "of" between them."""
-    run: list[_Word] = []
-    for word in words:
-        if run and len(run) < _LONGEST and _continues(text, run[-1], word):
-            run.append(word)
+    taken = 0
+    for first in firsts:
+        if not first.has_capital or first.start < taken or not _opens(text, first):
             continue
-        if run:
-            yield run
-        run = [word] if word.has_capital and _opens(text, word) else []
-    if run:
+        run = [first]
+        for word in _words(text, first.end):
+            if len(run) == _LONGEST or not _continues(text, run[-1], word):
+                break
+            run.append(word)
+        taken = run[-1].end
         yield run
 
 
 def _opens(text: str, word: _Word) -> bool:
     if is_no_name(word.lower):  # Google, Czech and Christian are names too, given a reason.
-        if _EMPLOYER.search(_before(text, word.start)) and not text.endswith("for ", 0, word.start):
+        if _EMPLOYER.match(_before(text, word.start)) and not text.endswith("for ", 0, word.start):
             return True
         following = _NEXT_CAPITALIZED.match(text, word.end)
         if following and f"{word.lower}{following[0].lower()}" in places():
@@ -164,7 +181,7 @@ def _label(text: str, run: Sequence[_Word]) -> Label | None:
     words = [word for word in run if len(word.text) > 1 and word.has_capital]
     if not words:
         return Label.PERSON if previous in cues().titles and name != "A" else None
-    if name.isupper() and all(is_everyday(word.lower) for word in words) and not _NAMED.search(before):
+    if name.isupper() and all(is_everyday(word.lower) for word in words) and not _NAMED.match(before):
         return None
     is_given = run[0].lower in given_names() and not name.isupper()
     if len(words) > 1:
@@ -173,19 +190,19 @@ def _label(text: str, run: Sequence[_Word]) -> Label | None:
             return Label.ORGANIZATION
         if kind in cues().places and not is_given:
             return Label.PLACE
-    if _NAMED.search(before) or previous in cues().titles:
+    if _NAMED.match(before) or previous in cues().titles:
         return Label.PERSON
     if lower in _MONTHS and not _is_cued(text, run[0]):
         return None
-    if _EMPLOYER.search(before) and not (is_given and previous == "for"):
+    if _EMPLOYER.match(before) and not (is_given and previous == "for"):
         return Label.ORGANIZATION
     is_rare, is_surname = any(map(_is_rare, words)), all(word.lower in surnames() for word in words)
     if lower in places():
-        if _WHERE.search(before) or (not is_given and (not is_surname or _WHITHER.search(before))):
+        if _WHERE.match(before) or (not is_given and (not is_surname or _WHITHER.match(before))):
             return Label.PLACE
-    elif is_rare and not is_given and _WHERE.search(before):
+    elif is_rare and not is_given and _WHERE.match(before):
         return Label.PLACE
-    if _HOME.search(before):
+    if _HOME.match(before):
         return Label.PLACE
     if name.isupper() and len(name) == 4 and previous in ("to", "at", "into") and not is_rare:
         return Label.ORGANIZATION
@@ -195,7 +212,7 @@ def _label(text: str, run: Sequence[_Word]) -> Label | None:
 
 def _is_cued(text: str, word: _Word) -> bool:
     before = _before(text, word.start)
-    is_led = any(cue.search(before) for cue in (_NAMED, _INTRODUCED, _COMPANY)) or _is_role(_previous(before))
+    is_led = any(cue.match(before) for cue in (_NAMED, _INTRODUCED, _COMPANY)) or _is_role(_previous(before))
     return is_led or bool(_ACTS.match(text, word.end))
 
 
@@ -216,26 +233,28 @@ def _is_only_an_opening(text: str, run: Sequence[_Word]) -> bool:
         return True
     if len(first.text) == 1:
         return first.text == "A" and not text.startswith(".", first.end)
-    is_announced = _NAMED.search(before) or _previous(before) in cues().titles
-    if is_announced or not is_everyday(first.lower) or not _SENTENCE_START.search(before):
+    if not is_everyday(first.lower) or not _SENTENCE_START.match(before):
+        return False
+    if _NAMED.match(before) or _previous(before) in cues().titles:
         return False
     is_given = first.lower in english_given_names()
     if len(run) > 1:
         is_whole = text[first.start : run[-1].end].lower() in places() or run[1].text == "of"
-        is_kind = run[1].lower in cues().organizations | cues().places and not is_function_word(first.lower)
+        has_kind = run[1].lower in cues().organizations or run[1].lower in cues().places
+        is_kind = has_kind and not is_function_word(first.lower)
         return not (is_given or is_whole or is_kind or (first.lower in given_names() and tag(first.text) == "NNP"))
     is_subject = tag(first.text) == "NNP" and first.lower not in _FEELINGS and _PREDICATE.match(text, first.end)
     return not (is_given and (is_subject or _ACTS.match(text, first.end)))
 
 
-def _uncapitalized(text: str, words: Sequence[_Word]) -> Iterator[Term]:
+def _uncapitalized(text: str, firsts: Sequence[_Word]) -> Iterator[Term]:
     """Names in chat that is typed without capitals."""
     taken = 0
-    for index, word in enumerate(words):
-        if word.has_capital or word.start < taken or not _may_be_lower_case_name(word.lower):
+    for word in firsts:
+        if word.has_capital or word.start < taken:
             continue
         name = [word]
-        for following in words[index + 1 : index + 3]:
+        for following in islice(_words(text, word.end), 2):
             gap = text[name[-1].end : following.start]
             is_adjacent = gap == " " or (gap == ". " and len(name[-1].text) == 1)
             is_initial = len(following.text) == 1 and text.startswith(".", following.end)
@@ -259,26 +278,24 @@ def _lower_case_label(text: str, name: Sequence[_Word]) -> Label | None:
     previous, acts = _previous(before), _ACTS.match(text, end)
     is_proper = tag(lower.title()) == "NNP"
     if is_everyday(lower):
-        is_company = (
-            _COMPANY.search(before) and lower not in _FEELINGS and previous not in ("miss", "missed", "missing")
-        )
+        is_company = _COMPANY.match(before) and lower not in _FEELINGS and previous not in ("miss", "missed", "missing")
         is_led = _is_role(previous) or acts or is_company
-        is_cued = _NAMED.search(before) or (is_led and (is_proper or lower == "will"))
+        is_cued = _NAMED.match(before) or (is_led and (is_proper or lower == "will"))
         return Label.PERSON if is_cued and reads_as_name(text, first.start, first.end) else None
-    if _NAMED.search(before):
+    if _NAMED.match(before):
         return Label.PERSON
     if is_slip(lower) and not is_proper and not (acts and _is_role(previous)):
         return None
     if _is_role(previous):
         return Label.PERSON
-    if _EMPLOYER.search(before):
+    if _EMPLOYER.match(before):
         return Label.ORGANIZATION
     is_given = lower in english_given_names()
-    if _HOME.search(before) or (lower in places() and (_WHERE.search(before) or not is_given)):
+    if _HOME.match(before) or (lower in places() and (_WHERE.match(before) or not is_given)):
         return Label.PLACE
     if len(lower) < 3 or "-" in lower or tag(previous) in ("DT", "PRP$"):
         return None
-    is_subject = _SENTENCE_START.search(before) and _PREDICATE.match(text, end)
+    is_subject = _SENTENCE_START.match(before) and _PREDICATE.match(text, end)
     is_full_name = len(name) > 1 and len(name[-1].text) > 2
     is_cued_person = acts or is_subject or _is_cued(text, first) or text.startswith("'s", end)
     return Label.PERSON if is_given or is_full_name or is_cued_person else None

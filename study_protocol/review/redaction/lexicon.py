@@ -75,6 +75,7 @@ def is_everyday(word: str) -> bool:
     return any(map(_is_listed, stems))
 
 
+@lru_cache(maxsize=20_000)
 def is_slip(word: str) -> bool:
     """Whether the word is one keystroke from an everyday one. Short names nearly all are, so they never count."""
     if not 5 < len(word) < 20 or word in given_names() or word in surnames() or word in places():
@@ -83,11 +84,12 @@ def is_slip(word: str) -> bool:
         head, tail = word[:index], word[index:]
         edits = [head + tail[1:], head + tail[1:2] + tail[0] + tail[2:]]
         edits += [head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])]
-        if any(map(_is_listed, edits)):
+        if any(map(_is_listed, _tags().keys() & edits)):
             return True
     return False
 
 
+@lru_cache(maxsize=20_000)
 def is_no_name(word: str) -> bool:
     return word in cues().not_names or word.removesuffix("s") in cues().not_names or _is_people(word)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
@@ -13,12 +14,14 @@ from study_protocol.review.redaction.spans import Label, Span, Term, fold, ident
 
 _EDGE = r"[^\W_\p{Han}]"
 _TOKEN = regex.compile(rf"{_EDGE}+|\p{{Han}}")
+_STARTS_INSIDE = regex.compile(f"(?<={_EDGE}){_EDGE}")
+_ENDS_INSIDE = regex.compile(rf"(?<={_EDGE})(?:{_EDGE}|'[tT]\b)")
+_ASCII_GAPS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
 
 
 @dataclass(frozen=True)
 class _Spelling:
-    pattern: regex.Pattern[str]
-    label: Label
+    term: Term
     identity: str
     is_ambiguous: bool
     is_ordered: bool
@@ -40,25 +43,26 @@ class Mentions:
             is_literal = is_ordered and not (term.text.istitle() and tag(key) == "MD")
             is_ambiguous = not is_literal and " " not in key and (len(key) == 1 or is_everyday(key))
             who = people.get(key) or identity(key, term.label)
-            spellings[key] = _Spelling(occurrences(term), term.label, who, is_ambiguous, is_ordered)
+            spellings[key] = _Spelling(term, who, is_ambiguous, is_ordered)
         for part, who in people.items():
             if part not in spellings:
-                pattern = occurrences(Term(part, Label.PERSON))
-                spellings[part] = _Spelling(pattern, Label.PERSON, who, is_everyday(part), is_ordered=False)
+                spellings[part] = _Spelling(Term(part, Label.PERSON), who, is_everyday(part), is_ordered=False)
         # Trying every term on every text would make a long file take quadratic time.
         self._by_first_token: defaultdict[str, list[_Spelling]] = defaultdict(list)
         for key, spelling in spellings.items():
-            first = None if spelling.label in (Label.PHONE, Label.NUMBER) else _TOKEN.search(key)
+            first = None if spelling.term.label in (Label.PHONE, Label.NUMBER) else _TOKEN.search(key)
             self._by_first_token[first[0] if first else ""].append(spelling)
 
     def spans(self, text: str, *, only_ordered: bool = False) -> Iterator[Span]:
         """The mentions in a folded text."""
-        for token in dict.fromkeys(["", *_TOKEN.findall(text.casefold())]):
-            for spelling in self._by_first_token.get(token, ()):
+        lower = text.casefold()
+        tokens = lower.translate(_ASCII_GAPS).split() if lower.isascii() else _TOKEN.findall(lower)
+        for token in dict.fromkeys(filter(self._by_first_token.__contains__, ["", *tokens])):
+            for spelling in self._by_first_token[token]:
                 if spelling.is_ordered or not only_ordered:
-                    for match in spelling.pattern.finditer(text):
-                        if not spelling.is_ambiguous or _is_meant(match, spelling.label):
-                            yield Span(*match.span(), spelling.label, spelling.identity)
+                    for match in occurrences(spelling.term, text):
+                        if not spelling.is_ambiguous or _is_meant(match, spelling.term.label):
+                            yield Span(*match.span(), spelling.term.label, spelling.identity)
 
 
 def _is_meant(match: regex.Match[str], label: Label) -> bool:
@@ -67,15 +71,28 @@ def _is_meant(match: regex.Match[str], label: Label) -> bool:
     return (label is Label.PERSON or match[0].istitle()) and reads_as_name(match.string, *match.span())
 
 
-def occurrences(term: Term) -> regex.Pattern[str]:
+def occurrences(term: Term, text: str) -> Iterator[regex.Match[str]]:
+    """Where the term stands in a folded text, other than inside a word."""
+    pattern, is_number = _pattern(term)
+    position = 0
+    while (match := pattern.search(text, position)) and match[0]:
+        start, end = match.span()
+        # As part of each term's pattern, these tests would make it several times slower to compile.
+        is_whole = is_number or not (_STARTS_INSIDE.match(text, start) or _ENDS_INSIDE.match(text, end))
+        if is_whole:
+            yield match
+        position = end if is_whole else start + 1
+
+
+@lru_cache(maxsize=2_000)
+def _pattern(term: Term) -> tuple[regex.Pattern[str], bool]:
+    """With whether it is that of a number, which may touch letters."""
     text = fold(term.text).strip()
-    digits = regex.findall(r"\d", text)
-    if term.label in (Label.PHONE, Label.NUMBER) and len(digits) > 4 and not any(map(str.isalpha, text)):
-        return regex.compile(rf"(?<!\d)[+(]?{'[ ().-]{0,2}'.join(digits)}(?!\d)")
-    body = r"\s+".join(map(regex.escape, text.split()))
-    left = f"(?<!{_EDGE})" if regex.match(_EDGE, text) else ""
-    right = f"(?!{_EDGE}|'t\\b)" if regex.match(_EDGE, text[-1]) else ""
-    return regex.compile(left + body + right, regex.IGNORECASE)
+    if term.label in (Label.PHONE, Label.NUMBER) and not any(map(str.isalpha, text)):
+        digits = regex.findall(r"\d", text)
+        if len(digits) > 4:
+            return regex.compile(rf"(?<!\d)[+(]?{'[ ().-]{0,2}'.join(digits)}(?!\d)"), True
+    return regex.compile(r"\s+".join(map(regex.escape, text.split())), regex.IGNORECASE), False
 
 
 def _people(names: list[str]) -> dict[str, str]:

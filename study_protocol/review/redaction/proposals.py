@@ -30,8 +30,7 @@ def vetted(proposed: Iterable[Term], texts: Sequence[str]) -> list[Term]:
     return [
         term
         for term in terms
-        if 1 < len(term.text) <= _LONGEST_TERM
-        and any(_could_be_name(match[0]) for match in occurrences(term).finditer(whole))
+        if 1 < len(term.text) <= _LONGEST_TERM and any(_could_be_name(match[0]) for match in occurrences(term, whole))
     ]
 
 

@@ -1,5 +1,6 @@
 """Cutting texts into pieces, with a numbered placeholder for each stretch that is to be hidden."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     **dict.fromkeys(map(ord, "‐‑‒–−"), ord("-")),
     **dict.fromkeys(map(ord, "’‘ʼ"), ord("'")),
 }
+_FOLDABLE = re.compile(f"[{''.join(map(chr, _FOLD))}]+")
 
 
 class Label(StrEnum):
@@ -53,7 +55,7 @@ class Span:
 
 def fold(text: str) -> str:
     """The text with plain forms of full-width characters, spaces, hyphens and apostrophes."""
-    return text if text.isascii() else text.translate(_FOLD)
+    return text if text.isascii() else _FOLDABLE.sub(lambda match: match[0].translate(_FOLD), text)
 
 
 def plain(text: str) -> str:

@@ -26,6 +26,8 @@ from study_protocol.review.redaction import Label, Piece, Term, anonymize, redac
         ("Flat 2, 14 Mill Lane, Hexham, NE46 1AB. I like hexham.", "[Place 1]. I like [Place 2]."),
         ("i live at 14 elm road", "i live at [Place 1]"),
         ("On 3 March, yes, March 3rd, or the fourth of July", "On [Date 1], yes, [Date 1], or the [Date 2]"),
+        ("It was March the twenty first", "It was [Date 1]"),
+        ("my cat❤️named zorbo", "my cat❤️named [Person 1]"),
         ("2026-03-02 14:30, 02/03/2026, 02.03.2026 or 20260302", "[Date 1], [Date 2], [Date 3] or [Date 4]"),
         ("2026年3月2日下午，还有五月二十号", "[Date 1]下午，还有[Date 2]"),
         ("我和张伟吵架了，他在腾讯上班。", "我和[Person 1]吵架了，他在[Organization 1]上班。"),
@@ -84,6 +86,11 @@ def test_hidden_terms_are_masked_however_they_are_typed():
     assert redact(["The Bakery, also AL, 555.0100, 和al说"], hide=[*hide, Term(" ", Label.PERSON)]) == [
         "[Organization 1], also [Person 1], [Phone 1], 和[Person 1]说"
     ]
+
+
+def test_a_term_is_masked_only_as_whole_words():
+    hide = [Term("Don", Label.PERSON), Term("no no", Label.PLACE)]
+    assert redact(["DON'T abandon don, or piano no no"], hide=hide) == ["DON'T abandon [Person 1], or piano [Place 1]"]
 
 
 def test_hiding_will_spares_the_verb_unless_it_is_given_in_lower_case():

@@ -12,6 +12,8 @@ DETAILS = {
         "ｊｏ＠ｅｘａｍｐｌｅ．ｏｒｇ",
         "jo at example dot org",
         "jo[at]example[dot]org",
+        "JO AT EXAMPLE DOT ORG",
+        "JO AT GMAIL.COM",
     ],
     "Phone": [
         "202-555-0142",
@@ -38,6 +40,9 @@ DETAILS = {
         "www.example.org",
         "example.com/in/zoë",
         "blog.example.co.uk",
+        "http://intranet",
+        "WWW.EXAMPLE.DE",
+        "example.de/jo",
     ],
     "Account": ["@quiet_fern", "@quiet.fern92", "wxid_k3v9example"],
     "Number": [
@@ -49,6 +54,8 @@ DETAILS = {
         "E12345678",
         "4821937",
         "192.0.2.17",
+        "1.2.3.4",
+        "a:b:c:d:e:f:a:b",
         "GB00 TEST 1234 5678 9012 34",
     ],
 }
@@ -76,6 +83,7 @@ def test_a_detail_is_masked_whole_and_its_surroundings_are_kept(label, detail):
         ("13800138000 13800138001", "[Phone 1] [Phone 2]"),
         ("13800138000，13800138001", "[Phone 1]，[Phone 2]"),
         ("My student number is 48213.", "My student number is [Number 1]."),
+        ("ID 4821", "ID [Number 1]"),
         ("学号是21048", "学号是[Number 1]"),
         ("Hang on...jo@example.org", "Hang on...[Email 1]"),
         ("Try 372-2-6934-9477 or (0741) 421660792", "Try [Phone 1] or [Number 1]"),
