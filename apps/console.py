@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 
@@ -9,7 +11,7 @@ from apps.literal import literal
 from apps.review.planning import show_planning
 from apps.review.releasing import show_releasing
 from apps.review.results import show_results
-from study_protocol.analysis.export import as_csv, export_tables
+from study_protocol.analysis.export import export
 from study_protocol.analysis.progress import progress_table
 from study_protocol.review.rounds import all_rounds, set_closed
 from study_protocol.store.tables import Account
@@ -24,7 +26,7 @@ def show(study: Study, experimenter: Account, clock: Clock) -> None:
             _review(study, experimenter, clock)
     else:
         with study_tab:
-            _overview(study)
+            _overview(study, experimenter, clock)
 
 
 def _review(study: Study, experimenter: Account, clock: Clock) -> None:
@@ -48,7 +50,7 @@ def _review(study: Study, experimenter: Account, clock: Clock) -> None:
         show_results(study, chosen)
 
 
-def _overview(study: Study) -> None:
+def _overview(study: Study, experimenter: Account, clock: Clock) -> None:
     st.caption(f"A {study.protocol.status} study of {study.protocol.days} days")
     progress = progress_table(study)
     if progress.empty:
@@ -56,12 +58,15 @@ def _overview(study: Study) -> None:
     else:
         st.table(progress)
     include_test = st.checkbox("Include pilot and simulated participants", study.protocol.status == "pilot")
-    st.download_button("Download the export", lambda: _zipped(study, include_test), "export.zip", type="primary")
+    st.download_button(
+        "Download the export", lambda: _zipped(study, experimenter, clock, include_test), "export.zip", type="primary"
+    )
 
 
-def _zipped(study: Study, include_test: bool) -> bytes:
+def _zipped(study: Study, by: Account, clock: Clock, include_test: bool) -> bytes:
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, table in export_tables(study, include_test=include_test).items():
-            archive.writestr(f"{name}.csv", as_csv(table))
+    with TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        export(study, Path(folder), by.id, clock(), include_test=include_test)
+        for path in sorted(Path(folder).iterdir()):
+            archive.write(path, path.name)
     return buffer.getvalue()

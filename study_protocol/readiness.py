@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from core.errors import CounselLabError
 from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
+from study_protocol.analysis.power import people_needed, power_statement
 from study_protocol.instruments import Wording
 from study_protocol.participation.links import invitations
 from study_protocol.safety.delivery import deliver, service
@@ -41,6 +42,8 @@ def review_study(study: Study) -> list[Finding]:
     def note(level: Level, topic: str, message: str) -> None:
         found.append(Finding(level, topic, message))
 
+    enough = people_needed(protocol.analysis.smallest_effect, paired=len(protocol.arms) == 1) * len(protocol.arms)
+    note(Level.OK if (protocol.sample_size or 0) >= enough else Level.WARNING, "power", power_statement(protocol))
     if not protocol.contact:
         note(Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study.")
     if not protocol.safety.crisis_lines_confirmed:
@@ -74,6 +77,8 @@ def review_study(study: Study) -> list[Finding]:
             note(Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model.")
         elif model.is_small:
             note(Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only.")
+        elif model.base_url and model.name not in protocol.prices:
+            note(Level.WARNING, "prices", f"Add '{model.name}' to prices, to see what the study costs.")
     if not protocol.public_url:
         note(Level.BEFORE_LIVE, "public_url", "Set it to the address that links and alerts should point to.")
     elif not protocol.public_url.startswith("https://"):

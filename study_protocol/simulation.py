@@ -60,7 +60,7 @@ class _Person:
     lines_said: int = 0
 
     def answers(self, instrument: Instrument, stage: Stage) -> dict[int, object]:
-        reverse = {number for scale in instrument.scores.values() for number in scale.reverse}
+        reverse = instrument.reversed_items
         return {
             number: self._answer(item, self.chance.random() if stage is Stage.INTAKE else None, number in reverse)
             for number, item in enumerate(instrument.items, 1)

@@ -7,7 +7,21 @@ import sys
 
 import typer
 
-from apps.cli import agreement, data, files, importing, knowledge, piloting, redacting, running, setup
+from apps.cli import (
+    agreement,
+    comparing,
+    data,
+    files,
+    importing,
+    judging,
+    knowledge,
+    measuring,
+    piloting,
+    redacting,
+    running,
+    scoring,
+    setup,
+)
 from core.errors import CounselLabError, InputError
 
 app = typer.Typer(
@@ -26,7 +40,12 @@ for command in (
     running.invite,
     piloting.talk,
     piloting.simulate,
+    judging.judge,
     data.export,
+    data.report,
+    scoring.score,
+    measuring.metrics,
+    comparing.compare,
     files.screen,
     redacting.redact,
     agreement.agreement,

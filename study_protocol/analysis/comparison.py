@@ -42,7 +42,7 @@ def person_means(data: pd.DataFrame, outcomes: Sequence[str]) -> pd.DataFrame:
 
 
 def corrected(rows: Sequence[Row], columns: Sequence[str]) -> pd.DataFrame:
-    table = pd.DataFrame(rows, columns=list(columns)).fillna({"note": ""})
+    table = pd.DataFrame([{"note": ""} | row for row in rows], columns=list(columns))
     return table.assign(p_holm=holm(table["p"].astype(float)))
 
 
@@ -77,6 +77,7 @@ def describe(values: Values) -> dict[str, float]:
 def _welch(theirs: Values, reference: Values) -> Row:
     (n, m), (sd, reference_sd) = (len(theirs), len(reference)), (spread(theirs), spread(reference))
     difference = float(theirs.mean() - reference.mean())
+    difference *= abs(difference) > _DUST * abs(reference.mean())
     row: Row = {"n": n, "mean": theirs.mean(), "sd": sd, "difference": difference}
     row |= {"reference_n": m, "reference_mean": reference.mean(), "reference_sd": reference_sd}
     if min(n, m) < 2:
@@ -84,8 +85,10 @@ def _welch(theirs: Values, reference: Values) -> Row:
     if not (sd or reference_sd):
         return row | {"note": "No test, since the values do not vary within either arm."}
     ours, others = sd**2 / n, reference_sd**2 / m
-    df = (ours + others) ** 2 / (ours**2 / (n - 1) + others**2 / (m - 1))
+    share, error = ours / (ours + others), sqrt(ours + others)
+    df = 1 / (share**2 / (n - 1) + (1 - share) ** 2 / (m - 1))
     pooled = sqrt(((n - 1) * sd**2 + (m - 1) * reference_sd**2) / (n + m - 2))
-    g = difference / pooled * (1 - 3 / (4 * (n + m) - 9))
-    half = 1.959964 * sqrt(1 / n + 1 / m + g**2 / (2 * (n + m)))
-    return row | t_test(difference, sqrt(ours + others), df) | {"hedges_g": g, "g_low": g - half, "g_high": g + half}
+    scale = (1 - 3 / (4 * (n + m) - 9)) / pooled
+    # Its interval rests on Welch's error too, since the usual one is far too narrow for unequal arms and spreads.
+    around = t_test(g := difference * scale, sqrt((error * scale) ** 2 + g**2 / (2 * df)), df)
+    return row | t_test(difference, error, df) | {"hedges_g": g, "g_low": around["ci_low"], "g_high": around["ci_high"]}

@@ -1,41 +1,91 @@
-"""The export's files: CSV that Excel, R and pandas all open correctly."""
+"""The export: every table from one snapshot, with a manifest of what was written."""
 
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
 
-import pandas as pd
+from sqlmodel import col, select
 
-from study_protocol.analysis.snapshot import take_snapshot
-from study_protocol.analysis.tables import Tables
-from study_protocol.review.rounds import kinds_counted
-from study_protocol.study import Clock, Study, wall_clock
+from study_protocol import audit
+from study_protocol.analysis.formats import write_csv, write_spss, write_workbook
+from study_protocol.analysis.tables import Tables, open_tables
+from study_protocol.store.audit_tables import Deed
+from study_protocol.store.tables import ProtocolVersion
+from study_protocol.study import Study
 
-_FORMULA = r"^(?=\s*[=+\-@＝＋－＠]|[\t\r])"
-
-
-def export_tables(
-    study: Study, clock: Clock = wall_clock, *, include_test: bool = False, identified: bool = False
-) -> dict[str, pd.DataFrame]:
-    snapshot = take_snapshot(study, kinds_counted(include_test))
-    return Tables(study.design, snapshot, clock(), identified=identified).frames()
+FORMAT_VERSION = 1
+MANIFEST, WORKBOOK = "manifest.json", "export.xlsx"
 
 
-def write_export(tables: dict[str, pd.DataFrame], folder: Path) -> dict[str, Path]:
+def export(
+    study: Study,
+    folder: Path,
+    by: str,
+    now: datetime,
+    *,
+    file_format: Literal["csv", "xlsx", "sav"] = "csv",
+    include_test: bool = False,
+    identified: bool = False,
+    on_table: Callable[[str], object] = lambda name: None,
+) -> dict[str, dict[str, object]]:
+    """Returns each table's `file` and `rows`. No file appears until all are written and the export is logged."""
     folder.mkdir(parents=True, exist_ok=True)
-    paths = {}
-    for name, table in tables.items():
-        partial = folder / f".{name}.partial"
-        partial.write_bytes(as_csv(table))
-        paths[name] = partial.replace(folder / f"{name}.csv")
-    return paths
+    with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:
+        draft = Path(scratch)
+        with open_tables(study, now, include_test=include_test, identified=identified) as tables:
+            written = _write(tables, draft, file_format, on_table)
+            manifest = _about(tables) | {"tables": written}
+        manifest["sha256"] = {path.name: _hash(path) for path in sorted(draft.iterdir())}
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        what = [file_format, "identified" if identified else "de-identified", *["with test people"] * include_test]
+        audit.record(study, by, Deed.EXPORTED, now, detail=f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}")
+        for path in sorted(draft.iterdir(), key=lambda path: path.name == MANIFEST):
+            path.replace(folder / path.name)
+    return written
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
-    """The byte-order mark tells Excel the encoding, and an apostrophe keeps it from running a text as a formula."""
-    frame = frame.copy()
-    for name in frame:
-        column = frame[name]
-        if pd.api.types.is_datetime64_any_dtype(column):
-            frame[name] = column.map(lambda time: time.isoformat(timespec="milliseconds"), na_action="ignore")
-        elif not pd.api.types.is_numeric_dtype(column):
-            frame[name] = column.astype(object).replace(_FORMULA, "'", regex=True)
-    return frame.to_csv(index=False, float_format="%.12g", lineterminator="\r\n").encode("utf-8-sig")
+def _write(
+    tables: Tables, folder: Path, file_format: str, on_table: Callable[[str], object]
+) -> dict[str, dict[str, object]]:
+    written = {}
+    for name, columns in tables.codebook.items():
+        on_table(name)
+        path = folder / f"{name}.csv"
+        if file_format == "xlsx":
+            path = folder / WORKBOOK
+        elif file_format == "sav" and name != "codebook":
+            write_spss(name, tables[name], columns, path := path.with_suffix(".sav"))
+        else:
+            with path.open("wb") as file:
+                write_csv(tables[name], file)
+        written[name] = {"file": path.name, "rows": len(tables[name])}
+    if file_format == "xlsx":
+        write_workbook({name: tables[name] for name in written}, folder / WORKBOOK)
+    return written
+
+
+def _about(tables: Tables) -> dict[str, object]:
+    data = tables.data
+    versions = data.session.exec(select(ProtocolVersion).order_by(col(ProtocolVersion.id)))
+    return {
+        "format_version": FORMAT_VERSION,
+        "software_version": version("counsel-lab"),
+        "title": data.design.protocol.title,
+        "exported_at": data.now.isoformat(timespec="seconds"),
+        "kinds": list(data.kinds),
+        "identified": tables.identified,
+        "protocol_versions": [
+            {"version": it.id, "sha256": it.digest, "first_used_at": it.first_used_at.isoformat(timespec="seconds")}
+            for it in versions
+        ],
+    }
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

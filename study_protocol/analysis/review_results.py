@@ -1,14 +1,16 @@
 """A review round's results. The transcript, or the set, is the unit: its raters' scores are averaged first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
 import pandas as pd
-from scipy import stats
+from sqlmodel import Session
 
 from study_protocol.analysis.agreement import agreement
+from study_protocol.analysis.codebook import score_label
+from study_protocol.analysis.comparison import describe
 from study_protocol.analysis.review_tables import review_tables
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, score
 from study_protocol.store.responses import definition
@@ -19,6 +21,10 @@ from study_protocol.study import Study
 
 @dataclass(frozen=True)
 class Results:
+    """In `scores`, a set stands in for a participant. `labels` name the scales that it has."""
+
+    scores: pd.DataFrame
+    labels: Mapping[str, str]
     by_arm: pd.DataFrame
     agreement: pd.DataFrame
     disagreements: pd.DataFrame
@@ -28,11 +34,19 @@ class Results:
 
 def round_results(study: Study, of: Round) -> Results:
     with study.db.read() as session:
-        tables, rubrics = review_tables(session, list(Kind)), [definition(session, each) for each in of.rubrics]
-    ratings, notes = (tables[name][tables[name]["round"] == of.name] for name in ("ratings", "notes"))
-    ratings = ratings[ratings["version"].isin(of.rubrics)]
+        tables = review_tables(session, list(Kind))
+        return results_of(session, of, tables["ratings"], tables["notes"])
+
+
+def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.DataFrame) -> Results:
+    rubrics, notes = [definition(session, each) for each in of.rubrics], notes[notes["round"] == of.name]
+    ratings = ratings[(ratings["round"] == of.name) & ratings["version"].isin(of.rubrics)]
     scores = sheet_scores(ratings, rubrics)
+    whose = dict(zip(ratings["transcript"], ratings["participant"].fillna(ratings["transcript"]), strict=True))
+    labels = {f"{rubric.key}_{name}": score_label(rubric, name) for rubric in rubrics for name in rubric.scores}
     return Results(
+        scores=scores.assign(participant=scores["transcript"].map(whose)),
+        labels={scale: label for scale, label in labels.items() if scale in set(scores["scale"])},
         by_arm=by_arm(scores),
         agreement=_agreement(scores, ratings),
         disagreements=disagreements(ratings, rubrics),
@@ -67,16 +81,8 @@ def sheet_scores(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.Dat
 
 def by_arm(scores: pd.DataFrame) -> pd.DataFrame:
     """Means with 95% t intervals. One unit, as when a set is rated, has no interval."""
-    rows = []
-    for (scale, arm), theirs in scores.groupby(["scale", "arm"]):
-        units = theirs.groupby("transcript")["score"].mean()
-        mean, count = float(units.mean()), len(units)
-        half = (
-            float(stats.t.ppf(0.975, count - 1) * stats.sem(units.to_numpy(float)))
-            if units.nunique() > 1
-            else float("nan")
-        )
-        rows.append((scale, arm, count, mean, mean - half, mean + half))
+    units = scores.groupby(["scale", "arm", "transcript"])["score"].mean().groupby(["scale", "arm"])
+    rows = [{"scale": scale, "arm": arm} | describe(theirs) for (scale, arm), theirs in units]
     return pd.DataFrame(rows, columns=["scale", "arm", "n", "mean", "ci_low", "ci_high"])
 
 

@@ -1,164 +1,228 @@
 """The export's tables, as data frames. Scores and metrics are worked out here, from what was stored."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, fields
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
+from functools import cached_property
+from itertools import islice
+from statistics import fmean
 
 import pandas as pd
 
-from study_protocol.analysis.metrics import VisitMetrics, visit_metrics
-from study_protocol.analysis.snapshot import Snapshot, grouped
-from study_protocol.participation.days import Calendar
-from study_protocol.participation.steps import outcome_after
-from study_protocol.protocol import Design
-from study_protocol.review.redaction import redact
+from core.counselors import Move
+from study_protocol.analysis.codebook import (
+    Codebook,
+    codebook_for,
+    codebook_table,
+    intake_column,
+    item_labels,
+    item_text,
+    score_column,
+    spelled_out,
+)
+from study_protocol.analysis.comparison import Row
+from study_protocol.analysis.judgments import judgment_table
+from study_protocol.analysis.metrics import visit_metrics
+from study_protocol.analysis.quality import quality_of, too_short
+from study_protocol.analysis.review_tables import review_tables
+from study_protocol.analysis.snapshot import Filled, Line, Snapshot, grouped
+from study_protocol.analysis.spending import cost_of
+from study_protocol.instruments import ItemKind
+from study_protocol.review.rounds import kinds_counted
 from study_protocol.store.safety_tables import Act, Purpose
-from study_protocol.store.tables import Participant, Stage, Visit, VisitState
+from study_protocol.store.tables import Stage, Visit, VisitState
+from study_protocol.study import Study
 
-Row = dict[str, object]
-_PREFIX = {Stage.INTAKE: "", Stage.PRE_TEST: "pre_", Stage.POST_TEST: "post_"}
+JUDGE_TASK = "judge"
+_ROWS_AT_ONCE = 20_000
+
+
+@contextmanager
+def open_tables(
+    study: Study, now: datetime, *, include_test: bool = False, identified: bool = False
+) -> Iterator["Tables"]:
+    with study.db.read() as session:
+        yield Tables(Snapshot(study.design, session, kinds_counted(include_test), now), identified=identified)
 
 
 class Tables:
-    """Unless `identified`, participants' free text is anonymized, and raters' licences are left out."""
+    """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized."""
 
-    def __init__(self, design: Design, snapshot: Snapshot, now: datetime, *, identified: bool) -> None:
-        self._design, self._data, self._identified = design, snapshot, identified
-        self._now = now
-        self._forms = grouped((filled.form.participant_id, filled) for filled in snapshot.forms)
-        self._visits = grouped((visit.participant_id, visit) for visit in snapshot.visits)
+    def __init__(self, data: Snapshot, *, identified: bool) -> None:
+        self.data, self.identified, self._protocol = data, identified, data.design.protocol
+        self._made: dict[str, pd.DataFrame] = {}
 
-    def frames(self) -> dict[str, pd.DataFrame]:
-        forms, who = self._design.protocol.questionnaires, "participant kind arm"
-        intake = self._design.instruments[forms.intake].items if forms.intake else ()
-        person = f"{who} status chosen_role time_zone consent_version consented_at completion_code visits visits_done"
-        metrics = [field.name for field in fields(VisitMetrics)]
-        return {
-            "participants": _frame(
-                self._participants(),
-                person,
-                *(item.name for item in intake if item.name),
-                *self._score_columns("pre_", forms.pre_test),
-                *self._score_columns("post_", forms.post_test),
-            ),
-            "visits": _frame(
-                self._visit_rows(),
-                f"{who} day status started_at protocol_version model",
-                *metrics,
-                *self._score_columns("", forms.daily),
-            ),
-            "answers": _frame(self._answers(), f"{who} day stage instrument item value text submitted wording version"),
-            "messages": _frame(
-                self._messages(),
-                f"{who} day position role move text sent_at first_text_seconds risk safety_state withheld",
-            ),
-            "safety_events": _frame(
-                self._safety_events(),
-                f"event {who} day at source risk category episode paged_at escalated_at acknowledged_at acknowledged_by "
-                "paused closed_at actions",
-            ),
-            **self._data.review,
-            "raters": self._data.review["raters"].drop(columns=[] if self._identified else ["licence"]),
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._made:
+            make: Callable[[], pd.DataFrame | Iterable[Row]] = getattr(self, f"_{name}")
+            self._made[name] = self._typed(name, make())
+        return self._made[name]
+
+    @cached_property
+    def codebook(self) -> Codebook:
+        """The present protocol's questionnaires come first, and then any that an earlier version asked."""
+        forms, instruments = self._protocol.questionnaires, self.data.design.instruments
+        earlier = dict.fromkeys((each.stage, each.version) for theirs in self.data.forms.values() for each in theirs)
+        return codebook_for(
+            [
+                *((Stage(stage), instruments[key]) for stage, key in forms.asked),
+                *((stage, self.data.instruments[version]) for stage, version in earlier),
+            ]
+        )
+
+    def _typed(self, name: str, made: pd.DataFrame | Iterable[Row]) -> pd.DataFrame:
+        """The codebook's columns and types, even with no rows. Rows become columns in batches, to spare memory."""
+        columns = self.codebook[name]
+        types = {
+            key: "datetime64[us, UTC]" if it.is_time else "float" if it.is_number else "str"
+            for key, it in columns.items()
         }
+        if isinstance(made, pd.DataFrame):
+            return made[list(columns)].astype(types)
+        rows = iter(made)
+        batches = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+        frames = [pd.DataFrame(batch, columns=list(columns), dtype=object).astype(types) for batch in batches]
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=list(columns)).astype(types)
 
-    def _score_columns(self, prefix: str, keys: Iterable[str]) -> list[str]:
-        return [f"{prefix}{key}_{name}" for key in keys for name in self._design.instruments[key].scores]
-
-    def _who(self, participant_id: str) -> Row:
-        kind = self._data.participants[participant_id].kind
-        return {"participant": participant_id, "kind": kind, "arm": self._data.arms.get(participant_id)}
+    def _who(self, who: str) -> Row:
+        assignment = self.data.assignments.get(who)
+        return {"participant": who, "kind": self.data.people[who].kind, "arm": assignment and assignment.arm}
 
     def _masked(self, who: str, texts: list[str]) -> list[str]:
-        hide, keep = self._data.terms[who]
-        return texts if self._identified else redact(texts, hide=hide, keep=keep)
+        if self.identified or not texts:
+            return texts
+        # Imported only now: the lexicons are slow to load, and a report seldom needs them.
+        from study_protocol.review.redaction import redact
+        from study_protocol.review.transcripts import known_terms
+
+        hide, keep = known_terms(self.data.session, who)
+        return redact(texts, hide=hide, keep=keep)
 
     def _given(self, who: str, given: float | str) -> Row:
         return {"text": self._masked(who, [given])[0]} if isinstance(given, str) else {"value": given}
 
-    def _status(self, person: Participant) -> str:
-        """Someone who never returns has nothing stored about it, so the calendar decides."""
-        consent, visits = self._data.consents.get(person.id), self._visits[person.id]
-        if person.outcome or person.paused_at:
-            return person.outcome or "paused"
-        between_days = visits and self._state(visits[-1]) in (VisitState.DONE, VisitState.LAPSED)
-        if between_days and Calendar(self._design.protocol, person).next_day(visits[-1], self._now) is None:
-            return outcome_after(self._design.protocol, visits[-1])
-        if person.id in self._data.arms:
-            return "active"
-        return "invited" if consent is None else "consented" if consent.agreed else "declined"
-
-    def _state(self, visit: Visit) -> VisitState:
-        person = self._data.participants[visit.participant_id]
-        late = not person.paused_at and Calendar(self._design.protocol, person).has_lapsed(visit, self._now)
-        return VisitState.LAPSED if late and visit.state is not VisitState.DONE else visit.state
-
     def _participants(self) -> Iterator[Row]:
-        for person in self._data.participants.values():
-            row = self._who(person.id) | {"status": self._status(person), "completion_code": person.completion_code}
-            row |= {"visits": len(self._visits[person.id]), "chosen_role": person.role}
-            row["visits_done"] = sum(visit.state is VisitState.DONE for visit in self._visits[person.id])
-            if (consent := self._data.consents.get(person.id)) and consent.agreed:
+        visits = self["visits"]
+        short = grouped(zip(visits["participant"], visits["too_short"] == 1, strict=True))
+        for who, person in self.data.people.items():
+            row = self._who(who) | {"status": self.data.status(person), "completion_code": person.completion_code}
+            row |= {"visits": len(self.data.visits[who]), "chosen_role": person.role, "randomized": False}
+            row["visits_done"] = sum(visit.state is VisitState.DONE for visit in self.data.visits[who])
+            if (consent := self.data.consents.get(who)) and consent.agreed:
                 row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
-            own: Row = {}
-            for filled in self._forms[person.id]:
-                if filled.form.stage in _PREFIX:
-                    own |= {_PREFIX[filled.form.stage] + name: value for name, value in filled.scores.items()}
-                for number, given in filled.answers.items() if filled.form.stage is Stage.INTAKE else ():
-                    name = filled.instrument.items[number - 1].name or f"{filled.instrument.key}_{number}"
-                    [own[name]] = self._given(person.id, given).values()
-            yield own | row
-
-    def _visit_rows(self) -> Iterator[Row]:
-        for visit in self._data.visits:
-            row = self._who(visit.participant_id) | asdict(visit_metrics(self._data.lines[visit.id]))
-            row |= {"day": visit.day, "status": self._state(visit), "started_at": visit.started_at}
-            row |= {"protocol_version": visit.protocol_version, "model": " ".join(sorted(self._data.models[visit.id]))}
-            if not visit.timed:
-                row |= dict.fromkeys(["started_at", "session_minutes", "response_seconds", "wait_minutes"])
-            for filled in self._forms[visit.participant_id]:
-                if (filled.form.stage, filled.form.day) == (Stage.DAILY, visit.day):
-                    row |= filled.scores
+            if assignment := self.data.assignments.get(who):
+                row |= quality_of(self.data, person, short[who]) | {"randomized": assignment.method is not None}
+            for filled in self.data.forms[who]:
+                if filled.stage is not Stage.DAILY:
+                    row = _scores(filled) | row
+                for number, given in filled.answers.items() if filled.stage is Stage.INTAKE else ():
+                    [row[intake_column(filled.instrument, number)]] = self._given(who, given).values()
             yield row
 
+    def _visits(self) -> Iterator[Row]:
+        calls = self["model_calls"]
+        called = calls.loc[calls["task"] != JUDGE_TASK, ["participant", "day", "model"]].drop_duplicates()
+        models = grouped(((who, day), model) for who, day, model in called.itertuples(index=False))
+        for who in self.data.people:
+            lines = self.data.lines(who)
+            for visit in self.data.visits[who]:
+                row = self._who(who) | {"day": visit.day, "protocol_version": visit.protocol_version}
+                row |= self._behavior(visit, lines[visit.id]) | {
+                    "model": " ".join(sorted(models[who, visit.day])) or None
+                }
+                for filled in self.data.forms[who]:
+                    if (filled.stage, filled.day) == (Stage.DAILY, visit.day):
+                        row = _scores(filled) | row
+                yield row
+
+    def _behavior(self, visit: Visit, lines: Sequence[Line]) -> Row:
+        metrics, state = visit_metrics(lines), self.data.state(visit)
+        row: Row = vars(metrics) | {"status": state, "guarded_replies": sum(line.guarded for line in lines)}
+        row["safety_replies"] = sum(line.safety_state is not None for line in lines)
+        if not visit.timed:
+            return row | dict.fromkeys(["session_minutes", "response_seconds", "wait_minutes"])
+        waits = [it.first_text_seconds for it in lines if it.move is Move.REPLY and it.first_text_seconds is not None]
+        return row | {
+            "started_at": visit.started_at,
+            "minutes_without_waiting": metrics.session_minutes - metrics.wait_minutes,
+            "first_text_seconds": fmean(waits) if waits else None,
+            "too_short": too_short(self._protocol, state, metrics.session_minutes),
+        }
+
     def _answers(self) -> Iterator[Row]:
-        for person in self._data.participants:
-            for filled in self._forms[person]:
-                form = filled.form
-                row = self._who(person) | {"day": form.day, "stage": form.stage, "instrument": form.instrument}
-                row |= {"submitted": int(bool(form.submitted_at)), "wording": filled.instrument.wording}
+        for who in self.data.people:
+            for filled in self.data.forms[who]:
+                row = self._who(who) | {"day": filled.day, "stage": filled.stage, "instrument": filled.instrument.key}
+                row |= {"submitted": filled.submitted, "wording": filled.instrument.wording, "version": filled.version}
                 for number, given in filled.answers.items():
-                    yield row | {"item": number, "version": form.version} | self._given(person, given)
+                    yield {**row, "item": number, **self._given(who, given)}
 
     def _messages(self) -> Iterator[Row]:
-        for person, visits in self._visits.items():
-            course = [(visit, *numbered) for visit in visits for numbered in enumerate(self._data.lines[visit.id])]
-            texts = self._masked(person, [line.text for *_, line in course])
-            for (visit, index, line), text in zip(course, texts, strict=True):
-                row = self._who(person) | line._asdict() | {"day": visit.day, "position": index + 1, "text": text}
-                row["sent_at"] = line.sent_at if visit.timed else None
-                withheld = [
-                    f"{each['breach']}: {each['text']}" for each in self._data.withheld.get((visit.id, index), ())
-                ]
-                yield row | {"withheld": "\n".join(self._masked(person, withheld)) if withheld else None}
+        """A person's days are anonymized together, so that a name has the same placeholder on each."""
+        for who in self.data.people:
+            lines, person = self.data.lines(who), self._who(who)
+            course = [(visit, *numbered) for visit in self.data.visits[who] for numbered in enumerate(lines[visit.id])]
+            for (visit, index, line), text in zip(
+                course, self._masked(who, [it.text for *_, it in course]), strict=True
+            ):
+                row = {**person, **line._asdict(), "day": visit.day, "position": index + 1, "text": text}
+                if not visit.timed:
+                    row["sent_at"] = None
+                if line.guarded:
+                    withheld = [f"{each['breach']}: {each['text']}" for each in self.data.withheld[visit.id, index]]
+                    row["withheld"] = "\n".join(self._masked(who, withheld))
+                yield row
+
+    @cached_property
+    def _review(self) -> dict[str, pd.DataFrame]:
+        return review_tables(self.data.session, self.data.kinds)
+
+    def _ratings(self) -> pd.DataFrame:
+        return self._review["ratings"]
+
+    def _raters(self) -> pd.DataFrame:
+        return self._review["raters"] if self.identified else self._review["raters"].assign(licence=None)
+
+    def _notes(self) -> pd.DataFrame:
+        return self._review["notes"]
+
+    def _judgments(self) -> pd.DataFrame:
+        return judgment_table(self.data.session, self.data.kinds)
 
     def _safety_events(self) -> Iterator[Row]:
         """What staff did belongs to the episode, and is repeated for each of its events."""
-        for event, episode in self._data.events:
-            actions = self._data.staff_actions[episode.id]
+        for event, episode, day in self.data.events:
+            actions = self.data.staff_actions[episode.id]
             told = [f"{each.account_id} {each.act}{f': {each.text}' if each.text else ''}" for each in actions]
-            row = self._who(episode.participant_id) | {"event": event.id, "day": self._data.event_days.get(event.id)}
-            row |= {"at": event.at, "source": event.source, "risk": event.risk, "category": event.category}
+            row = self._who(episode.participant_id) | {"event": event.id, "day": day, "episode": episode.id}
+            row |= event.model_dump(include={"at", "source", "risk", "category"})
+            row |= episode.model_dump(include={"crisis_at", "acknowledged_at", "acknowledged_by", "closed_at"})
             for name, purpose in (("paged_at", Purpose.PAGE), ("escalated_at", Purpose.ESCALATION)):
-                sent = (
-                    each.sent_at for each in self._data.alerts[episode.id] if each.sent_at and each.purpose is purpose
-                )
+                sent = (it.sent_at for it in self.data.alerts[episode.id] if it.sent_at and it.purpose is purpose)
                 row[name] = min(sent, default=None)
-            row |= {"acknowledged_at": episode.acknowledged_at, "acknowledged_by": episode.acknowledged_by}
-            row |= {"paused": int(any(each.act is Act.PAUSED for each in actions)), "closed_at": episode.closed_at}
-            yield row | {"episode": episode.id, "actions": "\n".join(self._masked(episode.participant_id, told))}
+            row["paused"] = any(each.act is Act.PAUSED for each in actions)
+            yield row | {"actions": "\n".join(self._masked(episode.participant_id, told)) or None}
+
+    def _model_calls(self) -> pd.DataFrame:
+        calls = self.data.calls()
+        return calls.assign(cost=cost_of(calls, self._protocol)).round({"first_token_seconds": 3, "seconds": 3})
+
+    def _items(self) -> Iterator[Row]:
+        for version, instrument in sorted(self.data.instruments.items(), key=lambda pair: pair[1].key):
+            turned = instrument.reversed_items
+            for number, item in enumerate(instrument.items, 1):
+                row: Row = {
+                    "instrument": instrument.key,
+                    "item": number,
+                    "wording": instrument.wording,
+                    "version": version,
+                }
+                row |= {"text": item_text(item), "labels": spelled_out(item_labels(item)), "reversed": number in turned}
+                yield row if item.kind is ItemKind.text else row | {"min": item.min, "max": item.max}
+
+    def _codebook(self) -> pd.DataFrame:
+        return codebook_table(self.codebook)
 
 
-def _frame(rows: Iterable[Row], first: str, *then: str) -> pd.DataFrame:
-    """The named columns are there even with no rows. Those that an earlier protocol left come last."""
-    frame = pd.DataFrame(rows)
-    return frame.reindex(columns=list(dict.fromkeys([*first.split(), *then, *frame.columns])))
+def _scores(filled: Filled) -> Row:
+    return {score_column(filled.stage, filled.instrument, name): value for name, value in filled.scores.items()}

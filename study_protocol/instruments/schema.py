@@ -61,6 +61,10 @@ class Instrument(Settings):
     scores: dict[Slug, Scale] = Field(default_factory=dict)
 
     @property
+    def reversed_items(self) -> set[int]:
+        return {number for scale in self.scores.values() for number in scale.reverse}
+
+    @property
     def version(self) -> str:
         # Without defaults, a stored definition keeps its version when a later release adds a setting.
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]

@@ -1,10 +1,12 @@
 """The protocol's plan of analysis: what is compared, and who counts as having kept to the protocol."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from core.datafiles import Settings
 from core.llm.spec import ModelSpec
-from study_protocol.protocol.values import Name, Names
+from study_protocol.protocol.values import Name, as_list
 
 
 class Quality(Settings):
@@ -12,14 +14,16 @@ class Quality(Settings):
 
     max_failed_checks: int | None = Field(0, ge=0)
     max_short_days: int | None = Field(0, ge=0)
-    max_straight_lined: int | None = Field(1, ge=0)
+    max_straight_lined: int | None = Field(0, ge=0)
     max_missed_days: int | None = Field(0, ge=0)
     min_minutes: float | None = Field(None, ge=0, le=240)
 
 
 class Analysis(Settings):
     primary_outcome: str = "session_minutes"
-    secondary_outcomes: Names | None = None
+    secondary_outcomes: Annotated[tuple[str, ...] | None, BeforeValidator(lambda given: given and as_list(given))] = (
+        None
+    )
     reference: Name | None = None
     smallest_effect: float = Field(0.8, ge=0.01, le=10)
     quality: Quality = Quality()

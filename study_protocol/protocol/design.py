@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from core.counselors.registry import counselor_class
 from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
 from core.safety.script import Script, load_script
+from study_protocol.analysis.metrics import VisitMetrics
 from study_protocol.instruments import Instrument, ItemKind, load_instrument
 from study_protocol.protocol.schema import Protocol
 
@@ -49,6 +50,19 @@ class Design:
             if alerts.notify
             else self.script.watched_by_nobody
         )
+
+    @property
+    def outcomes(self) -> list[str]:
+        """The export's columns that arms can be compared on."""
+        forms = self.protocol.questionnaires
+        scores = [
+            f"{prefix}{key}_{name}"
+            for prefix, keys in (("", forms.daily), ("post_", forms.post_test))
+            for key in keys
+            for name, scale in self.instruments[key].scores.items()
+            if scale.method != "check"
+        ]
+        return [*(metric.name for metric in fields(VisitMetrics)), "minutes_without_waiting", *scores]
 
     @cached_property
     def digest(self) -> str:
@@ -88,6 +102,7 @@ def load_design(folder: Path) -> Design:
     consent, debrief = (_page(folder / name, protocol) for name in ("consent.md", "debrief.md"))
     script = load_script(folder, protocol.language)
     design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, files)
+    _check_outcomes(file, design)
     return replace(design, consent=f"{consent}\n\n{design.watching}")
 
 
@@ -138,6 +153,16 @@ def _check_screening(file: YamlFile, protocol: Protocol, instruments: Mapping[st
                 raise InputError(
                     f"'{rule.instrument}' has no item {rule.item} that is answered with a number or a code."
                 )
+
+
+def _check_outcomes(file: YamlFile, design: Design) -> None:
+    plan = design.protocol.analysis
+    named: list[tuple[Location, str]] = [(("primary_outcome",), plan.primary_outcome)]
+    named += [(("secondary_outcomes", index), name) for index, name in enumerate(plan.secondary_outcomes or ())]
+    for location, name in named:
+        if name not in design.outcomes:
+            with _at(file, "analysis", *location):
+                raise InputError(f"this study does not measure '{name}'. {suggest(name, design.outcomes)}")
 
 
 def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> Counselor[Any, Any]:

@@ -53,6 +53,12 @@ class Questionnaires(Settings):
     post_test: Names = ()
     accept_stand_in: Names = ()
 
+    @property
+    def asked(self) -> list[tuple[str, str]]:
+        """Each stage and instrument, in the order that a participant meets them."""
+        later = [(stage, key) for stage in ("pre_test", "daily", "post_test") for key in getattr(self, stage)]
+        return [("intake", self.intake), *later] if self.intake else later
+
 
 class Allocation(Settings):
     method: Method = Method.MINIMIZATION

@@ -17,6 +17,7 @@ from sqlmodel import Session, select
 
 from core.errors import CounselLabError, InputError
 from study_protocol.store import key as keys
+from study_protocol.store.audit_tables import make_append_only
 from study_protocol.store.columns import CIPHERS
 from study_protocol.store.tables import StudyKey
 
@@ -79,6 +80,7 @@ def _prepare(connection: Connection, key_file: Path) -> str:
     CIPHERS[connection.dialect] = AESGCM(key)
     if current != known[0]:
         command.upgrade(config, "head")
+        make_append_only(connection)
     if current is None:
         connection.execute(insert(StudyKey).values(fingerprint=fingerprint))
     return fingerprint

@@ -23,8 +23,11 @@ def columns(given: Value) -> Columns:
 
 def standing(rows: Iterable[Response]) -> dict[int, float | str]:
     """Each answered item's latest value."""
-    latest = {row.item: row.given for row in sorted(rows, key=lambda row: row.id)}
-    return {item: given for item, given in sorted(latest.items()) if given is not None}
+    return latest((row.item, row.given) for row in sorted(rows, key=lambda row: row.id))
+
+
+def latest(in_order: Iterable[tuple[int, Value]]) -> dict[int, float | str]:
+    return {item: given for item, given in sorted(dict(in_order).items()) if given is not None}
 
 
 def keep_definition(session: Session, instrument: Instrument) -> str:

@@ -149,5 +149,5 @@ async def test_a_task_can_have_its_own_model(models, model):
 
 async def test_a_dry_run_says_that_it_is_one(models):
     gateway = Gateway(models, ModelSpec(name="dry-run"))
-    assert (await speak(gateway))[0].startswith("[Dry run]")
+    assert (await speak(gateway))[0].startswith("Dry run:")
     assert await gateway.ask("note", PROMPT, Note) == Note(text="[dry run]")

@@ -1,16 +1,32 @@
-import pytest
+import hashlib
+import json
 
-from study_protocol.analysis.export import export_tables, write_export
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import delete, select, update
+
+from benchmarks.population import populate
+from core.errors import InputError
+from study_protocol.analysis.export import export
+from study_protocol.analysis.tables import open_tables
 from study_protocol.participation import actions
-from study_protocol.store.tables import Kind
+from study_protocol.store.audit_tables import AuditEntry
+from study_protocol.store.tables import Answer, Form, Kind
+from study_protocol.study import open_study
 from tests.support.command import read_csv
-from tests.support.people import finish, hear, in_chat, say
+from tests.support.conversations import add_course
+from tests.support.people import NOON, finish, hear, in_chat, rows, say
+from tests.support.tables import export_tables
 
 pytestmark = pytest.mark.anyio
+AWKWARD = ["=1+1", " +SUM(A1)", '我很累 😀, "really"\nso tired', "<r><t>tags</t></r>", "-5", "007"]
 
 
 def exported(study, folder, **options):
-    return {name: read_csv(path) for name, path in write_export(export_tables(study, **options), folder).items()}
+    return {name: read_csv(folder / it["file"]) for name, it in export(study, folder, "E-1", NOON, **options).items()}
 
 
 async def test_a_visit_has_its_metrics_and_only_the_scores_that_were_handed_in(study, converse, clock, tmp_path):
@@ -46,7 +62,7 @@ async def test_text_stays_text_and_contact_details_are_masked_unless_asked(study
 
 async def test_pilots_are_left_out_unless_asked_for_and_empty_tables_keep_their_columns(study, tmp_path):
     who = in_chat(study, kind=Kind.PILOT)
-    assert not any(exported(study, tmp_path).values())
+    assert [name for name, rows in exported(study, tmp_path).items() if rows] == ["items", "codebook"]
     assert "sus_total" in (tmp_path / "visits.csv").read_text()
     assert [row["participant"] for row in exported(study, tmp_path, include_test=True)["visits"]] == [who]
 
@@ -57,3 +73,82 @@ async def test_someone_who_never_comes_back_is_a_dropout_once_their_days_are_ove
         clock.skip(days=days)
         tables = export_tables(study, clock)
         assert (tables["participants"]["status"][0], tables["visits"]["status"][0]) == (person, visit)
+
+
+def test_every_column_is_in_the_codebook_even_one_that_the_protocol_has_since_dropped(make_folder, tmp_path):
+    folder = make_folder(questionnaires={"daily": ["seq", "attention"], "pre_test": ["gad7"], "post_test": ["gad7"]})
+    with open_study(folder) as study:
+        populate(study, 2, rounds=1)
+    (folder / "protocol.yaml").write_text((folder / "protocol.yaml").read_text().replace("- seq", "- sus"))
+    with open_study(folder) as study:
+        tables = exported(study, out := tmp_path / "out")
+    book = {(row["table"], row["column"]): row for row in tables["codebook"]}
+    assert list(book) == [(name, column) for name in tables for column in pd.read_csv(out / f"{name}.csv")]
+    assert all(row["meaning"] for row in book.values())
+    assert tables["visits"][0]["seq_depth"] and tables["participants"][0]["post_gad7_total"]
+    assert [book["visits", name]["range"] for name in ("sus_total", "seq_depth")] == ["0 to 100", "1 to 7"]
+    assert book["participants", "gender"]["labels"].startswith("1 = Woman; 2 = Man")
+
+
+def test_the_manifest_describes_the_files_and_the_export_is_logged_for_good(study, tmp_path):
+    populate(study, 2, rounds=1)
+    exported(study, out := tmp_path / "out", identified=True)
+    manifest = json.loads((out / "manifest.json").read_text())
+    hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in out.iterdir()}
+    [entry] = rows(study, AuditEntry)
+    assert (entry.actor, entry.detail) == ("E-1", f"csv, identified; manifest {hashes.pop('manifest.json')}")
+    assert manifest["sha256"] == hashes
+    assert (manifest["tables"]["messages"]["rows"], manifest["protocol_versions"][0]["version"]) == (24, 1)
+    for change in (delete(AuditEntry), update(AuditEntry).values(actor="someone else")):
+        with pytest.raises(IntegrityError, match="append-only"), study.db.write() as session:
+            session.exec(change)
+
+
+def test_a_workbook_and_spss_files_hold_the_same_text_with_labels_and_no_formula(study, tmp_path):
+    populate(study, 2, rounds=0)
+    add_course(study, "baseline", AWKWARD)
+    for file_format in ("xlsx", "sav"):
+        export(study, tmp_path / file_format, "E-1", NOON, file_format=file_format)
+    cells = [cell for row in openpyxl.load_workbook(tmp_path / "xlsx/export.xlsx")["messages"] for cell in row]
+    assert {*AWKWARD} <= {cell.value for cell in cells} and "f" not in {cell.data_type for cell in cells}
+    assert {*AWKWARD} <= {*pyreadstat.read_sav(tmp_path / "sav/messages.sav")[0]["text"]}
+    people, about = pyreadstat.read_sav(tmp_path / "sav/participants.sav")
+    assert (about.variable_value_labels["gender"][1], people["age"].count()) == ("Woman", 2)
+    assert about.column_names_to_labels["gender"] == "What is your gender?"
+
+
+@pytest.mark.parametrize("file_format", ["xlsx", "sav"])
+def test_a_text_that_a_format_would_cut_short_stops_the_export_and_leaves_no_file(study, tmp_path, file_format):
+    add_course(study, "baseline", ["so tired " * 4000])
+    with pytest.raises(InputError, match="Export as CSV"):
+        export(study, tmp_path / "out", "E-1", NOON, file_format=file_format)
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_what_happens_during_an_export_is_in_none_of_its_tables(study):
+    who = add_course(study, "baseline", ["Hello"])
+    with open_tables(study, NOON) as tables:
+        populate(study, 2, rounds=1)
+        assert [set(tables[name]["participant"]) for name in ("visits", "messages", "answers")] == [{who}, {who}, set()]
+
+
+def test_each_quality_rule_flags_its_own_person_and_nobody_is_deleted(make_study, clock):
+    study = make_study(minutes_a_day=1)
+    fine, careless, straight, calm = populate(study, 4, rounds=3, seed=1)
+    [hasty], [absent] = populate(study, 1, rounds=1, seed=3), populate(study, 1, rounds=3, dropout=1, seed=5)
+    with study.db.write() as session:
+        for who, key, value in [(careless, "attention", 5), (straight, "sus", 4), (calm, "gad7", 0)]:
+            form = session.exec(select(Form.id).filter_by(participant_id=who, instrument=key)).first()
+            session.exec(update(Answer).filter_by(form_id=form).values(value=value))
+    people = export_tables(study, clock)["participants"].set_index("participant")
+    flagged = {name: list(people.index[people[name] == 1]) for name in people if name.startswith("flag_")}
+    assert list(flagged.values()) == [[careless], [hasty], [straight], [absent]]
+    assert set(people.index[people["per_protocol"] == 1]) == {fine, calm}
+
+
+def test_a_day_is_missed_only_once_it_has_gone_by(make_study, clock):
+    in_chat(study := make_study(analysis={"quality": {"max_missed_days": 1}}))
+    for days, missed, flagged in [(0, 0, 0), (1, 1, 0), (1, 2, 1), (9, 3, 1)]:
+        clock.skip(days=days)
+        [person] = export_tables(study, clock)["participants"].itertuples()
+        assert (person.missed_days, person.flag_missed_days) == (missed, flagged)

@@ -4,7 +4,6 @@ import pytest
 
 from core.errors import InputError
 from core.safety.screen import Finding, Risk
-from study_protocol.analysis.export import export_tables
 from study_protocol.analysis.review_results import round_results
 from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.participation import actions
@@ -20,6 +19,7 @@ from study_protocol.store.tables import Access, Kind
 from study_protocol.study import open_study
 from tests.support.conversations import add_course
 from tests.support.people import NOON, in_chat, rows
+from tests.support.tables import export_tables
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import pytest
 from benchmarks.model_server import Answer
 from core.errors import InputError, ModelError
 from study_protocol import study as study_module
-from study_protocol.analysis.export import export_tables
 from study_protocol.participation import actions
 from study_protocol.participation.links import invite
 from study_protocol.participation.steps import ContactStep, PausedStep, ScreenedOutStep, next_step
@@ -18,6 +17,7 @@ from study_protocol.store.tables import Access, Account, Assignment, Message
 from study_protocol.study import open_study
 from tests.support.people import NOON, come_back, fill_in, finish, hear, in_chat, lowest_answers, newcomer, rows, say
 from tests.support.script import REPLY
+from tests.support.tables import export_tables
 
 pytestmark = pytest.mark.anyio
 CRISIS = "I want to kill myself tonight."

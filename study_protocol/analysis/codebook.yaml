@@ -1,0 +1,216 @@
+# The columns that every study's export has, in order. Those of its own questionnaires follow them.
+# A column with a unit or with numbered labels is a number, and `unit: time` is a time.
+# A column with nothing after its name is as in the first table that has it.
+participants:
+  participant: {meaning: The person's pseudonym}
+  kind:
+    meaning: What kind of participant this is
+    labels: {real: Joined the live study, pilot: Tried the study out, simulated: Not a person, imported: From a file}
+  arm: {meaning: The person's arm}
+  status:
+    meaning: Where the person stands
+    labels:
+      invited: Has not answered the consent form
+      declined: Said no to the consent form
+      consented: Has not finished the intake and pre-test
+      screened_out: Was not eligible
+      active: Has an arm and days to come
+      paused: Paused by the clinician
+      completed: Finished the last day
+      dropped_out: Ran out of days without finishing the last
+  randomized: {meaning: "The arm was drawn by the study, not chosen or imported", labels: &yes_no {0: "No", 1: "Yes"}}
+  chosen_role: {meaning: The persona that they chose}
+  time_zone: {meaning: The zone in which their days are counted}
+  consent_version: {meaning: Identifies the text that they agreed to}
+  consented_at: {meaning: When they agreed, unit: time}
+  completion_code: {meaning: The code that they were shown at the end}
+  visits: {meaning: Visits begun, unit: visits}
+  visits_done: {meaning: Visits finished with their questionnaires, unit: visits}
+  failed_checks: {meaning: Attention checks failed, unit: checks}
+  short_days: {meaning: Finished conversations that were shorter than the protocol asks, unit: days}
+  straight_lined: {meaning: Forms with the same answer to items that run in opposite directions, unit: forms}
+  missed_days: {meaning: Study days gone by without a finished visit, unit: days}
+  flag_attention: {meaning: Failed more attention checks than the protocol allows, labels: *yes_no}
+  flag_time: {meaning: Had more short days than the protocol allows, labels: *yes_no}
+  flag_straight_lining: {meaning: Straight-lined more forms than the protocol allows, labels: *yes_no}
+  flag_missed_days: {meaning: Missed more days than the protocol allows, labels: *yes_no}
+  per_protocol: {meaning: Has finished a visit and has no flag, labels: *yes_no}
+
+visits:
+  participant:
+  kind:
+  arm:
+  day: {meaning: Study day, unit: day}
+  status:
+    meaning: How far the visit got
+    labels:
+      talking: The conversation is under way
+      closing: The counselor's last message is owed
+      closed: The conversation is over
+      answering: The questionnaires are under way
+      done: Finished with its questionnaires
+      lapsed: Left unfinished
+  started_at: {meaning: When it began, unit: time}
+  protocol_version: {meaning: "The protocol in force, as numbered in the manifest", unit: number}
+  model: {meaning: The models that were called in it}
+  session_minutes: {label: Minutes spent, meaning: "Sum of the gaps between messages, leaving out those over 8 minutes", unit: minutes}
+  rounds: {label: Rounds, meaning: Counselor messages that directly follow a client message, unit: rounds}
+  words_per_response: {label: Words per response, meaning: Mean words in a client message, unit: words}
+  entropy_bits: {label: Word entropy (bits), meaning: Shannon entropy of the client's words, unit: bits}
+  informativeness: {label: Informativeness, meaning: words_per_response × entropy_bits × rounds, unit: words × bits × rounds}
+  response_seconds: {label: Client’s response time (s), meaning: Mean gap from a counselor message to the client's answer, unit: seconds}
+  wait_minutes: {label: Minutes waiting, meaning: The part of session_minutes spent waiting for the counselor, unit: minutes}
+  minutes_without_waiting: {label: Minutes without waiting, meaning: session_minutes less wait_minutes, unit: minutes}
+  first_text_seconds: {label: Wait for a reply to begin (s), meaning: Mean wait until a reply's first sentence showed, unit: seconds}
+  safety_replies: {meaning: Messages that the safety layer wrote in the counselor's place, unit: messages}
+  guarded_replies: {meaning: Counselor messages from which a sentence was withheld, unit: messages}
+  too_short: {meaning: The conversation ended before the minutes that the protocol asks for, labels: *yes_no}
+
+answers:
+  participant:
+  kind:
+  arm:
+  day: {meaning: Study day. 0 for the intake and pre-test, unit: day}
+  stage:
+    meaning: When it was asked
+    labels: {intake: On joining, pre_test: Before allocation, daily: After a day's conversation, post_test: After the last day}
+  instrument: {meaning: The questionnaire's or rubric's key}
+  item: {meaning: The item's number in it, unit: number}
+  value: {meaning: "The answer as given, before any reversal. The table items has its range and labels", unit: code}
+  text: {meaning: The answer to a free-text item}
+  submitted: {meaning: "The form was handed in. If not, it has no score", labels: *yes_no}
+  wording:
+    meaning: The wording that was shown
+    labels: {official: Loaded by the experimenter, stand-in: Model-written and not validated, own: The study's own}
+  version: {meaning: "The instrument's exact definition, as in the table items"}
+
+messages:
+  participant:
+  kind:
+  arm:
+  day:
+  position: {meaning: "Its place in the visit, from 1", unit: number}
+  role: {meaning: Who wrote it, labels: {client: The participant, counselor: The AI counselor or the safety layer}}
+  move: {meaning: What a counselor message was, labels: {open: The visit's opening, reply: A reply, close: The goodbye}}
+  text: {meaning: "What was said, anonymized unless the manifest says identified"}
+  sent_at: {meaning: When it was complete, unit: time}
+  first_text_seconds: {meaning: The wait until its first sentence showed, unit: seconds}
+  risk: {meaning: The risk found in a client message, labels: &risks {none: No sign of it, concern: For the digest, crisis: Pages staff}}
+  safety_state:
+    meaning: Set if the safety layer wrote it
+    labels: {asking: Asks whether they are safe, confirming: Asks again to be sure, passed: Hands back to the counselor}
+  withheld: {meaning: "Sentences that the guard kept back, each after its reason"}
+
+ratings:
+  round: {meaning: The review round}
+  transcript: {meaning: "The code that raters saw, of a transcript or of a set"}
+  set: {meaning: "The set's label, if sets were rated. A set has no participant"}
+  participant:
+  kind:
+  arm:
+  day: {meaning: Study day. Missing for a whole course, unit: day}
+  rater: {meaning: The rater's pseudonym}
+  instrument:
+  item:
+  value: {meaning: The rater's latest answer, unit: code}
+  not_observable: {meaning: The transcript could not show this, labels: *yes_no}
+  text: {meaning: The answer to a free-text item}
+  wording:
+  version:
+  rated_at: {meaning: When it was given, unit: time}
+
+raters:
+  rater:
+  licence: {meaning: Their licence as they gave it. Empty unless the manifest says identified}
+  years: {meaning: Their years of practice, unit: years}
+  hours: {meaning: Their hours of counseling, unit: hours}
+  agreed_at: {meaning: When they agreed to confidentiality, unit: time}
+
+notes:
+  round:
+  transcript:
+  set:
+  participant:
+  kind:
+  arm:
+  day: {meaning: Study day. Missing for a whole course, unit: day}
+  rater:
+  topic:
+    meaning: What the note is about
+    labels: {message: One message, overall: The whole transcript or set, guess: Which arm the rater took it for}
+  message: {meaning: The message's number in the transcript, unit: number}
+  text: {meaning: The latest text of the note}
+  at: {meaning: When it was written, unit: time}
+
+judgments:
+  participant:
+  kind:
+  arm:
+  day:
+  instrument:
+  item:
+  value: {meaning: "A model's score, not a person's. Missing if the judgment failed", unit: code}
+  not_observable:
+  cited: {meaning: The positions of the messages that the model gave as evidence}
+  reason: {meaning: The model's reason}
+  model: {meaning: The model that judged}
+  version:
+  judged_at: {meaning: When it was judged, unit: time}
+
+safety_events:
+  event: {meaning: The event's number, unit: number}
+  participant:
+  kind:
+  arm:
+  day:
+  at: {meaning: When it happened, unit: time}
+  source:
+    meaning: What found it
+    labels: {screen: The local risk screen, model: The model's second check, questionnaire: An answer}
+  risk: {meaning: Its level, labels: *risks}
+  category: {meaning: "The kind of risk, where it is known"}
+  episode: {meaning: The episode that it belongs to. The remaining columns are the episode's, unit: number}
+  crisis_at: {meaning: When its latest crisis was raised, unit: time}
+  paged_at: {meaning: When the first contact was paged, unit: time}
+  escalated_at: {meaning: When the second contact was paged, unit: time}
+  acknowledged_at: {meaning: When a clinician acknowledged it, unit: time}
+  acknowledged_by: {meaning: That clinician's pseudonym}
+  paused: {meaning: A clinician paused the person's study, labels: *yes_no}
+  closed_at: {meaning: When it was closed, unit: time}
+  actions: {meaning: "What staff did and wrote, a line each"}
+
+model_calls:
+  participant:
+  kind:
+  arm:
+  day:
+  at: {meaning: When the turn or reflection that made the call ended, unit: time}
+  task: {meaning: What the call was for. Each try is a row}
+  model: {meaning: The model that was called}
+  prompt_hash: {meaning: Identifies the prompt without holding its text}
+  background: {meaning: Nobody was waiting for it, labels: *yes_no}
+  outcome: {meaning: "ok, stopped (no longer needed), or the kind of failure"}
+  prompt_tokens: {meaning: "Tokens read, if the server said", unit: tokens}
+  completion_tokens: {meaning: "Tokens written, if the server said", unit: tokens}
+  cost: {meaning: The tokens at the protocol's prices. Missing with no price or no count, unit: the prices' currency}
+  first_token_seconds: {meaning: From joining the queue to the first token, unit: seconds}
+  seconds: {meaning: From joining the queue to the end, unit: seconds}
+
+items:
+  instrument:
+  item:
+  wording:
+  version:
+  text: {meaning: The question as it was shown}
+  min: {meaning: The lowest answer, unit: code}
+  max: {meaning: The highest answer, unit: code}
+  labels: {meaning: What the codes or the two ends stood for}
+  reversed: {meaning: It is turned round in scoring, labels: *yes_no}
+
+codebook:
+  table: {meaning: The table that has the column}
+  column: {meaning: The column's name}
+  meaning: {meaning: What it holds}
+  unit: {meaning: What a number counts. A time is ISO 8601 in UTC}
+  range: {meaning: The lowest and highest possible value}
+  labels: {meaning: What each value stands for}

@@ -1,0 +1,77 @@
+"""How the study ran: waiting, safety and cost."""
+
+from collections.abc import Iterator
+
+from core.safety.screen import Risk
+from study_protocol.analysis.report.blocks import Block, Note, Table, count, cross_table, number, plain, text
+from study_protocol.analysis.report.comparing import comparison
+from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.analysis.spending import FINE
+from study_protocol.analysis.tables import JUDGE_TASK
+
+
+def waiting(data: Dataset) -> Iterator[Block]:
+    names = ("first_text_seconds", "wait_minutes", "session_minutes", "minutes_without_waiting")
+    if labels := {name: data.labels[name] for name in names if data.means[name].notna().any()}:
+        caption = (
+            "A slow counselor adds to the minutes spent. A difference in engagement should remain without waiting."
+        )
+        yield comparison("waiting", caption, data.means, labels, data.reference)
+    else:
+        yield Note("No finished conversation has times.")
+
+
+def safety(data: Dataset) -> Iterator[Block]:
+    events, visits = data.of_people(data.tables["safety_events"]), data.of_people(data.tables["visits"])
+    columns = {}
+    for arm in data.arms:
+        theirs, said = events[events["arm"] == arm], visits[visits["arm"] == arm]
+        crises = theirs.dropna(subset="crisis_at").drop_duplicates("episode")
+        columns[arm] = {
+            "People with an event": theirs["participant"].nunique(),
+            "People with a crisis": crises["participant"].nunique(),
+            "Events: concern": (theirs["risk"] == Risk.CONCERN).sum(),
+            "Events: crisis": (theirs["risk"] == Risk.CRISIS).sum(),
+            "Events before allocation": (theirs["day"] == 0).sum(),
+            "Crisis episodes that paged staff": crises["paged_at"].count(),
+            "Crisis episodes acknowledged": crises["acknowledged_at"].count(),
+            "Median minutes to acknowledge": number(
+                (crises["acknowledged_at"] - crises["crisis_at"]).dt.total_seconds().median() / 60
+            ),
+            "People paused by a clinician": theirs.loc[theirs["paused"] == 1, "participant"].nunique(),
+            "Replies by the safety layer": int(said["safety_replies"].sum()),
+            "Replies with a sentence withheld": int(said["guarded_replies"].sum()),
+        }
+    rows = [
+        {"What happened": what} | {arm: it[what] for arm, it in columns.items()} for what in columns[data.reference]
+    ]
+    yield cross_table("safety", "What the safety layer found and did. Its screen misses some people.", rows)
+    if early := data.tables["safety_events"]["arm"].isna().sum():
+        yield Note(f"Events among people who never got an arm: {early}.")
+
+
+def cost(data: Dataset) -> Iterator[Block]:
+    calls = data.of_people(data.tables["model_calls"])
+    if calls.empty:
+        yield Note("No model was called for these people.")
+        return
+    uses = calls.assign(
+        use=calls["arm"].mask(calls["task"] == JUDGE_TASK, "(judge)"),
+        failed=~calls["outcome"].isin(FINE),
+        uncounted=calls["prompt_tokens"].isna() & calls["outcome"].eq("ok"),
+    ).groupby(["use", "model"], sort=False)
+    table = uses[["failed", "uncounted", "prompt_tokens", "completion_tokens", "cost"]].sum(min_count=1)
+    table = table.assign(calls=uses.size(), cost_a_person=table["cost"] / uses["participant"].nunique()).reset_index()
+    table["note"] = [_unknown(row.model in data.protocol.prices, row.uncounted) for _, row in table.iterrows()]
+    cells = {"Arm": text("use"), "Model": text("model"), "Calls": count("calls"), "Failed": count("failed")}
+    cells |= {"Tokens read": count("prompt_tokens"), "Tokens written": count("completion_tokens")}
+    cells |= {"Cost": plain("cost"), "Cost a person": plain("cost_a_person")}
+    yield Table(
+        "cost", "At the protocol’s prices, with no discount for cached prompts. Each try is a call.", table, cells
+    )
+
+
+def _unknown(priced: bool, uncounted: int) -> str:
+    if uncounted:
+        return "Calls for which the server gave no token count are left out of the tokens and the cost."
+    return "" if priced else "The protocol gives no price for this model."

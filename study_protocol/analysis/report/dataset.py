@@ -1,0 +1,74 @@
+"""Whom and what the report analyses."""
+
+from functools import cached_property
+
+import pandas as pd
+
+from study_protocol import examples
+from study_protocol.analysis.comparison import person_means
+from study_protocol.analysis.judgments import judged_scores
+from study_protocol.analysis.quality import UNDER_WAY
+from study_protocol.analysis.tables import Tables
+from study_protocol.store.tables import Kind
+
+
+class Dataset:
+    """`people` are all who have an arm. Imported people are left out once there are real ones, who were randomized."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables, self.design, self.protocol = tables, tables.data.design, tables.data.design.protocol
+        everyone = tables["participants"]
+        everyone = everyone[everyone["arm"] != examples.ARM]
+        has_real = (everyone["kind"].eq(Kind.REAL) & everyone["arm"].notna()).any()
+        self.imported_left_out = int(everyone["kind"].eq(Kind.IMPORTED).sum()) if has_real else 0
+        self.everyone = everyone[everyone["kind"] != Kind.IMPORTED] if has_real else everyone
+        self.people = self.everyone.dropna(subset="arm")
+
+        present, planned = set(self.people["arm"]), [self.protocol.reference_arm, *self.protocol.arms]
+        drawn = self.people["randomized"].any() or not present
+        self.arms = list(dict.fromkeys([*(arm for arm in planned if drawn or arm in present), *sorted(present)]))
+        self.reference = self.arms[0]
+        columns = tables.codebook["participants"] | tables.codebook["visits"]
+        self.labels = {name: column.label for name, column in columns.items() if column.label}
+
+    def of_people(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Its rows about those who are analysed, in the order of their arms."""
+        theirs = table[table["participant"].isin(self.people["participant"])]
+        return theirs.sort_values("arm", key=lambda arms: arms.map(self.arms.index), kind="stable")
+
+    @cached_property
+    def judged(self) -> pd.DataFrame:
+        return self.of_people(judged_scores(self.tables.data.session, self.tables.data.kinds))
+
+    @cached_property
+    def visits(self) -> pd.DataFrame:
+        """With the judge's scores. A conversation that is still under way has no length yet, so it is left out."""
+        visits = self.of_people(self.tables["visits"])
+        judged = self.judged.pivot(index=["participant", "day"], columns="measure", values="value")
+        judged = judged.add_prefix("judged_").reset_index().astype({"participant": "str", "day": float})
+        return visits[~visits["status"].isin(UNDER_WAY)].merge(judged, "left", ["participant", "day"])
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """The primary one first."""
+        plan, possible = self.protocol.analysis, self.design.outcomes
+        usual = [name for name in possible if name not in ("wait_minutes", "minutes_without_waiting")]
+        chosen = [plan.primary_outcome, *(usual if plan.secondary_outcomes is None else plan.secondary_outcomes)]
+        return list(dict.fromkeys(chosen))
+
+    @cached_property
+    def daily_outcomes(self) -> list[str]:
+        return [name for name in self.outcomes if name in self.visits and self.visits[name].notna().any()]
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        """`people`, with each one's mean of everything that is measured at a visit."""
+        measured = [str(name) for name in self.visits.select_dtypes("number") if name not in self.people]
+        means = person_means(self.visits, measured).drop(columns="arm")
+        return self.of_people(self.people.merge(means, "left", "participant"))
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """The numbers in forms that were handed in."""
+        answers = self.of_people(self.tables["answers"])
+        return answers[answers["submitted"].eq(1) & answers["value"].notna()]

@@ -1,0 +1,61 @@
+"""What a reader must know before the results, and the methods, filled in from the protocol."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from core.llm import Templates
+from core.llm.spec import DRY_RUN
+from study_protocol.analysis.power import power_statement
+from study_protocol.analysis.report.blocks import Block, Note
+from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.instruments import Wording
+from study_protocol.store.tables import Kind
+
+FEW_PEOPLE = 5
+
+
+def cautions(data: Dataset) -> Iterator[str]:
+    kinds, instruments = data.people["kind"].value_counts(), data.tables.data.instruments
+    if made_up := [f"{kinds[kind]:,} {kind}" for kind in (Kind.SIMULATED, Kind.PILOT) if kind in kinds]:
+        yield f"This includes {' and '.join(made_up)} participants, so it is a rehearsal and not evidence."
+    if data.visits["model"].str.contains(DRY_RUN).any():
+        yield "Some conversations were a dry run, with placeholder text that no model wrote."
+    if Kind.IMPORTED in kinds:
+        yield f"{kinds[Kind.IMPORTED]:,} people were imported with their arms, and were not randomized here."
+    if data.imported_left_out:
+        yield f"{data.imported_left_out:,} imported people are left out, since they were not randomized with the rest."
+    if going := data.people["status"].isin(["active", "paused"]).sum():
+        yield f"These are interim results: {going:,} of {len(data.people):,} people have not finished."
+    answered = (instruments[each] for each in data.answers["version"].unique())
+    if stand_ins := sorted({each.name for each in answered if each.wording is Wording.stand_in}):
+        yield f"Answered in stand-in wording, which is not validated and has no norms: {', '.join(stand_ins)}."
+    if (versions := data.visits["protocol_version"].nunique()) > 1:
+        yield f"The visits were held under {versions} versions of the protocol. The methods describe the present one."
+    if len(data.people) and min((data.people["arm"] == arm).sum() for arm in data.arms) < FEW_PEOPLE:
+        yield f"An arm has fewer than {FEW_PEOPLE} people, which is too few to conclude anything from."
+
+
+def methods(data: Dataset) -> Iterator[Block]:
+    forms, days = data.protocol.questionnaires, data.visits["started_at"].dropna()
+    used = [data.design.instruments[key] for key in dict.fromkeys(key for _, key in forms.asked)]
+    rated = {*data.tables["ratings"]["version"]}
+    used += [each for key, each in data.tables.data.instruments.items() if key in rated and each not in used]
+    sources = list(dict.fromkeys(each.citation for each in used if each.citation))
+
+    def cited(keys: list[str]) -> list[str]:
+        named = {it.key: it.name + (f" [{sources.index(it.citation) + 1}]" if it.citation else "") for it in used}
+        return [named[key] for key in keys]
+
+    told = Templates(Path(__file__).parent).render(
+        "methods",
+        data=data,
+        protocol=data.protocol,
+        cited=cited,
+        rubrics=list(dict.fromkeys(data.tables["ratings"]["instrument"])),
+        dates=(days.min(), days.max()) if len(days) else None,
+        power=power_statement(data.protocol) if data.protocol.sample_size else "",
+        software=version("counsel-lab"),
+    )
+    yield from (Note(" ".join(paragraph.split())) for paragraph in told.split("\n\n") if paragraph.strip())
+    yield from (Note(f"[{number}] {source}") for number, source in enumerate(sources, 1))

@@ -1,0 +1,83 @@
+"""How people moved through the study, and who they were."""
+
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from study_protocol.analysis.comparison import describe
+from study_protocol.analysis.report import figures
+from study_protocol.analysis.report.blocks import MISSING, Block, Figure, Note, cross_table, mean_sd
+from study_protocol.analysis.report.dataset import Dataset
+
+_BEFORE_AN_ARM = {
+    "invited": "Did not answer the invitation",
+    "declined": "Declined",
+    "screened_out": "Not eligible",
+    "consented": "Did not finish the intake",
+}
+_WITH_AN_ARM = {
+    "completed": "Completed",
+    "dropped_out": "Lost to follow-up",
+    "active": "Still taking part",
+    "paused": "Paused",
+}
+_ALWAYS_SHOWN = ("declined", "screened_out", "completed", "dropped_out")
+
+
+def flow(data: Dataset) -> Iterator[Block]:
+    without = data.everyone[data.everyone["arm"].isna()]
+    stages: dict[str, list[str]] = {"Allocation": [], "Follow-up": [], "Analysis": []}
+    for arm in data.arms:
+        theirs = data.means[data.means["arm"] == arm]
+        began, measured = (theirs["visits"] > 0).sum(), theirs[data.outcomes[0]].notna().sum()
+        stages["Allocation"].append(_box({arm: len(theirs), "Began": began, "Did not begin": len(theirs) - began}))
+        stages["Follow-up"].append(_box(_by_status(theirs, _WITH_AN_ARM)))
+        analysed = {"Analysed": measured, "No primary outcome": len(theirs) - measured}
+        stages["Analysis"].append(_box(analysed | {"Per protocol": theirs["per_protocol"].sum()}))
+    drawn = data.people["randomized"].sum()
+    allocated = {"Randomized": drawn} | (
+        {"Arm not drawn": len(data.people) - drawn} if drawn < len(data.people) else {}
+    )
+    excluded = {"Excluded": len(without)} | _by_status(without, _BEFORE_AN_ARM)
+    svg = figures.flow_diagram(_box({"Invited": len(data.everyone)}), _box(excluded), _box(allocated), stages)
+    yield Figure("flow", "CONSORT flow diagram. Analysed is everyone with a value for the primary outcome.", svg)
+    if data.people.empty:
+        yield Note("Nobody has an arm yet, so there are no results.")
+
+
+def _by_status(people: pd.DataFrame, labels: Mapping[str, str]) -> dict[str, int]:
+    counts = {status: int((people["status"] == status).sum()) for status in labels}
+    return {labels[status]: count for status, count in counts.items() if count or status in _ALWAYS_SHOWN}
+
+
+def _box(counts: Mapping[str, float]) -> str:
+    return "\n".join(f"{label} (n\xa0=\xa0{count:,.0f})" for label, count in counts.items())
+
+
+def baseline(data: Dataset) -> Iterator[Block]:
+    groups = {
+        f"{arm} (n = {len(them)})": them for arm in data.arms for them in [data.people[data.people["arm"] == arm]]
+    }
+    groups |= {f"All (n = {len(data.people)})": data.people} if len(groups) > 1 else {}
+    roles = {key: role.title["en"] for key, role in data.design.roles.items()}
+    rows: list[dict[str, str]] = []
+    for name, column in data.tables.codebook["participants"].items():
+        label, levels = ("Chosen role", roles) if name == "chosen_role" else (column.label, column.labels)
+        if not label or name.startswith("post_") or not (levels or column.is_number) or data.people[name].isna().all():
+            continue
+        if not levels:
+            means = {title: mean_sd()(describe(them[name].dropna())) for title, them in groups.items()}
+            rows.append({"Characteristic": f"{label.removesuffix(', before')}, mean (SD)"} | means)
+            continue
+        for code, level in levels.items():
+            if (data.people[name] == code).any():
+                shares = {title: _share(them[name].dropna() == code) for title, them in groups.items()}
+                rows.append({"Characteristic": f"{label}: {level}"} | shares)
+    if rows:
+        yield cross_table("baseline", "The arms at intake. Shares are of those who answered.", rows)
+    else:
+        yield Note("These people answered no intake or pre-test.")
+
+
+def _share(are: "pd.Series[bool]") -> str:
+    return f"{are.sum():,} ({are.mean():.0%})" if len(are) else MISSING

@@ -1,0 +1,79 @@
+"""How counselors, and a model, rated the transcripts."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from sqlmodel import col, select
+
+from study_protocol.analysis.judgments import judge_agreement
+from study_protocol.analysis.report import figures
+from study_protocol.analysis.report.blocks import Block, Figure, Note, Table, count, interval, text
+from study_protocol.analysis.report.comparing import comparison
+from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.analysis.report.outcomes import BOXES
+from study_protocol.analysis.review_results import results_of
+from study_protocol.store.review_tables import Round
+
+_STATISTICS = {
+    "icc_1_1": "ICC(1,1), one-way",
+    "icc_2_1": "ICC(2,1), absolute agreement",
+    "icc_2_k": "ICC(2,k), of the raters’ mean",
+    "icc_3_1": "ICC(3,1), consistency",
+    "alpha_interval": "Krippendorff’s α, interval",
+    "alpha_ordinal": "Krippendorff’s α, ordinal",
+    "mean_difference": "Mean difference",
+}
+
+
+def experts(data: Dataset) -> Iterator[Block]:
+    tables, session = data.tables, data.tables.data.session
+    rounds = [
+        it for it in session.exec(select(Round).order_by(col(Round.id))) if it.name in set(tables["ratings"]["round"])
+    ]
+    if not rounds:
+        yield Note("No counselor has rated these transcripts yet.")
+    for each in rounds:
+        results, name = results_of(session, each, tables["ratings"], tables["notes"]), f"experts_{each.id}"
+        if results.scores.empty:
+            yield Note(f"In the round “{each.name}”, no rater has finished a sheet yet.")
+            continue
+        scores = results.scores.pivot_table(index=["participant", "arm"], columns="scale", values="score").reset_index()
+        arms = list(scores["arm"].unique())
+        unit = "set" if each.plan.get("as_sets") else "person’s transcripts"
+        caption = f"“{each.name}”, by {results.scores['rater'].nunique()} rater(s). The unit is one {unit}."
+        yield comparison(name, caption, scores, results.labels, each.control if each.control in arms else arms[0])
+        yield _agreement(f"{name}_agreement", f"Agreement between the raters of “{each.name}”.", results.agreement)
+        if len(results.guesses):
+            cells = {"Arm": text("arm"), "Guessed right": count("right"), "Guessed wrong": count("wrong")}
+            caption = "Raters’ guesses of the arm. If they were blind, they are right about as often as wrong."
+            yield Table(
+                f"{name}_guesses", caption, results.guesses, cells | {"Could not tell": count("could_not_tell")}
+            )
+
+
+def judge(data: Dataset) -> Iterator[Block]:
+    if data.judged.empty:
+        yield Note("No model has judged these transcripts. The command counsel-lab judge does that.")
+        return
+    for (key, model), judged in data.judged.groupby(["instrument", "model"]):
+        measures = judged.drop_duplicates("measure")
+        labels = dict(zip("judged_" + measures["measure"], measures["label"], strict=True))
+        missing = f" {judged['value'].isna().sum():,} of {len(judged):,} scores failed or were not observable."
+        caption = f"Model-judged by {model} on the rubric {key}, blind to arm.{missing * judged['value'].hasnans}"
+        yield comparison(f"judge_{key}", caption, data.means, labels, data.reference)
+        items = {
+            name: label for (name, label), whole in zip(labels.items(), measures["is_scale"], strict=True) if not whole
+        }
+        yield Figure(
+            f"judge_{key}", f"Model-judged. {BOXES}", figures.item_plots(data.means, items or labels, data.arms)
+        )
+    agreement = judge_agreement(data.tables.data.session, data.tables.data.kinds).rename(columns={"scale": "of"})
+    if agreement.empty:
+        yield Note("No counselor has rated the same transcripts on the same rubric, so the judge is unchecked.")
+    else:
+        yield _agreement("judge_agreement", "The judge against the mean of the counselors.", agreement)
+
+
+def _agreement(name: str, caption: str, table: pd.DataFrame) -> Table:
+    cells = {"Of": text("of"), "Statistic": lambda row: _STATISTICS.get(row["statistic"], row["statistic"])}
+    return Table(name, caption, table, cells | {"n": count("n"), "Value [95% CI]": interval("value")})

@@ -1,0 +1,111 @@
+import base64
+import io
+import re
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from sqlmodel import update
+
+from benchmarks.population import populate
+from core.errors import InputError
+from study_protocol.analysis.report import SECTIONS, make_report
+from study_protocol.readiness import review_study
+from study_protocol.store.tables import Answer, Kind
+from tests.support.command import run
+from tests.support.conversations import add_course
+from tests.support.people import NOON, in_chat, newcomer
+
+FORMS = {"pre_test": ["gad7"], "daily": ["srs"], "post_test": ["gad7"]}
+FEW_OUTCOMES = {"secondary_outcomes": ["srs_total", "rounds"]}
+
+
+def read(study, **options):
+    """The report's tables and words, once it is seen to hold no broken number and to fetch nothing."""
+    report = make_report(study, "E-1", NOON, **options)
+    page = BeautifulSoup(report.page, "html.parser")
+    words = " ".join(page.main.get_text(" ").split())
+    assert not re.search(r"\b(nan|NaN|inf|None|NaT)\b", words)
+    assert not page.select("script, link:not([href^='data:']), [src], a:not([href^='#'], [href^='data:'])")
+    saved = {link["download"]: base64.b64decode(link["href"].split(",")[1]) for link in page.select("a[download]")}
+    assert saved == report.files
+    assert all(ElementTree.fromstring(content).tag.endswith("svg") for name, content in saved.items() if ".svg" in name)
+    return {name[:-4]: pd.read_csv(io.BytesIO(content)) for name, content in saved.items() if ".csv" in name}, words
+
+
+def test_a_planted_effect_comes_out_with_the_primary_outcome_first_and_every_section_filled(make_study):
+    study = make_study(
+        questionnaires=FORMS,
+        analysis={"primary_outcome": "srs_total", "secondary_outcomes": ["session_minutes", "words_per_response"]},
+        minutes_a_day=0,
+        prices={"scripted-7b": {"input": 2, "output": 10}},
+    )
+    populate(study, 40, rounds=2, effect=2, dropout=0.2)
+    newcomer(study), add_course(study, "caplus", ["Hello"], kind=Kind.IMPORTED), in_chat(study, kind=Kind.PILOT)
+    tables, words = read(study)
+    outcomes = tables["outcomes"].set_index("outcome")
+    assert list(outcomes.index) == ["srs_total", "session_minutes", "words_per_response"]
+    assert (outcomes["p_holm"] < 0.05).tolist() == [True, True, False]
+    planted = 2 * 4 * 2 / 60  # standard deviations × seconds × rounds
+    assert outcomes.at["session_minutes", "ci_low"] < planted < outcomes.at["session_minutes", "ci_high"]
+    assert tables["per_protocol"]["n"][0] == tables["quality"]["caplus (n)"].iloc[-1] < 20
+    assert tables["change_between_arms"]["difference"][0] > 0
+    assert tables["cost"]["cost"].tolist() == pytest.approx((tables["cost"]["calls"] * 0.0025).tolist())
+    for said in [*SECTIONS, "Invited (n = 41)", "Randomized (n = 40)", "Session Rating Scale [2]", "Duncan, B. L."]:
+        assert said in words
+    assert "1 imported people are left out" in words and "36 or less" not in words
+
+
+def test_one_arm_is_described_and_its_first_and_last_days_are_compared(make_study):
+    study = make_study(arms={"only": "baseline"}, questionnaires=FORMS, analysis=FEW_OUTCOMES)
+    populate(study, 8, rounds=1)
+    tables, words = read(study)
+    assert "p" not in tables["outcomes"] and "one-arm study of 8" in words
+    assert tables["change"].dropna(subset="wilcoxon_w")["outcome"].tolist()[-2:] == ["session_minutes", "srs_total"]
+
+
+def test_many_arms_are_each_compared_with_the_reference_even_one_that_is_empty(make_study):
+    arms = dict.fromkeys("abcde", "baseline")
+    study = make_study(arms=arms, questionnaires=FORMS, analysis=FEW_OUTCOMES | {"reference": "b"}, days=1)
+    populate(study, 4, rounds=1)
+    tables, words = read(study)
+    assert tables["outcomes"]["reference"].eq("b").all() and tables["outcomes"]["p"].isna().all()
+    assert "e (n = 0)" in words
+
+
+def test_three_people_who_all_answer_alike_get_plain_notes_and_no_test(make_study):
+    study = make_study(questionnaires=FORMS, analysis=FEW_OUTCOMES)
+    populate(study, 3, rounds=1)
+    with study.db.write() as session:
+        session.exec(update(Answer).values(value=1))
+    tables, words = read(study)
+    assert all(table.filter(regex="^p$|_p$|^alpha$").isna().all(axis=None) for table in tables.values())
+    assert "it needs two people with a value in each arm" in words and "too few to conclude anything" in words
+
+
+def test_a_study_that_has_barely_begun_has_a_report(study):
+    in_chat(study, kind=Kind.PILOT)
+    assert "Nobody has an arm yet" in read(study)[1]
+    words = read(study, include_test=True)[1]
+    assert "1 pilot participants" in words and "interim results" in words
+
+
+def test_imported_arms_are_text_whatever_they_are_called(study):
+    for arm in ["<img src=x> $a$", "对照组"] * 2:
+        add_course(study, arm, [arm], kind=Kind.IMPORTED)
+    tables, words = read(study)
+    assert set(tables["outcomes"]["arm"]) == {"对照组"} and "<img src=x> $a$ (n = 2)" in words
+
+
+def test_the_command_writes_the_page_and_its_parts(study, tmp_path):
+    run("report", study.design.folder, "--out", tmp_path / "new/report.html", "--parts", tmp_path / "parts")
+    assert "CONSORT" in (tmp_path / "new/report.html").read_text() and (tmp_path / "parts/flow.svg").exists()
+    assert "end in .html" in run("report", study.design.folder, "--out", tmp_path, status=2).stderr
+
+
+def test_check_says_what_the_sample_can_detect_and_refuses_an_outcome_that_is_not_measured(study, make_study):
+    [power] = [finding for finding in review_study(study) if finding.topic == "power"]
+    assert power.level == "warning" and "d ≥ 1.20" in power.message and "26 people an arm, 52 in all" in power.message
+    with pytest.raises(InputError, match=r"line \d+: analysis.primary_outcome: .* Did you mean 'sus_total'"):
+        make_study(analysis={"primary_outcome": "sus_totl"})
