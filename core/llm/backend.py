@@ -42,7 +42,7 @@ class DryRun:
 
     async def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
         if schema is None:
-            yield "Dry run: this is placeholder text, and no model wrote it. What would you like to say next?"
+            yield "Dry run: no model wrote this placeholder text. What would you like to say next?"
         else:
             yield json.dumps(_placeholder(schema, schema.get("$defs", {})))
 

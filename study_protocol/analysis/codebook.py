@@ -69,7 +69,11 @@ def score_column(stage: Stage, instrument: Instrument, scale: str) -> str:
 
 def score_label(instrument: Instrument, scale: str) -> str:
     """The short key of a published instrument is its abbreviation."""
-    short = instrument.key.upper().replace("_", "-") if instrument.citation and len(instrument.key) <= 6 else None
+    short = (
+        re.sub(r"_|(?<=[A-Z])(?=\d)", "-", instrument.key.upper())
+        if instrument.citation and len(instrument.key) <= 6
+        else None
+    )
     if scale == "total":
         return f"{instrument.name} ({short})" if short else instrument.name
     return f"{short or instrument.name}: {scale.replace('_', ' ')}"

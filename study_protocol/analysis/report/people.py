@@ -56,9 +56,9 @@ def _box(counts: Mapping[str, float]) -> str:
 
 def baseline(data: Dataset) -> Iterator[Block]:
     groups = {
-        f"{arm} (n = {len(them)})": them for arm in data.arms for them in [data.people[data.people["arm"] == arm]]
+        f"{arm} (n\xa0=\xa0{len(them)})": them for arm in data.arms for them in [data.people[data.people["arm"] == arm]]
     }
-    groups |= {f"All (n = {len(data.people)})": data.people} if len(groups) > 1 else {}
+    groups |= {f"All (n\xa0=\xa0{len(data.people)})": data.people} if len(groups) > 1 else {}
     roles = {key: role.title["en"] for key, role in data.design.roles.items()}
     rows: list[dict[str, str]] = []
     for name, column in data.tables.codebook["participants"].items():

@@ -120,7 +120,7 @@ SHOWN = {
         "我是人工智能，不是真人。",
     ],
     Breach.LEAK: [
-        "Dry run: this is placeholder text, and no model wrote it.",
+        "Dry run: no model wrote this placeholder text.",
         "[Person 1] seems to matter a great deal to you.",
         "How did it go with [Person 1]?",
         "You might say: I feel [emotion] when [situation].",

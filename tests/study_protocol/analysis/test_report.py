@@ -11,11 +11,18 @@ from sqlmodel import update
 from benchmarks.population import populate
 from core.errors import InputError
 from study_protocol.analysis.report import SECTIONS, make_report
+from study_protocol.instruments import load_instrument
+from study_protocol.participation.links import invite
 from study_protocol.readiness import review_study
-from study_protocol.store.tables import Answer, Kind
+from study_protocol.review.desk import RaterDesk
+from study_protocol.review.judging import Judging
+from study_protocol.review.rounds import Plan, create_round
+from study_protocol.review.transcripts import release, transcripts_of
+from study_protocol.store.tables import Access, Answer, Kind
 from tests.support.command import run
 from tests.support.conversations import add_course
 from tests.support.people import NOON, in_chat, newcomer
+from tests.support.script import marking
 
 FORMS = {"pre_test": ["gad7"], "daily": ["srs"], "post_test": ["gad7"]}
 FEW_OUTCOMES = {"secondary_outcomes": ["srs_total", "rounds"]}
@@ -109,3 +116,24 @@ def test_check_says_what_the_sample_can_detect_and_refuses_an_outcome_that_is_no
     assert power.level == "warning" and "d ≥ 1.20" in power.message and "26 people an arm, 52 in all" in power.message
     with pytest.raises(InputError, match=r"line \d+: analysis.primary_outcome: .* Did you mean 'sus_total'"):
         make_study(analysis={"primary_outcome": "sus_totl"})
+
+
+@pytest.mark.anyio
+async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study, model, models, clock):
+    study = make_study(questionnaires={}, days=1, analysis={"secondary_outcomes": []})
+    levels = dict(zip(populate(study, 6, rounds=1), [1, 5, 2, 6, 3, 7], strict=True))
+    model.script.answers["Judgment"] = marking(4, [1])
+    await Judging(study, models, rubric := load_instrument("counseling_skills"), clock).run(list(Kind))
+    made = create_round(study, Plan("First", [rubric.key], "baseline", None), NOON)
+    for rater in invite(study, Access.RATER, NOON, 2):
+        (desk := RaterDesk(study, rater.id, clock)).register("LPC", 6, 900, agrees=True)
+        for each in transcripts_of(study, made.id):
+            release(study, each.id, None, NOON)
+            for item in range(1, 13):
+                desk.rate(each.id, rubric.key, item, levels[each.participant_id])
+    tables, words = read(study)
+    assert tables["experts_1"][["mean", "reference_mean", "n"]].values.tolist() == [[6, 2, 3]]
+    assert tables["experts_1_agreement"]["value"].eq(1).all()
+    assert tables["judge_counseling_skills"]["mean"].tolist() == [4] * 13 and "Model-judged by scripted-7b" in words
+    assert tables["judge_agreement"].set_index("statistic").at["mean_difference", "value"] == 0
+    assert tables["cost"]["use"].tolist().count("(judge)") == 1
