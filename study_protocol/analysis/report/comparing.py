@@ -16,7 +16,7 @@ def comparison(name: str, caption: str, data: pd.DataFrame, labels: Mapping[str,
         rows = [{"outcome": key, "label": label} | describe(means[key].dropna()) for key, label in labels.items()]
         table = pd.DataFrame(rows, columns=["outcome", "label", "n", "mean", "sd", "ci_low", "ci_high"])
         cells = {"Measure": text("label"), "n": count("n"), "Mean [95% CI]": interval("mean"), "SD": plain("sd")}
-        return Table(name, f"{caption} Only {reference} has people here, so nothing is compared.", table, cells)
+        return Table(name, f"{caption} All are in the arm {reference}.", table, cells)
     table = compare(data, list(labels), reference)
     table.insert(1, "label", table["outcome"].map(labels))
     cells = {"Measure": text("label")} | ({"Arm": text("arm")} if len(others) > 1 else {})
