@@ -1,13 +1,30 @@
 """What model calls cost."""
 
 import pandas as pd
+from sqlmodel import func, select
 
 from study_protocol.analysis.comparison import Values
 from study_protocol.protocol import Protocol
+from study_protocol.store.tables import ModelCall
+from study_protocol.study import Study
 
 FINE = ("ok", "stopped")
 """The outcomes of a call that are no failure."""
 _TOKENS_PRICED = 1_000_000
+
+
+def spent(study: Study) -> float:
+    """On everything so far, pilots and judging included, as far as the prices and token counts are known."""
+    sums = select(ModelCall.model, func.sum(ModelCall.prompt_tokens), func.sum(ModelCall.completion_tokens))
+    with study.db.read() as session:
+        rows = session.exec(sums.group_by(ModelCall.model)).all()
+    return float(
+        cost_of(pd.DataFrame(rows, columns=["model", "prompt_tokens", "completion_tokens"]), study.protocol).sum()
+    )
+
+
+def over_limit(study: Study) -> bool:
+    return study.protocol.spending_limit is not None and spent(study) >= study.protocol.spending_limit
 
 
 def cost_of(calls: pd.DataFrame, protocol: Protocol) -> Values:

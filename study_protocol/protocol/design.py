@@ -23,13 +23,14 @@ from study_protocol.instruments import Instrument, ItemKind, load_instrument
 from study_protocol.protocol.schema import Protocol
 
 FILE_NAME = "protocol.yaml"
-_SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety")
-_SHAPING_TYPES = (".j2", ".yaml")
+_SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety", "instruments", "wording", "text")
+_SHAPING_TYPES = (".j2", ".yaml", ".yml")
+_PAGES = ("consent.md", "debrief.md")
 
 
 @dataclass(frozen=True)
 class Design:
-    """`files` are the protocol and the study's own prompts: what a visit's protocol version stands for."""
+    """`files` are the protocol and the study's own texts: what a visit's protocol version stands for."""
 
     folder: Path
     protocol: Protocol
@@ -92,14 +93,14 @@ def load_design(folder: Path) -> Design:
     _check_screening(file, protocol, instruments)
     counselors = {name: _counselor(file, protocol, name, folder) for name in protocol.arms}
     own = [path for name in _SHAPING_FOLDERS for path in (folder / name).rglob("[!.]*") if path.is_file()]
-    names = {path.relative_to(folder) for path in own if path.suffix in _SHAPING_TYPES}
+    names = {path.relative_to(folder) for path in own if path.suffix in _SHAPING_TYPES} | set(map(Path, _PAGES))
     names |= {path for counselor in counselors.values() for path in counselor.files()}
     files = {FILE_NAME: file.text} | {name.as_posix(): read_text(folder / name) for name in names}
     roles = {}
     for index, key in enumerate(protocol.roles):
         with _at(file, "roles", index):
             roles[key] = load_persona(key, folder, protocol.language)
-    consent, debrief = (_page(folder / name, protocol) for name in ("consent.md", "debrief.md"))
+    consent, debrief = (_page(folder / name, protocol) for name in _PAGES)
     script = load_script(folder, protocol.language)
     design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, files)
     _check_outcomes(file, design)

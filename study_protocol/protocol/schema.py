@@ -11,6 +11,8 @@ from pydantic import Field, field_validator, model_validator
 from core.datafiles import MisplacedError, Settings, suggest
 from core.llm.spec import ModelSpec
 from study_protocol.protocol.analysis import Analysis, Judge, Price
+from study_protocol.protocol.recruitment import Recruitment
+from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
 from study_protocol.protocol.values import Name, Names, TimeOfDay
 
@@ -94,6 +96,11 @@ class Protocol(Settings):
     analysis: Analysis = Analysis()
     judge: Judge = Judge()
     prices: dict[str, Price] = {}
+    spending_limit: float | None = Field(None, gt=0)
+    recruitment: Recruitment = Recruitment()
+    reminders: Reminders = Reminders()
+    retention_days: int | None = Field(None, ge=1, le=36_500)
+    keep_backups: int = Field(7, ge=0, le=3650)
     completion_code: str | None = None
     public_url: str | None = Field(None, pattern=r"^https?://\S+$")
     database: str | None = None

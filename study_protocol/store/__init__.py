@@ -1,6 +1,15 @@
 """The database, which is the only truth about a study."""
 
-from study_protocol.store import judge_tables, review_tables, safety_tables, tables
+from study_protocol.store import (  # noqa: F401 (importing them is what defines the tables)
+    audit_tables,
+    interview_tables,
+    judge_tables,
+    recruitment_tables,
+    reminder_tables,
+    review_tables,
+    safety_tables,
+    tables,
+)
 from study_protocol.store.database import Database
 
-__all__ = ["Database", "judge_tables", "review_tables", "safety_tables", "tables"]
+__all__ = ["Database"]

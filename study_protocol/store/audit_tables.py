@@ -13,8 +13,18 @@ _REFUSAL = "'The audit log is append-only.'"
 
 
 class Deed(StrEnum):
+    SIGNED_IN = "signed_in"
+    VIEWED = "viewed"
+    UNBLINDED = "unblinded"
     EXPORTED = "exported"
     REPORTED = "reported"
+    AMENDED = "amended"
+    REVOKED = "revoked"
+    REISSUED = "reissued"
+    WITHDREW = "withdrew"
+    ERASED = "erased"
+    BACKED_UP = "backed_up"
+    RESTORED = "restored"
 
 
 class AuditEntry(Numbered, table=True):

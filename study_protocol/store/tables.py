@@ -56,6 +56,7 @@ class Outcome(StrEnum):
     COMPLETED = "completed"
     DROPPED_OUT = "dropped_out"
     SCREENED_OUT = "screened_out"
+    WITHDRAWN = "withdrawn"
 
 
 class Numbered(SQLModel):
@@ -106,6 +107,7 @@ class Participant(SQLModel, table=True):
     skips_forms: bool = False
     outcome: Outcome | None = Field(default=None, sa_type=by_value(Outcome))
     ended_at: datetime | None = Field(default=None, sa_type=Utc)
+    erased_at: datetime | None = Field(default=None, sa_type=Utc)
     completion_code: str | None = None
     source_id: str | None = Field(default=None, sa_type=Encrypted)
 

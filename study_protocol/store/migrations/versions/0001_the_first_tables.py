@@ -84,6 +84,7 @@ def upgrade() -> None:
         sa.Column("skips_forms", sa.Boolean(), nullable=False),
         sa.Column("outcome", sa.String(24), nullable=True),
         sa.Column("ended_at", sa.DateTime(), nullable=True),
+        sa.Column("erased_at", sa.DateTime(), nullable=True),
         sa.Column("completion_code", sa.String(), nullable=True),
         sa.Column("source_id", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(["id"], ["account.id"], name=op.f("fk_participant_id")),
@@ -188,6 +189,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_form")),
         sa.UniqueConstraint("participant_id", "stage", "day", "instrument", name=op.f("uq_form_participant_id")),
     )
+    op.create_table(
+        "interview_note",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("author_id", sa.String(), nullable=False),
+        sa.Column("occasion", sa.String(), nullable=False),
+        sa.Column("text", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["account.id"], name=op.f("fk_interview_note_author_id")),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_interview_note_participant_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_interview_note")),
+    )
+    with op.batch_alter_table("interview_note", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_interview_note_participant_id"), ["participant_id"], unique=False)
+
     op.create_table(
         "masking",
         sa.Column("participant_id", sa.String(), nullable=False),

@@ -1,0 +1,7 @@
+"""The protocol's recruitment section."""
+
+from core.datafiles import Settings
+
+
+class Recruitment(Settings):
+    pass

@@ -1,0 +1,7 @@
+"""The protocol's reminders section."""
+
+from core.datafiles import Settings
+
+
+class Reminders(Settings):
+    pass
