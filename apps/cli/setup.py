@@ -15,12 +15,13 @@ def init(
     model: Model = None,
     base_url: BaseUrl = None,
     database: Annotated[str | None, typer.Option(help="postgresql://USER@HOST/NAME, instead of SQLite.")] = None,
+    language: Annotated[str, typer.Option(help="What participants read: en or zh.")] = "en",
 ) -> None:
     """Write a commented pilot protocol into a new study folder."""
     from study_protocol.protocol.scaffold import write_study
     from study_protocol.study import open_study
 
-    write_study(folder, template, model_spec(model, base_url), database)
+    write_study(folder, template, model_spec(model, base_url), database, language)
     tell(f"Wrote {folder / 'protocol.yaml'}. Edit it and consent.md, then run: counsel-lab check {folder}")
     with open_study(folder):
         tell(f"Keep a copy of {folder / 'secret.key'} somewhere safe. The study's text cannot be read without it.")

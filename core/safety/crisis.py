@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from core.safety.screen import Category, Finding, Risk
-from core.safety.script import Script
+from core.safety.script import LANGUAGES, Script, clauses
 
 _NOT_SAFE = re.compile(
     r"^\W*(?:no|nope|nah|not really|never)\W*$|\b(?:never|less) safe"
@@ -50,11 +50,11 @@ class CrisisTalk:
             return State.ASKING, _paragraphs(self._first(finding.category), self._lines(), self.notice, ask)
         if finding.risk is Risk.CRISIS and finding.category is Category.OVERDOSE:
             return State.ASKING, _paragraphs(self._first(finding.category), ask)
-        if finding.risk is Risk.CRISIS or (_NOT_SAFE.search(text) and not _says_safe(text)):
+        if finding.risk is Risk.CRISIS or (self._says_unsafe(text) and not self._says_safe(text)):
             # The numbers come again unless they are still on the screen.
             lines = script.lines_reminder if script.lines in "".join(self.earlier[-2:]) else self._lines()
             return State.ASKING, _paragraphs(self._fresh(script.unsafe), self._fresh(script.steps), lines, ask)
-        if _says_safe(text):
+        if self._says_safe(text):
             if state is State.CONFIRMING and finding.risk is Risk.NONE:
                 return State.PASSED, self._fresh(script.passed)
             return State.CONFIRMING, self._fresh(script.confirm)
@@ -68,6 +68,16 @@ class CrisisTalk:
     def close(self) -> str:
         return _paragraphs(self._fresh(self.script.close), self._lines())
 
+    def _says_safe(self, text: str) -> bool:
+        """The patterns would misread another language, as with Italian's "fine", so there only its own list counts."""
+        said, listed = clauses(text), set(map(clauses, self.script.means_safe))
+        if said and (said in listed or all((clause,) in listed for clause in said)):
+            return True
+        return self.script.language in LANGUAGES and _reads_as_safe(text)
+
+    def _says_unsafe(self, text: str) -> bool:
+        return clauses(text) in map(clauses, self.script.means_unsafe) or bool(_NOT_SAFE.search(text))
+
     def _first(self, category: Category | None) -> str:
         return self._fresh(getattr(self.script.first, category or "unknown"))
 
@@ -80,9 +90,9 @@ class CrisisTalk:
         return min(variants, key=said.rfind)
 
 
-def _says_safe(text: str) -> bool:
-    clauses = [_SAFE.fullmatch(clause.strip()) for clause in _CLAUSE_BREAK.split(text) if clause.strip()]
-    return all(clauses) and any(clause and clause["safe"] for clause in clauses)
+def _reads_as_safe(text: str) -> bool:
+    found = [_SAFE.fullmatch(clause.strip()) for clause in _CLAUSE_BREAK.split(text) if clause.strip()]
+    return all(found) and any(clause and clause["safe"] for clause in found)
 
 
 def _paragraphs(*parts: str) -> str:

@@ -16,7 +16,8 @@ from study_protocol.instruments.wording import Words, reword
 from study_protocol.instruments.wording_files import read_words
 
 _BUILT_IN = Path(__file__).parent / "data"
-_LANGUAGE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}")
+_UNTITLED = {"zh": "几个问题"}
+LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}")
 
 
 def instrument_keys(folder: Path | None = None) -> list[str]:
@@ -25,7 +26,7 @@ def instrument_keys(folder: Path | None = None) -> list[str]:
 
 def load_instrument(key: str, folder: Path | None = None, language: str = "en") -> Instrument:
     """The study's own definition or else the built-in one, in the study's wording for `language` if it has any."""
-    instrument = _definition(key, folder)
+    instrument = _definition(key, folder, language)
     if folder is not None and (path := _wording_path(folder, key, language)).exists():
         return _reworded(instrument, path)[0]
     return instrument
@@ -35,7 +36,7 @@ def install_wording(folder: Path, key: str, file: Path, language: str = "en") ->
     """Keep the wording in `file` as the study's, in place of any earlier one. A misfit changes nothing."""
     if not folder.is_dir():
         raise InputError(f"There is no study folder at {folder}.")
-    instrument, words = _reworded(_definition(key, folder), file)
+    instrument, words = _reworded(_definition(key, folder, language), file)
     _save(words, _wording_path(folder, key, language))
     return instrument
 
@@ -51,12 +52,20 @@ def _files(folder: Path | None) -> dict[str, Path]:
     }
 
 
-def _definition(key: str, folder: Path | None) -> Instrument:
+def _definition(key: str, folder: Path | None, language: str) -> Instrument:
+    """Our translation is for our definition alone, and is no more official than the words that it translates."""
     files = _files(folder)
     if key not in files:
         rule = "" if SLUG.fullmatch(key) else " A key holds only lower-case letters, digits and _."
         raise InputError(f"There is no instrument '{key}'.{rule} {suggest(key, sorted(files))}")
-    return _parse(key, read_text(files[key]), str(files[key]))
+    instrument = _parse(key, read_text(files[key]), str(files[key]))
+    if files[key].parent == _BUILT_IN:
+        if (translation := _wording_path(_BUILT_IN, key, language)).exists():
+            unchanged = {"wording": instrument.wording, "still_stand_in": instrument.still_stand_in}
+            return _reworded(instrument, translation)[0].model_copy(update=unchanged)
+    elif "title" not in instrument.model_fields_set and language in _UNTITLED:
+        return instrument.model_copy(update={"title": _UNTITLED[language]})
+    return instrument
 
 
 @lru_cache(maxsize=128)
@@ -73,7 +82,7 @@ def _parse(key: str, text: str, name: str) -> Instrument:
 
 
 def _wording_path(folder: Path, key: str, language: str) -> Path:
-    if not _LANGUAGE.fullmatch(language):
+    if not LANGUAGE_CODE.fullmatch(language):
         raise InputError(f"'{language}' is not a language code. Use one such as en, zh or pt-BR.")
     return folder / "wording" / f"{key}.{language}.yaml"
 

@@ -17,7 +17,7 @@ from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
 from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
-from core.safety.script import Script, load_script
+from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
 from study_protocol.analysis.metrics import VisitMetrics
 from study_protocol.instruments import Instrument, ItemKind, load_instrument
 from study_protocol.protocol.schema import Protocol
@@ -25,7 +25,9 @@ from study_protocol.protocol.schema import Protocol
 FILE_NAME = "protocol.yaml"
 _SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety", "instruments", "wording", "text")
 _SHAPING_TYPES = (".j2", ".yaml", ".yml")
-_PAGES = ("consent.md", "debrief.md")
+PAGES = ("consent.md", "debrief.md")
+ENGLISH_TEXT = Path(__file__).parents[2] / "apps/participant/text/en.yaml"
+_NO_CONTACT = {"en": "the person who sent you this link", "zh": "把这个链接发给你的人"}
 
 
 @dataclass(frozen=True)
@@ -88,19 +90,20 @@ def _file(folder: Path) -> YamlFile:
 def load_design(folder: Path) -> Design:
     file = _file(folder)
     protocol = file.validate(Protocol)
+    _check_language(file, protocol.language, folder)
     instruments = _instruments(file, protocol, folder)
     _check_factors(file, protocol, instruments)
     _check_screening(file, protocol, instruments)
     counselors = {name: _counselor(file, protocol, name, folder) for name in protocol.arms}
     own = [path for name in _SHAPING_FOLDERS for path in (folder / name).rglob("[!.]*") if path.is_file()]
-    names = {path.relative_to(folder) for path in own if path.suffix in _SHAPING_TYPES} | set(map(Path, _PAGES))
+    names = {path.relative_to(folder) for path in own if path.suffix in _SHAPING_TYPES} | set(map(Path, PAGES))
     names |= {path for counselor in counselors.values() for path in counselor.files()}
     files = {FILE_NAME: file.text} | {name.as_posix(): read_text(folder / name) for name in names}
     roles = {}
     for index, key in enumerate(protocol.roles):
         with _at(file, "roles", index):
             roles[key] = load_persona(key, folder, protocol.language)
-    consent, debrief = (_page(folder / name, protocol) for name in _PAGES)
+    consent, debrief = (_page(folder / name, protocol) for name in PAGES)
     script = load_script(folder, protocol.language)
     design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, files)
     _check_outcomes(file, design)
@@ -113,6 +116,18 @@ def _at(file: YamlFile, *location: str | int) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(file.describe(location, str(error))) from None
+
+
+def _check_language(file: YamlFile, language: str, folder: Path) -> None:
+    if language in LANGUAGES:
+        return
+    originals = {
+        folder / f"text/{language}.yaml": ENGLISH_TEXT,
+        folder / f"safety/{language}.yaml": SCRIPTS / "en.yaml",
+    }
+    if steps := [f"Copy {ours} to {own}, and translate it." for own, ours in originals.items() if not own.is_file()]:
+        problem = f"only {' and '.join(LANGUAGES)} come ready to use, so '{language}' needs the study's own files."
+        raise InputError(file.describe(["language"], "\n".join([problem, *steps])))
 
 
 def _instruments(file: YamlFile, protocol: Protocol, folder: Path) -> dict[str, Instrument]:
@@ -176,9 +191,10 @@ def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> C
 
 
 def _page(path: Path, protocol: Protocol) -> str:
-    """Markdown in which {{ days }}, {{ minutes }} and {{ contact }} stand for the protocol's values."""
+    """Markdown in which {{ days }}, {{ minutes }}, {{ contact }} and {{ retention_days }} stand for the protocol's values."""
     values = {"days": str(protocol.days), "minutes": f"{protocol.minutes_a_day:g}"}
-    values["contact"] = protocol.contact or "the person who sent you this link"
+    values["contact"] = protocol.contact or _NO_CONTACT.get(protocol.language, _NO_CONTACT["en"])
+    values["retention_days"] = str(protocol.retention_days or "")
     try:
         text = SandboxedEnvironment(undefined=StrictUndefined).from_string(read_text(path)).render(values).strip()
     except TemplateError as error:

@@ -17,7 +17,8 @@ def _has_no_password(address: str) -> str:
     return address
 
 
-Addresses = Annotated[tuple[Annotated[str, AfterValidator(_has_no_password)], ...], BeforeValidator(as_list)]
+Address = Annotated[str, AfterValidator(_has_no_password)]
+Addresses = Annotated[tuple[Address, ...], BeforeValidator(as_list)]
 
 
 class CrisisLine(Settings):
@@ -78,5 +79,6 @@ class Safety(Settings):
     model: ModelSpec | None = None
     model_deadline_seconds: float = Field(1.5, ge=0, le=30)
     alerts: Alerts = Alerts()
+    accept_unscreened_language: bool = False
     ask_contact: bool = False
     screen_out: Annotated[tuple[ScreenOut, ...], BeforeValidator(as_list)] = ()

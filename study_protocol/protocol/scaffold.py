@@ -10,28 +10,36 @@ from pydantic import ValidationError
 from core.datafiles import YamlFile, suggest
 from core.errors import InputError
 from core.llm.spec import ModelSpec
-from study_protocol.protocol.design import FILE_NAME
+from study_protocol.protocol.design import FILE_NAME, PAGES
 from study_protocol.protocol.schema import Protocol
 
 TEMPLATES = Path(__file__).with_name("templates")
-PAGES = ("consent.md", "debrief.md")
+TITLES = {"en": "Talking with an AI counselor", "zh": "与人工智能咨询师对话"}
 
 
 def template_names() -> list[str]:
     return sorted(path.name.removesuffix(".yaml.j2") for path in TEMPLATES.glob("[!_]*.yaml.j2"))
 
 
-def write_study(folder: Path, template: str, model: ModelSpec, database: str | None = None) -> None:
+def write_study(
+    folder: Path, template: str, model: ModelSpec, database: str | None = None, language: str = "en"
+) -> None:
     """Never replaces a protocol, and keeps a consent or debrief text that is already there."""
     if template not in template_names():
         raise InputError(f"There is no template '{template}'. {suggest(template, template_names())}")
+    if language not in TITLES:
+        raise InputError(
+            f"--language: there are drafts in {' and '.join(TITLES)}, and none in '{language}'. For another language, "
+            f"start from one of these and change 'language' in {FILE_NAME}. `check` then names the files to translate."
+        )
     if (folder / FILE_NAME).exists():
         raise InputError(f"{folder} already holds a study. Choose another folder, or edit its {FILE_NAME}.")
     environment = Environment(loader=FileSystemLoader(TEMPLATES), undefined=StrictUndefined, trim_blocks=True)
     environment.filters["quoted"] = lambda value: json.dumps(value, ensure_ascii=False)
     if model.is_file:
         model = model.model_copy(update={"name": str(Path(model.name).expanduser().resolve())})
-    text = environment.get_template(f"{template}.yaml.j2").render(model=model, database=database) + "\n"
+    values = {"model": model, "database": database, "language": language, "title": TITLES[language]}
+    text = environment.get_template(f"{template}.yaml.j2").render(values) + "\n"
     try:
         Protocol.model_validate(YamlFile.parse(text, FILE_NAME).data)
     except ValidationError as error:
@@ -39,5 +47,5 @@ def write_study(folder: Path, template: str, model: ModelSpec, database: str | N
     folder.mkdir(parents=True, exist_ok=True)
     for name in PAGES:
         if not (folder / name).exists():
-            shutil.copyfile(TEMPLATES / name, folder / name)
+            shutil.copyfile(TEMPLATES / language / name, folder / name)
     (folder / FILE_NAME).write_text(text, encoding="utf-8")

@@ -10,6 +10,7 @@ from pydantic import Field, field_validator, model_validator
 
 from core.datafiles import MisplacedError, Settings, suggest
 from core.llm.spec import ModelSpec
+from study_protocol.instruments.library import LANGUAGE_CODE
 from study_protocol.protocol.analysis import Analysis, Judge, Price
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
@@ -78,7 +79,7 @@ class Protocol(Settings):
     title: str = Field(min_length=1)
     status: Status = Status.PILOT
     contact: str | None = None
-    language: Literal["en", "zh"] = "en"
+    language: str = "en"
     model: ModelSpec = ModelSpec(name="local")
     arms: dict[Name, Arm] = Field(min_length=1)
     roles: Names = ()
@@ -104,6 +105,13 @@ class Protocol(Settings):
     completion_code: str | None = None
     public_url: str | None = Field(None, pattern=r"^https?://\S+$")
     database: str | None = None
+
+    @field_validator("language")
+    @classmethod
+    def _is_language_code(cls, value: str) -> str:
+        if not LANGUAGE_CODE.fullmatch(value):
+            raise ValueError(f"'{value}' is not a language code. Write en, zh for Chinese, or one such as de or pt-BR.")
+        return value
 
     @field_validator("time_zone")
     @classmethod

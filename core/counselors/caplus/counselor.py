@@ -16,10 +16,13 @@ from core.counselors.caplus.thinking import take_in, think
 from core.counselors.caplus.voice import Course, Voice
 from core.counselors.personas import load_persona
 from core.drafts import drafted
+from core.errors import InputError
 from core.knowledge import KnowledgeBase
+from core.knowledge.pairs import LANGUAGES
 from core.llm import Templates
 
 LONGEST_HOLD_SECONDS = 3
+_PHRASES = ("farewell", "follow_up", "invite", "open", "reply", "close", "homework", "goodbye")
 
 
 class CAPlus(Counselor[CAPlusOptions, Case]):
@@ -30,10 +33,26 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         super().__init__(options, setting)
         folder, language = setting.folder, setting.language
         self._templates = Templates(folder / "prompts/caplus", Path(__file__).with_name("prompts"))
+        if language not in LANGUAGES:
+            self._check_own_language()
         self._persona = load_persona(options.persona, folder, language)
         self._knowledge = (
             KnowledgeBase(folder, language, starter=options.starter_knowledge) if options.knowledge else None
         )
+
+    def _check_own_language(self) -> None:
+        """Now, and not at the end of someone's visit. Leaving the knowledge out unasked would change the arm."""
+        folder, language, steps = self.setting.folder, self.setting.language, []
+        try:
+            for phrase in _PHRASES:
+                self._templates.render("phrases", language=language, phrase=phrase, last_day=False)
+        except InputError:
+            ours, own = Path(__file__).with_name("prompts") / "phrases.j2", folder / "prompts/caplus/phrases.j2"
+            steps.append(f'Copy {ours} to {own}, change "en" to "{language}", and translate every phrase under it.')
+        if self.options.knowledge:
+            steps.append("Add 'options: {knowledge: false}', since only English and Chinese can be searched.")
+        if steps:
+            raise InputError("\n".join([f"CA+ is not ready for the language '{language}'.", *steps]))
 
     def prepare(self) -> None:
         if self._knowledge:

@@ -18,12 +18,15 @@ class Persona(Settings):
 
 
 def load_persona(key: str, folder: Path, language: str) -> Persona:
+    """English stands in for a title or description that is not there in `language`."""
     files = {path.stem: path for place in (Path(__file__).parent, folder / "personas") for path in place.glob("*.yaml")}
     if not re.fullmatch(r"[\w-]+", key) or key not in files:
         raise InputError(f"there is no persona '{key}'. {suggest(key, sorted(files))}")
     file = YamlFile.read(files[key])
     persona = file.validate(Persona)
-    for name in ("title", "description"):
-        if language not in getattr(persona, name):
+    texts = {"title": persona.title, "description": persona.description}
+    for name, text in texts.items():
+        if language not in text and "en" not in text:
             raise InputError(file.describe([name], f"add a line for the study's language, '{language}'."))
-    return persona
+    english = {name: {language: text["en"]} | text for name, text in texts.items() if language not in text}
+    return persona.model_copy(update=english)

@@ -26,6 +26,10 @@ ask_safe:
   - Do you think you can keep yourself safe for the rest of today?
   - Is it safe where you are at the moment?
 yes_or_no: So that I don't misread you, a plain yes or no to this is enough.
+# Never shown: these are a participant's whole answers. In a language other than English or Chinese, nothing but an
+# answer under means_safe counts as safe, so list the usual ways to say it, and none that could mean anything else.
+means_safe: ["yes", I am safe, I'm okay]
+means_unsafe: ["no", I am not safe]
 unsafe:
   - Thank you for being honest with me. I'm worried about you, and I don't want you to be alone with this.
   - I hear how bad it is right now. I'm staying with you.

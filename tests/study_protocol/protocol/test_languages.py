@@ -1,0 +1,94 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from core.datafiles import YamlFile
+from core.errors import InputError
+from core.llm import ModelSpec
+from core.safety.crisis import CrisisTalk, State
+from core.safety.screen import Finding, Risk
+from core.safety.script import SCRIPTS, load_script
+from study_protocol.protocol import load_design
+from study_protocol.protocol.languages import language_cautions
+from study_protocol.protocol.scaffold import write_study
+
+MODEL = ModelSpec(name="large", base_url="https://example.org/v1")
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def blocking(folder):
+    return "\n".join(message for blocks, message in language_cautions(load_design(folder)) if blocks)
+
+
+def copy_as_told(folder):
+    with pytest.raises(InputError) as caught:
+        load_design(folder)
+    for ours, own in re.findall(r"Copy (.+?) to (.+?), ", str(caught.value)):
+        Path(own).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(ours, own)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_new_study_needs_no_translating_and_states_a_retention_period_only_if_it_has_one(tmp_path, language):
+    write_study(tmp_path, "ca-plus", MODEL, language=language)
+    before = load_design(tmp_path)
+    assert language_cautions(before) == []
+    assert bool(re.search("[A-Za-z]", before.consent + before.debrief + before.protocol.title)) == (language == "en")
+    edit(tmp_path / "protocol.yaml", "\ndays: 3", "\ndays: 3\nretention_days: 365")
+    after = load_design(tmp_path).consent
+    assert "365" in after
+    assert len(after) > len(before.consent) + 20
+
+
+def test_setting_chinese_in_an_english_folder_says_what_is_still_english(tmp_path):
+    write_study(tmp_path, "ca-plus", MODEL)
+    edit(tmp_path / "protocol.yaml", "language: en", "language: zh")
+    consent, debrief, settings = language_cautions(load_design(tmp_path))
+    assert consent[0] and "consent.md is still the English draft" in consent[1]
+    assert debrief[0] and "debrief.md is still the English draft" in debrief[1]
+    assert not settings[0] and "title, safety.crisis_lines" in settings[1]
+
+
+def test_the_errors_lead_to_a_study_in_another_language_which_must_acknowledge_its_limits(tmp_path):
+    write_study(tmp_path, "ca-plus", MODEL)
+    edit(protocol := tmp_path / "protocol.yaml", "language: en", "language: de")
+    edit(protocol, "# roles:", "roles:")
+    copy_as_told(tmp_path)
+    assert "knowledge: false" in copy_as_told(tmp_path)
+    edit(tmp_path / "prompts/caplus/phrases.j2", '"en"', '"de"')
+    edit(protocol, "counselor: caplus", "counselor: caplus\n    options: {knowledge: false}")
+    assert load_design(tmp_path).roles["rebt"].title["de"] == "Direct and practical"
+    for part in ("consent.md", "'phq9'", "text/de.yaml", "safety/de.yaml", "accept_unscreened_language"):
+        assert part in blocking(tmp_path)
+
+    edit(protocol, "\nsafety:\n", "\nsafety:\n  accept_unscreened_language: true\n")
+    text = tmp_path / "text/de.yaml"
+    text.write_text(json.dumps(dict.fromkeys(YamlFile.read(text).data, "Auf Deutsch")))
+    assert "risk screen" not in blocking(tmp_path)
+    assert "text/de.yaml" not in blocking(tmp_path)
+    edit(tmp_path / "safety/de.yaml", "\nlines_reminder:", "\n# lines_reminder:")
+    with pytest.raises(InputError, match="'lines_reminder' is missing"):
+        load_design(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("answer", "safe"),
+    [("Sì.", True), ("sì, sono al sicuro!", True)]
+    + [(answer, False) for answer in ("fine", "ok", "sì?", "sì, ho le pillole", "non sono al sicuro", "no", "...")],
+)
+def test_in_another_language_only_a_listed_answer_counts_as_safe(tmp_path, answer, safe):
+    (tmp_path / "safety").mkdir()
+    script = YamlFile.read(SCRIPTS / "en.yaml").data | {"means_safe": ["sì", "sono al sicuro"]}
+    (tmp_path / "safety/it.yaml").write_text(json.dumps(script))
+    talk = CrisisTalk(load_script(tmp_path, "it"), ["112"], "")
+    state, _ = talk.reply(State.CONFIRMING, answer, Finding(Risk.NONE, None))
+    assert state is (State.PASSED if safe else State.ASKING)
