@@ -25,6 +25,7 @@ from study_protocol.participation.steps import (
     RoleStep,
     Step,
     WaitStep,
+    WithdrawnStep,
     end_participation,
     next_step,
 )
@@ -112,7 +113,7 @@ async def simulate(
 
     async def take_part(person: _Person) -> None:
         async with room, Conversations(study, models, person.clock) as conversations:
-            while not isinstance(step := await conversations.step(person.id), DebriefStep):
+            while not isinstance(step := await conversations.step(person.id), DebriefStep | WithdrawnStep):
                 if isinstance(step, ChatStep):
                     await _chat(conversations, person, turns)
                     on_visit()

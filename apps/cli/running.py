@@ -1,12 +1,12 @@
-"""Commands that serve a study and let people in."""
+"""Commands that serve a study."""
 
 import socket
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.inviting import link_row
 from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
 from apps.cli.output import print_rows, tell
 from core.errors import CounselLabError, InputError
@@ -18,13 +18,6 @@ if TYPE_CHECKING:
 HOST, PORT = "127.0.0.1", 7860
 Host = Annotated[str, typer.Option(help="The interface to listen on. The default serves this machine only.")]
 Port = Annotated[int | None, typer.Option(min=0, max=65535, help=f"The port, {PORT} by default. 0 takes a free one.")]
-
-
-class Role(StrEnum):
-    PARTICIPANT = "participant"
-    RATER = "rater"
-    EXPERIMENTER = "experimenter"
-    CLINICIAN = "clinician"
 
 
 def demo(
@@ -69,28 +62,6 @@ def serve(folder: Folder, host: Host = HOST, port: Port = None) -> None:
         _serve(study, _listen(host, port, or_any=False), [], as_json=False)
 
 
-def invite(
-    folder: Folder,
-    role: Annotated[Role, typer.Option(help="Whom the links are for.")] = Role.PARTICIPANT,
-    count: Annotated[int, typer.Option(min=1, max=100_000, help="How many people.")] = 1,
-    as_json: Json = False,
-) -> None:
-    """Make personal links. Whoever holds a link is that person, so send each to one person only."""
-    from study_protocol.participation import links
-    from study_protocol.store.tables import Access
-    from study_protocol.study import open_study, wall_clock
-
-    with open_study(folder) as study:
-        _print_links(study, links.invite(study, Access(role), wall_clock(), count), as_json)
-        if role is Role.PARTICIPANT and study.protocol.status == "pilot":
-            tell("This is a pilot, so they will not count in results. Invite real participants once it is live.")
-
-
-def _print_links(study: "Study", people: "list[Invitation]", as_json: bool) -> None:
-    rows = [{"id": each.id, "role": each.role, "link": f"{study.base_url}/join/{each.token}"} for each in people]
-    print_rows(rows, as_json)
-
-
 def _listen(host: str, port: int | None, *, or_any: bool) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
@@ -113,7 +84,7 @@ def _serve(study: "Study", listener: socket.socket, people: "list[Invitation]", 
 
     def announce() -> None:
         study.served_at(address)
-        _print_links(study, people, as_json)
+        print_rows([link_row(study, each) for each in people], as_json)
         tell(f"Serving {study.design.folder} at {address}. Press Ctrl+C to stop.")
 
     with listener:

@@ -12,6 +12,7 @@ from core.counselors import Role
 from core.errors import InputError
 from core.safety.screen import Finding, Risk
 from study_protocol.participation.days import Calendar
+from study_protocol.participation.places import is_full
 from study_protocol.participation.steps import (
     ChatStep,
     ConsentStep,
@@ -19,28 +20,44 @@ from study_protocol.participation.steps import (
     FormStep,
     ReadyStep,
     RoleStep,
+    Step,
     WaitStep,
     count_messages,
+    has_left,
 )
 from study_protocol.safety.events import note_answer, note_message, screen_answer
+from study_protocol.store.recruitment_tables import Recruit
 from study_protocol.store.responses import columns, keep_definition, standing
 from study_protocol.store.safety_tables import Contact, Source
 from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Outcome, Participant, Visit, VisitState
-from study_protocol.study import Study
+from study_protocol.study import Study, lock_study
 
 LONGEST_MESSAGE = 10_000
 _zones = cache(available_timezones)
 
 
+def _still_in(session: Session, step: Step) -> Participant | None:
+    """The person, locked; or None if they have left since the step was read, when nothing more may be stored."""
+    person = session.get_one(Participant, step.participant.id, with_for_update=True)
+    return None if has_left(person) else person
+
+
 def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bool, time_zone: object = None) -> None:
-    """The time zone is fixed here, so that changing a device's clock later opens no day early."""
+    """A yes takes a place, and is not recorded if the last has just gone.
+
+    The time zone is fixed here, so that changing a device's clock later opens no day early. A roster's comes first.
+    """
     with study.db.write() as session:
-        person = session.get_one(Participant, step.participant.id, with_for_update=True)
+        lock_study(session)
+        person = _still_in(session, step)
+        if person is None or (agreed and is_full(study.protocol, session, person.kind, now, person.id)):
+            return
         earlier = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
         if True not in earlier and agreed not in earlier:
             session.add(Consent(participant_id=person.id, agreed=agreed, version=step.version, text=step.text, at=now))
+            listed = session.exec(select(Recruit.time_zone).where(Recruit.account_id == person.id)).first()
             known = isinstance(time_zone, str) and time_zone in _zones()
-            person.time_zone = str(time_zone) if known else study.protocol.time_zone
+            person.time_zone = listed or (str(time_zone) if known else study.protocol.time_zone)
 
 
 def answer_form(
@@ -59,8 +76,7 @@ def answer_form(
             problems[number] = str(error)
     findings = {number: screen_answer(study, items[number], value) for number, value in values.items()}
     with study.db.write() as session:
-        form = _open_form(session, step, now)
-        if form.submitted_at:
+        if not _still_in(session, step) or (form := _open_form(session, step, now)).submitted_at:
             return {}
         answers = dict[int, object](standing(session.exec(select(Answer).where(Answer.form_id == form.id))))
         for number, value in values.items():
@@ -90,15 +106,14 @@ def give_contact(study: Study, step: ContactStep, country: object = None, detail
     known = country in [line.place for line in study.protocol.safety.crisis_lines]
     written = tidy(details)[:LONGEST_MESSAGE] if isinstance(details, str) else ""
     with study.db.write() as session:
-        who = session.get_one(Participant, step.participant.id, with_for_update=True).id
-        if session.get(Contact, who) is None:
+        who = step.participant.id
+        if _still_in(session, step) and session.get(Contact, who) is None:
             session.add(Contact(participant_id=who, country=str(country) if known else None, details=written or None))
 
 
 def _open_form(session: Session, step: FormStep, now: datetime) -> Form:
-    who = session.get_one(Participant, step.participant.id, with_for_update=True).id
     which: dict[str, Any] = {
-        "participant_id": who,
+        "participant_id": step.participant.id,
         "stage": step.stage,
         "day": step.day,
         "instrument": step.instrument.key,
@@ -117,15 +132,13 @@ def _visit_on(session: Session, participant_id: str, day: int) -> Visit | None:
 
 def choose_role(study: Study, step: RoleStep, role: object) -> None:
     with study.db.write() as session:
-        person = session.get_one(Participant, step.participant.id, with_for_update=True)
-        if isinstance(role, str) and role in step.roles:
+        if (person := _still_in(session, step)) and isinstance(role, str) and role in step.roles:
             person.role = person.role or role
 
 
 def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:
     with study.db.write() as session:
-        person = session.get_one(Participant, step.participant.id, with_for_update=True)
-        if _visit_on(session, person.id, step.day) is None:
+        if (person := _still_in(session, step)) and _visit_on(session, person.id, step.day) is None:
             session.add(
                 Visit(
                     participant_id=person.id,
@@ -162,6 +175,8 @@ def screen_message(study: Study, text: str) -> Finding:
 def add_client_message(study: Study, step: ChatStep, text: str, finding: Finding, now: datetime) -> bool:
     """Whether it was stored, with any safety event and alert. It is not, if the chat has been finished."""
     with study.db.write() as session:
+        if not _still_in(session, step):
+            return False
         visit = session.get_one(Visit, step.visit.id, with_for_update=True)
         if visit.state is not VisitState.TALKING:
             return False
@@ -185,8 +200,8 @@ def leave_chat(study: Study, step: ChatStep, now: datetime) -> None:
 
 def _advance(study: Study, step: ChatStep, before: VisitState, after: VisitState, now: datetime) -> None:
     with study.db.write() as session:
-        visit = session.get_one(Visit, step.visit.id, with_for_update=True)
-        if visit.state is before:
+        visit = session.get(Visit, step.visit.id, with_for_update=True)
+        if visit and visit.state is before:
             visit.state, visit.active_at = after, now
 
 

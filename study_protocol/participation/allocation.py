@@ -7,6 +7,7 @@ from random import Random
 
 from sqlmodel import Session, col, select
 
+from study_protocol.participation.places import cap_on, randomized
 from study_protocol.protocol.schema import Method
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.tables import Answer, Assignment, Form, Participant, Stage
@@ -17,13 +18,16 @@ Levels = Mapping[str, str]
 
 
 def allocate(study: Study, participant_id: str, now: datetime, chance: Random) -> None:
-    """Give this person an arm unless they have one, balancing them against the others of their kind."""
+    """Give this person an arm if they need one and the cap allows, balancing them against others of their kind."""
     rules, arms = study.protocol.allocation, list(study.protocol.arms)
     with study.db.write() as session:
         lock_study(session)
         if session.exec(select(Assignment).where(Assignment.participant_id == participant_id)).first():
             return
-        kind = session.get_one(Participant, participant_id).kind
+        person = session.get_one(Participant, participant_id, with_for_update=True)
+        kind, cap = person.kind, cap_on(study.protocol, person.kind)
+        if person.outcome or person.erased_at or (cap is not None and randomized(session, kind) >= cap):
+            return
         drawn = (
             select(Assignment).join(Participant).where(Participant.kind == kind, col(Assignment.method).is_not(None))
         )

@@ -20,7 +20,8 @@ from core.counselors.personas import Persona
 from study_protocol.instruments import Instrument
 from study_protocol.participation.allocation import allocate
 from study_protocol.participation.days import Calendar
-from study_protocol.participation.links import random_code
+from study_protocol.participation.places import Closure, is_full, is_paused
+from study_protocol.participation.rewards import Reward, daily_reward, final_code, final_reward
 from study_protocol.protocol import Protocol
 from study_protocol.safety.events import unanswered_crises
 from study_protocol.store.responses import definition, standing
@@ -97,6 +98,18 @@ class ScreenedOutStep(Step):
 
 
 @dataclass(frozen=True)
+class ClosedStep(Step):
+    """Someone who has consented meets this only if they left before getting an arm, and their place was taken."""
+
+    reason: Closure
+
+
+@dataclass(frozen=True)
+class WithdrawnStep(Step):
+    pass
+
+
+@dataclass(frozen=True)
 class PausedStep(Step):
     pass
 
@@ -140,6 +153,7 @@ class ChatStep(Step):
 class WaitStep(Step):
     day: int
     opens_at: datetime
+    reward: Reward | None = None
 
     @property
     def _which(self) -> object:
@@ -148,7 +162,7 @@ class WaitStep(Step):
 
 @dataclass(frozen=True)
 class DebriefStep(Step):
-    pass
+    reward: Reward | None = None
 
 
 def next_step(study: Study, participant_id: str, now: datetime, chance: Random | None = None) -> Step:
@@ -163,15 +177,19 @@ def next_step(study: Study, participant_id: str, now: datetime, chance: Random |
 
 def _look(study: Study, session: Session, who: str, now: datetime, chance: Random) -> Step | Callable[[], None]:
     person, forms = session.get_one(Participant, who), study.protocol.questionnaires
+    if has_left(person):
+        return WithdrawnStep(person)
+    if person.outcome is Outcome.SCREENED_OUT:
+        return ScreenedOutStep(person)
     if person.outcome:
-        return ScreenedOutStep(person) if person.outcome is Outcome.SCREENED_OUT else DebriefStep(person)
+        return DebriefStep(person, final_reward(study.protocol, session, person))
     if person.paused_at:
         return PausedStep(person)
     visit = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
     if visit is None:
         if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
             return ReadyStep(person, 1)
-        return _enrollment(study, session, person) or partial(allocate, study, who, now, chance)
+        return _enrollment(study, session, person, now) or partial(allocate, study, who, now, chance)
 
     calendar = Calendar(study.protocol, person)
     if visit.state not in (VisitState.DONE, VisitState.LAPSED):
@@ -189,17 +207,26 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
         return final or partial(end_participation, study, who, outcome, now)
     if calendar.today(now) <= visit.local_date:
         opens_at = calendar.opens(visit.local_date + timedelta(1))
-        return WaitStep(person, day, opens_at.astimezone(ZoneInfo(person.time_zone)))
+        reward = daily_reward(study.protocol, session, visit)
+        return WaitStep(person, day, opens_at.astimezone(ZoneInfo(person.time_zone)), reward)
     return ReadyStep(person, day, missed=day - visit.day - 1)
+
+
+def has_left(person: Participant) -> bool:
+    return person.outcome is Outcome.WITHDRAWN or person.erased_at is not None
 
 
 def outcome_after(protocol: Protocol, last: Visit) -> Outcome:
     return Outcome.COMPLETED if last.day >= protocol.days and last.state is VisitState.DONE else Outcome.DROPPED_OUT
 
 
-def _enrollment(study: Study, session: Session, person: Participant) -> Step | None:
+def _enrollment(study: Study, session: Session, person: Participant, now: datetime) -> Step | None:
+    if is_full(study.protocol, session, person.kind, now, person.id):
+        return ClosedStep(person, Closure.FULL)
     decisions = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
     if not any(decisions):
+        if is_paused(study, person.kind):
+            return ClosedStep(person, Closure.PAUSED)
         return ConsentStep(person, study.design.consent, study.design.consent_version, declined=bool(decisions))
     forms = study.protocol.questionnaires
     intake = [(Stage.INTAKE, forms.intake)] if forms.intake else []
@@ -239,14 +266,15 @@ def count_messages(session: Session, visit: Visit) -> int:
 def end_visit(study: Study, seen: Visit, state: VisitState) -> None:
     """Nothing happens if the visit has moved on since it was `seen`."""
     with study.db.write() as session:
-        visit = session.get_one(Visit, seen.id, with_for_update=True)
-        if visit.state is seen.state:
+        visit = session.get(Visit, seen.id, with_for_update=True)
+        if visit and visit.state is seen.state:
             visit.state = state
 
 
 def end_participation(study: Study, participant_id: str, outcome: Outcome, now: datetime) -> None:
     with study.db.write() as session:
         person = session.get_one(Participant, participant_id, with_for_update=True)
-        if person.outcome is None:
+        if person.outcome is None and person.erased_at is None:
             person.outcome, person.ended_at = outcome, now
-            person.completion_code = study.protocol.completion_code or f"{random_code(4)}-{random_code(4)}"
+            if outcome is Outcome.COMPLETED:
+                person.completion_code = final_code(study.protocol, session, participant_id)

@@ -1,7 +1,66 @@
 """The protocol's recruitment section."""
 
-from core.datafiles import Settings
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+
+from core.datafiles import MisplacedError, Settings
+from study_protocol.protocol.values import as_list
+
+
+class Criterion(Settings):
+    """A yes-or-no question, and the answer that lets someone in."""
+
+    question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    must_be: bool = True
+
+
+class Prolific(Settings):
+    """The last code is for the end of the study. Any before it are for day 1, day 2 and so on."""
+
+    codes: Annotated[tuple[str, ...], BeforeValidator(as_list)] = Field(min_length=1)
+
+    @field_validator("codes", mode="before")
+    @classmethod
+    def _are_quoted(cls, value: object) -> object:
+        if any(isinstance(code, int | float) for code in (value if isinstance(value, list) else [value])):
+            raise ValueError("put quotes around each code, because YAML would read it as a number and may change it.")
+        return value
+
+    @field_validator("codes")
+    @classmethod
+    def _are_distinct(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
+        for index, code in enumerate(codes):
+            if not code.isalnum():
+                raise MisplacedError([index], "write the code alone, in letters and digits, as Prolific shows it.")
+            if code in codes[:index]:
+                raise MisplacedError([index], "an earlier day has this code, so it could be claimed early.")
+        return codes
+
+
+class Sona(Settings):
+    url: str
+    experiment_id: int = Field(ge=1)
+    credit_token_env: str = Field("SONA_CREDIT_TOKEN", pattern=r"^[A-Z_][A-Z0-9_]*$")
+
+    @field_validator("url")
+    @classmethod
+    def _is_the_site(cls, value: str) -> str:
+        if not value.startswith("https://") or "?" in value or ".aspx" in value:
+            raise ValueError("write only your school's site, such as https://school.sona-systems.com.")
+        return value.rstrip("/")
 
 
 class Recruitment(Settings):
-    pass
+    open_link: bool = False
+    cap: int | None = Field(None, ge=0, le=1_000_000)
+    eligibility: tuple[Criterion, ...] = ()
+    prolific: Prolific | None = None
+    sona: Sona | None = None
+
+    @model_validator(mode="after")
+    def _needs_the_open_link(self) -> Self:
+        for name in ("eligibility", "prolific", "sona"):
+            if getattr(self, name) and "open_link" not in self.model_fields_set:
+                raise MisplacedError([name], "this works through the open link. Add 'open_link: true' beside it.")
+        return self

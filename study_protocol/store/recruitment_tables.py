@@ -1,1 +1,46 @@
-"""The recruitment tables."""
+"""Who people are outside the study, kept apart from what they say in it; and the open link."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlmodel import Field, SQLModel
+
+from study_protocol.store.columns import Encrypted, Utc, by_value
+from study_protocol.store.tables import Kind
+
+
+class Route(StrEnum):
+    ROSTER = "roster"
+    OPEN = "open"
+    PROLIFIC = "prolific"
+    SONA = "sona"
+
+
+class Recruit(SQLModel, table=True):
+    """`identity` and `nonce` are keyed digests: of an address or a platform's id, and of the form that was sent."""
+
+    account_id: str = Field(primary_key=True, foreign_key="account.id")
+    route: Route = Field(sa_type=by_value(Route))
+    identity: str | None = Field(default=None, unique=True)
+    nonce: str | None = Field(default=None, unique=True)
+    nonce_expires: datetime | None = Field(default=None, sa_type=Utc)
+    details: dict[str, str] = Field(default_factory=dict, sa_type=Encrypted)
+    email: str | None = Field(default=None, sa_type=Encrypted)
+    time_zone: str | None = Field(default=None, sa_type=Encrypted)
+    at: datetime = Field(sa_type=Utc)
+
+
+class OpenLink(SQLModel, table=True):
+    """At most one row. It has no token while the link is revoked."""
+
+    __tablename__ = "open_link"
+    id: str = Field(primary_key=True)
+    token: str | None = Field(default=None, sa_type=Encrypted)
+    at: datetime = Field(sa_type=Utc)
+
+
+class Ineligible(SQLModel, table=True):
+    """A form that was turned away, with neither its answers nor who sent it."""
+
+    nonce: str = Field(primary_key=True)
+    kind: Kind = Field(sa_type=by_value(Kind))

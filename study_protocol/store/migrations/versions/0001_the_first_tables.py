@@ -24,15 +24,29 @@ def upgrade() -> None:
         sa.Column("subject", sa.String(), nullable=True),
         sa.Column("detail", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_entry")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("audit_entry", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_audit_entry_deed"), ["deed"], unique=False)
 
     op.create_table(
+        "ineligible",
+        sa.Column("nonce", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(24), nullable=False),
+        sa.PrimaryKeyConstraint("nonce", name=op.f("pk_ineligible")),
+    )
+    op.create_table(
         "instrument_version",
         sa.Column("version", sa.String(), nullable=False),
         sa.Column("definition", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("version", name=op.f("pk_instrument_version")),
+    )
+    op.create_table(
+        "open_link",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("token", sa.LargeBinary(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_open_link")),
     )
     op.create_table(
         "protocol_version",
@@ -42,6 +56,7 @@ def upgrade() -> None:
         sa.Column("first_used_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_protocol_version")),
         sa.UniqueConstraint("digest", name=op.f("uq_protocol_version_digest")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "review_round",
@@ -55,12 +70,14 @@ def upgrade() -> None:
         sa.Column("closed_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_review_round")),
         sa.UniqueConstraint("name", name=op.f("uq_review_round_name")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "study_key",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("fingerprint", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_study_key")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "link",
@@ -102,6 +119,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account_id", name=op.f("pk_rater")),
     )
     op.create_table(
+        "recruit",
+        sa.Column("account_id", sa.String(), nullable=False),
+        sa.Column("route", sa.String(24), nullable=False),
+        sa.Column("identity", sa.String(), nullable=True),
+        sa.Column("nonce", sa.String(), nullable=True),
+        sa.Column("nonce_expires", sa.DateTime(), nullable=True),
+        sa.Column("details", sa.LargeBinary(), nullable=False),
+        sa.Column("email", sa.LargeBinary(), nullable=True),
+        sa.Column("time_zone", sa.LargeBinary(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["account_id"], ["account.id"], name=op.f("fk_recruit_account_id")),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("pk_recruit")),
+        sa.UniqueConstraint("identity", name=op.f("uq_recruit_identity")),
+        sa.UniqueConstraint("nonce", name=op.f("uq_recruit_nonce")),
+    )
+    op.create_table(
         "review_unit",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("round_id", sa.Integer(), nullable=False),
@@ -126,6 +159,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_assignment_participant_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_assignment")),
         sa.UniqueConstraint("participant_id", name=op.f("uq_assignment_participant_id")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "consent",
@@ -137,6 +171,7 @@ def upgrade() -> None:
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_consent_participant_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_consent")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("consent", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_consent_participant_id"), ["participant_id"], unique=False)
@@ -170,6 +205,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["acknowledged_by"], ["account.id"], name=op.f("fk_episode_acknowledged_by")),
         sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_episode_participant_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_episode")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("episode", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_episode_participant_id"), ["participant_id"], unique=False)
@@ -188,6 +224,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["version"], ["instrument_version.version"], name=op.f("fk_form_version")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_form")),
         sa.UniqueConstraint("participant_id", "stage", "day", "instrument", name=op.f("uq_form_participant_id")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "interview_note",
@@ -200,6 +237,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["author_id"], ["account.id"], name=op.f("fk_interview_note_author_id")),
         sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_interview_note_participant_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_interview_note")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("interview_note", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_interview_note_participant_id"), ["participant_id"], unique=False)
@@ -227,11 +265,32 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["unit_id"], ["review_unit.id"], name=op.f("fk_rating_unit_id")),
         sa.ForeignKeyConstraint(["version"], ["instrument_version.version"], name=op.f("fk_rating_version")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_rating")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("rating", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_rating_rater_id"), ["rater_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_rating_unit_id"), ["unit_id"], unique=False)
 
+    op.create_table(
+        "reminder",
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("local_date", sa.Date(), nullable=False),
+        sa.Column("stop_digest", sa.String(), nullable=False),
+        sa.Column("sent_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_reminder_participant_id")),
+        sa.PrimaryKeyConstraint("participant_id", "local_date", name=op.f("pk_reminder")),
+        sa.UniqueConstraint("stop_digest", name=op.f("uq_reminder_stop_digest")),
+    )
+    op.create_table(
+        "reminder_plan",
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("chosen", sa.Boolean(), nullable=False),
+        sa.Column("address", sa.LargeBinary(), nullable=True),
+        sa.Column("at", sa.Time(), nullable=True),
+        sa.Column("look_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_reminder_plan_participant_id")),
+        sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_reminder_plan")),
+    )
     op.create_table(
         "transcript",
         sa.Column("id", sa.String(), nullable=False),
@@ -268,6 +327,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["protocol_version"], ["protocol_version.id"], name=op.f("fk_visit_protocol_version")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_visit")),
         sa.UniqueConstraint("participant_id", "day", name=op.f("uq_visit_participant_id")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "alert",
@@ -283,6 +343,7 @@ def upgrade() -> None:
         sa.Column("sent_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["episode_id"], ["episode.id"], name=op.f("fk_alert_episode_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_alert")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("alert", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_alert_sent_at"), ["sent_at"], unique=False)
@@ -297,6 +358,7 @@ def upgrade() -> None:
         sa.Column("form_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["form_id"], ["form.id"], name=op.f("fk_answer_form_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_answer")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("answer", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_answer_form_id"), ["form_id"], unique=False)
@@ -318,6 +380,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_judgment_visit_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_judgment")),
         sa.UniqueConstraint("visit_id", "version", "model", name=op.f("uq_judgment_visit_id")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "message",
@@ -340,6 +403,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_message_visit_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_message")),
         sa.UniqueConstraint("visit_id", "position", name=op.f("uq_message_visit_id")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "model_call",
@@ -357,6 +421,7 @@ def upgrade() -> None:
         sa.Column("seconds", sa.Float(), nullable=False),
         sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_model_call_visit_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_model_call")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("model_call", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_model_call_visit_id"), ["visit_id"], unique=False)
@@ -369,6 +434,7 @@ def upgrade() -> None:
         sa.Column("trace", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_reflection_visit_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_reflection")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("reflection", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_reflection_visit_id"), ["visit_id"], unique=False)
@@ -387,6 +453,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["transcript_id"], ["transcript.id"], name=op.f("fk_remark_transcript_id")),
         sa.ForeignKeyConstraint(["unit_id"], ["review_unit.id"], name=op.f("fk_remark_unit_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_remark")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("remark", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_remark_rater_id"), ["rater_id"], unique=False)
@@ -403,6 +470,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["account_id"], ["account.id"], name=op.f("fk_staff_action_account_id")),
         sa.ForeignKeyConstraint(["episode_id"], ["episode.id"], name=op.f("fk_staff_action_episode_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_staff_action")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("staff_action", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_staff_action_episode_id"), ["episode_id"], unique=False)
@@ -425,6 +493,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["form_id"], ["form.id"], name=op.f("fk_safety_event_form_id")),
         sa.ForeignKeyConstraint(["message_id"], ["message.id"], name=op.f("fk_safety_event_message_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_safety_event")),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("safety_event", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_safety_event_episode_id"), ["episode_id"], unique=False)
