@@ -10,7 +10,7 @@ from core.safety.screen import Risk
 from study_protocol.participation import actions
 from study_protocol.participation.faults import describe, log
 from study_protocol.participation.live import LiveTurn
-from study_protocol.participation.reflection import catch_up, still_open
+from study_protocol.participation.reflection import catch_up, lapse_abandoned, still_open
 from study_protocol.participation.steps import ChatStep, Step, next_step
 from study_protocol.participation.turns import TurnTaker
 from study_protocol.safety.events import note_stray_text
@@ -29,6 +29,7 @@ class Conversations:
         self._turns: dict[str, tuple[LiveTurn, asyncio.Task[None]]] = {}
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
         self._stopped = False
+        self._closing: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def __aenter__(self) -> Self:
@@ -91,6 +92,17 @@ class Conversations:
             self._spawn(check_with_model(self.study, self._models, visit, messages, self.clock))
         for who in await asyncio.to_thread(still_open, self.study):
             self._spawn(self.reflect(who))
+
+    def close_abandoned(self) -> asyncio.Task[None]:
+        """Lapse abandoned visits and reflect on them, one at a time so that those who are talking never queue."""
+
+        async def close() -> None:
+            for who in await asyncio.to_thread(lapse_abandoned, self.study, self.clock()):
+                await asyncio.wait([self._spawn(self.reflect(who))])
+
+        if self._closing is None or self._closing.done():
+            self._closing = self._spawn(close())
+        return self._closing
 
     async def reflect(self, who: str) -> None:
         async with self._lock("reflection", who):

@@ -1,14 +1,24 @@
 """The calendar of a study, counted in the participant's own time zone."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
+
+from sqlalchemy import ColumnElement
+from sqlmodel import col
 
 from study_protocol.protocol import Protocol
 from study_protocol.protocol.schema import MissedDay
+from study_protocol.safety.alerts import PEOPLE
 from study_protocol.store.tables import Participant, Visit
 
 GRACE = timedelta(hours=1)
+
+
+def taking_part() -> list[ColumnElement[bool]]:
+    """The conditions that pick the participants whose days are passing on the wall clock."""
+    stopped = Participant.outcome, Participant.paused_at, Participant.erased_at
+    return [col(Participant.kind).in_(PEOPLE), *(col(column).is_(None) for column in stopped)]
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,21 @@ class Calendar:
         """In UTC, where times compare correctly even in the hour that a clock change repeats."""
         day -= timedelta(self.participant.days_skipped)
         return datetime.combine(day, self.protocol.day_starts_at, ZoneInfo(self.participant.time_zone)).astimezone(UTC)
+
+    def moment(self, day: date, at: time) -> datetime:
+        """When the clock shows `at` during a study day, in UTC. A time before `day_starts_at` comes after midnight.
+
+        A time that a clock change repeats is the first of the two. One that it skips moves with the clock, within the day.
+        """
+        on = day + timedelta((at < self.protocol.day_starts_at) - self.participant.days_skipped)
+        local = datetime.combine(on, at, ZoneInfo(self.participant.time_zone))
+        if local.astimezone(UTC) >= self.opens(day + timedelta(1)):
+            local = local.replace(fold=1)
+        return max(local.astimezone(UTC), self.opens(day))
+
+    def next_moment(self, at: time, now: datetime) -> datetime:
+        today = self.today(now)
+        return moment if (moment := self.moment(today, at)) > now else self.moment(today + timedelta(1), at)
 
     def has_lapsed(self, visit: Visit, now: datetime) -> bool:
         """Someone who is still at it when the next day begins is not cut off."""

@@ -9,9 +9,10 @@ from sqlmodel import col, select
 from core.counselors import Role
 from core.llm import Models
 from study_protocol.participation.briefing import Briefing, brief, keep_calls
+from study_protocol.participation.days import GRACE, Calendar, taking_part
 from study_protocol.participation.faults import describe, log
-from study_protocol.participation.steps import visit_messages
-from study_protocol.store.tables import CounselorMemory, Message, Participant, Reflection, Visit
+from study_protocol.participation.steps import end_visit, visit_messages
+from study_protocol.store.tables import CounselorMemory, Message, Participant, Reflection, Visit, VisitState
 from study_protocol.study import Clock, Study
 
 
@@ -33,6 +34,17 @@ def still_open(study: Study) -> Sequence[str]:
     with study.db.read() as session:
         unfinished = ~col(Visit.closing_reflected), col(Participant.outcome).is_(None)
         return session.exec(select(Visit.participant_id).join(Participant).where(*unfinished).distinct()).all()
+
+
+def lapse_abandoned(study: Study, now: datetime) -> list[str]:
+    """End the visits left unfinished on an earlier day, as their people's next steps would, and say whose they were."""
+    unfinished = select(Visit, Participant).join(Participant).where(*taking_part(), Visit.active_at < now - GRACE)
+    with study.db.read() as session:
+        rows = session.exec(unfinished.where(col(Visit.state).not_in((VisitState.DONE, VisitState.LAPSED)))).all()
+    lapsed = [visit for visit, person in rows if Calendar(study.protocol, person).has_lapsed(visit, now)]
+    for visit in lapsed:
+        end_visit(study, visit, VisitState.LAPSED)
+    return [visit.participant_id for visit in lapsed]
 
 
 def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] | None:

@@ -55,6 +55,26 @@ def queue_digest(study: Study, now: datetime) -> None:
             _queue(study, session, Purpose.DIGEST, rules.notify, f"Safety digest for {day}", body, now)
 
 
+def queue_spending_alert(study: Study, now: datetime) -> None:
+    """Once for each limit that the protocol has named. The outbox itself remembers which."""
+    limit, notify = study.protocol.spending_limit, study.protocol.safety.alerts.notify
+    if limit is None or not notify:
+        return
+    from study_protocol.analysis.spending import over_limit  # it imports pandas
+
+    title = f"Spending limit of {limit:,.12g} reached"
+    told = select(Alert.id).where(Alert.purpose == Purpose.SPENDING, Alert.title == title)
+    with study.db.read() as session:
+        if session.exec(told).first():
+            return
+    if over_limit(study):
+        with study.db.write() as session:
+            lock_study(session)
+            if not session.exec(told).first():
+                body = "Nobody new can enroll until spending_limit is raised in the protocol. Those enrolled carry on."
+                _queue(study, session, Purpose.SPENDING, notify, title, body, now)
+
+
 def send_due(study: Study, clock: Clock) -> None:
     """Each alert is tried until it goes. A crash between sending and recording repeats it, which beats losing it."""
     while alert := _claim(study, clock()):

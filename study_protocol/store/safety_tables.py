@@ -20,6 +20,7 @@ class Purpose(StrEnum):
     PAGE = "page"
     ESCALATION = "escalation"
     DIGEST = "digest"
+    SPENDING = "spending"
 
 
 class Act(StrEnum):

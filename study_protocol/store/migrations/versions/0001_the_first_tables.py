@@ -286,7 +286,7 @@ def upgrade() -> None:
         sa.Column("participant_id", sa.String(), nullable=False),
         sa.Column("chosen", sa.Boolean(), nullable=False),
         sa.Column("address", sa.LargeBinary(), nullable=True),
-        sa.Column("at", sa.Time(), nullable=True),
+        sa.Column("at", sa.String(), nullable=True),
         sa.Column("look_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_reminder_plan_participant_id")),
         sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_reminder_plan")),
