@@ -9,8 +9,11 @@ from apps.literal import literal
 from core.counselors import Role
 from core.errors import InputError
 from core.safety.screen import Risk
+from study_protocol import audit
+from study_protocol.participation.steps import has_left
 from study_protocol.safety import duty
 from study_protocol.safety.alerts import undelivered
+from study_protocol.store.audit_tables import Deed
 from study_protocol.store.safety_tables import Act, Episode
 from study_protocol.store.tables import Account, Kind, Message, Participant
 from study_protocol.study import Clock, Study
@@ -36,11 +39,19 @@ class _Page:
         st.fragment(self._queue, run_every=REFRESH_SECONDS)(was_empty=not episodes)
         if episodes:
             case = duty.read_case(self._study, int(st.query_params["episode"]))
+            self._log_view(case)
             context, actions = st.columns([3, 2], gap="medium")
             with context:
-                st.fragment(self._context, run_every=REFRESH_SECONDS)(case.episode)
+                st.fragment(self._context, run_every=REFRESH_SECONDS)(case.episode, case.person)
             with actions:
                 self._actions(case)
+
+    def _log_view(self, case: duty.Case) -> None:
+        """Once each time that a case is opened, however often it is then redrawn."""
+        if st.session_state.get("case viewed") != case.episode.id:
+            by, now = self._clinician.id, self._clock()
+            audit.record(self._study, by, Deed.VIEWED, now, subject=case.person.id, detail="safety case")
+            st.session_state["case viewed"] = case.episode.id
 
     def _queue(self, was_empty: bool) -> None:
         if stuck := undelivered(self._study):
@@ -59,13 +70,24 @@ class _Page:
                     st.query_params["episode"] = str(episode.id)
                     st.rerun()
 
-    def _context(self, shown: Episode) -> None:
+    def _context(self, shown: Episode, person: Participant) -> None:
         case = duty.read_case(self._study, shown.id)
         if (case.episode.crisis_at, case.episode.acknowledged_at) != (shown.crisis_at, shown.acknowledged_at):
             st.rerun()
+        if (case.person.outcome, case.person.erased_at) != (person.outcome, person.erased_at):
+            st.rerun()
         local = self._clock().astimezone(ZoneInfo(case.person.time_zone))
         st.markdown(f"#### {case.person.id}", anchors=False)
+        if case.person.erased_at:
+            st.warning(
+                "This person's data has been erased, their words and contact details included. This is what remains."
+            )
+            for event in case.events:
+                st.markdown(f"{self._time(event.at)} {_BADGES[event.risk]} {(event.category or '').replace('_', ' ')}")
+            return
         st.caption(f"Open since {self._time(case.episode.opened_at)}. It is {local:%H:%M} where they are.")
+        if has_left(case.person):
+            st.warning("This person has withdrawn. Their contact details go when this episode is closed.")
         for question, answer in case.answers:
             with st.container(border=True, gap=None):
                 st.caption(literal(question))
@@ -85,9 +107,20 @@ class _Page:
             st.caption(f"Acknowledged by {episode.acknowledged_by} at {self._time(episode.acknowledged_at)}.")
         elif st.button("Acknowledge", type="primary", width="stretch", key=f"acknowledge-{episode.id}"):
             self._act(episode, Act.ACKNOWLEDGED)
+        if not case.person.erased_at:
+            self._reach_and_note(case)
+        elif st.button("Close episode", width="stretch", key=f"close-{episode.id}"):
+            self._act(episode, Act.CLOSED)
+        for action in reversed(case.actions):
+            what = f"{self._time(action.at)} · {action.account_id} {action.act.replace('_', ' ')}"
+            st.text(f"{what}: {action.text}" if action.text else what)
+
+    def _reach_and_note(self, case: duty.Case) -> None:
+        episode = case.episode
         with st.container(horizontal=True):
             paused = bool(case.person.paused_at)
-            if st.button("Resume their study" if paused else "Pause their study", key=f"pause-{episode.id}-{paused}"):
+            label = "Resume their study" if paused else "Pause their study"
+            if st.button(label, disabled=has_left(case.person), key=f"pause-{episode.id}-{paused}"):
                 self._act(episode, Act.RESUMED if paused else Act.PAUSED)
             reveal = st.button("Show contact (logged)", disabled=not case.has_contact, key=f"contact-{episode.id}")
         if reveal and (
@@ -108,9 +141,6 @@ class _Page:
                 noted, closed = st.form_submit_button("Save note"), st.form_submit_button("Save and close episode")
             if noted or closed:
                 self._act(episode, Act.CLOSED if closed else Act.NOTED, text)
-        for action in reversed(case.actions):
-            what = f"{self._time(action.at)} · {action.account_id} {action.act.replace('_', ' ')}"
-            st.text(f"{what}: {action.text}" if action.text else what)
 
     def _count(self, case: duty.Case, what: Act) -> int:
         return sum(action.act is what and action.account_id == self._clinician.id for action in case.actions)

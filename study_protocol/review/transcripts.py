@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
+from study_protocol.participation.recruiting import details_of
 from study_protocol.review.redaction import Label, Piece, Term, anonymize, terms_in
 from study_protocol.store.review_tables import Masking, Transcript, Unit
 from study_protocol.store.safety_tables import Contact
@@ -34,10 +35,11 @@ class MaskedLine:
 
 
 def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
-    """What to hide and what to leave: from their safety contact, the models' names, and the experimenter's changes."""
+    """What to hide and what to leave: from their contact and roster row, the models' names, and the experimenter's changes."""
     contact, changes = session.get(Contact, who), session.get(Masking, who) or Masking(participant_id=who)
     models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
     known = terms_in(contact.details) if contact and contact.details else []
+    known += terms_in(recruited) if (recruited := details_of(session, who)) else []
     known += [
         Term(name, Label("Organization"))
         for name in (*SYSTEMS, *(each for each in models if any(map(str.isdigit, each))))
@@ -83,9 +85,9 @@ def change_masking(study: Study, who: str, *, hide: Sequence[Term] = (), keep: C
 
 def release(study: Study, transcript_id: str, by: str | None, now: datetime) -> list[dict[str, str]]:
     with study.db.read() as session:
-        lines = [line.frozen for line in masked_lines(session, session.get_one(Transcript, transcript_id))]
+        lines = [line.frozen for line in masked_lines(session, _still_there(session, transcript_id))]
     with study.db.write() as session:
-        transcript = session.get_one(Transcript, transcript_id, with_for_update=True)
+        transcript = _still_there(session, transcript_id, lock=True)
         if transcript.lines is None:
             transcript.lines, transcript.released_at, transcript.released_by = lines, now, by
         return transcript.lines
@@ -94,8 +96,14 @@ def release(study: Study, transcript_id: str, by: str | None, now: datetime) -> 
 def take_back(study: Study, transcript_id: str) -> None:
     """To mask something that was missed. Ratings and notes are kept, and raters see it again once it is released."""
     with study.db.write() as session:
-        transcript = session.get_one(Transcript, transcript_id, with_for_update=True)
+        transcript = _still_there(session, transcript_id, lock=True)
         transcript.lines = transcript.released_at = transcript.released_by = None
+
+
+def _still_there(session: Session, transcript_id: str, *, lock: bool = False) -> Transcript:
+    if transcript := session.get(Transcript, transcript_id, with_for_update=lock or None):
+        return transcript
+    raise InputError("This transcript has been erased. Please reload the page.")
 
 
 def term_to_hide(lines: Sequence[MaskedLine], text: str, label: Label) -> Term:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, func, select
 
 from study_protocol.store.safety_tables import Act, Episode, SafetyEvent, StaffAction
+from study_protocol.store.tables import Participant
 from study_protocol.study import Study
 
 HELP_OFFERED_FOR = timedelta(hours=12)
@@ -27,7 +28,7 @@ class Care:
 def care_for(study: Study, who: str, now: datetime) -> Care:
     with study.db.read() as session:
         episodes = session.exec(select(Episode).where(Episode.participant_id == who)).all()
-        if not episodes:
+        if not episodes or session.get_one(Participant, who).erased_at:
             return Care()
         ids = [episode.id for episode in episodes]
         latest = session.exec(select(func.max(SafetyEvent.at)).where(col(SafetyEvent.episode_id).in_(ids))).one()

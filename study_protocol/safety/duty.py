@@ -8,7 +8,10 @@ from sqlmodel import Session, col, select
 
 from core.errors import InputError
 from study_protocol.participation.days import Calendar
+from study_protocol.participation.rights import drop_contact_if_withdrawn
+from study_protocol.participation.steps import has_left
 from study_protocol.safety.alerts import PEOPLE
+from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import Access, Account, Answer, Form, Message, Participant, Visit
@@ -56,7 +59,7 @@ def read_case(study: Study, episode_id: int) -> Case:
             person=session.get_one(Participant, who),
             events=events,
             messages=[each for _, each in sorted({each.id: each for each in (*since, *before, *flagged)}.items())],
-            answers=list(dict.fromkeys(_answer(session, event) for event in events if not event.message_id)),
+            answers=list(dict.fromkeys(_answer(session, event) for event in events if event.text or event.form_id)),
             actions=session.exec(actions).all(),
             has_contact=contact is not None and bool(contact.country or contact.details),
         )
@@ -80,12 +83,18 @@ def act(study: Study, staff: Account, episode_id: int, what: Act, now: datetime,
     """Returns the contact details if that is what was asked for."""
     if staff.role is not Access.CLINICIAN:
         raise InputError("Only a clinician can act on a safety event.")
-    if what in (Act.NOTED, Act.MESSAGED, Act.CLOSED) and not text.strip():
-        raise InputError("Write the message first." if what is Act.MESSAGED else "Write what was done first.")
     with study.db.write() as session:
         who = session.get_one(Episode, episode_id).participant_id
         person = session.get_one(Participant, who, with_for_update=True)
         episode = session.get_one(Episode, episode_id, populate_existing=True)
+        if person.erased_at and what in (Act.NOTED, Act.MESSAGED):
+            raise InputError("This person's data has been erased, so no text about them can be kept.")
+        if has_left(person) and what is Act.PAUSED:
+            raise InputError("This person has left the study, so there is nothing to pause.")
+        if person.erased_at:
+            text = ""
+        elif what in (Act.NOTED, Act.MESSAGED, Act.CLOSED) and not text.strip():
+            raise InputError("Write the message first." if what is Act.MESSAGED else "Write what was done first.")
         if episode.closed_at:
             raise InputError("Someone has closed this episode in the meantime.")
         if what is Act.CLOSED and episode.crisis_at and not episode.acknowledged_at:
@@ -102,6 +111,9 @@ def act(study: Study, staff: Account, episode_id: int, what: Act, now: datetime,
             if person.paused_at:
                 raise InputError("This person is paused. Resume them first, or leave the episode open.")
             episode.closed_at = now
+            drop_contact_if_withdrawn(session, who)
+        if what is Act.VIEWED_CONTACT:
+            session.add(AuditEntry(at=now, actor=staff.id, deed=Deed.VIEWED, subject=who, detail="safety contact"))
         session.add(
             StaffAction(episode_id=episode_id, account_id=staff.id, act=what, text=text.strip() or None, at=now)
         )

@@ -10,7 +10,7 @@ from core.safety.screen import Finding, Risk
 from study_protocol.instruments import Item
 from study_protocol.safety.alerts import queue_page
 from study_protocol.store.safety_tables import Episode, SafetyEvent, Source
-from study_protocol.store.tables import Form, Message, Participant, Visit
+from study_protocol.store.tables import Form, Message, Outcome, Participant, Visit
 from study_protocol.study import Study
 
 PAGE_AGAIN_AFTER = timedelta(hours=12)
@@ -56,8 +56,11 @@ def unanswered_crises(session: Session, who: str) -> Sequence[SafetyEvent]:
 
 
 def note_stray_text(study: Study, who: str, text: str, finding: Finding, now: datetime) -> None:
-    """A crisis written into a page that had fallen behind, or a chat that was over, still counts."""
+    """A crisis written into a page that had fallen behind, or a chat that was over, still counts, unless they have left."""
     with study.db.write() as session:
+        person = session.get_one(Participant, who, with_for_update=True)
+        if person.erased_at or person.outcome is Outcome.WITHDRAWN:
+            return
         event = SafetyEvent(at=now, risk=finding.risk, category=finding.category, source=Source.SCREEN, text=text)
         raise_event(study, session, who, event)
 

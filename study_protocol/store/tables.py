@@ -4,7 +4,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import JSON, UniqueConstraint, event
 from sqlmodel import Field, SQLModel
 
 from core.counselors import Move, Role
@@ -53,14 +53,25 @@ class VisitState(StrEnum):
 
 
 class Outcome(StrEnum):
+    """The last three are stored only by erasure, which removes the consent that they are otherwise read from."""
+
     COMPLETED = "completed"
     DROPPED_OUT = "dropped_out"
     SCREENED_OUT = "screened_out"
     WITHDRAWN = "withdrawn"
+    INVITED = "invited"
+    DECLINED = "declined"
+    CONSENTED = "consented"
 
 
 class Numbered(SQLModel):
     id: int = Field(default=None, primary_key=True)
+
+
+@event.listens_for(Numbered, "instrument_class", propagate=True)
+def _never_reuse_a_number(mapper: Any, _: type) -> None:
+    """SQLite otherwise would, and a turn under way for an erased person could land in somebody else's visit."""
+    mapper.local_table.dialect_kwargs["sqlite_autoincrement"] = True
 
 
 class StudyKey(Numbered, table=True):
