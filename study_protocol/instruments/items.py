@@ -15,14 +15,6 @@ from core.safety.screen import Category
 MAX_TEXT_LENGTH = 5000
 MAX_POINTS = 101
 SLUG = re.compile(r"[a-z][a-z0-9_]*")
-_PROBLEMS = {
-    "choose": {"en": "Please choose one of the options.", "zh": "请选择其中一项。"},
-    "range": {"en": "Please give a number from {} to {}.", "zh": "请填写 {} 到 {} 之间的数字。"},
-    "whole": {"en": "Please give a whole number.", "zh": "请填写整数。"},
-    "step": {"en": "Please use steps of {}.", "zh": "请以 {} 为间隔作答。"},
-    "type": {"en": "Please type your answer.", "zh": "请输入你的回答。"},
-    "long": {"en": "Please keep your answer within {:,} characters.", "zh": "回答请不要超过 {} 个字。"},
-}
 
 
 def _slug(name: str) -> str:
@@ -160,22 +152,22 @@ class Item(Response):
                 raise MisplacedError(("expected",), f"{self.expected} is not an answer that this item takes.")
         return self
 
-    def parse(self, raw: object, language: str = "en") -> float | str | None:
+    def parse(self, raw: object) -> float | str | None:
         """The answer as it is stored, or None if there is none. The InputError is worded for the respondent."""
         if raw is None or (isinstance(raw, str) and not raw.strip()):
             return None
         if self.kind is ItemKind.text:
-            return _free_text(raw, language)
+            return _free_text(raw)
         value = _number(raw)
         if self.kind in CODED:
             if value is None or value not in self.codes:
-                raise _problem("choose", language)
+                raise InputError("Please choose one of the options.")
             return value
         if value is None or not self.min <= value <= self.max:
-            raise _problem("range", language, _show(self.min), _show(self.max))
+            raise InputError(f"Please give a number from {_show(self.min)} to {_show(self.max)}.")
         if (exact := self._on_step(value)) is None:
             whole = self.step == 1 and self.min.is_integer()
-            raise _problem("whole" if whole else "step", language, _show(self.step))
+            raise InputError("Please give a whole number." if whole else f"Please use steps of {_show(self.step)}.")
         return exact
 
     def level(self, value: float | str | None) -> str:
@@ -193,17 +185,13 @@ class Item(Response):
         return f"{cuts[-1]} or more" if band == len(cuts) else f"{cuts[band - 1]} to under {cuts[band]}"
 
 
-def _problem(name: str, language: str, *values: object) -> InputError:
-    return InputError(_PROBLEMS[name].get(language, _PROBLEMS[name]["en"]).format(*values))
-
-
-def _free_text(raw: object, language: str) -> str:
+def _free_text(raw: object) -> str:
     if not isinstance(raw, str) and _number(raw) is None:
-        raise _problem("type", language)
+        raise InputError("Please type your answer.")
     # A browser can send half an emoji, which could not be stored as UTF-8.
     text = str(raw).strip().encode(errors="replace").decode()
     if len(text) > MAX_TEXT_LENGTH:
-        raise _problem("long", language, MAX_TEXT_LENGTH)
+        raise InputError(f"Please keep your answer within {MAX_TEXT_LENGTH:,} characters.")
     return text
 
 

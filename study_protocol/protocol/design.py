@@ -27,7 +27,7 @@ _SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety", "instruments",
 _SHAPING_TYPES = (".j2", ".yaml", ".yml")
 PAGES = ("consent.md", "debrief.md")
 ENGLISH_TEXT = Path(__file__).parents[2] / "apps/participant/text/en.yaml"
-_NO_CONTACT = {"en": "the person who sent you this link", "zh": "把这个链接发给你的人"}
+_NO_CONTACT = {"en": "the person who sent you this link", "zh": "给你发送链接的人"}
 
 
 @dataclass(frozen=True)

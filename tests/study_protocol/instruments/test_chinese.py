@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from core.errors import InputError
 from study_protocol.instruments import Wording, install_wording, instrument_keys, load_instrument
 
 ASKED = [key for key in instrument_keys() if key not in ("paac", "ccs", "counseling_skills")]
@@ -70,8 +69,3 @@ def test_a_studys_own_definition_does_not_get_our_translation(tmp_path):
     (tmp_path / "instruments/attention.yaml").write_text("name: Mine\nitems: [{kind: text, text: Why}]")
     own = load_instrument("attention", tmp_path, "zh")
     assert (own.title, own.items[0].text) == ("几个问题", "Why")
-
-
-def test_a_wrong_answer_is_explained_in_chinese():
-    with pytest.raises(InputError, match="请填写 1 到 100 之间的数字"):
-        load_instrument("intake", language="zh").items[0].parse("200", "zh")

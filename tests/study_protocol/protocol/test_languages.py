@@ -12,6 +12,7 @@ from core.safety.crisis import CrisisTalk, State
 from core.safety.screen import Finding, Risk
 from core.safety.script import SCRIPTS, load_script
 from study_protocol.protocol import load_design
+from study_protocol.protocol.design import ENGLISH_TEXT
 from study_protocol.protocol.languages import language_cautions
 from study_protocol.protocol.scaffold import write_study
 
@@ -47,6 +48,15 @@ def test_a_new_study_needs_no_translating_and_states_a_retention_period_only_if_
     after = load_design(tmp_path).consent
     assert "365" in after
     assert len(after) > len(before.consent) + 20
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_drafts_and_the_script_call_the_buttons_what_the_pages_do(tmp_path, language):
+    write_study(tmp_path, "ca-plus", MODEL, language=language)
+    design, text = load_design(tmp_path), YamlFile.read(ENGLISH_TEXT.with_stem(language)).data
+    assert f"**{text['your_study']}**" in design.consent
+    for words in (design.consent, design.debrief, design.script.lines_reminder):
+        assert text["help_button"] in words
 
 
 def test_setting_chinese_in_an_english_folder_says_what_is_still_english(tmp_path):
