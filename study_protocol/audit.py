@@ -1,6 +1,9 @@
 """Who did what with a study's data."""
 
+from collections.abc import Sequence
 from datetime import datetime
+
+from sqlmodel import col, select
 
 from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.study import Study
@@ -13,3 +16,9 @@ def record(
 ) -> None:
     with study.db.write() as session:
         session.add(AuditEntry(at=now, actor=actor, deed=deed, subject=subject, detail=detail))
+
+
+def entries(study: Study) -> Sequence[AuditEntry]:
+    """Newest first."""
+    with study.db.read() as session:
+        return session.exec(select(AuditEntry).order_by(col(AuditEntry.id).desc())).all()

@@ -9,11 +9,12 @@ from pydantic import BaseModel
 
 from core.errors import CounselLabError
 from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
+from study_protocol.amendments import harms_to
 from study_protocol.analysis.power import people_needed, power_statement
 from study_protocol.instruments import Wording
 from study_protocol.participation.links import invitations
 from study_protocol.safety.delivery import deliver, service
-from study_protocol.store.tables import Access
+from study_protocol.store.tables import Access, Kind
 from study_protocol.study import Study
 
 
@@ -21,6 +22,7 @@ class Level(StrEnum):
     OK = "ok"
     WARNING = "warning"
     BEFORE_LIVE = "before_live"
+    REFUSED = "refused"
     FAILED = "failed"
 
 
@@ -42,6 +44,10 @@ def review_study(study: Study) -> list[Finding]:
     def note(level: Level, topic: str, message: str) -> None:
         found.append(Finding(level, topic, message))
 
+    for harm in (refused := harms_to(study, [Kind.REAL])):
+        note(Level.REFUSED, "amendment", f"{harm} Undo the change.")
+    for harm in () if refused else harms_to(study, [Kind.PILOT, Kind.SIMULATED]):
+        note(Level.WARNING, "amendment", f"This is allowed only because they are pilot or simulated people. {harm}")
     enough = people_needed(protocol.analysis.smallest_effect, paired=len(protocol.arms) == 1) * len(protocol.arms)
     note(Level.OK if (protocol.sample_size or 0) >= enough else Level.WARNING, "power", power_statement(protocol))
     if not protocol.contact:

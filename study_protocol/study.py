@@ -23,8 +23,10 @@ def wall_clock() -> datetime:
     return datetime.now(UTC)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Study:
+    """`design` is replaced only when wording is loaded into a running study."""
+
     design: Design
     db: Database
 

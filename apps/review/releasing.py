@@ -9,9 +9,11 @@ import streamlit as st
 from apps.literal import literal
 from apps.review.saving import saved
 from core.llm import Gateway, Models
+from study_protocol import audit
 from study_protocol.review import transcripts
 from study_protocol.review.redaction import Label, Piece, Term, terms_by_model, terms_by_ner
 from study_protocol.review.transcripts import MaskedLine
+from study_protocol.store.audit_tables import Deed
 from study_protocol.store.review_tables import Round, Transcript
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
@@ -38,6 +40,16 @@ def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round)
         controls.write("This is the frozen copy that raters read.")
         controls.button("Take it back", on_click=transcripts.take_back, args=(study, code))
         return
+    if st.session_state.get("checking") != code:
+        audit.record(
+            study,
+            experimenter.id,
+            Deed.VIEWED,
+            clock(),
+            subject=transcript.participant_id,
+            detail="a transcript before masking",
+        )
+        st.session_state["checking"] = code
     lines = transcripts.preview(study, transcript)
     _show_lines(text, [(line.role, "".join(map(_marked, line.pieces))) for line in lines])
     with controls:

@@ -1,27 +1,33 @@
 """A round's results, for the experimenter."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 import streamlit as st
 
 from study_protocol.analysis.review_results import round_results
+from study_protocol.analysis.tables import coded
 from study_protocol.store.review_tables import Round
 from study_protocol.study import Study
 
 
-def show_results(study: Study, of: Round) -> None:
+def show_results(study: Study, of: Round, codes: Mapping[str, str]) -> None:
     results = round_results(study, of)
     if results.made_up:
         st.warning("These ratings include pilot or simulated conversations.")
     unit = "set" if of.plan.get("as_sets") else "transcript"
     shared = " Some share a person here, so the intervals are too narrow." if of.automatic else ""
     _table(
-        "Scores by arm", results.by_arm, f"Means of complete sheets with 95% intervals. The unit is the {unit}.{shared}"
+        "Scores by arm",
+        coded(results.by_arm, codes).sort_values(["scale", "arm"]),
+        f"Means of complete sheets with 95% intervals. The unit is the {unit}.{shared}",
     )
     _table("Agreement between raters", results.agreement, "On each scale's scores, and on single answers.")
     _table(
         "Where they disagree most", results.disagreements.head(10), f"The mean gap between two raters of one {unit}."
     )
-    _table("Guesses", results.guesses, "If raters are blind, they are right about as often as they are wrong.")
+    if not codes:  # raters who guess well would tell which arm is which
+        _table("Guesses", results.guesses, "If raters are blind, they are right about as often as they are wrong.")
 
 
 def _table(title: str, table: pd.DataFrame, caption: str) -> None:

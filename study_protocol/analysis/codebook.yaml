@@ -17,8 +17,10 @@ participants:
       active: Has an arm and days to come
       paused: Paused by the clinician
       completed: Finished the last day
+      withdrawn: Chose to leave
       dropped_out: Ran out of days without finishing the last
-  randomized: {meaning: "The arm was drawn by the study, not chosen or imported", labels: &yes_no {0: "No", 1: "Yes"}}
+  erased: {meaning: Their data have been erased, labels: &yes_no {0: "No", 1: "Yes"}}
+  randomized: {meaning: "The arm was drawn by the study, not chosen or imported", labels: *yes_no}
   chosen_role: {meaning: The persona that they chose}
   time_zone: {meaning: The zone in which their days are counted}
   consent_version: {meaning: Identifies the text that they agreed to}
@@ -137,7 +139,11 @@ notes:
   rater:
   topic:
     meaning: What the note is about
-    labels: {message: One message, overall: The whole transcript or set, guess: Which arm the rater took it for}
+    labels:
+      message: One message
+      overall: The whole transcript or set
+      guess: Which arm the rater took it for
+      interview: An interview with the participant. The rater is the experimenter who wrote it
   message: {meaning: The message's number in the transcript, unit: number}
   text: {meaning: The latest text of the note}
   at: {meaning: When it was written, unit: time}

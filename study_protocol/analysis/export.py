@@ -18,6 +18,7 @@ from study_protocol.store.audit_tables import Deed
 from study_protocol.store.tables import ProtocolVersion
 from study_protocol.study import Study
 
+Format = Literal["csv", "xlsx", "sav"]
 FORMAT_VERSION = 1
 MANIFEST, WORKBOOK = "manifest.json", "export.xlsx"
 
@@ -28,21 +29,22 @@ def export(
     by: str,
     now: datetime,
     *,
-    file_format: Literal["csv", "xlsx", "sav"] = "csv",
+    file_format: Format = "csv",
     include_test: bool = False,
     identified: bool = False,
+    blind: bool = False,
     on_table: Callable[[str], object] = lambda name: None,
 ) -> dict[str, dict[str, object]]:
     """Returns each table's `file` and `rows`. No file appears until all are written and the export is logged."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:
         draft = Path(scratch)
-        with open_tables(study, now, include_test=include_test, identified=identified) as tables:
+        with open_tables(study, now, include_test=include_test, identified=identified, blind=blind) as tables:
             written = _write(tables, draft, file_format, on_table)
             manifest = _about(tables) | {"tables": written}
         manifest["sha256"] = {path.name: _hash(path) for path in sorted(draft.iterdir())}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-        what = [file_format, "identified" if identified else "de-identified", *["with test people"] * include_test]
+        what = [file_format, "identified" if identified else "de-identified", *tables.scope]
         audit.record(study, by, Deed.EXPORTED, now, detail=f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}")
         for path in sorted(draft.iterdir(), key=lambda path: path.name == MANIFEST):
             path.replace(folder / path.name)
@@ -79,6 +81,7 @@ def _about(tables: Tables) -> dict[str, object]:
         "exported_at": data.now.isoformat(timespec="seconds"),
         "kinds": list(data.kinds),
         "identified": tables.identified,
+        "blind": bool(tables.codes),
         "protocol_versions": [
             {"version": it.id, "sha256": it.digest, "first_used_at": it.first_used_at.isoformat(timespec="seconds")}
             for it in versions

@@ -1,6 +1,6 @@
 """The export's tables, as data frames. Scores and metrics are worked out here, from what was stored."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -27,10 +27,12 @@ from study_protocol.analysis.quality import quality_of, too_short
 from study_protocol.analysis.review_tables import review_tables
 from study_protocol.analysis.snapshot import Filled, Line, Snapshot, grouped
 from study_protocol.analysis.spending import cost_of
+from study_protocol.blinding import arm_codes
 from study_protocol.instruments import ItemKind
+from study_protocol.records import interview_notes
 from study_protocol.review.rounds import kinds_counted
 from study_protocol.store.safety_tables import Act, Purpose
-from study_protocol.store.tables import Stage, Visit, VisitState
+from study_protocol.store.tables import Kind, Stage, Visit, VisitState
 from study_protocol.study import Study
 
 JUDGE_TASK = "judge"
@@ -39,24 +41,37 @@ _ROWS_AT_ONCE = 20_000
 
 @contextmanager
 def open_tables(
-    study: Study, now: datetime, *, include_test: bool = False, identified: bool = False
+    study: Study, now: datetime, *, include_test: bool = False, identified: bool = False, blind: bool = False
 ) -> Iterator["Tables"]:
+    """If `blind`, arms keep their neutral codes for as long as the study has not been unblinded."""
+    codes = arm_codes(study) if blind else {}
     with study.db.read() as session:
-        yield Tables(Snapshot(study.design, session, kinds_counted(include_test), now), identified=identified)
+        yield Tables(Snapshot(study.design, session, kinds_counted(include_test), now), identified, codes)
 
 
 class Tables:
-    """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized."""
+    """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
 
-    def __init__(self, data: Snapshot, *, identified: bool) -> None:
-        self.data, self.identified, self._protocol = data, identified, data.design.protocol
+    With `codes` for the arms, model calls are left out, since their tasks would tell which arm is which.
+    """
+
+    def __init__(self, data: Snapshot, identified: bool, codes: Mapping[str, str]) -> None:
+        self.data, self.identified, self.codes, self._protocol = data, identified, codes, data.design.protocol
         self._made: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._made:
             make: Callable[[], pd.DataFrame | Iterable[Row]] = getattr(self, f"_{name}")
-            self._made[name] = self._typed(name, make())
+            self._made[name] = coded(self._typed(name, make()), self.codes)
         return self._made[name]
+
+    @property
+    def scope(self) -> list[str]:
+        """For the audit log."""
+        return [
+            "arms as codes" if self.codes else "arms named",
+            *["with test people"] * (Kind.PILOT in self.data.kinds),
+        ]
 
     @cached_property
     def codebook(self) -> Codebook:
@@ -107,11 +122,13 @@ class Tables:
         for who, person in self.data.people.items():
             row = self._who(who) | {"status": self.data.status(person), "completion_code": person.completion_code}
             row |= {"visits": len(self.data.visits[who]), "chosen_role": person.role, "randomized": False}
+            row["erased"] = person.erased_at is not None
             row["visits_done"] = sum(visit.state is VisitState.DONE for visit in self.data.visits[who])
             if (consent := self.data.consents.get(who)) and consent.agreed:
                 row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
             if assignment := self.data.assignments.get(who):
-                row |= quality_of(self.data, person, short[who]) | {"randomized": assignment.method is not None}
+                row["randomized"] = assignment.method is not None
+                row |= {"per_protocol": False} if person.erased_at else quality_of(self.data, person, short[who])
             for filled in self.data.forms[who]:
                 if filled.stage is not Stage.DAILY:
                     row = _scores(filled) | row
@@ -183,8 +200,17 @@ class Tables:
     def _raters(self) -> pd.DataFrame:
         return self._review["raters"] if self.identified else self._review["raters"].assign(licence=None)
 
-    def _notes(self) -> pd.DataFrame:
-        return self._review["notes"]
+    def _notes(self) -> Iterator[Row]:
+        yield from ({str(name): it for name, it in row.items()} for row in self._review["notes"].to_dict("records"))
+        for note in interview_notes(self.data.session):
+            if note.participant_id in self.data.people:
+                [text] = self._masked(note.participant_id, [f"{note.occasion}: {note.text}"])
+                yield self._who(note.participant_id) | {
+                    "rater": note.author_id,
+                    "topic": "interview",
+                    "text": text,
+                    "at": note.at,
+                }
 
     def _judgments(self) -> pd.DataFrame:
         return judgment_table(self.data.session, self.data.kinds)
@@ -203,7 +229,9 @@ class Tables:
             row["paused"] = any(each.act is Act.PAUSED for each in actions)
             yield row | {"actions": "\n".join(self._masked(episode.participant_id, told)) or None}
 
-    def _model_calls(self) -> pd.DataFrame:
+    def _model_calls(self) -> pd.DataFrame | list[Row]:
+        if self.codes:
+            return []
         calls = self.data.calls()
         return calls.assign(cost=cost_of(calls, self._protocol)).round({"first_token_seconds": 3, "seconds": 3})
 
@@ -222,6 +250,10 @@ class Tables:
 
     def _codebook(self) -> pd.DataFrame:
         return codebook_table(self.codebook)
+
+
+def coded(table: pd.DataFrame, codes: Mapping[str, str]) -> pd.DataFrame:
+    return table.replace({"arm": codes}) if codes else table
 
 
 def _scores(filled: Filled) -> Row:

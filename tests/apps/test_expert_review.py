@@ -17,7 +17,7 @@ TYPED = "I grow leeks at <b>home</b> :red[x] ![x](/y.png) with my friend Priya."
 
 
 def run_the_round_up_to_release(experimenter):
-    experimenter.page.get_by_role("tab", name="Expert review").click()
+    experimenter.page.get_by_role("link", name="Expert review").click()
     experimenter.click("Draw the sample")
     for released in range(2):
         experimenter.sees(f"{released} of 2 released")
@@ -74,7 +74,7 @@ def test_two_raters_complete_a_round_and_the_export_holds_exactly_what_they_clic
                         expect(rater.page.get_by_label("Note on message 2", exact=True)).to_have_value(note)
                 rater.click("Next") if done == 0 else rater.sees("That was the last one")
 
-        experimenter.page.get_by_text("Results", exact=True).click()
+        experimenter.page.get_by_role("radiogroup").get_by_text("Results").click()
         experimenter.sees("Means of complete sheets")
         experimenter.click("Close the round")
         experimenter.sees("Reopen the round")

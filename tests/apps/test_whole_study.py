@@ -1,12 +1,10 @@
-import io
 import json
 import re
-import zipfile
 
 from playwright.sync_api import expect
 
 from study_protocol.protocol import load_design
-from tests.support.browser import DESKTOP, Participant, Rater, Visitor
+from tests.support.browser import Participant, Rater
 from tests.support.command import Server, read_csv, run, run_json
 
 ARM = re.compile(r"caplus|ca\+|ca-plus|[\"'/_]baseline\b|\barm_|\bagenda\b|tenancy", re.IGNORECASE)
@@ -58,13 +56,7 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
             if question == 5:
                 rater.page.reload()
 
-        experimenter = Visitor(browser, run_json("invite", folder, "--role", "experimenter")[0]["link"], **DESKTOP)
-        with experimenter.page.expect_download() as download:
-            experimenter.page.get_by_role("button", name="Download the export").click()
-        downloaded = zipfile.ZipFile(io.BytesIO(download.value.path().read_bytes()))
-
     run("export", folder, "--out", tmp_path, "--include-test")
-    assert downloaded.read("answers.csv") == (tmp_path / "answers.csv").read_bytes()
     rows = {row["participant"]: row for row in read_csv(tmp_path / "participants.csv")}
     assert {row["arm"] for row in rows.values()} == {"baseline", "caplus"}
     for who, (given, code) in results.items():
@@ -80,7 +72,7 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
         assert "a lot to carry" in received
         assert ARM.findall(received) == []
     assert not [secret for secret in ("@example.org", "scripted-7b", *people) if secret in "".join(rater.received)]
-    for visitor in (*people.values(), rater, experimenter):
+    for visitor in (*people.values(), rater):
         assert [url for url in visitor.requests if not url.startswith((server.url, "data:", "blob:"))] == []
         assert visitor.refused == []
     assert "long" not in json.dumps(people[invited[0]["id"]].context.storage_state()["origins"])

@@ -44,8 +44,8 @@ class Report:
     people: int
 
 
-def make_report(study: Study, by: str, now: datetime, *, include_test: bool = False) -> Report:
-    with open_tables(study, now, include_test=include_test) as tables:
+def make_report(study: Study, by: str, now: datetime, *, include_test: bool = False, blind: bool = False) -> Report:
+    with open_tables(study, now, include_test=include_test, blind=blind) as tables:
         data = Dataset(tables)
         wanted = SECTIONS if len(data.people) else ("Participant flow", "Methods")
         sections = {title: list(SECTIONS[title](data)) for title in wanted}
@@ -55,5 +55,5 @@ def make_report(study: Study, by: str, now: datetime, *, include_test: bool = Fa
     pages.tests |= {"figure": lambda block: isinstance(block, Figure), "table": lambda block: isinstance(block, Table)}
     pages.filters["file"] = lambda block: base64.b64encode(files[block.file_name]).decode()
     page = pages.get_template("page.html").render(data=data, now=now, warnings=warnings, sections=sections)
-    audit.record(study, by, Deed.REPORTED, now, detail="with test people" * include_test)
+    audit.record(study, by, Deed.REPORTED, now, detail=", ".join(tables.scope))
     return Report(page, files, len(data.people))

@@ -9,10 +9,14 @@ from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.spending import FINE
 from study_protocol.analysis.tables import JUDGE_TASK
 
+_WHILE_BLIND = Note("This would tell which arm is which, so it is left out until the study is unblinded.")
+
 
 def waiting(data: Dataset) -> Iterator[Block]:
     names = ("first_text_seconds", "wait_minutes", "session_minutes", "minutes_without_waiting")
-    if labels := {name: data.labels[name] for name in names if data.means[name].notna().any()}:
+    if data.tables.codes:
+        yield _WHILE_BLIND
+    elif labels := {name: data.labels[name] for name in names if data.means[name].notna().any()}:
         caption = (
             "A slow counselor adds to the minutes spent. A difference in engagement should remain without waiting."
         )
@@ -53,7 +57,7 @@ def safety(data: Dataset) -> Iterator[Block]:
 def cost(data: Dataset) -> Iterator[Block]:
     calls = data.of_people(data.tables["model_calls"])
     if calls.empty:
-        yield Note("No model was called for these people.")
+        yield _WHILE_BLIND if data.tables.codes else Note("No model was called for these people.")
         return
     uses = calls.assign(
         use=calls["arm"].mask(calls["task"] == JUDGE_TASK, "(judge)"),

@@ -8,7 +8,7 @@ from study_protocol import examples
 from study_protocol.analysis.comparison import person_means
 from study_protocol.analysis.judgments import judged_scores
 from study_protocol.analysis.quality import UNDER_WAY
-from study_protocol.analysis.tables import Tables
+from study_protocol.analysis.tables import Tables, coded
 from study_protocol.store.tables import Kind
 
 
@@ -27,6 +27,7 @@ class Dataset:
         present, planned = set(self.people["arm"]), [self.protocol.reference_arm, *self.protocol.arms]
         drawn = self.people["randomized"].any() or not present
         self.arms = list(dict.fromkeys([*(arm for arm in planned if drawn or arm in present), *sorted(present)]))
+        self.arms = sorted({tables.codes.get(arm, arm) for arm in self.arms}) if tables.codes else self.arms
         self.reference = self.arms[0]
         columns = tables.codebook["participants"] | tables.codebook["visits"]
         self.labels = {name: column.label for name, column in columns.items() if column.label}
@@ -38,7 +39,7 @@ class Dataset:
 
     @cached_property
     def judged(self) -> pd.DataFrame:
-        return self.of_people(judged_scores(self.tables.data.session, self.tables.data.kinds))
+        return self.of_people(coded(judged_scores(self.tables.data.session, self.tables.data.kinds), self.tables.codes))
 
     @cached_property
     def visits(self) -> pd.DataFrame:

@@ -19,7 +19,9 @@ def cautions(data: Dataset) -> Iterator[str]:
     kinds, instruments = data.people["kind"].value_counts(), data.tables.data.instruments
     if made_up := [f"{kinds[kind]:,} {kind}" for kind in (Kind.SIMULATED, Kind.PILOT) if kind in kinds]:
         yield f"This includes {' and '.join(made_up)} participants, so it is a rehearsal and not evidence."
-    if data.visits["model"].str.contains(DRY_RUN).any():
+    if data.tables.codes:
+        yield "The study has not been unblinded, so the arms have neutral codes."
+    if data.visits["model"].str.contains(DRY_RUN).any() or (data.tables.codes and data.protocol.model.is_dry_run):
         yield "Some conversations were a dry run, with placeholder text that no model wrote."
     if Kind.IMPORTED in kinds:
         yield f"{kinds[Kind.IMPORTED]:,} people were imported with their arms, and were not randomized here."

@@ -8,15 +8,18 @@ from study_protocol.analysis.comparison import describe
 from study_protocol.analysis.report import figures
 from study_protocol.analysis.report.blocks import MISSING, Block, Figure, Note, cross_table, mean_sd
 from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.participation.recruiting import turned_away
 
 _BEFORE_AN_ARM = {
     "invited": "Did not answer the invitation",
     "declined": "Declined",
     "screened_out": "Not eligible",
     "consented": "Did not finish the intake",
+    "withdrawn": "Withdrew",
 }
 _WITH_AN_ARM = {
     "completed": "Completed",
+    "withdrawn": "Withdrew",
     "dropped_out": "Lost to follow-up",
     "active": "Still taking part",
     "paused": "Paused",
@@ -30,16 +33,20 @@ def flow(data: Dataset) -> Iterator[Block]:
     for arm in data.arms:
         theirs = data.means[data.means["arm"] == arm]
         began, measured = (theirs["visits"] > 0).sum(), theirs[data.outcomes[0]].notna().sum()
-        stages["Allocation"].append(_box({arm: len(theirs), "Began": began, "Did not begin": len(theirs) - began}))
+        erased = theirs["erased"].sum()
+        stages["Allocation"].append(_box({arm: len(theirs), "Did not begin": len(theirs) - began - erased}))
         stages["Follow-up"].append(_box(_by_status(theirs, _WITH_AN_ARM)))
-        analysed = {"Analysed": measured, "No primary outcome": len(theirs) - measured}
+        analysed = {"Analysed": measured, "No primary outcome": len(theirs) - measured - erased}
+        analysed |= {"Data erased": erased} if erased else {}
         stages["Analysis"].append(_box(analysed | {"Per protocol": theirs["per_protocol"].sum()}))
     drawn = data.people["randomized"].sum()
     allocated = {"Randomized": drawn} | (
         {"Arm not drawn": len(data.people) - drawn} if drawn < len(data.people) else {}
     )
-    excluded = {"Excluded": len(without)} | _by_status(without, _BEFORE_AN_ARM)
-    svg = figures.flow_diagram(_box({"Invited": len(data.everyone)}), _box(excluded), _box(allocated), stages)
+    away = turned_away(data.tables.data.session, data.tables.data.kinds)  # at the open link, with nothing stored
+    excluded = {"Excluded": len(without) + away} | _by_status(without, _BEFORE_AN_ARM)
+    excluded["Not eligible"] += away
+    svg = figures.flow_diagram(_box({"Invited": len(data.everyone) + away}), _box(excluded), _box(allocated), stages)
     yield Figure("flow", "CONSORT flow diagram. Analysed is everyone with a value for the primary outcome.", svg)
     if data.people.empty:
         yield Note("Nobody has an arm yet, so there are no results.")

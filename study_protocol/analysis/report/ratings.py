@@ -37,13 +37,13 @@ def experts(data: Dataset) -> Iterator[Block]:
         if results.scores.empty:
             yield Note(f"In the round “{each.name}”, no rater has finished a sheet yet.")
             continue
-        scores = results.scores.pivot_table(index=["participant", "arm"], columns="scale", values="score").reset_index()
+        scores = results.scores.pivot_table(index=["arm", "participant"], columns="scale", values="score").reset_index()
         arms = list(scores["arm"].unique())
         unit = "set" if each.plan.get("as_sets") else "person’s transcripts"
         caption = f"“{each.name}”, by {results.scores['rater'].nunique()} rater(s). The unit is one {unit}."
         yield comparison(name, caption, scores, results.labels, each.control if each.control in arms else arms[0])
         yield _agreement(f"{name}_agreement", f"Agreement between the raters of “{each.name}”.", results.agreement)
-        if len(results.guesses):
+        if len(results.guesses) and not tables.codes:
             cells = {"Arm": text("arm"), "Guessed right": count("right"), "Guessed wrong": count("wrong")}
             caption = "Raters’ guesses of the arm. If they were blind, they are right about as often as wrong."
             yield Table(

@@ -96,7 +96,7 @@ def test_the_manifest_describes_the_files_and_the_export_is_logged_for_good(stud
     manifest = json.loads((out / "manifest.json").read_text())
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in out.iterdir()}
     [entry] = rows(study, AuditEntry)
-    assert (entry.actor, entry.detail) == ("E-1", f"csv, identified; manifest {hashes.pop('manifest.json')}")
+    assert (entry.actor, entry.detail) == ("E-1", f"csv, identified, arms named; manifest {hashes.pop('manifest.json')}")
     assert manifest["sha256"] == hashes
     assert (manifest["tables"]["messages"]["rows"], manifest["protocol_versions"][0]["version"]) == (24, 1)
     for change in (delete(AuditEntry), update(AuditEntry).values(actor="someone else")):

@@ -1,0 +1,133 @@
+"""One participant: their timeline, their conversations, notes from interviews, and their rights."""
+
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from apps.experimenter.seat import Seat, refusals_shown
+from core.counselors import Role
+from study_protocol import records
+from study_protocol.analysis.monitoring import standing_of
+from study_protocol.participation import erasure, rights
+
+_STYLE = """<style>
+.turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
+.turn p { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
+.turn small { opacity: .75 }
+.trace { font-size: .8rem; overflow-wrap: anywhere }
+.trace ul { margin: 0; padding-left: 1rem }
+.trace li { margin: 0; padding: 0; font-size: inherit }
+</style>"""
+
+
+def show(seat: Seat) -> None:
+    people = standing_of(seat.study, seat.clock(), include_test=seat.include_test).people.set_index("participant")
+    if people.empty:
+        st.info("Nobody has been invited yet.")
+        return
+    # The address holds the choice, so that a reload or a link returns to it.
+    everyone, asked = list(people.index), st.query_params.get("id")
+    who = st.selectbox("Participant", everyone, everyone.index(asked) if asked in everyone else 0, width=300)
+    st.query_params["id"] = who
+    about = people.loc[who, ["kind", "arm", "status", "late"]].dropna()
+    st.text(" · ".join(str(each).replace("_", " ") for each in about))
+    views = {
+        "Timeline": _timeline,
+        "Conversations": _conversations,
+        "Interviews": _interviews,
+        "Withdraw or erase": _leaving,
+    }
+    for tab, view in zip(st.tabs(list(views), key="person-view", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(seat, who)
+
+
+def _timeline(seat: Seat, who: str) -> None:
+    rows = [(seat.time(at), what) for at, what in records.timeline(seat.study, who)]
+    st.dataframe(pd.DataFrame(rows, columns=["When", "What"]), hide_index=True, height="content")
+
+
+def _conversations(seat: Seat, who: str) -> None:
+    opened = st.session_state.get("opened") == who
+    days = records.conversations(seat.study, who, opened=opened)
+    if not days:
+        st.info("There is no conversation.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        day = st.selectbox("Day", days, width=100, key=f"day-{who}")
+        if not opened and st.button(f"Show as written{'' if seat.codes else ', with the counselor’s notes'} (logged)"):
+            records.open_record(seat.study, who, seat.account.id, seat.clock())
+            st.session_state["opened"] = who
+            st.rerun()
+    shut = " The counselor’s plan and notes stay shut until the study is unblinded." * bool(seat.codes)
+    st.caption(("As written." if opened else "Anonymized, which misses things.") + shut)
+    columns = "3fr 2fr" if opened and not seat.codes else "minmax(0, 48rem)"
+    st.html(f'{_STYLE}<div style="--columns: {columns}">{"".join(map(_turn, days[day]))}</div>')
+    if opened and (memory := records.counselors_memory(seat.study, who)):
+        st.expander("What the counselor remembers now").html(f'<div class="trace">{_outline(memory)}</div>')
+
+
+def _turn(said: records.Said) -> str:
+    message = said.message
+    speaker = "Participant" if message.role is Role.CLIENT else "Safety reply" if message.safety_state else "Counselor"
+    risk = f" · {message.risk}" if message.risk and message.risk.rank else ""
+    words = f"<div><small><b>{speaker}</b> {message.sent_at:%H:%M} UTC{risk}</small><p>{escape(said.text)}</p></div>"
+    notes = "".join(f"<details><summary>Notes after this turn</summary>{_outline(it)}</details>" for it in said.notes)
+    beside = f'<div class="trace">{_outline(said.plan)}{notes}</div>' if said.plan or notes else ""
+    return f'<div class="turn">{words}{beside}</div>'
+
+
+def _outline(value: Any) -> str:
+    """Any counselor's trace, as nested lists."""
+    return f"<ul>{''.join(_entries(value))}</ul>" if isinstance(value, dict | list) else escape(str(value))
+
+
+def _entries(value: dict[str, Any] | list[Any]) -> Iterator[str]:
+    for name, inner in value.items() if isinstance(value, dict) else (("", each) for each in value):
+        if inner not in (None, "", [], {}):
+            yield f"<li>{f'<b>{escape(name)}:</b> ' if name else ''}{_outline(inner)}</li>"
+
+
+def _interviews(seat: Seat, who: str) -> None:
+    with seat.study.db.read() as session:
+        notes = {note.occasion: note for note in records.interview_notes(session, who)}
+    st.caption("Notes are encrypted, anonymized in the export, and erased with the person.")
+    for occasion in records.OCCASIONS:
+        with st.form(f"{occasion}-{who}", border=False):
+            note = notes.get(occasion)
+            text = st.text_area(
+                occasion, note.text if note else "", height=140, key=f"{occasion}-{who}-{note and note.id}"
+            )
+            with st.container(horizontal=True, vertical_alignment="center"):
+                save = st.form_submit_button("Save", key=f"save-{occasion}")
+                st.caption(f"Saved by {note.author_id}, {seat.time(note.at)}" if note else "Nothing saved yet")
+            if save:
+                with refusals_shown():
+                    records.write_interview_note(seat.study, who, occasion, text, seat.account.id, seat.clock())
+                    st.rerun()
+
+
+def _leaving(seat: Seat, who: str) -> None:
+    with st.form(f"leaving-{who}", clear_on_submit=True, width=640):
+        st.write(
+            "For someone who asks you to. They can also do either themselves, under “Your study”. Neither can be undone."
+        )
+        typed = st.text_input(f"Type {who} to confirm")
+        with st.container(horizontal=True):
+            withdraw, erase = (
+                st.form_submit_button("Withdraw, and keep their data"),
+                st.form_submit_button("Erase their data"),
+            )
+    if (withdraw or erase) and typed.strip().upper() != who:
+        st.error(f"Nothing was changed. Type {who} first.")
+    elif withdraw or erase:
+        with refusals_shown():
+            if erase:
+                erasure.erase(seat.study, who, seat.account.id, seat.clock())
+            else:
+                rights.withdraw(seat.study, who, seat.clock(), erase=False, by=seat.account.id)
+            st.success(f"The data of {who} are erased." if erase else f"{who} has left the study.")

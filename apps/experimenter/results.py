@@ -1,0 +1,55 @@
+"""The report's results and plots, and the downloads."""
+
+import io
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from apps.experimenter.seat import Seat
+from study_protocol.analysis.export import Format, export
+from study_protocol.analysis.report import make_report
+
+_FORMATS: dict[Format, str] = {"csv": "CSV", "xlsx": "Excel workbook", "sav": "SPSS"}
+
+
+def show(seat: Seat) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        file_format = st.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__, width=170)
+        identified = st.checkbox("Do not anonymize free text")
+        st.download_button(
+            "Download the export", lambda: _zipped(seat, file_format, identified), "export.zip", on_click="ignore"
+        )
+        st.download_button("Download the report", lambda: _report(seat), "report.html", "text/html", on_click="ignore")
+    st.caption("Both are logged." + " Arms keep their codes in them until the study is unblinded." * bool(seat.codes))
+    # Kept for the visit to this page, so that a click above does not work everything out again.
+    made_for = seat.include_test, bool(seat.codes)
+    if st.button("Refresh the results") or st.session_state.get("results", [None])[0] != made_for:
+        with st.spinner("Working out the results…"):
+            st.session_state["results"] = made_for, _report(seat)
+    # Without the base, the report's own links would load the console into the frame.
+    page = st.session_state["results"][1].replace("<head>", '<head><base href="about:srcdoc">', 1)
+    st.iframe(page, height=760, alt="The report")
+
+
+def _report(seat: Seat) -> str:
+    return make_report(seat.study, seat.account.id, seat.clock(), include_test=seat.include_test, blind=True).page
+
+
+def _zipped(seat: Seat, file_format: Format, identified: bool) -> bytes:
+    buffer = io.BytesIO()
+    with TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        export(
+            seat.study,
+            Path(folder),
+            seat.account.id,
+            seat.clock(),
+            file_format=file_format,
+            include_test=seat.include_test,
+            identified=identified,
+            blind=True,
+        )
+        for path in sorted(Path(folder).iterdir()):
+            archive.write(path, path.name)
+    return buffer.getvalue()

@@ -1,0 +1,31 @@
+"""Review rounds: drawing one, releasing its transcripts, and its results."""
+
+import streamlit as st
+
+from apps.experimenter.seat import Seat
+from apps.review.planning import show_planning
+from apps.review.releasing import show_releasing
+from apps.review.results import show_results
+from study_protocol.review.rounds import all_rounds, set_closed
+
+
+def show(seat: Seat) -> None:
+    study, experimenter, clock = seat.study, seat.account, seat.clock
+    rounds = {each.name: each for each in all_rounds(study)}
+    planned = any(not each.automatic for each in rounds.values())
+    with st.expander("New round", expanded=not planned, key=f"new-round-{len(rounds)}"):
+        show_planning(study, clock)
+    if not rounds:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = rounds[st.selectbox("Round", rounds, width=240, key=f"round-{len(rounds)}")]
+        views = ["Results"] if chosen.automatic else ["Release", "Results"]
+        view = st.radio("Show", views, horizontal=True, label_visibility="collapsed")
+        label, closed_at = ("Reopen the round", None) if chosen.closed_at else ("Close the round", clock())
+        st.button(label, on_click=set_closed, args=(study, chosen.id, closed_at))
+    if unmatched := chosen.plan.get("unmatched"):
+        st.warning(f"{unmatched} of the sample had no exact match, so the nearest was taken.")
+    if view == "Release":
+        show_releasing(study, experimenter, clock, chosen)
+    else:
+        show_results(study, chosen, seat.codes)

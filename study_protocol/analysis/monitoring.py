@@ -1,0 +1,104 @@
+"""How a running study stands today. Nothing here reads what anyone wrote."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import pandas as pd
+from sqlmodel import col, func, select
+
+from core.counselors import Move
+from study_protocol import examples
+from study_protocol.analysis.snapshot import Snapshot
+from study_protocol.analysis.spending import FINE
+from study_protocol.blinding import arm_codes
+from study_protocol.participation.days import Calendar
+from study_protocol.review.rounds import kinds_counted
+from study_protocol.store.tables import Kind, Message, ModelCall, Participant, VisitState
+from study_protocol.study import Study
+
+RECENT = timedelta(hours=24)
+RUNNING_OUT = timedelta(hours=8)
+WAITS_KEPT = 500
+DONE, UNDER_WAY, UNFINISHED, OPEN, MISSED = DAY_STATES = ("done", "under way", "unfinished", "open", "missed")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`people` has a column for each day that anyone has reached, and why they are `late`. Arms are as the console names them."""
+
+    people: pd.DataFrame
+    balance: pd.DataFrame
+    calls: int
+    failures: Mapping[str, int]
+    waits: "pd.Series[float]"
+
+
+def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
+    codes = arm_codes(study)
+    with study.db.read() as session:
+        data = Snapshot(study.design, session, kinds_counted(include_test), now)
+        rows = [_row(data, person) for person in data.people.values()]
+        recent = select(ModelCall.outcome, func.count()).where(ModelCall.at > now - RECENT).group_by(ModelCall.outcome)
+        outcomes = dict(session.exec(recent).all())
+        replies = select(Message.first_text_seconds).where(Message.move == Move.REPLY)
+        waits = session.exec(replies.order_by(col(Message.id).desc()).limit(WAITS_KEPT)).all()
+        balance = _balance(data, codes)
+    days = sorted({name for row in rows for name in row if isinstance(name, int)})
+    people = pd.DataFrame(rows, columns=["participant", "kind", "arm", "randomized", "status", "late", *days])
+    people = people[people["arm"] != examples.ARM].replace({"arm": dict(codes)} if codes else {})
+    failures = {outcome: count for outcome, count in outcomes.items() if outcome not in FINE}
+    return Standing(
+        people,
+        balance,
+        sum(outcomes.values()),
+        failures,
+        pd.Series([it for it in waits if it is not None], dtype=float),
+    )
+
+
+def _row(data: Snapshot, person: Participant) -> dict[str | int, object]:
+    assignment, visits, status = data.assignments.get(person.id), data.visits[person.id], data.status(person)
+    row: dict[str | int, object] = {"participant": person.id, "kind": person.kind.value, "status": str(status)}
+    row |= {"arm": assignment and assignment.arm, "randomized": bool(assignment and assignment.method)}
+    if assignment is None or person.erased_at:
+        return row
+    calendar, day = Calendar(data.design.protocol, person), data.open_day(person)
+    gone = data.design.protocol.days if status == "dropped_out" else (day or 1) - 1
+    row.update(dict.fromkeys(range(1, gone + 1), MISSED))
+    for visit in visits:
+        row[visit.day] = {VisitState.DONE: DONE, VisitState.LAPSED: UNFINISHED}.get(data.state(visit), UNDER_WAY)
+    today = calendar.today(data.now)
+    if status != "active" or day is None or day in row or (visits and visits[-1].local_date >= today):
+        return row
+    row[day] = OPEN
+    if person.kind is Kind.SIMULATED:
+        return row
+    away = (today - (visits[-1].local_date if visits else calendar.today(assignment.at))).days
+    left = calendar.opens(today + timedelta(1)) - data.now
+    if not visits:
+        row["late"] = "Has an arm, and has not begun day 1" if away else None
+    elif away > 1:
+        row["late"] = f"Last came {away} days ago"
+    elif left < RUNNING_OUT:
+        row["late"] = f"Day {day} has under {left // timedelta(hours=1) + 1} h left"
+    return row
+
+
+def _balance(data: Snapshot, codes: Mapping[str, str]) -> pd.DataFrame:
+    """Those who were randomized, by arm: in all, and at each level that they were balanced on."""
+    intake = data.design.protocol.questionnaires.intake
+    items = {item.name: item for item in data.design.instruments[intake].items} if intake else {}
+    counts = {codes.get(arm, arm): Counter({(-1, "", "Everyone"): 0}) for arm in data.design.protocol.arms}
+    for who, assignment in data.assignments.items():
+        if who in data.people and assignment.method:
+            theirs = counts.setdefault(codes.get(assignment.arm, assignment.arm), Counter())
+            theirs[-1, "", "Everyone"] += 1
+            for place, (factor, level) in enumerate(assignment.levels.items()):
+                labels = {str(code): label for code, label in items[factor].labels.items()} if factor in items else {}
+                order = level.replace("under", "0", level.startswith("under"))
+                theirs[place, order, f"{factor.replace('_', ' ').capitalize()}: {labels.get(level, level)}"] += 1
+    levels = sorted({level for theirs in counts.values() for level in theirs})
+    arms = sorted(counts) if codes else counts
+    return pd.DataFrame({arm: [counts[arm][level] for level in levels] for arm in arms}, [level[2] for level in levels])

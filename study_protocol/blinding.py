@@ -1,0 +1,45 @@
+"""Keeping the experimenter blind to which arm is which, until somebody decides otherwise."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import datetime
+
+from sqlmodel import select
+
+from core.errors import InputError
+from study_protocol import audit, examples
+from study_protocol.store.audit_tables import AuditEntry, Deed
+from study_protocol.store.tables import Access, Account, Assignment
+from study_protocol.study import Study
+
+_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+
+
+def unblinding(study: Study) -> AuditEntry | None:
+    """A pilot's does not carry over into the live study."""
+    with study.db.read() as session:
+        return session.exec(select(AuditEntry).filter_by(deed=Deed.UNBLINDED, subject=study.protocol.status)).first()
+
+
+def arm_codes(study: Study) -> Mapping[str, str]:
+    """Each arm's neutral code. There are none once the study is unblinded, or if it has only one arm.
+
+    A code comes from the arm's name and the study's key, so it says nothing of the arm's place in the protocol.
+    """
+    with study.db.read() as session:
+        stored = session.exec(select(Assignment.arm).where(Assignment.arm != examples.ARM).distinct()).all()
+    arms, codes = dict.fromkeys([*study.protocol.arms, *sorted(stored)]), dict[str, str]()
+    for arm in arms if len(arms) > 1 and not unblinding(study) else ():
+        drawn = hashlib.sha256(f"{study.db.fingerprint}/{study.protocol.status}/{arm}".encode()).digest()
+        letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in drawn)
+        tries = (f"Arm {letters[at : at + size]}" for size in range(1, len(letters)) for at in range(len(letters)))
+        codes[arm] = next(code for code in tries if code not in codes.values())
+    return codes
+
+
+def unblind(study: Study, by: Account, reason: str, now: datetime) -> None:
+    if by.role is not Access.EXPERIMENTER:
+        raise InputError("Only an experimenter can unblind the study.")
+    if not reason.strip():
+        raise InputError("Give the reason first. It goes into the audit log.")
+    audit.record(study, by.id, Deed.UNBLINDED, now, subject=study.protocol.status, detail=reason.strip())
