@@ -15,7 +15,6 @@ from study_protocol.participation import links
 from study_protocol.participation.places import is_full, is_paused
 from study_protocol.participation.rewards import ID_PARAMETERS
 from study_protocol.participation.roster_file import read_roster
-from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.recruitment_tables import Ineligible, OpenLink, Recruit, Route
 from study_protocol.store.tables import Access, Kind, Link, Outcome, Participant
@@ -71,7 +70,7 @@ class Enrolled:
 
 def invite_roster(study: Study, file: Path, role: Access, by: str, now: datetime) -> list[Listed]:
     """In the file's order. Someone who was listed before keeps their id and link, and has their details updated."""
-    entries, kind, key, listed = read_roster(file), links.kind_now(study), _key(study), []
+    entries, kind, listed = read_roster(file), links.kind_now(study), []
     group = kind if role is Access.PARTICIPANT else role
     with study.db.write() as session:
         lock_study(session)
@@ -79,14 +78,17 @@ def invite_roster(study: Study, file: Path, role: Access, by: str, now: datetime
         tokens = dict(session.exec(select(Link.account_id, Link.token)).all())
         withdrawn = set(session.exec(select(Participant.id).where(Participant.outcome == Outcome.WITHDRAWN)))
         for entry in entries:
-            identity = _digest(key, group, Route.ROSTER, entry.identity)
+            identity = _digest(study, group, Route.ROSTER, entry.identity)
             if (recruit := known.get(identity)) is None:
                 invited = links.add_invited(session, role, kind, now)
                 recruit = Recruit(account_id=invited.id, route=Route.ROSTER, identity=identity, at=now)
                 tokens[invited.id] = invited.token
-            recruit.details, recruit.email, recruit.time_zone = entry.details, entry.email, entry.time_zone
-            session.add(recruit)
-            token = None if recruit.account_id in withdrawn else tokens.get(recruit.account_id)
+            # Withdrawing empties a person's details, and an old file must not put them back.
+            has_left = recruit.account_id in withdrawn or (identity in known and not recruit.details)
+            if not has_left:
+                recruit.details, recruit.email, recruit.time_zone = entry.details, entry.email, entry.time_zone
+                session.add(recruit)
+            token = None if has_left else tokens.get(recruit.account_id)
             listed.append(Listed(recruit.account_id, role, token, entry.details, new=identity not in known))
         if again := sum(not each.new for each in listed):
             session.add(AuditEntry(at=now, actor=by, deed=Deed.VIEWED, detail=f"the links of {again} on a roster"))
@@ -137,8 +139,8 @@ def enroll(
     The `nonce` is a secret of at least `SHORTEST_NONCE` characters, new each time the form is drawn. The same form
     sent twice gives the same person, though only for some minutes, so that a browser's history signs nobody in.
     """
-    kind, given_id, key = links.kind_now(study), _platform_id(study, query), _key(study)
-    sent = _digest(key, "nonce", nonce, *given_id or ())
+    kind, given_id = links.kind_now(study), _platform_id(study, query)
+    sent = _digest(study, "nonce", nonce, *given_id or ())
     with study.db.write() as session:
         lock_study(session)
         found = _door(study, session, token, given_id, now)
@@ -163,7 +165,7 @@ def enroll(
         recruit = Recruit(account_id=invited.id, route=Route.OPEN, nonce=sent, at=now)
         recruit.nonce_expires = now + _REPEATABLE_FOR
         if given_id:
-            recruit.route, recruit.identity = given_id[0], _digest(key, kind, *given_id)
+            recruit.route, recruit.identity = given_id[0], _digest(study, kind, *given_id)
             recruit.details = {ID_PARAMETERS[recruit.route]: given_id[1]}
         session.add(recruit)
         return Enrolled(invited.id, invited.token)
@@ -179,7 +181,7 @@ def _door(study: Study, session: Session, token: str, given_id: tuple[Route, str
     if not (link and link.token and hmac.compare_digest(link.token.encode(), token.encode(errors="replace"))):
         return Door(Refusal.UNKNOWN_LINK)
     if given_id:
-        identity = _digest(_key(study), kind, *given_id)
+        identity = _digest(study, kind, *given_id)
         if who := session.exec(select(Recruit.account_id).where(Recruit.identity == identity)).first():
             return Door(Refusal.ALREADY_JOINED, joined_as=who)
     if not rules.open_link:
@@ -201,10 +203,7 @@ def _platform_id(study: Study, query: Mapping[str, str]) -> tuple[Route, str] | 
     return None
 
 
-def _key(study: Study) -> bytes:
-    return hmac.digest(keys.read_key(study.design.folder / keys.FILE_NAME), b"recruitment", "sha256")
-
-
-def _digest(key: bytes, *parts: str) -> str:
+def _digest(study: Study, *parts: str) -> str:
     """Keyed, because addresses and ids are few enough to be tried one by one."""
+    key = hmac.digest(study.db.key, b"recruitment", "sha256")
     return hmac.digest(key, "\0".join(parts).encode(errors="replace"), "sha256").hex()

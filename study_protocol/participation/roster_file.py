@@ -9,10 +9,10 @@ from zoneinfo import available_timezones
 
 from core.errors import InputError
 from core.tables import Row, Table, column_key, is_missing, read_table
+from study_protocol.safety.delivery import one_recipient
 
-_EMAIL_COLUMN = re.compile(r"(.* )?e?[- ]?mail( ?address)?|.*email|(电子)?(邮箱|邮件)(地址)?")
+_EMAIL_COLUMN = re.compile(r"[\w ]*?e[- ]?mail( ?address(es)?|s)?|mail|(电子)?(邮箱|邮件)(地址)?")
 _ZONE_COLUMN = re.compile(r"time[- ]?zone|tz|时区")
-_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@([^\W_][\w-]*\.)+[^\W\d_][\w-]+")
 _WRAPPED = re.compile(r"(?:[^<>@]*<|mailto:)([^<>]*)>?", re.IGNORECASE)
 _PROBLEMS_SHOWN = 20
 
@@ -30,11 +30,14 @@ class Entry:
 def read_roster(file: Path) -> list[Entry]:
     """Every row, or an error that lists the bad ones."""
     table = read_table(file)
+    below_a_title = (cell for row in table.rows[:10] for cell in row.cells if _EMAIL_COLUMN.fullmatch(column_key(cell)))
+    if not _column(table, _EMAIL_COLUMN) and (name := next(below_a_title, None)):
+        table = read_table(file, [name])
     if any("@" in name for name in table.columns):
         raise InputError(f"{file} begins with an address. Add a first row of column names, such as name and email.")
     if not table.rows:
         raise InputError(f"{file} lists nobody. It needs a row of column names, and then a row for each person.")
-    emails, zones = _column(table, _EMAIL_COLUMN), _column(table, _ZONE_COLUMN)
+    emails, zones = _column(table, _EMAIL_COLUMN) or _full_of_addresses(table), _column(table, _ZONE_COLUMN)
     known_zones = {column_key(zone): zone for zone in available_timezones()}
     entries, problems, first_rows = [], [], dict[str, int]()
     for row in table.rows:
@@ -47,7 +50,9 @@ def read_roster(file: Path) -> list[Entry]:
         except InputError as error:
             problems.append(str(error))
         else:
-            details = {name.strip(): cell.strip() for name, cell in zip(table.columns, row.cells, strict=True)}
+            details = {
+                name.strip(): " ".join(cell.split()) for name, cell in zip(table.columns, row.cells, strict=True)
+            }
             entries.append(Entry(identity, details, email, zone))
     if problems:
         more = [f"And {len(problems) - _PROBLEMS_SHOWN:,} more."] if problems[_PROBLEMS_SHOWN:] else []
@@ -64,13 +69,19 @@ def _column(table: Table, pattern: re.Pattern[str]) -> str | None:
     return found[0] if found else None
 
 
+def _full_of_addresses(table: Table) -> str | None:
+    return next(
+        (name for name in table.columns if 2 * sum("@" in row[name] for row in table.rows) > len(table.rows)), None
+    )
+
+
 def _address(table: Table, row: Row, column: str) -> str:
     written = unicodedata.normalize("NFKC", row[column]).replace("\u200b", "").strip()
-    address = wrapped[1] if (wrapped := _WRAPPED.fullmatch(written)) else written
-    if len(address) > 254 or ".." in address or not _ADDRESS.fullmatch(address):
+    try:
+        return one_recipient(wrapped[1] if (wrapped := _WRAPPED.fullmatch(written)) else written)
+    except InputError:
         problem = f"'{written:.60}' is not one e-mail address" if written else "the address is missing"
-        raise table.error(row, column, f"{problem}. Correct it, or remove the row.")
-    return address
+        raise table.error(row, column, f"{problem}. Correct it, or remove the row.") from None
 
 
 def _zone(table: Table, row: Row, column: str, known: dict[str, str]) -> str | None:
