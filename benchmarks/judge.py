@@ -69,9 +69,12 @@ def summarize(totals: pd.DataFrame) -> None:
     high, low = (totals.loc[totals["quality"] == each, "total"].dropna().to_numpy(float) for each in ("high", "low"))
     if min(len(high), len(low)) < 2:
         return
-    interval = stats.ttest_ind(high, low, equal_var=False).confidence_interval()
     print(f"High {high.mean():.2f} (n = {len(high)}), low {low.mean():.2f} (n = {len(low)})")
-    print(f"Difference {high.mean() - low.mean():.2f} (Welch 95% interval {interval.low:.2f} to {interval.high:.2f})")
+    spread = "no interval, since neither group varies"
+    if len({*high}) > 1 or len({*low}) > 1:
+        interval = stats.ttest_ind(high, low, equal_var=False).confidence_interval()
+        spread = f"Welch 95% interval {interval.low:.2f} to {interval.high:.2f}"
+    print(f"Difference {high.mean() - low.mean():.2f} ({spread})")
     print(f"AUC {stats.mannwhitneyu(high, low).statistic / len(high) / len(low):.2f}", flush=True)
 
 
