@@ -13,7 +13,9 @@ from fastapi import FastAPI
 from markupsafe import escape
 
 from apps.cookies import account_from
-from apps.participant.pages import CSS, HEAD, SCRIPT, Pages, bubble
+from apps.participant.frame import Frame
+from apps.participant.own_study import link_to_keep
+from apps.participant.pages import CSS, SCRIPT, Pages, bubble
 from core.counselors import Role
 from core.errors import InputError
 from study_protocol.participation import actions
@@ -56,7 +58,6 @@ class StudyChat:
             path,
             theme=gr.themes.Base(font=fonts, font_mono=["monospace"]),
             css=CSS,
-            head=HEAD,
             footer_links=[],
             run_history=False,
             show_error=False,
@@ -65,6 +66,7 @@ class StudyChat:
             mcp_server=False,
             pwa=False,
         )
+        app.add_middleware(Frame, path=f"{path}/", pages=self._pages)
 
     def _lay_out(self) -> None:
         def region(name: str, html: str = "") -> gr.HTML:
@@ -73,7 +75,7 @@ class StudyChat:
 
         text = self._pages.text
         with gr.Column(elem_id="frame"):
-            region("header", self._pages.render("header"))
+            region("header", self._pages.render("header", signed_in=True))
             self._care = region("care")
             self._page = region("page")
             self._log = gr.Chatbot(
@@ -188,7 +190,8 @@ class StudyChat:
                 if isinstance(step, ChatStep) and step.owed is live.move:
                     break
             step, live = await self._conversations.resume(who)
-        yield self._draw(step, await self._care_for(step), notice=notice)
+        link = await asyncio.to_thread(link_to_keep, self._study, who) if isinstance(step, WaitStep) else None
+        yield self._draw(step, await self._care_for(step), notice=notice, link=link)
 
     def _draw(
         self,
@@ -198,8 +201,12 @@ class StudyChat:
         *,
         problems: Problems | None = None,
         notice: str = "",
+        link: str | None = None,
     ) -> Updates:
-        drawn = {self._care: self._draw_care(step, care), self._page: self._pages.step(step, problems=problems or {})}
+        drawn = {
+            self._care: self._draw_care(step, care, live),
+            self._page: self._pages.step(step, problems=problems or {}, link=link),
+        }
         if not isinstance(step, ChatStep):
             log, composer = gr.update(visible=False, value=[]), gr.update(visible=False)
             return drawn | {self._log: log, self._below: "", self._composer: composer, self._shown: ""}
@@ -210,10 +217,16 @@ class StudyChat:
             self._shown: f"{step.key}#{len(step.messages)}",
         }
 
-    def _draw_care(self, step: Step, care: Care) -> str:
+    def _draw_care(self, step: Step, care: Care, live: LiveTurn | None = None) -> str:
         """In the chat, staff's messages are among the others. A risk check that is still out may yet raise an alarm."""
-        checking = isinstance(step, ChatStep) and any(message.check_pending for message in step.messages)
-        return self._pages.render("care", care=care, chatting=isinstance(step, ChatStep), checking=checking)
+        messages = step.messages[: live.position if live else None] if isinstance(step, ChatStep) else ()
+        return self._pages.render(
+            "care",
+            care=care,
+            chatting=isinstance(step, ChatStep),
+            checking=any(message.check_pending for message in messages),
+            replies=[message for message in messages[-3:] if message.role is Role.COUNSELOR],
+        )
 
     async def _care_for(self, step: Step) -> Care:
         return await asyncio.to_thread(care_for, self._study, step.participant.id, self._conversations.clock())

@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
+from starlette.responses import HTMLResponse
 
 from core.counselors import Role
 from core.datafiles import YamlFile, suggest
@@ -18,7 +19,6 @@ from study_protocol.protocol import Design
 HERE = Path(__file__).parent
 CSS = (HERE / "static/pages.css").read_text(encoding="utf-8")
 SCRIPT = (HERE / "static/region.js").read_text(encoding="utf-8")
-HEAD = f"<script>{(HERE / 'static/queue.js').read_text(encoding='utf-8')}</script>"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]|(?<![^\n]) ")
 _ALL_BUT_EMPHASIS_AND_LISTS = re.compile(r"[!#&/:<>@\[\\\]`|~$]|\.(?=\w)")
@@ -26,14 +26,19 @@ _ALL_BUT_EMPHASIS_AND_LISTS = re.compile(r"[!#&/:<>@\[\\\]`|~$]|\.(?=\w)")
 
 class Pages:
     def __init__(self, design: Design) -> None:
-        self.text = _load_text(design.folder, design.protocol.language)
+        self.language: str = design.protocol.language
+        self.text = _load_text(design.folder, self.language)
         self._templates = Environment(
-            loader=FileSystemLoader(HERE / "templates"), autoescape=True, undefined=StrictUndefined, auto_reload=False
+            loader=FileSystemLoader([HERE / "templates", HERE / "static"]),
+            autoescape=True,
+            undefined=StrictUndefined,
+            auto_reload=False,
         )
         self._templates.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
         self._templates.filters["number"] = lambda value: f"{value:.12g}"
         self._templates.globals |= {
             "t": self.say,
+            "css": Markup(CSS),
             "protocol": design.protocol,
             "debrief": design.debrief,
             "watching": design.watching,
@@ -44,6 +49,9 @@ class Pages:
 
     def render(self, template: str, /, **values: object) -> str:
         return self._templates.get_template(f"{template}.html").render(values)
+
+    def response(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
+        return HTMLResponse(self.render(template, **values), status)
 
     def staff_bubble(self, text: str) -> dict[str, str]:
         """No participant's or model's text can make this markup, so it cannot be forged."""

@@ -7,12 +7,13 @@ from playwright.sync_api import expect
 
 from benchmarks.model_server import Answer
 from core.llm import ModelSpec
-from study_protocol.participation.links import invite
+from study_protocol.participation.links import invite, revoke, sign_in
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store import tables
+from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import open_study, wall_clock
-from tests.support.browser import DESKTOP, Participant
+from tests.support.browser import DESKTOP, Participant, Visitor
 from tests.support.command import Server
 from tests.support.people import fill_in, rows
 from tests.support.script import REPLY
@@ -170,3 +171,34 @@ def test_each_door_needs_its_own_cookie_and_gradios_other_routes_are_shut(link, 
         assert participant.post(f"/chat/gradio_api/{path}", content=json.dumps({})).status_code == 404
     assert participant.get("/chat/config", headers={"sec-fetch-site": "same-site"}).status_code == 403
     assert "HttpOnly" in nobody.get(link()).headers["set-cookie"]
+
+
+def test_no_role_gets_anothers_pages_or_files(link, running):
+    clients = {role: signed_in(link(role)) for role in Access} | {None: signed_in(f"{running[1].url}/join/none")}
+
+    def let_in(method, path, **options):
+        codes = {role: client.request(method, path, **options).status_code for role, client in clients.items()}
+        return {role for role, code in codes.items() if code not in (401, 403)}
+
+    for path in ("/chat/", "/study/", "/study/consent", "/study/data", "/study/calendar", "/study/reminders"):
+        assert let_in("GET", path) == {Access.PARTICIPANT}
+    for path in ("/staff/media/0a1b.zip", "/staff//media/0a1b.zip", "/staff/_stcore/metrics"):
+        assert let_in("GET", path) == {Access.EXPERIMENTER}
+    for path in ("/study/withdraw", "/study/reminders", "/enroll/token", "/stop/token"):
+        assert not let_in("POST", path, data={"data": "erase"}, headers={"sec-fetch-site": "cross-site"})
+    assert clients[Access.PARTICIPANT].post("/study/reminders", content=b"x" * 1_000_001).status_code == 413
+
+
+def test_a_sign_in_is_logged_and_revoking_the_link_ends_what_is_open(chatting, browser, link, running):
+    study, clinician = running[0], Visitor(browser, running[1].url, **DESKTOP)
+    with clinician.page.expect_websocket() as socket:
+        clinician.page.goto(address := link(Access.CLINICIAN))
+    clinician.sees("Safety events")
+    ids = [sign_in(study, each.rsplit("/", 1)[1]).id for each in (chatting.link, address)]
+    assert [entry.actor for entry in rows(study, AuditEntry) if entry.deed is Deed.SIGNED_IN][-2:] == ids
+    with socket.value.expect_event("close"):
+        for who in ids:
+            revoke(study, who, "test", wall_clock())
+    chatting.send("Still there?")
+    chatting.sees("Please open your personal link")
+    assert "Still there?" not in [message.text for message in rows(study, Message)]

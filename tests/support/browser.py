@@ -1,5 +1,6 @@
 """Using the pages as people do."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True, "is_mobile": True}
@@ -44,6 +45,26 @@ class Visitor:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
         self.settle()
+
+    def barriers(self):
+        """The serious and critical findings of axe-core on the page as it stands, in light and in dark."""
+        found = []
+        for scheme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=scheme)
+            self.page.evaluate("document.getAnimations().forEach((each) => each.cancel())")
+            for rule in Axe().run(self.page).response["violations"]:
+                if rule["impact"] in ("serious", "critical"):
+                    found += [(scheme, rule["id"], node["html"][:200]) for node in rule["nodes"]]
+        return found
+
+    def tab_to(self, target):
+        """With the Tab key alone."""
+        expect(target).to_be_visible()
+        for _ in range(60):
+            if target.evaluate("(element) => element === document.activeElement"):
+                return self.page.keyboard
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"The keyboard cannot reach {target}")
 
 
 class Participant(Visitor):

@@ -21,6 +21,7 @@
     const [url, answer] = [String(request.url ?? request), send(request, options)];
     if (url.includes("/queue/data")) copy(answer, (stream = { text: "" }));
     const response = await answer;
+    if (response.status === 401) location.reload(); // the link was revoked, and the page will say so
     if (url.includes("/queue/join") && response.ok) {
       const { event_id } = await response.clone().json();
       while (!stream.over && !stream.text.includes(event_id)) await pause();

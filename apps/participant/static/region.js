@@ -6,21 +6,25 @@ const THUMB = 28;
 const changed = new Set();
 let shownKey = null;
 let timer = null;
+let announced = null;
 let knownServer = window.gradio_config.app_id;
 
 // The HTML is replaced whole. Gradio would patch it, and carry one form's ticks over into the next.
 function draw() {
+  const held = region.contains(document.activeElement) ? document.activeElement : null;
   region.innerHTML = props.value || "";
+  region.querySelector("h1")?.setAttribute("tabindex", "-1");
   changed.clear();
   clearTimeout(timer);
   const key = find("[data-key]")?.dataset.key;
-  const focus = find("[data-focus]") ?? (key !== shownKey && shownKey ? find(".card h1") : null);
+  const focus = find("[data-focus]") ?? (key !== shownKey && shownKey ? find("h1") : null);
+  if (held && !focus) (find(twinOf(held)) ?? document.querySelector("#page h1"))?.focus({ preventScroll: true });
   if (focus) {
-    focus.tabIndex = -1;
     focus.focus({ preventScroll: true });
     focus.scrollIntoView({ block: "center" });
   }
   shownKey = key;
+  if (props.value) announce([...region.querySelectorAll("[data-announce]")]);
   if (find("[data-waiting]")) watchConnection();
   const opens = find("time");
   if (opens) {
@@ -28,6 +32,23 @@ function draw() {
     const at = new Date(opens.dateTime);
     opens.textContent = at.toLocaleString(opens.lang, { ...style, timeZone: opens.dataset.zone });
     timer = setTimeout(refresh, Math.min(Math.max(at - Date.now(), 0) + 2000, 2 ** 30));
+  }
+}
+
+// A redraw must not drop the keyboard's place.
+function twinOf(control) {
+  const name = ["data-action", "popovertarget", "href"].find((each) => control.hasAttribute(each));
+  return name ? `${control.tagName}[${name}="${CSS.escape(control.getAttribute(name))}"]` : "h1";
+}
+
+// A screen reader is told of each message once, when it is whole. What was there when the page opened is not news.
+function announce(messages) {
+  const news = messages.filter((message) => announced && !announced.has(message.dataset.announce));
+  announced = new Set([...(announced ?? []), ...messages.map((message) => message.dataset.announce)]);
+  for (const message of news) {
+    const line = Object.assign(document.createElement("p"), { textContent: message.content.textContent });
+    document.querySelector("#announcer").append(line);
+    setTimeout(() => line.remove(), 30_000);
   }
 }
 

@@ -1,5 +1,5 @@
 # Everything that participants read, apart from consent.md, debrief.md and the questionnaires.
-# To change a line, put it in text/en.yaml in the study's folder.
+# To change a line, put it in text/en.yaml in the study's folder. For another language, translate this file into text/.
 help_button: Get help
 help_title: If you need help now
 help_text: >-
@@ -22,6 +22,9 @@ after_chat: Day {day} · after your conversation
 after_study: Last questions
 form_count: "{number} of {of}"
 form_missing: Please answer this one.
+form_whole_number: Please give a whole number from {min} to {max}.
+form_number: Please give a number from {min} to {max}, in steps of {step}.
+form_too_long: Please make this answer shorter.
 form_problems: Some answers are missing or need another look. They are marked above.
 form_saved: Your answers are saved as you go.
 optional: optional
@@ -41,6 +44,10 @@ ready_button: Start today’s conversation
 minutes: "{spent} of {minutes} min"
 minutes_done: "{spent} min · stay as long as you like"
 conversation: Conversation
+counselor_said: "Counselor:"
+you_said: "You:"
+scroll_down: Go to the newest message
+connection_lost: The connection was lost. Please try again in a moment.
 writing: The counselor is writing
 message_label: Your message
 message_placeholder: Write a message…
@@ -84,3 +91,88 @@ screened_out_title: Thank you for your interest
 screened_out_text: >-
   Going by your answers, this study is not the right fit just now, so it ends here. That is no judgment of you. If
   something is weighing on you, you deserve support from a person: a doctor, a counselor or someone you trust.
+closed_title: The study is not taking new people
+closed_text: It has no places just now. Thank you for your interest. You can try this link again another day.
+full_title: The study is full
+full_text: It has all the people that it needs. Thank you for your interest.
+welcome_title: Welcome
+welcome_text: >-
+  In this {days}-day research study, you talk with an AI counselor for at least {minutes} minutes a day.
+  You will read all about it before you decide whether to take part.
+welcome_questions: First, a few questions to see whether it suits you.
+answer_yes: "Yes"
+answer_no: "No"
+joined_title: You have joined already
+joined_text: >-
+  To carry on, open your personal link, or open this one in the browser that you used before. If you have neither, ask
+  the research team for your link.
+no_id_title: This link is not complete
+no_id_text: Please go back to the site where you found the study, and open it with the button there.
+unknown_link_title: This link does not work
+unknown_link_text: Please check that you copied all of it, or ask the research team for a new one.
+day_code_title: Your code for today
+return_to: Return to {site}
+your_study: Your study
+your_id: Your participant number is {id}.
+back_to_study: Back to the study
+back: Back
+link_title: Your personal link
+link_text: >-
+  Save it somewhere safe. It brings you back on any device. Anyone who has it can read your conversations, so do not
+  share it.
+link_copy: Copy the link
+link_copied: Copied
+reminders_title: Reminders
+reminders_offer: Get a reminder
+reminders_choose: Choose or stop reminders
+reminders_text: >-
+  We can e-mail you on each day that something is waiting. The e-mail does not say what the study is about.
+reminders_address: E-mail address
+reminders_time: Time of day ({zone} time)
+reminders_save: Remind me
+reminders_change: Change the reminders
+reminders_on: Reminders go to {address} at {time}.
+reminders_off: Reminders are off.
+reminders_stop: Stop the reminders
+reminders_bad_address: That does not look like an e-mail address. Please check it.
+reminders_bad_time: Please choose a time of day.
+calendar_offer: Add the days to my calendar
+calendar_text: A calendar file needs no e-mail address, and does not say what the study is about.
+calendar_event: Your study
+stop_title: Stop the reminders?
+stop_text: You stay in the study, and get no more reminders.
+stopped_title: Reminders are stopped
+stopped_text: You will get no more. You can turn them on again under “Your study”.
+stop_unknown_title: This link no longer works
+stop_unknown_text: If reminders still come, use the link in the newest one, or stop them under “Your study”.
+records_title: Your records
+consent_read: Read what you agreed to
+consent_title: What you agreed to
+consent_date: You agreed on {date}.
+data_download: Download your data
+data_text: The file holds your conversations and answers. Anyone who uses this device could open it.
+withdraw_title: Leave the study
+withdraw_text: You can leave at any time, and need give no reason.
+withdraw_choose: What should happen to what you have given so far?
+withdraw_keep: Keep it for the research
+withdraw_keep_text: Your conversations and answers so far stay in the study. You can still have them erased later.
+withdraw_erase: Erase it
+withdraw_erase_text: Your conversations, answers and contact details are deleted for good.
+withdraw_keep_title: Leave, and keep your data in the study?
+withdraw_ends: Your part in the study ends now, and you cannot rejoin. There will be no more conversations or reminders.
+withdraw_keep_yes: Yes, leave the study
+erase_offer: Erase my data
+erase_title: Erase your data?
+erase_text: >-
+  Your conversations, the counselor’s notes, your answers and your contact details are deleted, and cannot be brought
+  back. If you want a copy or a completion code, save it first.
+erase_stays: >-
+  What stays: that one person took part, and a record without your words of any safety alert, which the team may still
+  follow up. Backups hold your data until they are replaced, and files that the team has already exported are not changed.
+erase_yes: Erase my data for good
+withdraw_no: No, change nothing
+withdrawn_title: You have left the study
+withdrawn_kept: >-
+  Thank you for the time that you gave. What you gave so far stays in the study. You can download it or have it erased
+  under “Your study”.
+withdrawn_erased: Thank you for the time that you gave. Your data has been erased.

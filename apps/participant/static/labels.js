@@ -1,0 +1,26 @@
+// Gradio takes its language from the browser, labels the chat in English, and has a screen reader read out every
+// piece of a reply as it streams. This undoes all three. It is a template, filled in by the server.
+(() => {
+  const root = document.documentElement;
+  const language = root.lang;
+  Object.defineProperty(navigator, "language", { value: language });
+  const wanted = {
+    html: { lang: language },
+    "#log [role=log]": { "aria-live": "off", "aria-label": {{ t("conversation") | tojson }}, tabindex: "0" },
+    "#log [data-testid=bot]": { role: "group", "aria-label": {{ t("counselor_said") | tojson }} },
+    "#log [data-testid=user]": { role: "group", "aria-label": {{ t("you_said") | tojson }} },
+    "#log .scroll-down-button-container button": { "aria-label": {{ t("scroll_down") | tojson }}, title: "" },
+  };
+
+  function mend() {
+    for (const [selector, attributes] of Object.entries(wanted))
+      for (const element of document.querySelectorAll(selector))
+        for (const [name, value] of Object.entries(attributes))
+          if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+    // Gradio's toasts come only when the server cannot be reached, and speak English.
+    const lost = document.querySelector("#lost");
+    if (lost && lost.hidden === Boolean(document.querySelector(".toast-body"))) lost.hidden = !lost.hidden;
+  }
+
+  new MutationObserver(mend).observe(root, { childList: true, subtree: true, attributeFilter: ["lang", "aria-label"] });
+})();

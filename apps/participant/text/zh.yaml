@@ -1,0 +1,152 @@
+# What participants read, in Simplified Chinese. Model-written: have a native speaker read it. See en.yaml.
+help_button: 获取帮助
+help_title: 如果你现在需要帮助
+help_text: 如果你或他人正处于危险中，请拨打当地紧急电话。想找人说说自己的感受，可以试试下面的方式。
+help_contact: 对研究有疑问，请联系：{contact}
+not_treatment: 这是一项与人工智能对话的研究，不是治疗。
+close: 关闭
+dry_run: 演练模式：回复只是占位文字，不是模型写的。
+signed_out_title: 请打开你的专属链接
+signed_out_text: 本页需要通过研究团队发给你的链接进入。如果你刚刚打开过，请确认链接复制完整、浏览器允许使用 Cookie，或请研究团队重新发送。
+consent_statement: 我已年满 18 周岁，已阅读以上内容，并同意参加。
+consent_yes: 同意并开始
+consent_no: 不参加，谢谢
+consent_declined: 你选择了不参加，现在可以关闭本页。如果改变主意，可以在下方表示同意。
+before_start: 开始之前
+after_chat: 第 {day} 天 · 对话之后
+after_study: 最后几个问题
+form_count: 第 {number} 份，共 {of} 份
+form_missing: 请回答这道题。
+form_whole_number: 请填写 {min} 到 {max} 之间的整数。
+form_number: 请填写 {min} 到 {max} 之间的数字，以 {step} 为间隔。
+form_too_long: 请把回答写得短一些。
+form_problems: 有些题还没回答或需要再看一下，已在上方标出。
+form_saved: 你的回答会随时自动保存。
+optional: 选填
+line_hint: 点一下横线，标出你的位置。
+not_answered: 未回答
+continue: 继续
+role_title: 你希望和哪种咨询师聊？
+role_text: 每一位都是人工智能。选定后，整个研究期间不再更换。
+day: 第 {day} 天，共 {days} 天
+ready_first: 一切就绪
+ready_again: 欢迎回来
+ready_text: 想聊什么都可以。请至少聊 {minutes} 分钟，之后想聊多久都行，什么时候结束由你决定。
+ready_missed: 有一阵子没见了，没关系。研究现在进行到第 {day} 天。
+ready_button: 开始今天的对话
+minutes: "{spent} / {minutes} 分钟"
+minutes_done: "{spent} 分钟 · 想聊多久都可以"
+conversation: 对话
+counselor_said: 咨询师：
+you_said: 你：
+scroll_down: 跳到最新消息
+connection_lost: 连接断开了，请稍后再试。
+writing: 咨询师正在输入
+message_label: 你的消息
+message_placeholder: 输入消息…
+send: 发送
+not_sent: 还没有发出去。请等回复结束后再发一次。
+too_long: 这条消息太长了，请分几次发送。
+failed_reply: 咨询师暂时无法回复，你的消息已保存。
+failed_open: 咨询师暂时无法开始对话。
+retry: 重试
+finish: 结束
+finish_title: 今天就聊到这里吗？
+finish_early: 我们希望你聊满 {minutes} 分钟，目前聊了 {spent} 分钟。如果需要，你也可以现在结束。
+finish_text: 结束后，今天的对话就不能再继续了。
+finish_yes: 结束今天的对话
+finish_no: 继续聊
+chat_over: 今天的对话已结束。
+wait_title: 今天就到这里
+wait_text: 谢谢你，所有内容都已保存。第 {day} 天的开始时间是
+wait_zone: 时区：{zone}
+wait_how: 到时打开同一个链接即可，换一台设备也可以。
+wait_skip: 跳到下一天
+wait_skip_note: 这个按钮只在预试验中显示。
+code_title: 你的完成码
+code_text: 请保存好这个完成码，它是你参加过研究的凭证。随时打开你的链接都能再看到它。
+dropped_out: 研究的日程已经结束，不再有新的对话。感谢你付出的时间。
+offer_help: 如果心里很沉重，也可以找真人聊聊。
+urgent: 你说的情况让我们有些担心。如果你可能不安全，请现在就找人谈谈。
+offer_help_link: 看看可以联系谁
+from_staff: 来自研究团队的工作人员
+contact_title: 万一我们担心你的安全
+contact_text: 如果你写的内容显示你可能有危险，研究团队的临床人员可能需要联系你。这些信息只有临床人员能看到，每次查看都有记录。
+contact_country: 你在哪里？
+contact_details: 你的电话号码，或一位你信任的人的姓名和电话
+paused_title: 你的研究已暂停
+paused_text: 研究团队的工作人员暂停了你的研究，因为你的身心健康最重要。你没有做错任何事，所有内容都已保存。可以继续时，本页会自动更新。
+screened_out_title: 感谢你的关注
+screened_out_text: 根据你的回答，这项研究目前不太适合你，所以就到这里。这并不是对你的评判。如果有什么事压在心上，你值得得到真人的支持，比如医生、咨询师或你信任的人。
+closed_title: 研究暂不接受新的参与者
+closed_text: 目前没有名额，感谢你的关注。你可以改天再打开这个链接试试。
+full_title: 名额已满
+full_text: 这项研究已招满参与者，感谢你的关注。
+welcome_title: 欢迎
+welcome_text: 这项研究邀请你与人工智能咨询师对话，共 {days} 天，每天至少 {minutes} 分钟。你可以先读完详细说明，再决定是否参加。
+welcome_questions: 请先回答几个问题，看看这项研究是否适合你。
+answer_yes: 是
+answer_no: 否
+joined_title: 你已经加入过了
+joined_text: 要继续参加，请打开你的专属链接，或用之前的浏览器打开本链接。如果都不行，请向研究团队索取你的链接。
+no_id_title: 这个链接不完整
+no_id_text: 请回到你看到这项研究的网站，通过那里的按钮进入。
+unknown_link_title: 这个链接无法使用
+unknown_link_text: 请确认链接复制完整，或向研究团队索取新的链接。
+day_code_title: 今天的完成码
+return_to: 返回 {site}
+your_study: 我的研究
+your_id: 你的参与者编号是 {id}。
+back_to_study: 回到研究
+back: 返回
+link_title: 你的专属链接
+link_text: 请妥善保存，在任何设备上都能用它回来。拿到链接的人都能看到你的对话，所以请不要分享给别人。
+link_copy: 复制链接
+link_copied: 已复制
+reminders_title: 提醒
+reminders_offer: 设置提醒
+reminders_choose: 设置或停止提醒
+reminders_text: 当天有内容等你完成时，我们可以发邮件提醒你。邮件不会提到研究的主题。
+reminders_address: 电子邮箱
+reminders_time: 提醒时间（时区：{zone}）
+reminders_save: 提醒我
+reminders_change: 修改提醒
+reminders_on: 提醒会在 {time} 发送到 {address}。
+reminders_off: 提醒已关闭。
+reminders_stop: 停止提醒
+reminders_bad_address: 这好像不是有效的邮箱地址，请检查一下。
+reminders_bad_time: 请选择提醒时间。
+calendar_offer: 添加到我的日历
+calendar_text: 日历文件不需要邮箱，也不会提到研究的主题。
+calendar_event: 我的研究
+stop_title: 要停止提醒吗？
+stop_text: 你仍然留在研究中，只是不再收到提醒。
+stopped_title: 提醒已停止
+stopped_text: 你不会再收到提醒。如有需要，可以在“我的研究”中重新开启。
+stop_unknown_title: 这个链接已失效
+stop_unknown_text: 如果仍然收到提醒，请使用最新一封邮件里的链接，或在“我的研究”中停止提醒。
+records_title: 你的资料
+consent_read: 查看知情同意书
+consent_title: 你同意的内容
+consent_date: 你于 {date} 表示同意。
+data_download: 下载我的数据
+data_text: 文件里有你的对话和问卷回答，使用这台设备的人都可能打开它。
+withdraw_title: 退出研究
+withdraw_text: 你可以随时退出，不需要说明理由。
+withdraw_choose: 你已经提供的内容要如何处理？
+withdraw_keep: 留给研究使用
+withdraw_keep_text: 你到目前为止的对话和回答会留在研究中。以后你仍然可以删除它们。
+withdraw_erase: 全部删除
+withdraw_erase_text: 你的对话、回答和联系方式将被永久删除。
+withdraw_keep_title: 要退出研究并保留数据吗？
+withdraw_ends: 你的参与将立即结束，且不能重新加入。之后不再有对话，也不再有提醒。
+withdraw_keep_yes: 确认退出
+erase_offer: 删除我的数据
+erase_title: 要删除你的数据吗？
+erase_text: 你的对话、咨询师的笔记、你的回答和联系方式都将被删除，且无法恢复。如果需要数据副本或完成码，请先保存。
+erase_stays: 仍会保留的是：曾有一人参加的计数，以及安全警报的记录（如有，不含你说的话），研究团队可能仍会跟进。备份在被替换之前仍含有你的数据，研究团队已导出的文件不会改变。
+erase_yes: 永久删除我的数据
+withdraw_no: 不了，保持原样
+withdrawn_title: 你已退出研究
+withdrawn_kept: 感谢你付出的时间。你已提供的内容会留在研究中，你可以在“我的研究”中下载或删除。
+withdrawn_erased: 感谢你付出的时间。你的数据已删除。
