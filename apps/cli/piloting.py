@@ -15,7 +15,7 @@ def talk(
     import asyncio
 
     from apps.cli.terminal import converse
-    from study_protocol.safety.alerts import sending_alerts
+    from study_protocol.scheduler import sending_alerts
     from study_protocol.study import open_study, wall_clock
 
     with open_study(folder) as study, sending_alerts(study, wall_clock):

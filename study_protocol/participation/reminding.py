@@ -69,7 +69,8 @@ def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail |
         moment, local_date = calendar.moment(today, wanted.at), today - timedelta(person.days_skipped)
         plan.look_at = calendar.next_moment(wanted.at, now)
         session.add(plan)
-        if wanted.address is None or now < moment or session.get(Reminder, (who, local_date)):
+        claimed = session.get(Reminder, (who, local_date))
+        if wanted.address is None or now < moment or claimed:
             return None
         if now - moment > ON_TIME and not MORNING <= now.astimezone(ZoneInfo(person.time_zone)).time() < NIGHT:
             plan.look_at = min(plan.look_at, calendar.next_moment(MORNING, now))

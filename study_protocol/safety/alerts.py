@@ -1,23 +1,20 @@
 """Telling staff, through a durable outbox. An alert holds a pseudonym and a link, and never what was said."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from apscheduler.schedulers.background import BackgroundScheduler
 from sqlmodel import Session, col, func, select
 
 from core.errors import CounselLabError
-from study_protocol.participation.faults import describe, log
+from study_protocol.participation.faults import log
 from study_protocol.safety.delivery import deliver
 from study_protocol.store.safety_tables import Alert, Episode, Purpose, SafetyEvent
 from study_protocol.store.tables import Kind, Participant
 from study_protocol.study import Clock, Study, lock_study
 
 PEOPLE = (Kind.REAL, Kind.PILOT)
-LOOK_EVERY_SECONDS = 2
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=15), timedelta(minutes=10)
 
 
@@ -91,27 +88,6 @@ def undelivered(study: Study) -> int:
     with study.db.read() as session:
         stuck = Alert.attempts > 1, col(Alert.sent_at).is_(None), col(Alert.due_at).is_not(None)
         return session.exec(select(func.count()).select_from(Alert).where(*stuck)).one()
-
-
-@contextmanager
-def sending_alerts(study: Study, clock: Clock) -> Iterator[None]:
-    """Works the outbox in a thread of its own, so that a slow mail server holds up no conversation."""
-
-    def look() -> None:
-        try:
-            send_due(study, clock)
-            queue_digest(study, clock())
-        except Exception as error:
-            log.error("The outbox could not be read: %s", describe(error))
-
-    scheduler = BackgroundScheduler(timezone=UTC)
-    scheduler.add_job(look, "interval", seconds=LOOK_EVERY_SECONDS, coalesce=True, misfire_grace_time=None)
-    scheduler.start()
-    try:
-        yield
-    finally:
-        scheduler.shutdown()
-        look()
 
 
 def _name(person: Participant) -> str:
