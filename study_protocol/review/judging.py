@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from sqlalchemy import update
 from sqlmodel import col, select
@@ -19,7 +19,7 @@ from study_protocol.review.transcripts import masked_lines
 from study_protocol.store.judge_tables import Judgment
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Transcript
-from study_protocol.store.tables import Kind, Visit
+from study_protocol.store.tables import Kind, ModelCall, Visit
 from study_protocol.study import Clock, Study, lock_study
 
 PersonDay = tuple[str, int]
@@ -139,25 +139,37 @@ class Judging:
     async def _judge_visit(self, visit: PersonDay, lines: Sequence[Line], outcome: Outcome) -> None:
         calls, marks = list[Call](), list[Mark]()
         try:
-            marks = list((await self._judge(calls).rate(self._rubric, lines)).values())
+            if await asyncio.to_thread(self._still_there, visit):
+                marks = list((await self._judge(calls).rate(self._rubric, lines)).values())
         except ModelError as error:
             outcome.failures[visit] = str(error)
+        answers = [NOT_OBSERVABLE if mark.score is None else float(mark.score) for mark in marks]
+        if not await asyncio.to_thread(self._keep, visit, marks, answers, calls):
+            outcome.visits = [each for each in outcome.visits if each != visit]
+            outcome.failures.pop(visit, None)
+            return
         answered = any(call.outcome in _ANSWERED for call in calls)
         self._unanswered, self._reached = 0 if answered else self._unanswered + 1, self._reached or answered
-        answers = [NOT_OBSERVABLE if mark.score is None else float(mark.score) for mark in marks]
-        await asyncio.to_thread(self._keep, visit, marks, answers, calls)
         if marks:
             outcome.answers[visit] = dict(zip(self._criteria, answers, strict=True))
 
-    def _keep(self, of: PersonDay, marks: Sequence[Mark], answers: list[float], calls: Sequence[Call]) -> None:
+    def _still_there(self, of: PersonDay) -> bool:
+        """Their words were read some time ago, and must not go to the model once they are erased."""
+        with self._study.db.read() as session:
+            return session.exec(select(Visit.id).where(Visit.participant_id == of[0])).first() is not None
+
+    def _keep(self, of: PersonDay, marks: Sequence[Mark], answers: list[float], calls: Sequence[Call]) -> bool:
+        """False if the person has been erased."""
         now = self._clock()
         with self._study.db.write() as session:
             query = select(Visit).where(Visit.participant_id == of[0], Visit.day == of[1])
-            visit = session.exec(query.with_for_update()).one()
+            if (visit := session.exec(query.with_for_update()).first()) is None:
+                session.add_all(ModelCall(at=now, **asdict(call)) for call in calls)
+                return False
             keep_calls(session, calls, visit, now)
             if before := session.exec(select(Judgment).where(Judgment.visit_id == visit.id, *self._same)).first():
                 if before.answers:  # another run got there first
-                    return
+                    return True
                 session.delete(before)
                 session.flush()
             session.add(
@@ -174,3 +186,4 @@ class Judging:
                     used_at=now,
                 )
             )
+        return True

@@ -1,14 +1,19 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import JSON, Enum, LargeBinary, String
 from sqlmodel import SQLModel
 
+from apps.cli import app
 from core.errors import CounselLabError, InputError
 from study_protocol.store import Database
+from study_protocol.store.columns import Encrypted
 from study_protocol.store.tables import Access, Account, Link
+from tests.support.marked import files_in
 from tests.support.people import NOON
 
 
@@ -21,11 +26,6 @@ def folder(tmp_path):
         session.add(Link(digest="d", token="我的秘密 secret", account_id="R-1"))
     database.close()
     return tmp_path
-
-
-def contents(folder):
-    with closing(sqlite3.connect(folder / "study.db")) as connection:
-        return list(connection.iterdump())
 
 
 def test_the_migrations_make_exactly_the_tables(folder):
@@ -43,13 +43,74 @@ def test_two_studies_open_at_once_each_use_their_own_key(folder, tmp_path_factor
 
 
 @pytest.mark.parametrize(("key", "message"), [(None, "is missing"), ("ab" * 32, "is not the key"), ("oops", "damaged")])
-def test_a_missing_or_wrong_key_changes_nothing(folder, key, message):
-    before, file = contents(folder), folder / "secret.key"
-    file.write_text(key) if key else file.unlink()
-    with pytest.raises(InputError, match=message):
-        Database(folder)
-    assert contents(folder) == before
-    assert file.exists() == bool(key)
+def test_a_missing_or_wrong_key_stops_each_command_and_changes_nothing(study, tmp_path, key, message):
+    study.db.close()
+    folder, out = study.design.folder, tmp_path / "out.html"
+    (said := tmp_path / "said.csv").write_text("participant,arm,day,role,text\na,baseline,1,client,Hi\n")
+    (folder / "secret.key").write_text(key) if key else (folder / "secret.key").unlink()
+    before = files_in(tmp_path)
+    for name, *rest in [
+        *(["check"], ["serve"], ["invite"], ["judge"], ["talk", "--arm", "baseline"], ["import", said]),
+        *(["simulate", "--participants", 1], ["erase", "P-1", "--yes"]),
+        *([name, "--out", out] for name in ("export", "report", "backup")),
+    ]:
+        with pytest.raises(InputError, match=message):
+            app([name, *map(str, (folder, *rest))], standalone_mode=False)
+        assert files_in(tmp_path) == before, name
+
+
+def test_a_wrong_key_does_not_even_recover_from_a_crash(tmp_path_factory):
+    running, crashed = tmp_path_factory.mktemp("running"), tmp_path_factory.mktemp("crashed")
+    with closing(Database(running)):
+        shutil.copytree(running, crashed, dirs_exist_ok=True)
+    (crashed / "secret.key").write_text("ab" * 32)
+    before = files_in(crashed)
+    with pytest.raises(InputError, match="not the key"):
+        Database(crashed)
+    assert files_in(crashed) | {"study.db-shm": b""} == before | {"study.db-shm": b""}
+
+
+def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
+    harmless = {
+        "account": "id",
+        "alert": "title body",
+        "assignment": "arm method levels left_in_block",
+        "audit_entry": "actor subject detail",
+        "consent": "version text",
+        "form": "instrument",
+        "ineligible": "nonce",
+        "instrument_version": "version definition",
+        "interview_note": "occasion",
+        "judgment": "instrument model items answers cited",
+        "link": "digest",
+        "model_call": "task model prompt_hash outcome",
+        "open_link": "id",
+        "participant": "time_zone role completion_code",
+        "protocol_version": "digest files",
+        "rater": "agreement",
+        "rating": "instrument",
+        "recruit": "identity nonce",
+        "reminder": "stop_digest",
+        "reminder_plan": "at",
+        "review_round": "name rubrics control plan",
+        "review_unit": "id arm label raters",
+        "study_key": "fingerprint",
+        "transcript": "id",
+    }
+    assert {
+        (table.name, column.name)
+        for table in SQLModel.metadata.sorted_tables
+        for column in table.c
+        if isinstance(getattr(column.type, "impl", column.type), String | JSON | LargeBinary)
+        and not (isinstance(column.type, Encrypted | Enum) or column.foreign_keys)
+    } == {(table, name) for table, names in harmless.items() for name in names.split()}
+
+
+def test_no_table_gives_an_erased_rows_number_to_another(folder):
+    with closing(sqlite3.connect(folder / "study.db")) as connection:
+        made = dict(connection.execute("SELECT name, sql FROM sqlite_master"))
+    numbered = [table.name for table in SQLModel.metadata.sorted_tables if table.autoincrement_column is not None]
+    assert "visit" in numbered and not [name for name in numbered if "AUTOINCREMENT" not in made[name]]
 
 
 def test_a_database_from_a_newer_version_is_refused(folder):
