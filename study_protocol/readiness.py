@@ -13,6 +13,7 @@ from study_protocol.amendments import harms_to
 from study_protocol.analysis.power import people_needed, power_statement
 from study_protocol.instruments import Wording
 from study_protocol.participation.links import invitations
+from study_protocol.protocol.languages import language_cautions
 from study_protocol.safety.delivery import deliver, service
 from study_protocol.store.tables import Access, Kind
 from study_protocol.study import Study
@@ -50,6 +51,8 @@ def review_study(study: Study) -> list[Finding]:
         note(Level.WARNING, "amendment", f"This is allowed only because they are pilot or simulated people. {harm}")
     enough = people_needed(protocol.analysis.smallest_effect, paired=len(protocol.arms) == 1) * len(protocol.arms)
     note(Level.OK if (protocol.sample_size or 0) >= enough else Level.WARNING, "power", power_statement(protocol))
+    for blocks, caution in language_cautions(design):
+        note(Level.BEFORE_LIVE if blocks else Level.WARNING, "language", caution)
     if not protocol.contact:
         note(Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study.")
     if not protocol.safety.crisis_lines_confirmed:

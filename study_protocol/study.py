@@ -36,7 +36,7 @@ class Study:
 
     @cached_property
     def screen(self) -> Screen:
-        return Screen(self.protocol.language, sensitivity=self.protocol.safety.sensitivity)
+        return Screen(sensitivity=self.protocol.safety.sensitivity)
 
     @property
     def base_url(self) -> str:

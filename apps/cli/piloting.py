@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from apps.cli.amending import bring_into_force
 from apps.cli.options import Folder, Json
 from apps.cli.output import print_rows, tell
 
@@ -19,6 +20,7 @@ def talk(
     from study_protocol.study import open_study, wall_clock
 
     with open_study(folder) as study, sending_alerts(study, wall_clock):
+        bring_into_force(study)
         asyncio.run(converse(study, arm, as_json))
 
 
@@ -57,5 +59,6 @@ def simulate(
                 )
 
     with open_study(folder) as study:
+        bring_into_force(study)
         print_rows(arm_counts(study, asyncio.run(run(study))), as_json)
     tell("Their answers are random and say nothing about the counselors. Export them with --include-test.")

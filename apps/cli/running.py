@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.amending import bring_into_force
 from apps.cli.inviting import link_row
 from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
 from apps.cli.output import print_rows, tell
@@ -76,6 +77,7 @@ def _listen(host: str, port: int | None, *, or_any: bool) -> socket.socket:
 
 
 def _serve(study: "Study", listener: socket.socket, people: "list[Invitation]", as_json: bool) -> None:
+    bring_into_force(study)
     tell("Starting…")
     from apps import server
 

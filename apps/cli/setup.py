@@ -38,6 +38,7 @@ def check(
 
     from apps.participant.pages import Pages
     from core.llm import Models
+    from study_protocol.amendments import pending
     from study_protocol.protocol.schema import Status
     from study_protocol.readiness import Finding, Level, review_study, try_alert, try_model, try_screen
     from study_protocol.study import open_study
@@ -45,6 +46,8 @@ def check(
     with open_study(folder) as study:
         Pages(study.design)
         protocol, screen, review = study.protocol, try_screen(study), review_study(study)
+        if change := pending(study):
+            tell(f"The study's files differ from the version in force. Serving them makes a new version:\n{change}")
 
     async def try_models() -> list[Finding]:
         async with Models(folder) as models:
@@ -57,6 +60,8 @@ def check(
     findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *review]
     print_rows([asdict(finding) for finding in findings], as_json)
     levels = {finding.level for finding in findings}
+    if Level.REFUSED in levels:
+        raise typer.Exit(2)
     if Level.FAILED in levels:
         raise typer.Exit(1)
     if Level.BEFORE_LIVE in levels and protocol.status is Status.LIVE:

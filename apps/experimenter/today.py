@@ -72,7 +72,7 @@ def _figures(seat: Seat, standing: Standing, cost: float) -> None:
     protocol, people, waits = seat.study.protocol, standing.people, standing.waits
     statuses, target, limit = people["status"].value_counts(), protocol.sample_size, protocol.spending_limit
     randomized = int(people["randomized"].sum())
-    figures = [
+    figures: list[tuple[str, int | str, str]] = [
         ("Randomized", randomized, f"of {target:,} planned" if target else "no target set"),
         ("Completed", statuses.get("completed", 0), f"{statuses.get('active', 0)} under way"),
         ("Safety events", len(open_episodes(seat.study)), "open just now"),
