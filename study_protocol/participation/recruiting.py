@@ -10,8 +10,8 @@ from pathlib import Path
 
 from sqlmodel import Session, col, func, select
 
-from core.tables import column_key
 from study_protocol.participation import links
+from study_protocol.participation.identifiers import terms_of
 from study_protocol.participation.places import is_full, is_paused
 from study_protocol.participation.rewards import ID_PARAMETERS
 from study_protocol.participation.roster_file import read_roster
@@ -24,7 +24,6 @@ SHORTEST_NONCE = 16
 _REPEATABLE_FOR = timedelta(minutes=10)
 # Neither takes a placeholder that the platform left unfilled, or a word such as "null".
 _IDS = {Route.PROLIFIC: re.compile(r"(?=.*[0-9])[0-9a-z]{3,64}"), Route.SONA: re.compile(r"[0-9]{1,16}")}
-_NAME_COLUMN = re.compile(r".*name.*|first|last|participant|person|student|姓名|名字|姓|名")
 _ANSWERS = {"yes": True, "no": False}
 
 
@@ -107,11 +106,7 @@ def email_of(session: Session, who: str) -> str | None:
 
 def details_of(session: Session, who: str) -> str:
     """The names, address and platform id to hide in this person's transcripts, one a line."""
-    if (recruit := session.get(Recruit, who)) is None:
-        return ""
-    is_id = recruit.route is not Route.ROSTER
-    names = [cell for name, cell in recruit.details.items() if is_id or _NAME_COLUMN.fullmatch(column_key(name))]
-    return "\n".join(filter(None, [*names, recruit.email]))
+    return "\n".join(term.text for term in terms_of(session, who))
 
 
 def open_link(study: Study, now: datetime) -> str | None:

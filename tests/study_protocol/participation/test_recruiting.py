@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import InputError
 from study_protocol.participation import actions, links, recruiting, rights
+from study_protocol.participation.identifiers import terms_of
 from study_protocol.participation.recruiting import Door, Enrolled, Refusal
 from study_protocol.participation.steps import (
     ClosedStep,
@@ -16,6 +17,7 @@ from study_protocol.participation.steps import (
     end_participation,
     next_step,
 )
+from study_protocol.review.redaction import anonymize
 from study_protocol.store.audit_tables import AuditEntry
 from study_protocol.store.recruitment_tables import Recruit
 from study_protocol.store.tables import Access, Answer, Assignment, Kind, ModelCall, Outcome, Participant
@@ -195,7 +197,6 @@ def test_a_roster_loaded_again_makes_no_second_person_and_revives_no_link(study)
     assert fill_in(study, ann.id, zone="UTC").participant.time_zone == "Asia/Seoul"
     with study.db.read() as session:
         assert recruiting.email_of(session, ann.id) == "ANN@example.org"
-        assert recruiting.details_of(session, ann.id) == "Ann Q\nANN@example.org"
     assert not any(word in on_disk(study) for word in (b"Quillfeather", b"ann@example"))
 
 
@@ -241,3 +242,11 @@ def test_an_old_roster_neither_invites_nor_stores_again_someone_who_withdrew(stu
     rights.withdraw(study, ann.id, NOON, erase=False, by=ann.id)
     assert [(each.id, each.token) for each in load(study, text)] == [(ann.id, None)]
     assert recruiting.roster(study) == {}
+
+
+def test_a_rosters_names_and_a_platforms_id_are_hidden_even_where_they_look_like_nothing(make_study):
+    (hope,) = load(study := make_study(recruitment=PROLIFIC), "name,group\nhope young,Blue\n")
+    people, text = (hope.id, join(study, PID).id), f"They say Hope. I hope Blue wins, it is {PID['PROLIFIC_PID']}"
+    with study.db.read() as session:
+        (pieces,) = anonymize([text], hide=[term for who in people for term in terms_of(session, who)])
+    assert [piece.text for piece in pieces if piece.placeholder] == ["Hope", PID["PROLIFIC_PID"]]
