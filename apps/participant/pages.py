@@ -38,7 +38,6 @@ class Pages:
         self._templates.filters["number"] = lambda value: f"{value:.12g}"
         self._templates.globals |= {
             "t": self.say,
-            "css": Markup(CSS),
             "protocol": design.protocol,
             "debrief": design.debrief,
             "watching": design.watching,

@@ -202,3 +202,14 @@ def test_a_sign_in_is_logged_and_revoking_the_link_ends_what_is_open(chatting, b
     chatting.send("Still there?")
     chatting.sees("Please open your personal link")
     assert "Still there?" not in [message.text for message in rows(study, Message)]
+
+
+def test_a_lost_connection_is_told_and_a_tab_left_open_learns_of_an_erasure(chatting, running):
+    chatting.context.set_offline(True)
+    chatting.send("Into the void")
+    chatting.sees("The connection was lost")
+    expect(chatting.box).to_have_value("Into the void")
+    signed_in(chatting.link).post("/study/withdraw", data={"data": "erase"})
+    chatting.context.set_offline(False)
+    chatting.sees("Your data has been erased")
+    assert "Into the void" not in [message.text for message in rows(running[0], Message)]

@@ -48,13 +48,17 @@ class Visitor:
 
     def barriers(self):
         """The serious and critical findings of axe-core on the page as it stands, in light and in dark."""
-        found = []
+        found, backgrounds = [], set()
+        if not self.page.evaluate("Boolean(window.axe)"):
+            self.page.evaluate(Axe().axe_script)
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
             self.page.evaluate("document.getAnimations().forEach((each) => each.cancel())")
-            for rule in Axe().run(self.page).response["violations"]:
+            backgrounds.add(self.page.evaluate("getComputedStyle(document.body).backgroundColor"))
+            for rule in self.page.evaluate("axe.run({resultTypes: ['violations']}).then((all) => all.violations)"):
                 if rule["impact"] in ("serious", "critical"):
                     found += [(scheme, rule["id"], node["html"][:200]) for node in rule["nodes"]]
+        assert len(backgrounds) == 2, "The page has no dark scheme."
         return found
 
     def tab_to(self, target):

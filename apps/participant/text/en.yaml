@@ -28,7 +28,7 @@ form_too_long: Please make this answer shorter.
 form_problems: Some answers are missing or need another look. They are marked above.
 form_saved: Your answers are saved as you go.
 optional: optional
-line_hint: Tap the line to place your mark.
+line_hint: Tap the line to place your mark, or use the arrow keys.
 not_answered: not answered
 continue: Continue
 role_title: What kind of counselor would suit you?
@@ -167,7 +167,7 @@ erase_text: >-
   Your conversations, the counselor’s notes, your answers and your contact details are deleted, and cannot be brought
   back. If you want a copy or a completion code, save it first.
 erase_stays: >-
-  What stays: that one person took part, and a record without your words of any safety alert, which the team may still
+  What stays: that someone with your participant number took part, and a record without your words of any safety alert, which the team may still
   follow up. Backups hold your data until they are replaced, and files that the team has already exported are not changed.
 erase_yes: Erase my data for good
 withdraw_no: No, change nothing

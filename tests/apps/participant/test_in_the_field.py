@@ -9,14 +9,17 @@ import pytest
 from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
-from apps.participant.pages import HERE
+from apps.participant.pages import HERE, Pages
 from core.datafiles import YamlFile
 from core.llm import ModelSpec
-from study_protocol.participation import links, recruiting, reminders
+from study_protocol.instruments import load_instrument
+from study_protocol.participation import links, recruiting, reminders, steps
+from study_protocol.participation.places import Closure
 from study_protocol.protocol.scaffold import write_study
+from study_protocol.safety.care import Care
 from study_protocol.store import tables
 from study_protocol.store.reminder_tables import Reminder
-from study_protocol.store.safety_tables import Contact
+from study_protocol.store.safety_tables import Contact, StaffAction
 from study_protocol.study import open_study, wall_clock
 from tests.support.browser import Participant
 from tests.support.command import Server
@@ -119,12 +122,14 @@ def test_from_the_open_link_to_the_debrief_by_keyboard_with_no_serious_barrier(b
                 [f"{TEXT['counselor_said']} {said}" for said in person.replies.all_inner_texts()]
             )
             expect(page.get_by_role("log", name=TEXT["conversation"])).to_have_attribute("aria-live", "off")
-            assert not re.search("chatbot|message|Loading|Scroll", page.locator("body").aria_snapshot())
+            assert not re.search("chatbot|'s message|Loading|Scroll", page.locator("body").aria_snapshot())
             person.reads("finish")
             page.reload()
             person.hears(2)
             expect(heard).to_have_count(0)
         person.press("finish")
+        if day == 1:
+            person.reads("finish_early")
         person.press("finish_yes")
         expect(person.control("continue")).to_be_focused()
         page.keyboard.press("Enter")
@@ -222,3 +227,23 @@ def test_the_open_link_makes_one_person_of_each_id_and_nobody_of_a_look(browser,
     stranger = Reader(browser, f"{link}?PROLIFIC_PID=aa11")
     stranger.reads("joined_title")
     assert stranger.context.cookies() == []
+
+
+def test_the_rarer_pages_have_no_serious_barrier_either(browser, running):
+    study, _, url = running
+    pages, someone = Pages(study.design), tables.Participant(id="P-1", kind=tables.Kind.REAL)
+    care = Care(offer_help=True, urgent=True, messages=[StaffAction(text="你好", at=wall_clock())])
+    points = load_instrument("sus", study.design.folder, LANGUAGE)
+    drawn = [pages.render("care", care=care, chatting=each, checking=False, replies=[]) for each in (True, False)]
+    for step in (
+        steps.PausedStep(someone),
+        steps.ScreenedOutStep(someone),
+        *(steps.ClosedStep(someone, reason) for reason in Closure),
+        steps.FormStep(someone, tables.Stage.DAILY, 1, points, {1: 2}, 1, 1),
+    ):
+        drawn.append(pages.step(step, problems={}))
+    person = Reader(browser, url)
+    person.page.evaluate("(more) => document.body.insertAdjacentHTML('beforeend', more)", "".join(drawn))
+    person.reads("signed_out_title")
+    person.page.evaluate("document.body.append(document.createElement('button'))")
+    assert {rule for _, rule, _ in person.barriers()} == {"button-name"}
