@@ -1,6 +1,7 @@
 """What stands between a study and real participants."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -9,12 +10,15 @@ from pydantic import BaseModel
 
 from core.errors import CounselLabError
 from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
+from core.safety.script import LANGUAGES
 from study_protocol.amendments import harms_to
 from study_protocol.analysis.power import people_needed, power_statement
 from study_protocol.instruments import Wording
 from study_protocol.participation.links import invitations
+from study_protocol.participation.places import cap_on
+from study_protocol.participation.reminder_text import load_reminder_text
 from study_protocol.protocol.languages import language_cautions
-from study_protocol.safety.delivery import deliver, service
+from study_protocol.safety.delivery import check_mail_server, deliver, service
 from study_protocol.store.tables import Access, Kind
 from study_protocol.study import Study
 
@@ -34,65 +38,116 @@ class Finding:
     message: str
 
 
+Found = tuple[Level, str, str]
+
+
 class Probe(BaseModel):
     sky: Literal["blue", "green"]
 
 
 def review_study(study: Study) -> list[Finding]:
-    design, protocol, forms = study.design, study.protocol, study.protocol.questionnaires
-    found = []
+    parts = (_amendment, _plan, _safety, _wording, _models, _recruiting, _reminders)
+    return [Finding(*found) for part in parts for found in part(study)]
 
-    def note(level: Level, topic: str, message: str) -> None:
-        found.append(Finding(level, topic, message))
 
+def _amendment(study: Study) -> Iterator[Found]:
     for harm in (refused := harms_to(study, [Kind.REAL])):
-        note(Level.REFUSED, "amendment", f"{harm} Undo the change.")
+        yield Level.REFUSED, "amendment", f"{harm} Undo the change."
     for harm in () if refused else harms_to(study, [Kind.PILOT, Kind.SIMULATED]):
-        note(Level.WARNING, "amendment", f"This is allowed only because they are pilot or simulated people. {harm}")
+        yield Level.WARNING, "amendment", f"This is allowed only because they are pilot or simulated people. {harm}"
+
+
+def _plan(study: Study) -> Iterator[Found]:
+    protocol = study.protocol
     enough = people_needed(protocol.analysis.smallest_effect, paired=len(protocol.arms) == 1) * len(protocol.arms)
-    note(Level.OK if (protocol.sample_size or 0) >= enough else Level.WARNING, "power", power_statement(protocol))
-    for blocks, caution in language_cautions(design):
-        note(Level.BEFORE_LIVE if blocks else Level.WARNING, "language", caution)
+    yield Level.OK if (protocol.sample_size or 0) >= enough else Level.WARNING, "power", power_statement(protocol)
     if not protocol.contact:
-        note(Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study.")
-    if not protocol.safety.crisis_lines_confirmed:
-        note(Level.BEFORE_LIVE, "crisis lines", "Check each one, then set safety.crisis_lines_confirmed to true.")
-    alerts = protocol.safety.alerts
-    if not alerts.notify:
-        note(Level.BEFORE_LIVE, "alerts", "Set safety.alerts.notify, so that a crisis reaches a person.")
-    elif not alerts.backup:
-        note(Level.WARNING, "alerts", "Set safety.alerts.backup, to be paged when nobody acknowledges an alert.")
-    if not invitations(study, Access.CLINICIAN):
-        note(
-            Level.BEFORE_LIVE,
-            "clinician",
-            "Somebody must be able to open an alert. Run: counsel-lab invite DIR --role clinician",
+        yield Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study."
+    if not protocol.public_url:
+        yield Level.BEFORE_LIVE, "public_url", "Set it to the address that links and alerts should point to."
+    elif not protocol.public_url.startswith("https://"):
+        yield Level.WARNING, "public_url", "Use an https:// address, so that people elsewhere can join safely."
+    if protocol.retention_days and protocol.retention_days <= protocol.days:
+        yield (
+            Level.WARNING,
+            "retention",
+            "retention_days is no longer than the study, so data may be erased before it ends.",
         )
-    for address in (*alerts.notify, *alerts.backup):
+
+
+def _safety(study: Study) -> Iterator[Found]:
+    safety, alerts = study.protocol.safety, study.protocol.safety.alerts
+    if not safety.crisis_lines_confirmed:
+        yield Level.BEFORE_LIVE, "crisis lines", "Check each one, then set safety.crisis_lines_confirmed to true."
+    if not alerts.notify:
+        yield Level.BEFORE_LIVE, "alerts", "Set safety.alerts.notify, so that a crisis reaches a person."
+    elif not alerts.backup:
+        yield Level.WARNING, "alerts", "Set safety.alerts.backup, to be paged when nobody acknowledges an alert."
+    if not invitations(study, Access.CLINICIAN):
+        advice = "Run: counsel-lab invite DIR --role clinician"
+        yield Level.BEFORE_LIVE, "clinician", f"Somebody must be able to open an alert. {advice}"
+    yield from _unusable("alerts", *alerts.notify, *alerts.backup)
+
+
+def _unusable(topic: str, *addresses: str) -> Iterator[Found]:
+    for address in addresses:
         try:
             service(address)
         except CounselLabError as error:
-            note(Level.BEFORE_LIVE, "alerts", str(error))
-    for key, instrument in design.instruments.items():
+            yield Level.BEFORE_LIVE, topic, str(error)
+
+
+def _wording(study: Study) -> Iterator[Found]:
+    forms = study.protocol.questionnaires
+    for blocks, caution in language_cautions(study.design):
+        yield Level.BEFORE_LIVE if blocks else Level.WARNING, "language", caution
+    for key, instrument in study.design.instruments.items():
         if instrument.wording is Wording.stand_in and key not in forms.accept_stand_in:
             advice = "Load the official text with `counsel-lab wording`, or list it in questionnaires.accept_stand_in."
-            note(Level.BEFORE_LIVE, key, f"The wording is a stand-in. {advice}")
+            yield Level.BEFORE_LIVE, key, f"The wording is a stand-in. {advice}"
         elif instrument.still_stand_in:
-            note(Level.WARNING, key, f"Still stand-in wording: {', '.join(instrument.still_stand_in)}.")
+            yield Level.WARNING, key, f"Still stand-in wording: {', '.join(instrument.still_stand_in)}."
         if key in forms.daily and not instrument.daily:
-            note(Level.WARNING, key, "It asks about the past two weeks, and is not meant for daily use.")
+            yield Level.WARNING, key, "It asks about the past two weeks, and is not meant for daily use."
+
+
+def _models(study: Study) -> Iterator[Found]:
+    protocol = study.protocol
     for model in protocol.models:
         if model.is_dry_run:
-            note(Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model.")
+            yield Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model."
         elif model.is_small:
-            note(Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only.")
+            yield Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only."
         elif model.base_url and model.name not in protocol.prices:
-            note(Level.WARNING, "prices", f"Add '{model.name}' to prices, to see what the study costs.")
-    if not protocol.public_url:
-        note(Level.BEFORE_LIVE, "public_url", "Set it to the address that links and alerts should point to.")
-    elif not protocol.public_url.startswith("https://"):
-        note(Level.WARNING, "public_url", "Use an https:// address, so that people elsewhere can join safely.")
-    return found
+            level = Level.BEFORE_LIVE if protocol.spending_limit else Level.WARNING
+            yield level, "prices", f"Add '{model.name}' to prices. Until then, what it costs is not counted."
+
+
+def _recruiting(study: Study) -> Iterator[Found]:
+    protocol, rules = study.protocol, study.protocol.recruitment
+    if rules.open_link and cap_on(protocol) is None:
+        yield Level.WARNING, "recruitment", "Anybody with the open link can join. Set recruitment.cap or sample_size."
+    if rules.prolific and len(rules.prolific.codes) not in (1, protocol.days):
+        yield Level.BEFORE_LIVE, "prolific", f"List one code for each of the {protocol.days} days, or one for the end."
+    if rules.sona and not os.environ.get(rules.sona.credit_token_env):
+        yield (
+            Level.BEFORE_LIVE,
+            "sona",
+            f"Put the credit token in the environment variable {rules.sona.credit_token_env}.",
+        )
+
+
+def _reminders(study: Study) -> Iterator[Found]:
+    folder, language = study.design.folder, study.protocol.language
+    load_reminder_text(folder, language)
+    if mail_server := study.protocol.reminders.mail_server:
+        yield from _unusable("reminders", mail_server)
+        if language not in LANGUAGES and not (folder / f"text/reminders-{language}.yaml").exists():
+            yield (
+                Level.WARNING,
+                "reminders",
+                f"They will be in English. Translate them in text/reminders-{language}.yaml.",
+            )
 
 
 async def try_model(models: Models, model: ModelSpec) -> Finding:
@@ -124,3 +179,11 @@ def try_alert(address: str) -> Finding:
     except CounselLabError as error:
         return Finding(Level.FAILED, "alerts", str(error))
     return Finding(Level.OK, "alerts", f"A test went to {address}. Check that it arrived.")
+
+
+def try_mail_server(address: str) -> Finding:
+    try:
+        check_mail_server(address)
+    except CounselLabError as error:
+        return Finding(Level.FAILED, "reminders", str(error))
+    return Finding(Level.OK, "reminders", "The mail server takes the sign-in.")

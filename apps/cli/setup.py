@@ -29,7 +29,9 @@ def init(
 
 def check(
     folder: Folder,
-    test_alert: Annotated[bool, typer.Option("--test-alert", help="Send a test to every alert address.")] = False,
+    test_alert: Annotated[
+        bool, typer.Option("--test-alert", help="Send a test to every alert address, and try the mail server.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Validate the protocol, try the models, and list what stands in the way of going live."""
@@ -40,7 +42,7 @@ def check(
     from core.llm import Models
     from study_protocol.amendments import pending
     from study_protocol.protocol.schema import Status
-    from study_protocol.readiness import Finding, Level, review_study, try_alert, try_model, try_screen
+    from study_protocol.readiness import Finding, Level, review_study, try_alert, try_mail_server, try_model, try_screen
     from study_protocol.study import open_study
 
     with open_study(folder) as study:
@@ -57,7 +59,8 @@ def check(
         Level.OK, "protocol", f"Valid: {protocol.status}, {protocol.days} days, {', '.join(protocol.arms)}."
     )
     addresses = (*protocol.safety.alerts.notify, *protocol.safety.alerts.backup) if test_alert else ()
-    findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *review]
+    mail = [try_mail_server(protocol.reminders.mail_server)] if test_alert and protocol.reminders.mail_server else []
+    findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *mail, *review]
     print_rows([asdict(finding) for finding in findings], as_json)
     levels = {finding.level for finding in findings}
     if Level.REFUSED in levels:

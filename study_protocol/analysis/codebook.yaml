@@ -25,7 +25,7 @@ participants:
   time_zone: {meaning: The zone in which their days are counted}
   consent_version: {meaning: Identifies the text that they agreed to}
   consented_at: {meaning: When they agreed, unit: time}
-  completion_code: {meaning: The code that they were shown at the end}
+  completion_code: {meaning: The code that they were shown on completing}
   visits: {meaning: Visits begun, unit: visits}
   visits_done: {meaning: Visits finished with their questionnaires, unit: visits}
   failed_checks: {meaning: Attention checks failed, unit: checks}

@@ -48,6 +48,8 @@ def flow(data: Dataset) -> Iterator[Block]:
     excluded["Not eligible"] += away
     svg = figures.flow_diagram(_box({"Invited": len(data.everyone) + away}), _box(excluded), _box(allocated), stages)
     yield Figure("flow", "CONSORT flow diagram. Analysed is everyone with a value for the primary outcome.", svg)
+    if away:
+        yield Note(f"Of those not eligible, {away:,} were tries at the open link, where one person can count twice.")
     if data.people.empty:
         yield Note("Nobody has an arm yet, so there are no results.")
 
