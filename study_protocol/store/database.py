@@ -82,7 +82,11 @@ class Database:
         """Copy a SQLite file afresh. Deleting zeroes a row, but not the copies left behind when pages were split."""
         if self._file:
             with self._turn, closing(sqlite3.connect(self._file, timeout=_PATIENCE_SECONDS)) as connection:
-                connection.execute("VACUUM")
+                try:
+                    connection.execute("VACUUM")
+                except sqlite3.Error as error:
+                    problem = f"The rows are erased, but {self._file} could not be rewritten: {error}."
+                    raise CounselLabError(f"{problem} Mend that, and run `counsel-lab erase` again.") from None
 
     def empty_log(self, seconds: float = 0) -> bool:
         """Whether SQLite's write-ahead log, and so every old page, is gone. A long read, such as an export, keeps it."""
