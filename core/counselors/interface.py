@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from core.counselors.personas import Persona
 from core.datafiles import Settings
 from core.llm import Chat, Gateway
+from core.safety.screen import Finding
 
 
 class Role(StrEnum):
@@ -54,6 +55,34 @@ class Setting:
     folder: Path = Path()
 
 
+@dataclass(frozen=True)
+class Switches:
+    """Things that a participant can switch off on the chat page. `labels` are by key, and all start switched on.
+
+    Every arm is shown them, so that the pages do not tell the arms apart. Word them to be true for any counselor.
+    """
+
+    title: str
+    explanation: str
+    labels: Mapping[str, str]
+
+
+class Score(BaseModel):
+    """Something that the counselor measured in a visit, from 0 for no problem up to `highest`."""
+
+    name: str
+    label: str
+    value: float
+    highest: float
+
+
+class Note(BaseModel):
+    """A visit's draft case note for the clinician, as lines under headings. Its `scores` also go into the export."""
+
+    sections: dict[str, list[str]] = {}
+    scores: list[Score] = []
+
+
 OptionsT = TypeVar("OptionsT", bound=Options)
 MemoryT = TypeVar("MemoryT", bound=Memory)
 
@@ -62,7 +91,9 @@ MemoryT = TypeVar("MemoryT", bound=Memory)
 class Turn(Generic[MemoryT]):
     """`messages` are today's only, and `role` is the persona that the client chose, if the protocol offers a choice.
 
-    What goes into `trace` must be JSON, and is kept for researchers.
+    What goes into `trace` must be JSON, and is kept for researchers. `switched_off` are keys of `Counselor.switches`.
+    `reply` may set `alarm` before its first sentence, to tell the safety layer of a risk in the client's last message.
+    `reflect` may set `note`, which replaces the visit's earlier one.
     """
 
     gateway: Gateway
@@ -73,6 +104,9 @@ class Turn(Generic[MemoryT]):
     closed: bool = False
     role: Persona | None = None
     trace: dict[str, Any] = field(default_factory=dict)
+    switched_off: frozenset[str] = frozenset()
+    alarm: Finding | None = None
+    note: Note | None = None
 
     @property
     def history(self) -> list[Chat]:
@@ -94,6 +128,10 @@ class Counselor(ABC, Generic[OptionsT, MemoryT]):
     def files(self) -> list[Path]:
         """The files in the study's folder that shape this counselor, which are kept with each protocol version."""
         return []
+
+    def switches(self) -> Switches | None:
+        """The settings that it offers participants."""
+        return None
 
     @abstractmethod
     def open(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:

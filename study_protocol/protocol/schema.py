@@ -16,6 +16,7 @@ from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
 from study_protocol.protocol.values import Name, Names, TimeOfDay
+from study_protocol.protocol.voice import Voice
 
 
 class Status(StrEnum):
@@ -100,6 +101,7 @@ class Protocol(Settings):
     spending_limit: float | None = Field(None, gt=0)
     recruitment: Recruitment = Recruitment()
     reminders: Reminders = Reminders()
+    voice: Voice | None = None
     retention_days: int | None = Field(None, ge=1, le=36_500)
     keep_backups: int = Field(7, ge=0, le=3650)
     completion_code: str | None = None

@@ -1,0 +1,1 @@
+"""CaiTI: daily-functioning screening, with motivational interviewing and CBT."""
