@@ -166,7 +166,9 @@ class Snapshot:
         calls = pd.concat(parts) if parts else pd.DataFrame(columns=[*found.keys()])
         whose = select(Visit.participant_id, Participant.kind, Assignment.arm, Visit.day).add_columns(col(Visit.id))
         visits = connection.execute(whose.select_from(Visit).join(Participant).join(Assignment).where(self._counted))
-        calls = calls.merge(pd.DataFrame(visits, columns=["participant", "kind", "arm", "day", "visit_id"]))
+        calls = calls.astype({"visit_id": float}).merge(
+            pd.DataFrame(visits, columns=["participant", "kind", "arm", "day", "visit_id"])
+        )
         return calls.assign(at=pd.to_datetime(calls["at"], utc=True, format="ISO8601"))
 
     @cached_property

@@ -11,7 +11,6 @@ from pathlib import Path
 from sqlmodel import Session, col, func, select
 
 from study_protocol.participation import links
-from study_protocol.participation.identifiers import terms_of
 from study_protocol.participation.places import is_full, is_paused
 from study_protocol.participation.rewards import ID_PARAMETERS
 from study_protocol.participation.roster_file import read_roster
@@ -102,11 +101,6 @@ def roster(study: Study) -> dict[str, dict[str, str]]:
 
 def email_of(session: Session, who: str) -> str | None:
     return session.exec(select(Recruit.email).where(Recruit.account_id == who)).first()
-
-
-def details_of(session: Session, who: str) -> str:
-    """The names, address and platform id to hide in this person's transcripts, one a line."""
-    return "\n".join(term.text for term in terms_of(session, who))
 
 
 def open_link(study: Study, now: datetime) -> str | None:

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from study_protocol import audit
 from study_protocol.participation import erasure
 from study_protocol.participation.steps import visit_messages
+from study_protocol.review.transcripts import keep_masked
 from study_protocol.safety.events import open_episode
 from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.recruitment_tables import Recruit, Route
@@ -92,6 +93,7 @@ def withdraw(study: Study, who: str, now: datetime, *, erase: bool, by: str) -> 
 def drop_contact_if_withdrawn(session: Session, who: str) -> None:
     """While a safety episode is open, the clinician may need to reach them."""
     if _withdrew(session, who) and not open_episode(session, who):
+        keep_masked(session, who)
         run = session.connection().execute
         run(delete(Contact).where(col(Contact.participant_id) == who))
         run(update(ReminderPlan).where(col(ReminderPlan.participant_id) == who).values(address=None))

@@ -7,7 +7,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
-from study_protocol.participation.recruiting import details_of
+from study_protocol.participation.identifiers import terms_of
 from study_protocol.review.redaction import Label, Piece, Term, anonymize, terms_in
 from study_protocol.store.review_tables import Masking, Transcript, Unit
 from study_protocol.store.safety_tables import Contact
@@ -36,17 +36,33 @@ class MaskedLine:
 
 def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
     """What to hide and what to leave: from their contact and roster row, the models' names, and the experimenter's changes."""
-    contact, changes = session.get(Contact, who), session.get(Masking, who) or Masking(participant_id=who)
+    changes = session.get(Masking, who) or Masking(participant_id=who)
     models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
-    known = terms_in(contact.details) if contact and contact.details else []
-    known += terms_in(recruited) if (recruited := details_of(session, who)) else []
-    known += [
+    known = _personal_terms(session, who) + [
         Term(name, Label("Organization"))
         for name in (*SYSTEMS, *(each for each in models if any(map(str.isdigit, each))))
     ]
     undone = {text.casefold() for text in changes.keep}
     added = [Term(text, Label(label)) for text, label in changes.hide.items()]
     return [*(term for term in known if term.text.casefold() not in undone), *added], changes.keep
+
+
+def _personal_terms(session: Session, who: str) -> list[Term]:
+    contact = session.get(Contact, who)
+    return [*(terms_in(contact.details) if contact and contact.details else []), *terms_of(session, who)]
+
+
+def keep_masked(session: Session, who: str) -> None:
+    """Before contact and roster details are dropped, keep those that the person also wrote, so that they stay masked."""
+    said = "\n".join(session.exec(select(Message.text).join(Visit).where(Visit.participant_id == who))).casefold()
+    if written := [
+        term for term in _personal_terms(session, who) if any(word in said for word in term.text.casefold().split())
+    ]:
+        changes = session.get(Masking, who) or Masking(participant_id=who)
+        changes.hide = {
+            it.text: str(it.label) for it in written if it.text.casefold() not in changes.keep
+        } | changes.hide
+        session.add(changes)
 
 
 def masked_lines(session: Session, transcript: Transcript) -> list[MaskedLine]:

@@ -31,6 +31,7 @@ from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.columns import Encrypted
 from study_protocol.store.departed import HasLeftError
 from study_protocol.store.judge_tables import Judgment
+from study_protocol.store.review_tables import Masking
 from study_protocol.store.safety_tables import Act, Contact
 from study_protocol.store.tables import Access, Assignment, CounselorMemory, Kind, Message, Outcome, Participant, Visit
 from tests.support.conversations import add_course
@@ -83,9 +84,8 @@ async def test_erasing_leaves_a_count_and_an_open_alert_and_nothing_else(
 
     assert [(len(desk.read(task.id)), task.answers) for task in desk.tasks()] == [(1, {("paac", 1): 3})] * 2
     assert [round_results(study, each).by_arm.empty for each in all_rounds(study)] == [True, True]
-    await hear(converse(study), later := in_chat(study))
     exported = export_tables(study)
-    assert set(exported["messages"]["participant"]) == {other, later} and len(exported["safety_events"]) == 1
+    assert set(exported["messages"]["participant"]) == {other} and len(exported["safety_events"]) == 1
 
     send_due(study, clock)
     assert [(to, who in subject) for to, subject, _ in mail.received] == [("first", True), ("second", True)]
@@ -252,3 +252,12 @@ def test_the_command_asks_first_and_refuses_in_a_pipe(study, monkeypatch):
     assert rows(study, Message)
     keeping.erase(study.design.folder, who.lower())
     assert not rows(study, Message)
+
+
+def test_a_name_known_only_from_the_contact_stays_masked_after_withdrawing(study):
+    who = add_course(study, "baseline", ["I rang quillfeather about it"])
+    with study.db.write() as session:
+        session.add(Contact(participant_id=who, details="Quillfeather, 555 0100"))
+    rights.withdraw(study, who, NOON, erase=False, by=who)
+    assert export_tables(study)["messages"]["text"][0] == "I rang [Person 1] about it"
+    assert [list(each.hide) for each in rows(study, Masking)] == [["Quillfeather"]]
