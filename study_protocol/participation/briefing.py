@@ -12,6 +12,7 @@ from core import counselors
 from core.counselors import Counselor, Turn
 from core.errors import InputError
 from core.llm import Call, Gateway, Models
+from study_protocol.participation.switches import switched_off
 from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
 from study_protocol.study import Study
 
@@ -54,5 +55,6 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
         days=study.protocol.days,
         closed=visit.chat_is_over,
         role=study.design.roles.get(role or ""),
+        switched_off=switched_off(study, visit.participant_id),
     )
     return Briefing(name, counselor, turn, visit, calls)

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from core.counselors import Role
 from core.llm import Models
+from study_protocol.case_notes import keep_note
 from study_protocol.participation.briefing import Briefing, brief, keep_calls
 from study_protocol.participation.days import GRACE, Calendar, taking_part
 from study_protocol.participation.faults import describe, log
@@ -17,7 +18,7 @@ from study_protocol.study import Clock, Study
 
 
 async def catch_up(study: Study, models: Models, participant_id: str, clock: Clock) -> None:
-    """Reflect until nothing is due. A counselor that fails keeps the memory that it had."""
+    """Reflect until nothing is due. A counselor that fails keeps the memory and the note that it had."""
     while due := await asyncio.to_thread(_due, study, participant_id):
         briefing = await asyncio.to_thread(brief, study, models, *due, background=True)
         try:
@@ -70,5 +71,7 @@ def _keep(study: Study, briefing: Briefing, state: dict[str, object] | None, now
         visit.messages_reflected, visit.closing_reflected = len(turn.messages), turn.closed
         if state is not None:
             session.merge(CounselorMemory(participant_id=visit.participant_id, state=state))
+            if turn.note:
+                keep_note(session, visit, turn.note, now)
         if turn.trace:
             session.add(Reflection(visit_id=visit.id, messages=len(turn.messages), trace=briefing.trace))

@@ -13,6 +13,7 @@ from study_protocol.store.tables import Numbered
 class Source(StrEnum):
     SCREEN = "screen"
     MODEL = "model"
+    COUNSELOR = "counselor"
     QUESTIONNAIRE = "questionnaire"
 
 

@@ -292,6 +292,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_reminder_plan")),
     )
     op.create_table(
+        "switched_off",
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("switches", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["participant_id"], ["participant.id"], name=op.f("fk_switched_off_participant_id")),
+        sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_switched_off")),
+    )
+    op.create_table(
         "transcript",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("unit_id", sa.String(), nullable=False),
@@ -363,6 +371,15 @@ def upgrade() -> None:
     with op.batch_alter_table("answer", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_answer_form_id"), ["form_id"], unique=False)
 
+    op.create_table(
+        "case_note",
+        sa.Column("visit_id", sa.Integer(), nullable=False),
+        sa.Column("sections", sa.LargeBinary(), nullable=False),
+        sa.Column("scores", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["visit_id"], ["visit.id"], name=op.f("fk_case_note_visit_id")),
+        sa.PrimaryKeyConstraint("visit_id", name=op.f("pk_case_note")),
+    )
     op.create_table(
         "judgment",
         sa.Column("id", sa.Integer(), nullable=False),
