@@ -17,9 +17,9 @@ _STYLE = """<style>
 .turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
 .turn p { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
 .turn small { opacity: .75 }
-.trace { font-size: .8rem; overflow-wrap: anywhere }
+.trace, .trace * { font-size: .8rem !important; line-height: 1.35 !important; overflow-wrap: anywhere }
 .trace ul { margin: 0; padding-left: 1rem }
-.trace li { margin: 0; padding: 0; font-size: inherit }
+.trace li { margin: 0 !important; padding: 0 !important }
 </style>"""
 
 

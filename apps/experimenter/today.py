@@ -36,14 +36,12 @@ def show(seat: Seat) -> None:
     if len(late):
         st.subheader(f"Late ({len(late)})", anchor=False)
         _people(seat, late[["participant", "late"]], "late")
-    grid, balance = st.columns([3, 2], gap="medium")
-    with grid:
-        st.subheader(f"People by day ({len(standing.people):,} invited)", anchor=False)
-        shown = standing.people.sort_values("status", key=lambda status: status != "active", kind="stable")
-        _people(seat, shown.drop(columns=["late", "randomized", *["kind"] * (not seat.include_test)]), "grid")
-    with balance:
-        st.subheader("Balance", anchor=False)
-        st.dataframe(standing.balance, height=min(400, 38 + 35 * len(standing.balance)))
+    st.subheader(f"People by day ({len(standing.people):,} invited)", anchor=False)
+    shown = standing.people.sort_values("status", key=lambda status: status != "active", kind="stable")
+    shown = shown.drop(columns=["late", "randomized", *["kind"] * (not seat.include_test)])
+    _people(seat, shown.assign(status=shown["status"].str.replace("_", " ")), "grid")
+    st.subheader("Balance", anchor=False)
+    st.dataframe(standing.balance, width="content", height="content")
 
 
 def _troubles(seat: Seat, standing: Standing, cost: float) -> Iterator[tuple[bool, str]]:
