@@ -11,11 +11,11 @@ from pathlib import Path
 PIP_ZIPAPP = "https://bootstrap.pypa.io/pip/pip.pyz"
 
 
-def install(root: Path) -> int:
-    """Bring `root`/.venv in line with the lock file, and return uv's exit status."""
+def install(root: Path, *extras: str) -> int:
+    """Bring `root`/.venv in line with the lock file, with these extras, and return uv's exit status."""
     uv = shutil.which("uv") or _own_uv(root / ".tools")
     # --locked would reject the lock file wherever another index is configured. --inexact keeps the user's extras.
-    command = [uv, "sync", "--frozen", "--inexact", "--compile-bytecode"]
+    command = [uv, "sync", "--frozen", "--inexact", "--compile-bytecode", *(f"--extra={name}" for name in extras)]
     return subprocess.call(command, cwd=root, env={**os.environ, "UV_PROJECT_ENVIRONMENT": str(root / ".venv")})
 
 
@@ -49,4 +49,4 @@ def _succeeds(command: list[str]) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(install(Path(__file__).resolve().parents[1]))
+    sys.exit(install(Path(__file__).resolve().parents[1], *sys.argv[1:]))

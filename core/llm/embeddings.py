@@ -50,14 +50,16 @@ class _MiniLm:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
-            self._tokenizer = Tokenizer.from_file(files[_TOKENIZER]).compile()
+            self._tokenizer = Tokenizer.from_file(str(files[_TOKENIZER]))
+            self._tokenizer.no_padding()
+            self._tokenizer.no_truncation()
             self._session = onnxruntime.InferenceSession(files[_WEIGHTS], options, providers=["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors have no base class of their own.
             folder = files[_TOKENIZER].parents[2]
             raise ModelError(f"The embedding model cannot be loaded. Delete {folder} to download it again.") from error
 
     def __call__(self, text: str) -> NDArray[np.float32]:
-        ids = list(self._tokenizer.encode(text.encode(errors="replace").decode(), padding=None, truncation=None).ids)
+        ids = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
         if len(ids) > _MAX_TOKENS:
             # People put what matters at the start or the end.
             ids = ids[: _MAX_TOKENS // 2] + ids[-_MAX_TOKENS // 2 :]

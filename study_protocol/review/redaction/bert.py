@@ -1,7 +1,4 @@
-"""BERT's token classifier in NumPy.
-
-Transformers cannot be installed beside the version of `tokenizers` that the embeddings use, and would bring PyTorch.
-"""
+"""BERT's token classifier in NumPy, because Transformers would bring PyTorch."""
 
 import json
 from collections.abc import Sequence
@@ -23,14 +20,14 @@ class Tagger:
         self._weights = load_file(folder / "model.safetensors")
         pieces = (folder / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
         self._vocabulary = {piece: index for index, piece in enumerate(pieces)}
-        self._tokenizer = Tokenizer(WordPiece(self._vocabulary)).compile()
+        self._tokenizer = Tokenizer(WordPiece(self._vocabulary))
 
     def __call__(self, words: Sequence[str]) -> list[str]:
         """Each word's tag, such as B-PER, which is that of its first piece. The pieces must fit the model."""
         ids, starts = [self._vocabulary["[CLS]"]], []
         for word in words:
             starts.append(len(ids))
-            ids += self._tokenizer.encode(word, padding=None, truncation=None).ids
+            ids += self._tokenizer.encode(word).ids
         scores = self._scores([*ids, self._vocabulary["[SEP]"]])
         return [self._config["id2label"][str(best)] for best in scores[starts].argmax(axis=1)]
 
