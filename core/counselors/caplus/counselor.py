@@ -8,12 +8,12 @@ from pathlib import Path
 from core.counselors import Counselor, Move, Role, Setting, Turn
 from core.counselors.caplus.appraisal import Appraisal, Feedback, Pathway, appraise, says_no
 from core.counselors.caplus.desk import Desk
-from core.counselors.caplus.editing import Editor
 from core.counselors.caplus.memory import Case
 from core.counselors.caplus.options import CAPlusOptions
-from core.counselors.caplus.overlap import mentions
 from core.counselors.caplus.thinking import take_in, think
 from core.counselors.caplus.voice import Course, Voice
+from core.counselors.editing import Editor
+from core.counselors.overlap import mentions
 from core.counselors.personas import load_persona
 from core.drafts import drafted
 from core.errors import InputError
@@ -83,7 +83,7 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
                 yield sentence
             yield "\n\n"
             turn.trace["homework"] = "".join([sentence async for sentence in homework]).strip()
-        yield voice.desk.render("phrases", phrase="farewell", homework=turn.trace["homework"])
+        yield voice.desk.phrase("farewell", homework=turn.trace["homework"])
 
     async def reflect(self, turn: Turn[Case]) -> None:
         _adopt(turn)
@@ -155,7 +155,7 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         return course
 
     def _voice(self, turn: Turn[Case]) -> Voice:
-        desk = Desk(turn, self.options, self._templates, self.setting.language)
+        desk = Desk(turn, self._templates, self.setting.language, self.options)
         return Voice(desk, (turn.role or self._persona) if self.options.empathy else None, self._knowledge)
 
 

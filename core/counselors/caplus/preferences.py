@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from core.counselors import Message, Role
 from core.counselors.caplus.appraisal import says_no
 from core.counselors.caplus.desk import Desk
-from core.counselors.caplus.overlap import content_words, mentions
+from core.counselors.overlap import content_words, mentions
 from core.llm.answers import AtMost, clip
 
 KEPT = 8

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from core.counselors import Move, Role
+from core.counselors import Move
 from core.counselors.caplus.appraisal import Emotion, Pathway
 from core.counselors.caplus.desk import CONTEXT_MESSAGES, Desk
-from core.counselors.caplus.editing import Editor
 from core.counselors.caplus.memory import Action
-from core.counselors.caplus.overlap import mentions
+from core.counselors.editing import Editor
+from core.counselors.overlap import mentions
 from core.counselors.personas import Persona
 from core.knowledge import Approach, Function, KnowledgeBase, Pair, Stage
 from core.llm import Prompt
@@ -62,9 +62,7 @@ class Voice:
         async for sentence in self.say(Move.OPEN, "open", editor):
             yield sentence
         if not editor.asked:
-            question = self.desk.render(
-                "phrases", phrase="follow_up" if editor.follow_up else "invite", homework=editor.follow_up
-            )
+            question = self.desk.phrase("follow_up" if editor.follow_up else "invite", homework=editor.follow_up)
             yield question if editor.said[-1:].isspace() else f" {question}"
 
     async def homework(self) -> AsyncGenerator[str]:
@@ -79,25 +77,14 @@ class Voice:
 
     def say(self, move: Move, template: str, editor: Editor, **values: object) -> AsyncGenerator[str]:
         desk, turn = self.desk, self.desk.turn
-        system = desk.render("system", persona=self.persona, role=turn.role)
+        system = desk.render("system", persona=self.persona)
         prompt = Prompt(system, turn.history, desk.render(template, **values), max_tokens=250)
         return self._edited(turn.gateway.speak(move, prompt), template, editor)
 
-    async def _edited(self, draft: AsyncGenerator[str], name: str, editor: Editor) -> AsyncGenerator[str]:
-        """If the editor leaves nothing, the entry `name` in phrases.j2 stands in, and the trace says so."""
-        desk, messages = self.desk, self.desk.turn.messages
-        just_said = messages[-1].text if name == "reply" else ""
-        editor.earlier = [message.text for message in messages if message.role is Role.COUNSELOR][-3:]
-        editor.off_limits = [topic for topic in desk.case.preferences.off_limits if not mentions(just_said, topic)]
-        async for sentence in editor.edit(draft):
-            yield sentence
-        for edit in editor.edits:
-            desk.note("edits", edit)
-        for each in editor.withheld:
-            desk.note("withheld", each)
-        if not editor.said:
-            desk.note("fallbacks", name)
-            yield desk.render("phrases", phrase=name)
+    def _edited(self, draft: AsyncGenerator[str], name: str, editor: Editor) -> AsyncGenerator[str]:
+        just_said = self.desk.turn.messages[-1].text if name == "reply" else ""
+        editor.off_limits = [topic for topic in self.desk.case.preferences.off_limits if not mentions(just_said, topic)]
+        return self.desk.edited(draft, editor, name)
 
     def _retrieve(self, knowledge: KnowledgeBase, course: Course) -> Pair | None:
         case = self.desk.case

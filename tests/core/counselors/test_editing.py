@@ -1,6 +1,6 @@
 import pytest
 
-from core.counselors.caplus.editing import Editor
+from core.counselors.editing import Editor
 from core.sentences import split_sentences
 
 pytestmark = pytest.mark.anyio
