@@ -163,6 +163,16 @@ judgments:
   version:
   judged_at: {meaning: When it was judged, unit: time}
 
+counselor_scores:
+  participant:
+  kind:
+  arm:
+  day:
+  measure: {meaning: What the counselor scored. One that was not scored that day has no row}
+  label: {meaning: The measure in words}
+  value: {meaning: "The score, made automatically from the conversation. 0 is no problem", unit: points}
+  highest: {meaning: The highest that the score can be, unit: points}
+
 safety_events:
   event: {meaning: The event's number, unit: number}
   participant:
@@ -172,7 +182,11 @@ safety_events:
   at: {meaning: When it happened, unit: time}
   source:
     meaning: What found it
-    labels: {screen: The local risk screen, model: The model's second check, questionnaire: An answer}
+    labels:
+      screen: The local risk screen
+      model: The model's second check
+      counselor: The counselor's alarm
+      questionnaire: An answer
   risk: {meaning: Its level, labels: *risks}
   category: {meaning: "The kind of risk, where it is known"}
   episode: {meaning: The episode that it belongs to. The remaining columns are the episode's, unit: number}

@@ -167,7 +167,7 @@ class Snapshot:
         whose = select(Visit.participant_id, Participant.kind, Assignment.arm, Visit.day).add_columns(col(Visit.id))
         visits = connection.execute(whose.select_from(Visit).join(Participant).join(Assignment).where(self._counted))
         calls = calls.astype({"visit_id": float}).merge(
-            pd.DataFrame(visits, columns=["participant", "kind", "arm", "day", "visit_id"])
+            pd.DataFrame(visits, columns=["participant", "kind", "arm", "day", "visit_id"]).astype({"visit_id": float})
         )
         return calls.assign(at=pd.to_datetime(calls["at"], utc=True, format="ISO8601"))
 

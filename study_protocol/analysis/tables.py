@@ -8,6 +8,7 @@ from itertools import islice
 from statistics import fmean
 
 import pandas as pd
+from sqlmodel import col, select
 
 from core.counselors import Move
 from study_protocol.analysis.codebook import (
@@ -31,6 +32,7 @@ from study_protocol.blinding import arm_codes
 from study_protocol.instruments import ItemKind
 from study_protocol.records import interview_notes
 from study_protocol.review.rounds import kinds_counted
+from study_protocol.store.counselor_tables import CaseNote
 from study_protocol.store.safety_tables import Act, Purpose
 from study_protocol.store.tables import Kind, Stage, Visit, VisitState
 from study_protocol.study import Study
@@ -52,7 +54,7 @@ def open_tables(
 class Tables:
     """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
 
-    With `codes` for the arms, model calls are left out, since their tasks would tell which arm is which.
+    With `codes` for the arms, model calls and counselors' scores are left out, since they would tell which arm is which.
     """
 
     def __init__(self, data: Snapshot, identified: bool, codes: Mapping[str, str]) -> None:
@@ -214,6 +216,14 @@ class Tables:
 
     def _judgments(self) -> pd.DataFrame:
         return judgment_table(self.data.session, self.data.kinds)
+
+    def _counselor_scores(self) -> Iterator[Row]:
+        noted = select(Visit.participant_id, Visit.day, CaseNote.scores).join(CaseNote)
+        noted = noted.order_by(col(Visit.participant_id), col(Visit.day)).execution_options(yield_per=100)
+        for who, day, scores in () if self.codes else self.data.session.exec(noted):
+            if who in self.data.people:
+                visit = self._who(who) | {"day": day}
+                yield from ({**visit, **score, "measure": score["name"]} for score in scores)
 
     def _safety_events(self) -> Iterator[Row]:
         """What staff did belongs to the episode, and is repeated for each of its events."""

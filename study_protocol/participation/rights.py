@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from study_protocol import audit
 from study_protocol.participation import erasure
 from study_protocol.participation.steps import visit_messages
+from study_protocol.participation.switches import offered, switched_off
 from study_protocol.review.transcripts import keep_masked
 from study_protocol.safety.events import open_episode
 from study_protocol.store.audit_tables import AuditEntry, Deed
@@ -27,7 +28,8 @@ def consent_given(study: Study, who: str) -> Consent | None:
 
 
 def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
-    """What they gave and what they were shown. Their arm stays concealed, so there is no trace, memory or model."""
+    """What they gave and what they were shown. Their arm stays concealed, so there is no trace, memory, note or model."""
+    off = switched_off(study, who)
     with study.db.read() as session:
         person, contact = erasure.find_participant(session, who), session.get(Contact, who)
         recruit, plan = session.get(Recruit, who), session.get(ReminderPlan, who)
@@ -41,6 +43,7 @@ def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
             "downloaded_at": now,
             "time_zone": person.time_zone,
             "chosen_role": person.role,
+            "switched_off": [label for it in offered(study.design) for key, label in it.labels.items() if key in off],
             "consent": [{"agreed": each.agreed, "at": each.at, "text": each.text} for each in consents],
             "safety_contact": contact and {"country": contact.country, "details": contact.details},
             "recruitment": recruit and {"details": recruit.details, "email": recruit.email},

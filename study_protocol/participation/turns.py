@@ -1,7 +1,7 @@
 """One turn, from its first sentence to its row in the database.
 
 store the message ─┬─ risk screen ───────────────┐
-                   └─ counselor.reply ─ sentence ─┴─ guard ─ show ─ store ─ reflect
+                   └─ counselor.reply ─ sentence ─┴─ guard ─ alarm? ─ show ─ store ─ reflect
 """
 
 import asyncio
@@ -9,24 +9,25 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from datetime import datetime
 from typing import Any
 
-from core.counselors import Move, Role
+from core.counselors import Move, Role, Turn
 from core.drafts import drafted
 from core.errors import ModelError
 from core.llm import Models
 from core.safety.crisis import State
-from core.safety.screen import Risk
+from core.safety.screen import Finding, Risk
 from core.sentences import by_sentence
 from study_protocol.participation.briefing import Briefing, brief, keep_calls
 from study_protocol.participation.faults import describe, log
 from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.pacing import Pace
 from study_protocol.participation.steps import ChatStep, count_messages
-from study_protocol.safety.layer import Takeover, check_with_model, guarded, take_over
+from study_protocol.safety.layer import Takeover, check_with_model, guarded, note_alarm, take_over
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Message, Visit, VisitState
 from study_protocol.study import Clock, Study
 
 Spawn = Callable[[Coroutine[Any, Any, Risk]], asyncio.Task[Risk]]
+LOOK_FOR_ALARM_SECONDS = 0.2
 
 
 class TurnTaker:
@@ -89,9 +90,10 @@ class TurnTaker:
         if study.protocol.pacing == "matched":
             await asyncio.to_thread(self._pace.match, study, briefing.arm, live.move)
         said: AsyncIterator[str] = getattr(briefing.counselor, live.move)(briefing.turn)
-        async with drafted(
-            self._pace.paced(guarded(by_sentence(said), briefing, live.move, study.design.script))
-        ) as draft:
+        sentences = guarded(by_sentence(said), briefing, live.move, study.design.script)
+        if live.move is Move.REPLY:
+            sentences = self._heeding_alarm(sentences, briefing.turn)
+        async with drafted(self._pace.paced(sentences)) as draft:
             if check and await draft.wait_for(check, deadline):
                 live.risk = max(live.risk, check.result(), key=lambda risk: risk.rank)
                 if live.risk is Risk.CRISIS and (takeover := await self._ask_safety()):
@@ -99,12 +101,40 @@ class TurnTaker:
                     return
             async for sentence in draft:
                 live.release(sentence)
-        live.trace = briefing.trace
+        if not self._takeover:
+            live.trace = briefing.trace
+
+    async def _heeding_alarm(self, sentences: AsyncIterator[str], turn: Turn[Any]) -> AsyncIterator[str]:
+        """An alarm is looked for until the first sentence, so neither a model that stalls nor pacing holds it up."""
+        async with drafted(sentences) as draft:
+            first, heard = asyncio.ensure_future(anext(draft, None)), None
+            try:
+                while not first.done() or turn.alarm != heard:
+                    await asyncio.wait([first], timeout=LOOK_FOR_ALARM_SECONDS)
+                    if turn.alarm != heard and (heard := turn.alarm) and await self._sound(heard):
+                        return
+            finally:
+                first.cancel()
+                await asyncio.gather(first, return_exceptions=True)
+            if (sentence := first.result()) is not None:
+                yield sentence
+                async for sentence in draft:
+                    yield sentence
+
+    async def _sound(self, alarm: Finding) -> bool:
+        """Store it, and say whether the safety layer has spoken in the counselor's place."""
+        await asyncio.to_thread(note_alarm, self._study, self._step, alarm, self._clock())
+        self._live.risk = max(self._live.risk, alarm.risk, key=lambda risk: risk.rank)
+        if alarm.risk is Risk.CRISIS and (takeover := await self._ask_safety()):
+            self._let_safety_speak(takeover)
+        return self._takeover is not None
 
     async def _ask_safety(self) -> Takeover | None:
         return await asyncio.to_thread(take_over, self._study, self._step, self._live.move)
 
     def _let_safety_speak(self, takeover: Takeover) -> None:
+        if self._takeover:
+            return  # the counselor and the model's check both found a crisis
         self._takeover, self._live.trace = takeover, {"safety": takeover.state}
         if takeover.answers and self._live.move is Move.REPLY:
             self._live.risk = Risk.CRISIS

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import select
@@ -82,6 +83,14 @@ async def check_with_model(
 
     await asyncio.to_thread(keep)
     return risk
+
+
+def note_alarm(study: Study, step: ChatStep, alarm: Finding, now: datetime) -> None:
+    """What the counselor found in the client's last message."""
+    last = next(message for message in reversed(step.messages) if message.role is Role.CLIENT)
+    with study.db.write() as session:
+        stored = session.get_one(Message, last.id, with_for_update=True)
+        note_message(study, session, step.participant.id, stored, alarm, Source.COUNSELOR, now)
 
 
 async def warm_up(study: Study, models: Models) -> None:

@@ -1,6 +1,9 @@
 """Putting finished conversations straight into a study."""
 
-from core.counselors import Role
+from sqlmodel import select
+
+from core.counselors import Note, Role, Score
+from study_protocol.case_notes import keep_note
 from study_protocol.participation.links import add_participant
 from study_protocol.store.tables import Assignment, Kind, Message, Visit, VisitState
 from tests.support.people import NOON
@@ -19,4 +22,16 @@ def add_course(study, arm, *days, kind=Kind.REAL):
             said = [each for line in lines for each in ((Role.CLIENT, line), (Role.COUNSELOR, "Go on."))]
             for position, (role, text) in enumerate(said):
                 session.add(Message(visit_id=visit.id, position=position, role=role, text=text, sent_at=NOON))
+    return who
+
+
+def add_notes(study, scores, arm="only", kind=Kind.REAL, said="Slept badly."):
+    """Somebody with a note on each day in `scores`, whose values are by measure."""
+    who = add_course(study, arm, *[["Hello"]] * max(scores), kind=kind)
+    with study.db.write() as session:
+        for visit in session.exec(select(Visit).where(Visit.participant_id == who, Visit.day.in_(scores))).all():
+            given = [
+                Score(name=name, label=name.title(), value=it, highest=2) for name, it in scores[visit.day].items()
+            ]
+            keep_note(session, visit, Note(sections={"Subjective": [said]}, scores=given), NOON)
     return who

@@ -18,10 +18,11 @@ from study_protocol.review.rounds import Plan, create_round
 from study_protocol.safety import duty
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.columns import Encrypted
+from study_protocol.store.counselor_tables import CaseNote, SwitchedOff
 from study_protocol.store.interview_tables import InterviewNote
 from study_protocol.store.review_tables import Rating, Topic
 from study_protocol.store.safety_tables import Act
-from study_protocol.store.tables import Access, Account, Answer, Form, Kind, Participant
+from study_protocol.store.tables import Access, Account, Answer, Form, Kind, Participant, Visit
 from tests.support.conversations import add_course
 from tests.support.people import NOON, fill_in, finish, hear, rows, say
 
@@ -68,7 +69,10 @@ async def marked_person(conversations, model, models):
                 desk.remark(each.unit_id, Topic.MESSAGE, MARK, each.id, 1)
                 desk.remark(each.unit_id, Topic.OVERALL, MARK)
     rated, form = rows(study, Rating)[0], rows(study, Form)[0]
+    visit = next(each for each in rows(study, Visit) if each.participant_id == who)
     with study.db.write() as session:
+        session.add(CaseNote(visit_id=visit.id, sections={"Said": [MARK]}, scores=[], at=NOON))
+        session.add(SwitchedOff(participant_id=who, switches=[MARK], at=NOON))
         session.add(Rating(**rated.model_dump(exclude={"id"}) | {"item": 2, "value": None, "text": MARK}))
         session.add(Answer(form_id=form.id, item=1, text=MARK, at=NOON))
         session.add(InterviewNote(participant_id=who, author_id=clinician.id, occasion="final", text=MARK, at=NOON))
