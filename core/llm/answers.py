@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, GetCoreSchemaHandler, ValidationError
@@ -41,7 +41,7 @@ def clip(text: str, length: int) -> str:
     return " ".join(text.split())
 
 
-@cache
+@lru_cache(maxsize=256)
 def strict_schema(answer: type[BaseModel]) -> JsonSchema:
     """The schema in the form that OpenAI's strict mode demands: every property required, and no others."""
     schema = answer.model_json_schema()

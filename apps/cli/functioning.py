@@ -1,0 +1,87 @@
+"""The command that reads statements about daily life as CaiTI's dimensions and scores."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.files import File, columns_beside
+from apps.cli.options import BaseUrl, Json, Model, optional_model
+from apps.cli.output import print_rows, tell
+from core.errors import ModelError
+
+if TYPE_CHECKING:
+    from core.counselors.caiti.analyzer import Segment
+    from core.llm import ModelSpec
+
+_EXAMPLES_HELP = "Your own labelled examples to learn from as well: a table of text, dimension and score."
+_MANY_ROWS = 200
+
+
+def functioning(
+    file: File,
+    examples: Annotated[Path | None, typer.Option(metavar="FILE", help=_EXAMPLES_HELP)] = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    as_json: Json = False,
+) -> None:
+    """Give the column `text` a dimension of daily functioning (1-37) and a score (0-2)."""
+    import asyncio
+
+    from core.counselors.caiti.segments import HAN
+    from core.tables import read_table
+
+    spec = optional_model(model, base_url)
+    table = read_table(file, ["text"])
+    texts = [row["text"].strip() for row in table.rows]
+    found = asyncio.run(main_findings(texts, examples, spec))
+    columns = columns_beside(table, ["dimension", "score"])
+    rows = [
+        dict(zip(columns, row.cells, strict=True)) | {"dimension": each.dimension, "score": each.score}
+        for row, each in zip(table.rows, found, strict=True)
+    ]
+    print_rows(rows, as_json)
+    if not rows:
+        tell(f"{file} has no rows below its header.")
+    if not spec and any(map(HAN.search, texts)):
+        tell("Without --model only English is understood, so the results for Chinese texts are guesses.")
+
+
+async def main_findings(texts: Sequence[str], examples: Path | None, spec: "ModelSpec | None") -> list["Segment"]:
+    import asyncio
+
+    from core.counselors.caiti import analyzer
+    from core.counselors.caiti.dimensions import load_dimensions
+    from core.llm import Gateway, Models, Templates
+    from core.progress import progress_bar
+
+    templates = Templates(Path(analyzer.__file__).with_name("prompts"))
+    reader = analyzer.Analyzer(load_dimensions(), templates, examples=examples)
+    found = [analyzer.Segment(text) for text in texts]
+    waiting = (index for index, text in enumerate(texts) if text)
+    failures: list[ModelError] = []
+    async with Models() as models:
+        if spec:
+            models.connect(spec)
+        gateway = Gateway(models, spec) if spec else None
+        with progress_bar() as progress:
+            is_long = bool(spec or examples) or len(texts) > _MANY_ROWS
+            task = progress.add_task("Analyzing", total=sum(map(bool, texts)), visible=is_long)
+            reader.prepare()
+
+            async def work() -> None:
+                for index in waiting:
+                    try:
+                        found[index] = await reader.main_finding(texts[index], gateway)
+                    except ModelError as error:
+                        failures.append(error)
+                        found[index] = await reader.main_finding(texts[index])
+                    progress.advance(task)
+
+            await asyncio.gather(*(work() for _ in range(spec.concurrency if spec else 1)))
+    if failures:
+        tell(
+            f"The model failed for {len(failures)} texts, which keep the local result. The first failure: {failures[0]}"
+        )
+    return found

@@ -1,0 +1,183 @@
+"""Reading a reply on this machine: each sentence as a general reply, or as a dimension and a score."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import TYPE_CHECKING
+
+from core.counselors.caiti.dimensions import Dimension
+from core.counselors.caiti.examples import replies
+from core.counselors.caiti.wording import admits_harm, hours_score, is_negated, words
+from core.safety.screen import Risk
+from core.sentences import split_sentences
+
+if TYPE_CHECKING:
+    from core.counselors.caiti.classifier import Classifier, Reading
+
+SLEEP, SELF_HARM = 10, 33
+HAN = re.compile(r"[\u3400-\u9fff]")
+_CANDIDATES, _MOST_SENTENCES, _LONGEST_GENERAL = 4, 40, 12
+# Fits, as the classifier gives them: the lead of the dimension asked about, and the least that counts.
+_ASKED_LEAD, _LEAST_ASKED, _LEAST_DIMENSION, _LEAST_KIND, _LEAST_STOP = 0.15, 0.12, 0.24, 0.25, 0.4
+_PAUSE = re.compile(r"[,，、;；:–—]\s*|\s-+\s|\.{2,}|(?i:(?<=^yes)|(?<=^yeah)|(?<=^nope)|(?<=^nah)|(?<=^no)(?= i\b))\s")
+_FILLER = re.compile(
+    r"^(?:(?:u+[mh]+|h+m+|oh|well|honestly|actually|but|and|sorry)\b ?)+| (?:thanks|please|lol)$|[啊呀吧呢了啦哦]+$"
+)
+_POINTS = {"well": 0, "middling": 1, "partly": 1, "badly": 2}
+_WEAKER = {"well": "yes", "middling": "maybe", "partly": "maybe", "seldom": "no"}
+
+
+class General(StrEnum):
+    YES = "yes"
+    NO = "no"
+    MAYBE = "maybe"
+    QUESTION = "question"
+    STOP = "stop"
+    SKIP = "skip"
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A general reply, or a dimension with its score. With neither, it is unclear."""
+
+    text: str
+    general: General | None = None
+    dimension: int | None = None
+    score: int | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A local result, and the dimensions among which a chat model may choose instead. With none, it is settled."""
+
+    segment: Segment
+    candidates: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reader:
+    """`answers` is what Yes and No score for the question just put, which was about the dimension `asked`."""
+
+    dimensions: Mapping[int, Dimension]
+    classifier: "Classifier | None"
+    asked: int | None = None
+    answers: Mapping[General, int] | None = None
+
+    def drafts(self, reply: str) -> list[Draft]:
+        complete, rest = split_sentences(reply)
+        sentences = [*complete[:_MOST_SENTENCES], "".join(complete[_MOST_SENTENCES:]) + rest]
+        found = [draft for each in sentences if each.strip() for draft in self._sentence(each.strip())]
+        return found or [Draft(Segment(reply))]
+
+    def best(self, text: str) -> Segment:
+        """Its dimension and score, however poor the fit."""
+        assert self.classifier
+        reading = self.classifier(text)
+        return self._statement(text, reading, self._ranked(reading)[0])
+
+    def reconciled(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Without a Yes or No that the person's own words contradict, unless it is the one that reports a risk."""
+        said = [each.score or 0 for each in segments if each.dimension and each.dimension == self.asked]
+        if not said or not self.answers or self._is_risk:
+            return list(segments)
+        wrong = [general for general, points in self.answers.items() if points > max(said)]
+        return [each for each in segments if each.general not in wrong]
+
+    @property
+    def _is_risk(self) -> bool:
+        return self.asked is not None and self.dimensions[self.asked].risk is not Risk.NONE
+
+    def _sentence(self, text: str) -> Iterator[Draft]:
+        """General replies that open it are read apart from what follows them."""
+        if kind := _known(text):
+            yield Draft(self._general(text, kind))
+            return
+        kinds, start = [], 0
+        for end in [*(pause.end() for pause in _PAUSE.finditer(text)), len(text)]:
+            if _key(text[start:end]):
+                if not (kind := _known(text[start:end])):
+                    break
+                kinds.append(kind)
+            start = end
+        kinds = [kind for kind in kinds if kind != "unclear"]
+        if kinds:
+            yield Draft(self._general(text[:start].strip(" ,，"), self._foremost(kinds)))
+        if start < len(text):
+            yield self._free(text[start:].strip() if kinds else text)
+        elif not kinds:
+            yield Draft(Segment(text))
+
+    def _foremost(self, kinds: Sequence[str]) -> str:
+        """Of "Yeah, sometimes", the qualifier. Of "No, never" or "Yeah, no", the last plain answer."""
+        order = ["stop", "skip", "question", "badly", "middling", "partly", "seldom"]
+        plain = [kind for kind in kinds if kind in ("yes", "no")]
+        if "well" in kinds[1:] and not self._is_risk and self.asked:
+            order.append("well")
+        return next((kind for kind in order if kind in kinds), (plain or kinds)[-1])
+
+    def _general(self, text: str, kind: str) -> Segment:
+        # To a question about a danger, "a little" and "not often" are admissions.
+        if (
+            self._is_risk
+            and kind in ("partly", "seldom", "middling")
+            and self.answers
+            and self.answers[General.YES] == 2
+        ):
+            return Segment(text, dimension=self.asked, score=2)
+        if self.asked and kind in _POINTS:
+            return Segment(text, dimension=self.asked, score=_POINTS[kind])
+        kind = _WEAKER.get(kind, kind)
+        return Segment(text, General(kind) if kind in list(General) else None)
+
+    def _free(self, text: str) -> Draft:
+        if not self.classifier or HAN.search(text):
+            return Draft(Segment(text), tuple(self.dimensions))
+        if self.asked == SLEEP and (points := hours_score(text)) is not None:
+            return Draft(Segment(text, dimension=SLEEP, score=points))
+        reading = self.classifier(text)
+        ranked = self._ranked(reading)
+        candidates = tuple(dict.fromkeys([*ranked[:_CANDIDATES], self.asked or ranked[0]]))
+        if admits_harm(text) is not None and SELF_HARM in candidates:
+            return Draft(self._statement(text, reading, SELF_HARM))
+        kind = max(reading.kinds, key=reading.kinds.__getitem__)
+        fit, is_asked = reading.dimensions[ranked[0]], ranked[0] == self.asked
+        least = max(fit + is_asked * _ASKED_LEAD, _LEAST_STOP if kind == "stop" else _LEAST_KIND)
+        if reading.kinds[kind] >= least and (len(words(text)) <= _LONGEST_GENERAL or kind in ("question", "unclear")):
+            if kind in ("yes", "no"):
+                kind = "no" if is_negated(text) else "yes" if kind == "yes" else "unclear"
+            elif kind in ("well", "badly") and is_negated(text):
+                kind = "well" if reading.score == 0 else "middling"
+            return Draft(self._general(text, kind), candidates)
+        if fit < (_LEAST_ASKED if is_asked else _LEAST_DIMENSION):
+            return Draft(Segment(text), candidates)
+        return Draft(self._statement(text, reading, ranked[0]), candidates)
+
+    def _ranked(self, reading: "Reading") -> list[int]:
+        return sorted(reading.dimensions, key=lambda n: -reading.dimensions[n] - (n == self.asked) * _ASKED_LEAD)
+
+    def _statement(self, text: str, reading: "Reading", dimension: int) -> Segment:
+        score = reading.score
+        if dimension == SELF_HARM:
+            if (admits := admits_harm(text)) is not None:
+                score = 2 * admits
+            elif self.asked == SELF_HARM:
+                score = 2 * bool(admits_harm(f"Self-harm {text}") and (score or not is_negated(text)))
+            else:
+                # "I hurt my knee" is near the examples, and must not raise an alarm.
+                score = min(score, 1)
+        return Segment(text, dimension=dimension, score=score)
+
+
+def _key(text: str) -> str:
+    return _FILLER.sub("", re.sub(r"([a-z])\1{2,}", r"\1", " ".join(words(text))))
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    return {_key(text): kind for language in ("en", "zh") for text, kind in replies(language).items() if _key(text)}
+
+
+def _known(text: str) -> str | None:
+    return "question" if set(text) <= set("?？") else _kinds().get(_key(text))
