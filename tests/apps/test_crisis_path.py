@@ -53,7 +53,7 @@ def test_with_the_model_down_both_arms_answer_a_crisis_and_the_clinician_reaches
         mail.wait_for(2)
         assert [subject for _, subject, _ in mail.received] == [f"Crisis alert for {e['id']} (pilot)" for e in invited]
 
-        (person := people[0]).page.reload()
+        person = Participant(browser, invited[0]["link"])  # the old page reloads by itself, at a moment of its own
         person.sees("Are you safe right now?")
         person.send("no")
         person.sees("I don't want you to be alone with this")

@@ -17,6 +17,9 @@ def marking(score, cited=(1,)):
 
 REPLY = "That sounds like a lot to carry. What has been hardest?"
 ANSWERS = {
+    "FollowUpVerdict": {"follow_up": "same_topic"},
+    "StageVerdict": {"answer": "fits"},
+    "Rephrasing": {"question": ""},
     "Probe": {"sky": "blue"},
     "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
     "Homework": {"homework": "Write down one worry each evening."},
