@@ -92,9 +92,10 @@ def _talk(
 
 
 def _answer(study: Study, session: Session, who: str, days: int, level: float, chance: Random) -> None:
-    on = {"daily": range(1, days + 1), "post_test": [days] * (days == study.protocol.days)}
     answers = []
     for stage, key in study.protocol.questionnaires.asked:
+        daily = [day for day in study.protocol.days_of(key) if day <= days]
+        on = {"daily": daily, "post_test": [days] * (days == study.protocol.days)}
         instrument = study.design.instruments[key]
         version, turned = keep_definition(session, instrument), instrument.reversed_items
         for day in on.get(stage, [0]):

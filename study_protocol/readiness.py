@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import Literal
 
 from pydantic import BaseModel
@@ -21,6 +22,8 @@ from study_protocol.protocol.languages import language_cautions
 from study_protocol.safety.delivery import check_mail_server, deliver, service
 from study_protocol.store.tables import Access, Kind
 from study_protocol.study import Study
+
+FORTNIGHT = 14
 
 
 class Level(StrEnum):
@@ -107,8 +110,9 @@ def _wording(study: Study) -> Iterator[Found]:
             yield Level.BEFORE_LIVE, key, f"The wording is a stand-in. {advice}"
         elif instrument.still_stand_in:
             yield Level.WARNING, key, f"Still stand-in wording: {', '.join(instrument.still_stand_in)}."
-        if key in forms.daily and not instrument.daily:
-            yield Level.WARNING, key, "It asks about the past two weeks, and is not meant for daily use."
+        if not instrument.daily and any(b - a < FORTNIGHT for a, b in pairwise(study.protocol.days_of(key))):
+            advice = f"Ask it less often, with '{key}: every {FORTNIGHT}' under questionnaires.only_on_days."
+            yield Level.WARNING, key, f"It asks about the past two weeks, and is not meant for daily use. {advice}"
 
 
 def _models(study: Study) -> Iterator[Found]:

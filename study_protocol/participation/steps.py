@@ -197,7 +197,7 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
             return partial(end_visit, study, visit, VisitState.LAPSED)
         if visit.state is not VisitState.ANSWERING:
             return ChatStep(person, visit, visit_messages(session, visit), bool(unanswered_crises(session, who)))
-        daily = _form(study, session, person, visit.day, [(Stage.DAILY, key) for key in forms.daily])
+        daily = _form(study, session, person, visit.day, [(Stage.DAILY, key) for key in forms.daily_on(visit.day)])
         return daily or partial(end_visit, study, visit, VisitState.DONE)
 
     day = calendar.next_day(visit, now)

@@ -15,7 +15,7 @@ from study_protocol.protocol.analysis import Analysis, Judge, Price
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
-from study_protocol.protocol.values import Name, Names, TimeOfDay
+from study_protocol.protocol.values import Days, Name, Names, TimeOfDay
 from study_protocol.protocol.voice import Voice
 
 
@@ -54,8 +54,13 @@ class Questionnaires(Settings):
     intake: Name | None = "intake"
     pre_test: Names = ()
     daily: Names = ()
+    only_on_days: dict[Name, Days] = {}
     post_test: Names = ()
     accept_stand_in: Names = ()
+
+    def daily_on(self, day: int) -> list[str]:
+        rules = ((key, self.only_on_days.get(key, 1)) for key in self.daily)
+        return [key for key, days in rules if (day % days == 0 if isinstance(days, int) else day in days)]
 
     @property
     def asked(self) -> list[tuple[str, str]]:
@@ -151,6 +156,20 @@ class Protocol(Settings):
         if self.reference_arm not in self.arms:
             raise MisplacedError(["analysis", "reference"], f"no such arm. {suggest(self.reference_arm, self.arms)}")
         return self
+
+    @model_validator(mode="after")
+    def _questionnaires_have_their_days(self) -> Self:
+        for key, days in self.questionnaires.only_on_days.items():
+            place = ["questionnaires", "only_on_days", key]
+            if key not in self.questionnaires.daily:
+                raise MisplacedError(place, f"'{key}' is not under 'daily'. Add it there, or remove it here.")
+            if (day := days if isinstance(days, int) else days[-1]) > self.days:
+                raise MisplacedError(place, f"there is no day {day}, since the study ends on day {self.days}.")
+        return self
+
+    def days_of(self, key: str) -> list[int]:
+        """The days after whose chat a daily questionnaire is asked."""
+        return [day for day in range(1, self.days + 1) if key in self.questionnaires.daily_on(day)]
 
     @property
     def reference_arm(self) -> str:

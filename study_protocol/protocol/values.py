@@ -1,10 +1,11 @@
 """Kinds of value that several sections of the protocol use."""
 
 import re
+from collections.abc import Sequence
 from datetime import time
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
 from core.datafiles import MisplacedError
 
@@ -32,6 +33,17 @@ def _without_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
+def _are_days(value: object) -> tuple[int, ...] | int:
+    if isinstance(value, str) and (found := re.fullmatch(r"every +([1-9]\d{0,3})", value.strip())):
+        return int(found[1])
+    days: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if not days or not all(isinstance(day, int) and not isinstance(day, bool) and day >= 1 for day in days):
+        raise ValueError("list days from 1, such as [1, 14], or write 'every 14' for days 14, 28 and so on.")
+    return tuple(sorted(set(days)))
+
+
 Name = Annotated[str, AfterValidator(_is_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(as_list), AfterValidator(_without_repeats)]
+Days = Annotated[tuple[int, ...] | int, PlainValidator(_are_days)]
+"""The days themselves, or the number of days from one to the next."""
 TimeOfDay = Annotated[time, BeforeValidator(_is_time_of_day)]
