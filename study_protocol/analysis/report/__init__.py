@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from study_protocol import audit
-from study_protocol.analysis.report import conduct, outcomes, people, ratings
+from study_protocol.analysis.report import conduct, outcomes, people, ratings, scores
 from study_protocol.analysis.report.blocks import Block, Figure, Note, Table
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.methods import cautions, methods
@@ -24,6 +24,7 @@ SECTIONS: Mapping[str, Callable[[Dataset], Iterable[Block]]] = {
     "Data quality and per-protocol outcomes": outcomes.per_protocol,
     "Trends over days": outcomes.over_days,
     "Pre-to-post change": outcomes.change,
+    "The counselor’s own scores": scores.counselor_scores,
     "Single items": outcomes.single_items,
     "Reliability": outcomes.reliability,
     "Expert ratings and agreement": ratings.experts,
@@ -48,7 +49,7 @@ def make_report(study: Study, by: str, now: datetime, *, include_test: bool = Fa
     with open_tables(study, now, include_test=include_test, blind=blind) as tables:
         data = Dataset(tables)
         wanted = SECTIONS if len(data.people) else ("Participant flow", "Methods")
-        sections = {title: list(SECTIONS[title](data)) for title in wanted}
+        sections = {title: blocks for title in wanted if (blocks := list(SECTIONS[title](data)))}
         warnings = list(cautions(data))
     files = {it.file_name: it.content for blocks in sections.values() for it in blocks if not isinstance(it, Note)}
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)

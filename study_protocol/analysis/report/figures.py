@@ -26,6 +26,7 @@ WIDTH = 9.0  # inches, like every length here
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MARKERS = "os^Dv<>"
 _MOST_VECTOR_POINTS = 200
+_MOST_NUMBERED_DAYS = 21
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "report",
@@ -84,6 +85,29 @@ def day_plots(visits: pd.DataFrame, titles: Mapping[str, str], arms: Sequence[st
             axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
             axes.xaxis.set_major_formatter("Day {x:.0f}")
             axes.yaxis.set_major_locator(MaxNLocator(4))
+        return _svg(figure)
+
+
+def heat_map(means: pd.DataFrame, labels: Sequence[str], highest: float) -> str:
+    """A cell for each of `means`, whose columns are days. It is hatched where missing, and numbered if there is room."""
+    with _drawing():
+        rows, days, left = len(means), means.columns.to_numpy(float), 3.1
+        figure = Figure((WIDTH, whole := (height := 0.19 * rows) + 0.85))
+        axes = figure.add_axes((left / WIDTH, 0.55 / whole, (WIDTH - left - 0.1) / WIDTH, height / whole))
+        axes.patch.set(hatch="////", edgecolor="#c8c8c8")
+        edges, values = np.append(days, days[-1] + 1) - 0.5, means.to_numpy(float)
+        cells = axes.pcolormesh(edges, np.arange(rows + 1) - 0.5, values, cmap="YlOrBr", vmin=0, vmax=highest or 1)
+        cells.set_rasterized(len(days) > _MOST_NUMBERED_DAYS)
+        for row, column in np.argwhere(~np.isnan(values)) if len(days) <= _MOST_NUMBERED_DAYS else ():
+            ink = "white" if (value := values[row, column]) > 0.65 * highest else "black"
+            axes.text(days[column], row, f"{value:.1f}", ha="center", va="center", size=7, color=ink)
+        axes.set_yticks(range(rows), [_wrapped(label, 54, 1) for label in labels], size=8)
+        axes.set_ylim(rows - 0.5, -0.5)
+        axes.xaxis.set_major_locator(MaxNLocator(14, integer=True, min_n_ticks=1))
+        axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        axes.annotate("Day", (0, 1), (-6, 4), "axes fraction", "offset points", ha="right")
+        key = figure.add_axes((left / WIDTH, 0.28 / whole, 2 / WIDTH, 0.12 / whole))
+        figure.colorbar(cells, key, orientation="horizontal")
         return _svg(figure)
 
 

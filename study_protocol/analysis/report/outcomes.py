@@ -110,11 +110,10 @@ def change(data: Dataset) -> Iterator[Block]:
         if f"post_{name}" in data.labels:
             labels[name] = data.labels[f"pre_{name}"].removesuffix(", before")
             pairs.append(_paired(people, name, f"pre_{name}", f"post_{name}"))
-    if len(data.arms) == 1 and (last := data.visits["day"].max()) > (first := data.visits["day"].min()):
-        days = data.visits[data.visits["day"] == first].merge(
-            data.visits[data.visits["day"] == last], on=["participant", "arm"]
-        )
-        for name in data.daily_outcomes:
+    for name in data.daily_outcomes if len(data.arms) == 1 else ():
+        given = data.visits[["participant", "arm", "day", name]].dropna()
+        if (last := given["day"].max()) > (first := given["day"].min()):
+            days = given[given["day"] == first].merge(given[given["day"] == last], on=["participant", "arm"])
             labels[name] = f"{data.labels[name]}, day {first:g} to {last:g}"
             pairs.append(_paired(days, name, f"{name}_x", f"{name}_y"))
     if not pairs:

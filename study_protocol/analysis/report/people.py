@@ -43,6 +43,8 @@ def flow(data: Dataset) -> Iterator[Block]:
     allocated = {"Randomized": drawn} | (
         {"Arm not drawn": len(data.people) - drawn} if drawn < len(data.people) else {}
     )
+    if len(data.protocol.arms) == len(data.arms) == 1:
+        allocated = {"Enrolled": len(data.people)}
     away = turned_away(data.tables.data.session, data.tables.data.kinds)  # at the open link, with nothing stored
     excluded = {"Excluded": len(without) + away} | _by_status(without, _BEFORE_AN_ARM)
     excluded["Not eligible"] += away

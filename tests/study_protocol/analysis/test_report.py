@@ -20,11 +20,12 @@ from study_protocol.review.rounds import Plan, create_round
 from study_protocol.review.transcripts import release, transcripts_of
 from study_protocol.store.tables import Access, Answer, Kind
 from tests.support.command import run
-from tests.support.conversations import add_course
+from tests.support.conversations import add_course, add_notes
 from tests.support.people import NOON, in_chat, newcomer
 from tests.support.script import marking
 
 FORMS = {"pre_test": ["gad7"], "daily": ["srs"], "post_test": ["gad7"]}
+OWN_SCORES = "The counselor’s own scores"
 FEW_OUTCOMES = {"secondary_outcomes": ["srs_total", "rounds"]}
 
 
@@ -59,9 +60,15 @@ def test_a_planted_effect_comes_out_with_the_primary_outcome_first_and_every_sec
     assert tables["per_protocol"]["n"][0] == tables["quality"]["caplus (n)"].iloc[-1] < 20
     assert tables["change_between_arms"]["difference"][0] > 0
     assert tables["cost"]["cost"].tolist() == pytest.approx((tables["cost"]["calls"] * 0.0025).tolist())
-    for said in [*SECTIONS, "Invited (n = 41)", "Randomized (n = 40)", "Session Rating Scale [2]", "Duncan, B. L."]:
+    for said in [
+        *SECTIONS.keys() - {OWN_SCORES},
+        "Invited (n = 41)",
+        "Randomized (n = 40)",
+        "Session Rating Scale [2]",
+        "Duncan, B. L.",
+    ]:
         assert said in words
-    assert "1 imported people are left out" in words and "36 or less" not in words
+    assert "1 imported people are left out" in words and "36 or less" not in words and OWN_SCORES not in words
 
 
 def test_one_arm_is_described_and_its_first_and_last_days_are_compared(make_study):
@@ -70,6 +77,30 @@ def test_one_arm_is_described_and_its_first_and_last_days_are_compared(make_stud
     tables, words = read(study)
     assert "p" not in tables["outcomes"] and "one-arm study of 8" in words
     assert tables["change"].dropna(subset="wilcoxon_w")["outcome"].tolist()[-2:] == ["session_minutes", "srs_total"]
+
+
+def test_a_counselors_scores_are_compared_on_each_persons_own_days_and_shared_measures(make_study):
+    study = make_study(arms={"only": "baseline"}, days=4, analysis=FEW_OUTCOMES)
+    for last in (2, 3, 4, 4, 4, 4):
+        add_notes(study, {1: {"a": 2, "b": 1, "first only": 2}, last: {"a": 1, "b": 0, "last only": 2}})
+    add_notes(study, {2: {"a": 2}}), add_notes(study, {1: {"a": 2}, 2: {"b": 0}})
+    tables, words = read(study)
+    assert tables["counselor_scores"][["outcome", "n", "before", "after", "p"]].values.tolist() == [
+        ["mean_score", 6, 1.5, 0.5, 2 / 2**6],
+        ["measures_above_0", 6, 2, 1, 2 / 2**6],
+    ]
+    assert OWN_SCORES in words and "automatically" in words
+
+
+def test_a_questionnaire_of_some_days_changes_between_those_days(make_study):
+    forms = {"daily": ["srs", "sus"], "only_on_days": {"srs": "every 2", "sus": [1, 3]}}
+    plan = {"secondary_outcomes": ["srs_total", "sus_total"]}
+    study = make_study(arms={"only": "baseline"}, days=5, questionnaires=forms, analysis=plan)
+    populate(study, 6, rounds=1)
+    tables, words = read(study)
+    assert [label[-6:] for label in tables["change"]["label"]] == ["1 to 5", "2 to 4", "1 to 3"]
+    assert tables["trends"]["day_estimate"].notna().all() and "after each conversation" not in words
+    assert "on day 2 and every 2 days from then on." in words and "on days 1 and 3." in words
 
 
 def test_many_arms_are_each_compared_with_the_reference_even_one_that_is_empty(make_study):
