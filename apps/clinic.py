@@ -1,10 +1,11 @@
-"""The clinician's page: open safety episodes with their context, and what can be done about them."""
+"""The clinician's pages. The first has open safety episodes with their context, and what can be done about them."""
 
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import streamlit as st
 
+from apps.clinician import notes
 from apps.literal import literal
 from core.counselors import Role
 from core.errors import InputError
@@ -23,7 +24,20 @@ _BADGES = {Risk.CRISIS: ":red-badge[crisis]", Risk.CONCERN: ":orange-badge[conce
 
 
 def show(study: Study, clinician: Account, clock: Clock) -> None:
-    _Page(study, clinician, clock).show()
+    """The page is in the query, since a clinician may ask for no other path. Without one, it is the safety queue."""
+    on_notes = st.query_params.get("page") == "notes"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Case notes" if on_notes else "Safety events", anchor=False)
+        if st.button("Safety events" if on_notes else "Case notes"):
+            st.query_params.from_dict({} if on_notes else {"page": "notes"})
+            st.rerun()
+    st.session_state["case viewed" if on_notes else "notes viewed"] = None  # coming back is another viewing
+    if on_notes:
+        with st.container():
+            st.fragment(notes.watch, run_every=REFRESH_SECONDS)(study)
+        notes.show(study, clinician, clock)
+    else:
+        _Page(study, clinician, clock).show()
 
 
 class _Page:
@@ -31,7 +45,6 @@ class _Page:
         self._study, self._clinician, self._clock = study, clinician, clock
 
     def show(self) -> None:
-        st.subheader("Safety events", anchor=False)
         episodes = {str(episode.id): (episode, person) for episode, person in duty.open_episodes(self._study)}
         # The address holds the choice, so a new alert never swaps the person under a half-written note.
         if episodes and st.query_params.get("episode") not in episodes:
