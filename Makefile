@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-extras lint
 
 install: $(INSTALLED)
 
@@ -12,6 +12,11 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python scripts/chromium.py
 	$(BIN)/pytest $(ARGS)
+
+test-extras: $(INSTALLED)
+	$(PYTHON) scripts/install.py voice
+	$(BIN)/python scripts/chromium.py
+	$(BIN)/pytest -m extras $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

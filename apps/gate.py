@@ -81,11 +81,11 @@ class Gate:
         return _OwnSession(self._app, account.id) if path.startswith(f"{CHAT}/gradio_api/queue/") else self._app
 
 
-async def read_body(request: Request) -> bytes | None:
+async def read_body(request: Request, largest: int = LARGEST_REQUEST) -> bytes | None:
     """None if it is too large."""
     body = b""
     async for part in request.stream():
-        if len(body := body + part) > LARGEST_REQUEST:
+        if len(body := body + part) > largest:
             return None
     return body
 

@@ -89,6 +89,7 @@ class StudyChat:
                 elem_id="log",
             )
             self._below = region("below")
+            region("tools", self._pages.render("tools"))
             self._composer = gr.Textbox(
                 label=text["message_label"],
                 placeholder=text["message_placeholder"],

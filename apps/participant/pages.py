@@ -14,6 +14,7 @@ from core.datafiles import YamlFile, suggest
 from core.errors import InputError
 from study_protocol.analysis.metrics import session_minutes
 from study_protocol.participation.steps import ChatStep, Step
+from study_protocol.participation.switches import offered
 from study_protocol.protocol import Design
 
 HERE = Path(__file__).parent
@@ -28,6 +29,7 @@ class Pages:
     def __init__(self, design: Design) -> None:
         self.language: str = design.protocol.language
         self.text = _load_text(design.folder, self.language)
+        self.switches = offered(design)
         self._templates = Environment(
             loader=FileSystemLoader([HERE / "templates", HERE / "static"]),
             autoescape=True,
@@ -41,6 +43,8 @@ class Pages:
             "protocol": design.protocol,
             "debrief": design.debrief,
             "watching": design.watching,
+            "switches": self.switches,
+            "voice_text": {name: line for name, line in self.text.items() if name.startswith("voice_")},
         }
 
     def say(self, name: str, /, **values: object) -> str:

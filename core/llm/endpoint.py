@@ -54,13 +54,24 @@ class Endpoint:
         except openai.APIStatusError as error:
             raise self._explain(error) from None
         except (openai.APIError, httpx2.HTTPError, json.JSONDecodeError):
-            message = f"The connection to {self._url} failed. Check base_url, and that the server is running."
-            raise AttemptError("connection", message) from None
+            raise self._unreachable() from None
         if finish is None:
             raise AttemptError("cut_off", f"The answer from {self._url} stopped before its end.")
         if finish == "content_filter":
             raise AttemptError("filtered", f"The content filter at {self._url} withheld the answer.", retry=False)
         usage.hit_limit = finish == "length"
+
+    async def transcribe(self, wav: bytes, language: str) -> str:
+        file = ("speech.wav", wav, "audio/wav")
+        try:
+            answer = await self._client.audio.transcriptions.create(model=self.name, file=file, language=language)
+        except openai.APIStatusError as error:
+            raise self._explain(error) from None
+        except (openai.APIError, httpx2.HTTPError, json.JSONDecodeError):
+            raise self._unreachable() from None
+        if not isinstance(text := getattr(answer, "text", None), str):
+            raise AttemptError("invalid", f"{self._url} answered with no transcript. Check base_url.", retry=False)
+        return text.strip()
 
     async def aclose(self) -> None:
         await self._client.close()
@@ -94,6 +105,10 @@ class Endpoint:
             wanted = {"name": schema["title"], "schema": schema, "strict": True}
             request["response_format"] = {"type": "json_schema", "json_schema": wanted}
         return request | {"messages": [{"role": role, "content": text} for role, text in prompt.messages()]}
+
+    def _unreachable(self) -> AttemptError:
+        message = f"The connection to {self._url} failed. Check base_url, and that the server is running."
+        return AttemptError("connection", message)
 
     def _explain(self, error: openai.APIStatusError) -> AttemptError:
         """The server's own words are left out, because they may quote the prompt."""

@@ -10,18 +10,13 @@ from core.datafiles import MisplacedError, Settings
 
 DRY_RUN = "dry-run"
 LOCAL_SIZES = ("135m", "360m", "1.7b")
+WHISPER_SIZES = ("tiny", "base", "small")
 
 
-class ModelSpec(Settings):
-    """`local`, `local:SIZE`, a GGUF file, `dry-run`, or a name at an OpenAI-compatible `base_url`."""
-
+class _Named(Settings):
     name: str = Field(min_length=1)
     base_url: str | None = None
     api_key_env: str = "OPENAI_API_KEY"
-    context_tokens: int | None = Field(None, ge=1024)
-    timeout_seconds: float | None = Field(None, gt=0)
-    max_concurrent: int | None = Field(None, ge=1)
-    temperature: float = Field(0.7, ge=0, le=2)
 
     @model_validator(mode="before")
     @classmethod
@@ -45,6 +40,36 @@ class ModelSpec(Settings):
         if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", value):
             raise ValueError("give the name of an environment variable, such as OPENAI_API_KEY, never the key itself.")
         return value
+
+
+class WhisperSpec(_Named):
+    """`local`, `local:SIZE`, or the name of a model that transcribes at an OpenAI-compatible `base_url`."""
+
+    @model_validator(mode="after")
+    def _is_reachable(self) -> Self:
+        built_in = ["local", *(f"local:{size}" for size in WHISPER_SIZES)]
+        if self.base_url and self.name.lower().partition(":")[0] in ("local", DRY_RUN):
+            raise MisplacedError(["base_url"], f"'{self.name}' takes no base_url. Name the endpoint's model instead.")
+        if not self.base_url and self.name.lower() not in built_in:
+            raise MisplacedError(
+                ["name"],
+                f"'{self.name}' needs a base_url, such as https://api.openai.com/v1. Without one, choose from "
+                f"{', '.join(built_in)}.",
+            )
+        return self
+
+    @property
+    def size(self) -> str:
+        return self.name.lower().partition(":")[2] or "base"
+
+
+class ModelSpec(_Named):
+    """`local`, `local:SIZE`, a GGUF file, `dry-run`, or a name at an OpenAI-compatible `base_url`."""
+
+    context_tokens: int | None = Field(None, ge=1024)
+    timeout_seconds: float | None = Field(None, gt=0)
+    max_concurrent: int | None = Field(None, ge=1)
+    temperature: float = Field(0.7, ge=0, le=2)
 
     @model_validator(mode="after")
     def _is_reachable(self) -> Self:

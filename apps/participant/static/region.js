@@ -49,6 +49,8 @@ function announce(messages) {
     const line = Object.assign(document.createElement("p"), { textContent: message.content.textContent });
     document.querySelector("#announcer").append(line);
     setTimeout(() => line.remove(), 30_000);
+    const reply = message.content.querySelector("span");
+    if (reply) document.dispatchEvent(new CustomEvent("counselor-said", { detail: reply.textContent }));
   }
 }
 

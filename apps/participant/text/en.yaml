@@ -52,6 +52,22 @@ writing: The counselor is writing
 message_label: Your message
 message_placeholder: Write a message…
 send: Send
+switches: Settings
+switches_saved: Each change is saved at once.
+switches_failed: Your settings could not be loaded or saved. Please check your connection and try again.
+read_aloud: Read replies aloud
+voice_start: Speak a message
+voice_stop: Stop recording
+voice_listening: Listening, for up to a minute. Press the button again to stop.
+voice_working: Writing down what you said…
+voice_done: Your words are in the message box. Please check them before you send.
+voice_time_up: The recording stopped after a minute. Please check your words in the message box, and add more if you like.
+voice_silent: No speech was heard. Please try again closer to the microphone, or type.
+voice_no_microphone: No microphone could be opened. Check that one is connected and not in use, or type.
+voice_refused: This page is not allowed to use the microphone. You can allow it in your browser’s site settings, or type.
+voice_insecure: The microphone works only at an https:// address. Please type for now, and tell the research team.
+voice_failed: Your recording could not be turned into text. Please try again, or type.
+voice_no_voice: This device has no voice of its own for this language. Online voices are not used, to keep your conversation private.
 not_sent: Not sent yet. Please wait for the reply, then send it again.
 too_long: That is too long for one message. Please send it in parts.
 failed_reply: The counselor could not answer just now. Your message is saved.

@@ -45,6 +45,22 @@ writing: 咨询师正在输入
 message_label: 你的消息
 message_placeholder: 输入消息…
 send: 发送
+switches: 设置
+switches_saved: 每次更改都会立即保存。
+switches_failed: 设置未能读取或保存，请检查网络后再试。
+read_aloud: 朗读回复
+voice_start: 语音输入
+voice_stop: 停止录音
+voice_listening: 正在听，最长一分钟。说完后请再按一次按钮。
+voice_working: 正在把你的话转成文字…
+voice_done: 你的话已填入消息框，请核对后再发送。
+voice_time_up: 录音已满一分钟，自动停止了。请核对消息框里的文字，也可以接着补充。
+voice_silent: 没有听到说话声。请靠近麦克风再试一次，或直接打字。
+voice_no_microphone: 无法打开麦克风。请确认它已连接且没有被占用，或直接打字。
+voice_refused: 本页面没有使用麦克风的权限。你可以在浏览器的网站设置中允许，或直接打字。
+voice_insecure: 麦克风只能在 https:// 网址下使用。请先打字，并告知研究团队。
+voice_failed: 录音未能转成文字。请再试一次，或直接打字。
+voice_no_voice: 这台设备没有自带的中文朗读语音。为保护对话隐私，我们不使用在线语音。
 not_sent: 还没有发出去。请等回复结束后再发一次。
 too_long: 这条消息太长了，请分几次发送。
 failed_reply: 咨询师暂时无法回复，你的消息已保存。

@@ -1,0 +1,40 @@
+"""Turns a recording into text for the message box. Neither is stored: the text counts only once it is sent."""
+
+import logging
+
+from fastapi import APIRouter, HTTPException, Request
+
+from apps.gate import OWN_PAGES, read_body
+from core.errors import InputError, ModelError
+from core.llm.transcription import LONGEST_SECONDS, Transcriber
+from core.llm.transcription.pauses import RATE
+from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.steps import ChatStep
+from study_protocol.store.tables import VisitState
+
+
+def routes(conversations: Conversations, transcriber: Transcriber) -> APIRouter:
+    router, speaking = APIRouter(prefix=OWN_PAGES), set[str]()
+
+    @router.post("/speech")
+    async def transcribe(request: Request) -> dict[str, str]:
+        """The body is bare samples, because a form's upload would be spooled to a temporary file."""
+        step = await conversations.step(who := request.user.id)
+        if not (isinstance(step, ChatStep) and step.visit.state is VisitState.TALKING):
+            raise HTTPException(409, "No conversation is open.")
+        if (audio := await read_body(request, 2 * RATE * LONGEST_SECONDS)) is None:
+            raise HTTPException(413, f"Send at most {LONGEST_SECONDS} seconds.")
+        if who in speaking:
+            raise HTTPException(429, "Wait for your last recording.")
+        speaking.add(who)
+        try:
+            return {"text": await transcriber.transcribe(audio)}
+        except InputError as error:
+            raise HTTPException(400, str(error)) from None
+        except ModelError as error:
+            logging.getLogger(__name__).warning("A recording could not be transcribed. %s", error)
+            raise HTTPException(502, "The recording could not be transcribed.") from None
+        finally:
+            speaking.remove(who)
+
+    return router

@@ -1,0 +1,9 @@
+"""A sentence synthesized with Piper's en_US-ljspeech-medium voice, whose training data is in the public domain."""
+
+import wave
+from pathlib import Path
+
+RECORDING = Path(__file__).with_name("speech.wav")
+SAID = "I have not been sleeping well this week."
+with wave.open(str(RECORDING)) as _file:
+    SPEECH = _file.readframes(_file.getnframes())
