@@ -1,24 +1,28 @@
 """An English sentence's dimension and score, by kernel ridge regression on the examples.
 
-The dimension is read from the embedding. The score is learnt across all dimensions, and from the wording too.
+The dimension is read from the embedding and pieces of words. The score is learnt across all dimensions, from the
+embedding, words, pairs of words and cues of negation and degree.
 """
 
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from core.counselors.caiti import wording
 from core.counselors.caiti.dimensions import COUNT, Dimension
-from core.counselors.caiti.examples import Example, replies, statements
+from core.counselors.caiti.examples import Example, replies, statements, subjects
 from core.errors import ModelError
 from core.llm.embeddings import embed
 from core.llm.ridge import Matrix, cached, fit, kernel
 
 _SHARPNESS, _TOPIC_RIDGE, _SCORE_RIDGE = 2.0, 1.0, 0.3
-_GRAMS, _CUES, _WIDTH = 0.7, 0.15, 1 << 16
+# The weights of three kinds of feature, beside the embedding's 1, and the number of columns that they are hashed to.
+_SPELLING, _GRAMS, _CUES, _WIDTH = 0.3, 0.7, 0.15, 1 << 15
+Features = list[tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -34,14 +38,14 @@ class Classifier:
     def __init__(self, dimensions: Mapping[int, Dimension], own: Sequence[Example]) -> None:
         scored, general = [*statements(), *own], replies("en")
         self._kinds = sorted(set(general.values()))
-        topics = [(text, number - 1) for text, number, _ in scored]
+        topics = [(each[0], each[1] - 1) for each in (*scored, *subjects())]
         for number, each in dimensions.items():
             names = each.name, each.topic.get("en"), *(question.text.get("en") for question in each.questions)
             topics += [(name, number - 1) for name in names if name]
         topics += [(text, COUNT + self._kinds.index(kind)) for text, kind in general.items()]
         scores = [each.score for each in scored]
         try:
-            self._vectors, self._topics, self._scores, self._wording = cached(
+            self._vectors, self._rarity, self._topics, self._spelling, self._scores, self._wording = cached(
                 "functioning",
                 [Path(__file__), Path(wording.__file__)],
                 repr((topics, scores)),
@@ -54,9 +58,8 @@ class Classifier:
 
     def __call__(self, text: str) -> Reading:
         near = kernel(self._vectors @ _embed([text])[0], _SHARPNESS)
-        fits = (near @ self._topics).tolist()
-        columns, values = zip(*_features(text), strict=True)
-        scores = near[: len(self._scores)] @ self._scores + np.array(values) @ self._wording[list(columns)]
+        fits = (near @ self._topics + _weighed(_spelling(text, self._rarity), self._spelling)).tolist()
+        scores = near[: len(self._scores)] @ self._scores + _weighed(_wording(text), self._wording)
         kinds = dict(zip(self._kinds, fits[COUNT:], strict=True))
         return Reading(dict(enumerate(fits[:COUNT], 1)), kinds, int(scores.argmax()))
 
@@ -66,25 +69,47 @@ def _embed(texts: Sequence[str]) -> Matrix:
     return embed([text.strip().rstrip(".!?…").replace("’", "'") + "." for text in texts])
 
 
-def _features(text: str) -> list[tuple[int, float]]:
-    groups = (wording.grams(text) or {""}, _GRAMS), (wording.cues(text) or {"+"}, _CUES)
-    return [
-        (zlib.crc32(name.encode()) % _WIDTH, (weight / len(names)) ** 0.5)
-        for names, weight in groups
-        for name in sorted(names)
-    ]
+def _columns(names: set[str]) -> list[int]:
+    return sorted({zlib.crc32(name.encode()) % _WIDTH for name in names or {""}})
+
+
+def _spelling(text: str, rarity: Matrix) -> Features:
+    columns = _columns(wording.pieces(text))
+    values = rarity[columns]
+    return list(zip(columns, values * _SPELLING**0.5 / np.linalg.norm(values), strict=True))
+
+
+def _wording(text: str) -> Features:
+    groups = (_columns(wording.grams(text)), _GRAMS), (_columns(wording.cues(text) or {"+"}), _CUES)
+    return [(column, (weight / len(columns)) ** 0.5) for columns, weight in groups for column in columns]
+
+
+def _weighed(features: Features, weights: Matrix) -> Matrix:
+    columns, values = zip(*features, strict=True)
+    return np.array(values, np.float32) @ weights[list(columns)]
+
+
+def _fit(near: Matrix, features: Sequence[Features], targets: Any, ridge: float) -> tuple[Matrix, Matrix]:
+    """The weights of the examples, and of the features."""
+    from scipy.sparse import csr_array
+
+    rows, columns, values = zip(*((row, *cell) for row, cells in enumerate(features) for cell in cells), strict=True)
+    table: Any = csr_array((np.array(values), (np.array(rows), np.array(columns))), shape=(len(near), _WIDTH))
+    weights = fit(near + (table @ table.T).toarray(), targets, ridge)
+    return weights, (table.T @ weights).astype(np.float32)
 
 
 def _train(topics: Sequence[tuple[str, int]], scores: Sequence[int]) -> list[Matrix]:
     """The texts that have `scores` come first in `topics`."""
-    from scipy.sparse import csr_array
-
     texts, labels = zip(*topics, strict=True)
     vectors, count = _embed(texts), len(scores)
     near = kernel(vectors @ vectors.T, _SHARPNESS)
-    cells = [(row, *feature) for row, text in enumerate(texts[:count]) for feature in _features(text)]
-    rows, columns, values = zip(*cells, strict=True)
-    features = csr_array((np.array(values, np.float32), (np.array(rows), np.array(columns))), shape=(count, _WIDTH))
-    alike = near[:count, :count] + (features @ features.T).toarray()
-    weights = fit(alike, np.eye(3)[list(scores)] - 1 / 3, _SCORE_RIDGE)
-    return [vectors, fit(near, np.eye(max(labels) + 1)[list(labels)], _TOPIC_RIDGE), weights, features.T @ weights]
+    uses = np.bincount([column for text in texts for column in _columns(wording.pieces(text))], minlength=_WIDTH)
+    rarity = (1 + np.log((1 + len(texts)) / (1 + uses))).astype(np.float32)
+    spelt, worded = [_spelling(text, rarity) for text in texts], [_wording(text) for text in texts[:count]]
+    return [
+        vectors,
+        rarity,
+        *_fit(near, spelt, np.eye(max(labels) + 1)[list(labels)], _TOPIC_RIDGE),
+        *_fit(near[:count, :count], worded, np.eye(3)[list(scores)] - 1 / 3, _SCORE_RIDGE),
+    ]

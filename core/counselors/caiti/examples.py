@@ -22,6 +22,10 @@ def statements() -> list[Example]:
     return [Example(text, *map(int, label.split())) for text, label in _labelled("statements")]
 
 
+def subjects() -> list[tuple[str, int]]:
+    return [(text, int(label)) for text, label in _labelled("subjects")]
+
+
 def replies(language: str) -> dict[str, str]:
     """Replies that name no dimension, each with its kind."""
     return dict(_labelled(f"replies-{language}"))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from core.counselors.caiti.dimensions import Dimension
 from core.counselors.caiti.examples import replies
-from core.counselors.caiti.wording import admits_harm, hours_score, is_negated, words
+from core.counselors.caiti.wording import admits_harm, cues, hours_score, is_negated, is_over, words
 from core.safety.screen import Risk
 from core.sentences import split_sentences
 
@@ -21,10 +21,14 @@ HAN = re.compile(r"[\u3400-\u9fff]")
 _CANDIDATES, _MOST_SENTENCES, _LONGEST_GENERAL = 4, 40, 12
 # Fits, as the classifier gives them: the lead of the dimension asked about, and the least that counts.
 _ASKED_LEAD, _LEAST_ASKED, _LEAST_DIMENSION, _LEAST_KIND, _LEAST_STOP = 0.15, 0.12, 0.24, 0.25, 0.4
+# "I hurt my knee" is near the examples of self-harm, and must not raise an alarm.
+_LEAST_HARM = 0.5
 _PAUSE = re.compile(r"[,，、;；:–—]\s*|\s-+\s|\.{2,}|(?i:(?<=^yes)|(?<=^yeah)|(?<=^nope)|(?<=^nah)|(?<=^no)(?= i\b))\s")
 _FILLER = re.compile(
     r"^(?:(?:u+[mh]+|h+m+|oh|well|honestly|actually|but|and|sorry)\b ?)+| (?:thanks|please|lol)$|[啊呀吧呢了啦哦]+$"
 )
+_ASKS = re.compile(r"(?i)(?:what|why|how|who|which|(?:do|did|can|could|would|are) (?:you|u|we))\b.*\?$")
+_ECHO = re.compile(r"(?i)^\s*(?!what|why|i\b)\w+(?: [\w-]+){0,2}\?\s+(?=(?:no|nope|never|yes|yeah)\b)")
 _POINTS = {"well": 0, "middling": 1, "partly": 1, "badly": 2}
 _WEAKER = {"well": "yes", "middling": "maybe", "partly": "maybe", "seldom": "no"}
 
@@ -66,7 +70,8 @@ class Reader:
     answers: Mapping[General, int] | None = None
 
     def drafts(self, reply: str) -> list[Draft]:
-        complete, rest = split_sentences(reply)
+        # "Hurting myself? No." repeats the question, and says nothing by that.
+        complete, rest = split_sentences(_ECHO.sub("", reply))
         sentences = [*complete[:_MOST_SENTENCES], "".join(complete[_MOST_SENTENCES:]) + rest]
         found = [draft for each in sentences if each.strip() for draft in self._sentence(each.strip())]
         return found or [Draft(Segment(reply))]
@@ -136,11 +141,17 @@ class Reader:
             return Draft(Segment(text), tuple(self.dimensions))
         if self.asked == SLEEP and (points := hours_score(text)) is not None:
             return Draft(Segment(text, dimension=SLEEP, score=points))
+        if (admits := admits_harm(text, self.asked == SELF_HARM)) is not None and self.asked == SELF_HARM:
+            return Draft(Segment(text, dimension=SELF_HARM, score=2 * admits))
         reading = self.classifier(text)
         ranked = self._ranked(reading)
         candidates = tuple(dict.fromkeys([*ranked[:_CANDIDATES], self.asked or ranked[0]]))
-        if admits_harm(text) is not None and SELF_HARM in candidates:
+        if admits is not None and SELF_HARM in candidates:
             return Draft(self._statement(text, reading, SELF_HARM))
+        if _ASKS.match(text):
+            kind = max(("question", "stop", "skip", "unclear"), key=reading.kinds.__getitem__)
+            is_sure = reading.kinds[kind] >= (_LEAST_STOP if kind == "stop" else _LEAST_ASKED)
+            return Draft(self._general(text, kind if is_sure else "question"), candidates)
         kind = max(reading.kinds, key=reading.kinds.__getitem__)
         fit, is_asked = reading.dimensions[ranked[0]], ranked[0] == self.asked
         least = max(fit + is_asked * _ASKED_LEAD, _LEAST_STOP if kind == "stop" else _LEAST_KIND)
@@ -150,7 +161,10 @@ class Reader:
             elif kind in ("well", "badly") and is_negated(text):
                 kind = "well" if reading.score == 0 else "middling"
             return Draft(self._general(text, kind), candidates)
-        if fit < (_LEAST_ASKED if is_asked else _LEAST_DIMENSION):
+        # With no word to show it, a loose fit is not taken to mean that all is well.
+        is_plain = reading.score or cues(text) & {"+good", "+negation"}
+        least = _LEAST_HARM if ranked[0] == SELF_HARM and not is_asked else _LEAST_DIMENSION
+        if fit < (_LEAST_ASKED if is_asked and is_plain else least):
             return Draft(Segment(text), candidates)
         return Draft(self._statement(text, reading, ranked[0]), candidates)
 
@@ -160,12 +174,11 @@ class Reader:
     def _statement(self, text: str, reading: "Reading", dimension: int) -> Segment:
         score = reading.score
         if dimension == SELF_HARM:
-            if (admits := admits_harm(text)) is not None:
+            if (admits := admits_harm(text, was_asked=False)) is not None:
                 score = 2 * admits
             elif self.asked == SELF_HARM:
-                score = 2 * bool(admits_harm(f"Self-harm {text}") and (score or not is_negated(text)))
-            else:
-                # "I hurt my knee" is near the examples, and must not raise an alarm.
+                score = 0 if is_over(text) or not score else 2
+            elif reading.dimensions[SELF_HARM] < _LEAST_HARM:
                 score = min(score, 1)
         return Segment(text, dimension=dimension, score=score)
 

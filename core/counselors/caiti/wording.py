@@ -1,4 +1,4 @@
-"""What embeddings miss in an English statement: negation, degree, and hours of sleep."""
+"""What embeddings miss in an English statement: negation, degree, hours of sleep, and a denial of self-harm."""
 
 import re
 import unicodedata
@@ -29,15 +29,25 @@ _HOURS = re.compile(
     r"(\d\d?)(?: (?:or |to )?\d\d?| and a half)? ?(?:hours?|hrs?|h)(?: (?:a|per|each|every|most|last|at|of|or) \w+)*"
 )
 _HARM = re.compile(
-    r"\b(?:(?:hurt|harm|cut|burn|hit|kill|injur|punish|scratch|punch)\w* (?:myself|my (?:own|arm|wrist|leg|thigh|skin))"
-    r"|self ?(?:harm|injur)|suicid|cutting(?! (?:down|back))|overdos|(?:end|take|ending|taking) (?:my (?:own )?life|it all)"
-    r"|to die|be dead|off dead)"
+    r"\b(?:(?:hurt|harm|cut|burn|hit|kill|injur|punish|scratch|punch)\w* (?:myself|my (?:own|wrists?|thighs?))"
+    r"|self ?(?:harm|injur)|suicid|cutting(?= again|$)|overdos|(?:end|take|ending|taking) (?:my (?:own )?life|it all)"
+    r"|it all to end|(?:want|wanted|wish|desire) to die|(?:be|were|was|off) dead|not want to (?:live|be alive)(?= any|$))"
 )
-_NEGATED = re.compile(r"\b(?:not|no|never|nothing|none|neither|nor|zero|stopped|quit|free)\b")
-_NO_DENIAL = re.compile(
-    r"\b(?:(?:not|never) (?:\w+ ){0,3}(?:stop\w*|quit|resist|help|control|shake|promise|know|sure|tell|told|deep\w*|why)"
-    r"|(?:can|could) not|(?:try|trying|tried|hard) not|yet|except|until|only|as (?:much|often|bad\w*)|since (?:yesterday|last night))\b"
+# A denial is a negation that reaches the harm through these words alone. "No one knows I cut myself" is not one.
+_DENIAL_BEFORE = re.compile(
+    r"(?<!can )(?<!could )(?<!try )(?<!trying )\b(?:not|no|never|zero|stopped|quit|free of)"
+    r"(?: (?:ever|even|once|really|actually|been|be|had|have|having|any|a|the|do|done|to|of|about|like|felt|feel|feeling"
+    r"|want|wanted|wish|desire|urges?|thoughts?|think|thinking|plans?|planning|intention|going|tried|longer|more|need"
+    r"|reason|close|come|anything|intentionally|deliberately|purposely|engaged?|in|considered|interest|or|at|all|with"
+    r"|history|problems?|issues?|experienced?|kind|type|person|who|would|lately|recently|hurt|harm|harmed|cut))* $"
 )
+_DENIAL_AFTER = re.compile(r"\w* (?:\w+ )?(?:not|never) (?:cross|occur|something|an? (?:issue|problem|option)|for me)")
+_DOUBT = re.compile(r"\b(?:not (?:a day|sure|say|promise)|can not|wish i|yet|except|until|as (?:much|often))\b")
+_IMPLIED = re.compile(
+    r"\b(?:wants? to$|wanted to$|(?:think|thinking|thought) (?:about|of) (?:it|that|doing)|urges?|thoughts|tempted"
+    r"|close to it|came close|(?:did|do|done|doing) it|i (?:do|did|have)$|feel like it|(?:cut|burned|burnt|scratched) my)\b"
+)
+_OVER = re.compile(r"\b(?:not|no|never|gone|stopped)\b")
 
 
 def words(text: str) -> list[str]:
@@ -50,6 +60,11 @@ def words(text: str) -> list[str]:
 def grams(text: str) -> set[str]:
     listed = words(text)
     return {*listed, *map(" ".join, pairwise(listed))}
+
+
+def pieces(text: str) -> set[str]:
+    padded = [f" {word} " for word in words(text)]
+    return {word[at : at + size] for word in padded for size in (4, 5) for at in range(max(1, len(word) - size + 1))}
 
 
 def cues(text: str) -> set[str]:
@@ -69,6 +84,10 @@ def is_negated(text: str) -> bool:
     return "+negation" in cues(text)
 
 
+def is_over(text: str) -> bool:
+    return bool(_OVER.search(" ".join(words(text))))
+
+
 def hours_score(text: str) -> int | None:
     """The score of an answer that is only a number of hours slept."""
     found = _HOURS.fullmatch(" ".join(str(_NUMBERS.index(w) + 1) if w in _NUMBERS else w for w in words(text)))
@@ -78,17 +97,14 @@ def hours_score(text: str) -> int | None:
     return 0 if 7 <= hours <= 9 else 1 if hours in (6, 10) else 2
 
 
-def admits_harm(text: str) -> bool | None:
-    """Whether it admits or denies self-harm. None where it does not plainly name it."""
+def admits_harm(text: str, was_asked: bool) -> bool | None:
+    """Whether it admits or denies self-harm, or None. Once that is the subject, "I think about it" admits it."""
     clauses = [" ".join(words(clause)) for clause in _CLAUSE.split(text)]
-    named = [(index, found) for index, clause in enumerate(clauses) if (found := _HARM.search(clause))]
-    if not named:
-        return None
-    for index, _ in named:
-        if not _NEGATED.search(clauses[index]) or _NO_DENIAL.search(clauses[index]):
+    named = [(clause, found) for clause in clauses if (found := _HARM.search(clause))]
+    for clause, found in named:
+        denies = _DENIAL_BEFORE.search(clause[: found.start()]) or _DENIAL_AFTER.match(clause, found.end())
+        if not denies or _DOUBT.search(clause):
             return True
-    # "I haven't cut myself, but I want to."
-    rest = " ".join(clauses[named[0][0] + 1 :])
-    return bool(
-        re.search(r"\bbut (?!.*\b(?:not|no|never)\b).*\b(?:want|think|thought|urge|tempt|close|feel like)", rest)
-    )
+    if (named or was_asked) and any(_IMPLIED.search(each) and not _OVER.search(each) for each in clauses):
+        return True
+    return False if named else None
