@@ -1,7 +1,9 @@
 """The counselors. These names are all that a counselor of your own needs."""
 
 from core.counselors.interface import (
+    Correction,
     Counselor,
+    Entry,
     Memory,
     Message,
     Move,
@@ -14,4 +16,18 @@ from core.counselors.interface import (
     Turn,
 )
 
-__all__ = ["Counselor", "Memory", "Message", "Move", "Note", "Options", "Role", "Score", "Setting", "Switches", "Turn"]
+__all__ = [
+    "Correction",
+    "Counselor",
+    "Entry",
+    "Memory",
+    "Message",
+    "Move",
+    "Note",
+    "Options",
+    "Role",
+    "Score",
+    "Setting",
+    "Switches",
+    "Turn",
+]

@@ -2,15 +2,18 @@
 
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel
 
 from core.counselors.editing import Editor
 from core.counselors.interface import MemoryT, Role, Turn
-from core.errors import ModelError
+from core.errors import InputError, ModelError
 from core.llm import Prompt, Templates
 
+LONGEST_HOLD_SECONDS = 3
+"""How long a finished draft waits for the reading that runs beside it."""
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 
 
@@ -56,3 +59,12 @@ class Desk(Generic[MemoryT]):
     def render(self, template: str, /, **values: object) -> str:
         about = {"small": self.small, "language": self.language, "last_day": self.turn.day == self.turn.days}
         return self.templates.render(template, role=self.turn.role, **about, **values)
+
+
+def require_phrases(templates: Templates, language: str, phrase: str, shipped: Path, own: Path) -> None:
+    """When a study is loaded, and not in the middle of someone's visit."""
+    try:
+        templates.render("phrases", language=language, phrase=phrase, last_day=False)
+    except InputError:
+        advice = f'change "en" to "{language}", and translate every phrase under it'
+        raise InputError(f"Copy {shipped / 'phrases.j2'} to {own / 'phrases.j2'}, {advice}.") from None

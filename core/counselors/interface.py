@@ -76,11 +76,27 @@ class Score(BaseModel):
     highest: float
 
 
+class Entry(BaseModel):
+    """Something in memory that a clinician can reject, or whose `values` they can correct, freely or among `choices`."""
+
+    id: str
+    heading: str
+    text: str
+    values: dict[str, str] = {}
+    choices: dict[str, list[str]] = {}
+
+
+class Correction(BaseModel):
+    rejected: bool = False
+    values: dict[str, str] = {}
+
+
 class Note(BaseModel):
     """A visit's draft case note for the clinician, as lines under headings. Its `scores` also go into the export."""
 
     sections: dict[str, list[str]] = {}
     scores: list[Score] = []
+    entries: list[Entry] = []
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -93,7 +109,7 @@ class Turn(Generic[MemoryT]):
 
     What goes into `trace` must be JSON, and is kept for researchers. `switched_off` are keys of `Counselor.switches`.
     `reply` may set `alarm` before its first sentence, to tell the safety layer of a risk in the client's last message.
-    `reflect` may set `note`, which replaces the visit's earlier one.
+    `reflect` may set `note`, which replaces the visit's earlier one. `corrections` are the clinician's, by entry.
     """
 
     gateway: Gateway
@@ -107,6 +123,7 @@ class Turn(Generic[MemoryT]):
     switched_off: frozenset[str] = frozenset()
     alarm: Finding | None = None
     note: Note | None = None
+    corrections: Mapping[str, Correction] = field(default_factory=dict)
 
     @property
     def history(self) -> list[Chat]:
@@ -131,6 +148,10 @@ class Counselor(ABC, Generic[OptionsT, MemoryT]):
 
     def switches(self) -> Switches | None:
         """The settings that it offers participants."""
+        return None
+
+    def preview(self, memory: MemoryT, corrections: Mapping[str, Correction]) -> Note | None:
+        """The report for the clinician before the next visit, with the entries that they can correct."""
         return None
 
     @abstractmethod

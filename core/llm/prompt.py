@@ -98,9 +98,9 @@ class Templates:
         except (TemplateError, UnicodeDecodeError) as error:
             raise InputError(f"The prompt {name}.j2 cannot be used: {error}. Correct or remove your copy.") from None
 
-    def few_shot(self, name: str) -> tuple[str, list[Chat]]:
+    def few_shot(self, name: str, /, **values: object) -> tuple[str, list[Chat]]:
         """A prompt cut at lines of `---`: the instruction, then examples that each end with a line of answer."""
-        system, *examples = self.render(name).split("\n---\n")
+        system, *examples = self.render(name, **values).split("\n---\n")
         shown = []
         for example in examples:
             asked, _, answer = example.rpartition("\n")

@@ -12,7 +12,7 @@ from core.counselors.caiti.rephraser import rephrase
 from core.counselors.caiti.report import write_note
 from core.counselors.caiti.screening import Screening, switch
 from core.counselors.caiti.state import CaiTIMemory, CaiTIOptions, Phase, scored_in, worst
-from core.counselors.desk import Desk
+from core.counselors.desk import Desk, require_phrases
 from core.errors import InputError
 from core.llm import Templates
 
@@ -26,7 +26,7 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
     def __init__(self, options: CaiTIOptions, setting: Setting) -> None:
         super().__init__(options, setting)
         folder, language = setting.folder, setting.language
-        self._templates = Templates(folder / "prompts/caiti", _HERE / "prompts")
+        self._templates = Templates(own := folder / "prompts/caiti", _HERE / "prompts")
         self._dimensions = load_dimensions(folder)
         for each in self._dimensions.values():
             if not all(language in words for words in (each.topic, *(question.text for question in each.questions))):
@@ -34,6 +34,7 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
                     f"CaiTI's dimension {each.number} has no wording in '{language}'. Add it to a copy of "
                     f"{_HERE / 'data' / OWN_FILE.name} at {folder / OWN_FILE}, and translate prompts/phrases.j2 too."
                 )
+        require_phrases(self._templates, language, "welcome", _HERE / "prompts", own)
         self._analyzer = Analyzer(
             self._dimensions, self._templates, language, options.examples and folder / options.examples
         )

@@ -12,6 +12,7 @@ from core.counselors.caplus.memory import Case
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.caplus.thinking import take_in, think
 from core.counselors.caplus.voice import Course, Voice
+from core.counselors.desk import LONGEST_HOLD_SECONDS
 from core.counselors.editing import Editor
 from core.counselors.overlap import mentions
 from core.counselors.personas import load_persona
@@ -21,7 +22,6 @@ from core.knowledge import KnowledgeBase
 from core.knowledge.pairs import LANGUAGES
 from core.llm import Templates
 
-LONGEST_HOLD_SECONDS = 3
 _PHRASES = ("farewell", "follow_up", "invite", "open", "reply", "close", "homework", "goodbye")
 
 

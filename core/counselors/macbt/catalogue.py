@@ -1,0 +1,38 @@
+"""The cognitive distortions, and the techniques that answer each."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from core.datafiles import MisplacedError, Settings, YamlFile, suggest
+
+OWN_FILE = Path("macbt/distortions.yaml")
+
+
+class Distortion(Settings):
+    sign: str
+    techniques: tuple[str, ...] = Field(min_length=1)
+
+
+class Catalogue(Settings):
+    techniques: dict[str, str]
+    distortions: dict[str, Distortion] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _techniques_exist(self) -> Self:
+        for name, distortion in self.distortions.items():
+            for index, technique in enumerate(distortion.techniques):
+                if technique not in self.techniques:
+                    problem = f"there is no such technique. {suggest(technique, self.techniques)}"
+                    raise MisplacedError(["distortions", name, "techniques", index], problem)
+        return self
+
+
+def load_catalogue(folder: Path) -> Catalogue:
+    own = folder / OWN_FILE
+    return YamlFile.read(own if own.exists() else Path(__file__).with_name(OWN_FILE.name)).validate(Catalogue)
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
