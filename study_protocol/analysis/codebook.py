@@ -75,7 +75,7 @@ def score_label(instrument: Instrument, scale: str) -> str:
         else None
     )
     if scale == "total":
-        return f"{instrument.name} ({short})" if short else instrument.name
+        return f"{instrument.name} ({short})" if short and short not in instrument.name else instrument.name
     return f"{short or instrument.name}: {scale.replace('_', ' ')}"
 
 
