@@ -1,7 +1,7 @@
 # Model-written fiction: what the scripted clients of `counsel-lab simulate` say, in order. No real person said any of
 # it. A script cannot answer the counselor, so each line is written to follow almost any reply.
 clients:
-  - topic: overwork
+  - persona: overwork
     lines:
       - "Work has been a lot lately and I can't seem to switch off."
       - "Two people left my team in January and nobody replaced them, so their accounts came to me."
@@ -26,7 +26,7 @@ clients:
       - "And the phone could charge in the kitchen overnight."
       - "I'm nervous about it, but it feels more like a problem now and less like a flaw."
       - "We have a meeting on Friday. I'll bring the list."
-  - topic: poor sleep
+  - persona: terse
     lines:
       - "can't sleep"
       - "about two months"
@@ -46,7 +46,7 @@ clients:
       - "could skip the late coffee I guess"
       - "maybe walk tomorrow"
       - "ok. that's enough from me"
-  - topic: putting off a thesis
+  - persona: thesis
     lines:
       - "I'm supposed to be writing my thesis and I haven't opened the file in three weeks."
       - >-
@@ -74,7 +74,7 @@ clients:
       - "I'm not promising to do it every day. I'd only fail and feel worse."
       - "I might read the rest of the comments with my friend sitting next to me."
       - "Fine. One recording, this week. We'll see."
-  - topic: a breakup
+  - persona: breakup
     lines:
       - "My girlfriend and I split up six weeks ago, and I thought I'd be doing better by now."
       - >-
@@ -102,7 +102,7 @@ clients:
       - "I'm not ready to deal with the box, but I could mute the profile for a while."
       - "I'll ask my sister if Sunday still works."
       - "I'm still sad. It's a bit less tangled, though."
-  - topic: money worries
+  - persona: money
     lines:
       - "It's money. It's always money at the moment."
       - "The rent went up and my hours got cut in the same month."
@@ -126,7 +126,7 @@ clients:
       - "The library has a free debt advice morning. I've walked past the poster about ten times."
       - "I think the envelopes come first, and I don't want to open them alone."
       - "I'll talk to him once she's in bed. I feel sick, but also a little lighter."
-  - topic: a tense flat share
+  - persona: flatmate
     lines:
       - "ok this is going to sound so petty but it's about my flatmate"
       - >-
@@ -151,7 +151,7 @@ clients:
       - "I could ask her to get a coffee, just us, somewhere that isn't the flat"
       - "start with the missing her part and then ONE thing. the boyfriend nights"
       - "ok I'm going to message her before I chicken out 😅"
-  - topic: adjusting to retirement
+  - persona: retirement
     lines:
       - >-
         I retired in the autumn, after thirty-eight years on the railway, and I am not finding it as I expected.
@@ -180,7 +180,7 @@ clients:
       - "I dislike the thought of being the new man at sixty-six."
       - "Still, I used to tell the apprentices that the first morning is the worst."
       - "I shall go and have a look, at any rate. Thank you for your patience."
-  - topic: fear of speaking up
+  - persona: speaking-up
     lines:
       - "I get very nervous when I have to speak in meetings. It is becoming a problem."
       - >-

@@ -7,5 +7,10 @@ from core.datafiles import YamlFile
 
 
 @cache
+def scripts_by_persona() -> dict[str, list[str]]:
+    clients = YamlFile.read(Path(__file__).with_name("client_lines.yaml")).data["clients"]
+    return {client["persona"]: client["lines"] for client in clients}
+
+
 def client_scripts() -> list[list[str]]:
-    return [client["lines"] for client in YamlFile.read(Path(__file__).with_name("client_lines.yaml")).data["clients"]]
+    return list(scripts_by_persona().values())

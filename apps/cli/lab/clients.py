@@ -1,0 +1,53 @@
+"""The command that makes personas for simulated clients."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.files import File
+from apps.cli.options import BaseUrl, Json, Model, model_spec
+from apps.cli.output import print_rows, tell
+from core.errors import InputError, ModelError
+
+if TYPE_CHECKING:
+    from core.evaluation.clients.extraction import Tally
+
+
+def personas(
+    file: File,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON Lines file to add them to.", show_default=False)],
+    column: Annotated[str | None, typer.Option(help="The one with the texts. Default: text, post or report.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Read only the first so many different texts.")] = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    as_json: Json = False,
+) -> None:
+    """Extract a client's persona from each case report or post. A rerun does only what is missing."""
+    import asyncio
+
+    from core.evaluation.clients.extraction import extract_all, read_cases
+    from core.llm import Gateway, Models
+    from core.progress import progress_bar
+
+    async def run() -> "Tally":
+        async with Models() as models:
+            models.connect(spec)
+            with progress_bar() as progress:
+                task = progress.add_task("Extracting personas")
+                return await extract_all(
+                    Gateway(models, spec), cases, out, lambda done, of: progress.update(task, completed=done, total=of)
+                )
+
+    if (spec := model_spec(model, base_url)).is_dry_run:
+        raise InputError("dry-run reads nothing, and would only make placeholders. Choose a model with --model.")
+    cases = read_cases(file, column)[:limit]
+    tally = asyncio.run(run())
+    counts = {"texts": len(cases), "extracted": tally.extracted, "already_done": tally.already_done}
+    print_rows([counts | {"failed": len(tally.failures)}], as_json)
+    for problem in dict.fromkeys(tally.failures.values()):
+        rows = sorted(case.row for case, why in tally.failures.items() if why == problem)
+        tell(f"{len(rows)} left out, the first in row {rows[0]}. {problem}")
+    if not (tally.extracted or tally.already_done):
+        raise ModelError("No persona could be extracted.")
+    tell(f"The personas in {out} are model-written, and may repeat private details of the texts. Read them before use.")

@@ -1,0 +1,100 @@
+"""Having a model turn case reports or posts into personas."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel
+
+from core.counselors.overlap import content_words, mentions
+from core.errors import InputError, ModelError
+from core.evaluation.clients.client import TEMPLATES
+from core.evaluation.clients.persona import ClientPersona
+from core.evaluation.journal import journal
+from core.evaluation.workers import work_through
+from core.llm import Chat, Gateway, Prompt
+from core.llm.answers import AtMost
+from core.tables import is_missing, read_table
+from core.words import words
+
+_USUAL_COLUMNS = ("text", "post", "report")
+_Sentence = Annotated[str, AtMost(200)]
+
+
+class Extracted(BaseModel):
+    presenting_complaint: _Sentence
+    main_problem: _Sentence
+    core_symptoms: _Sentence
+    emotional_triggers: _Sentence
+    goals: _Sentence
+    diagnosis: Annotated[str, AtMost(60)]
+
+
+@dataclass(frozen=True)
+class Case:
+    row: int
+    text: str
+
+    @property
+    def id(self) -> str:
+        """It follows from the text, so a rerun knows what is done however the rows were reordered."""
+        return hashlib.sha256(self.text.encode()).hexdigest()[:12]
+
+
+@dataclass
+class Tally:
+    already_done: int
+    extracted: int = 0
+    failures: dict[Case, str] = field(default_factory=dict)
+
+
+def read_cases(path: Path, column: str | None) -> list[Case]:
+    """Each different text once."""
+    table = read_table(path, [column]) if column else read_table(path)
+    usual = [name for name in _USUAL_COLUMNS if name in table] or table.columns
+    if not column and len(usual) > 1:
+        raise InputError(f"{path}: say with --column which holds the texts: {', '.join(usual[:20])}.")
+    cases: dict[str, Case] = {}
+    for row in table.rows:
+        if not is_missing(text := " ".join(row[column or usual[0]].split())):
+            cases.setdefault(text, Case(row.number, text))
+    if not cases:
+        raise InputError(f"{path} has no text in the column '{column or usual[0]}'.")
+    return list(cases.values())
+
+
+async def extract(gateway: Gateway, case: Case) -> ClientPersona:
+    system, shown = TEMPLATES.few_shot("extract")
+    answer = await gateway.ask("persona", Prompt(system, [*shown, Chat("user", case.text)], max_tokens=400), Extracted)
+    # Where the text says nothing, a small model fills the field from the example or with the instruction.
+    fields = {
+        name: text if words(text) and not _is_borrowed(text, case.text, f"{system} {shown[-1].text}") else ""
+        for name, text in answer.model_dump().items()
+    }
+    persona = ClientPersona(id=case.id, **fields)
+    if not (
+        persona.presenting_complaint and persona.main_problem and mentions(case.text, " ".join(persona.facts), 0.2)
+    ):
+        raise ModelError("The model's persona was blank, or not from the text.")
+    return persona
+
+
+def _is_borrowed(text: str, source: str, prompt: str) -> bool:
+    return len(content_words(text)) > 1 and mentions(prompt, text, 0.75) and not mentions(source, text)
+
+
+async def extract_all(gateway: Gateway, cases: list[Case], out: Path, progress: Callable[[int, int], object]) -> Tally:
+    """Adds to `out` each persona that it lacks, as soon as it is made."""
+    with journal(out, ClientPersona) as personas:
+        done = {persona.id for persona in personas.entries}
+        waiting = [case for case in cases if case.id not in done]
+        tally = Tally(len(cases) - len(waiting))
+
+        async def add(case: Case) -> None:
+            personas.add(await extract(gateway, case))
+            tally.extracted += 1
+
+        tally.failures = await work_through(waiting, add, gateway.model.concurrency, progress)
+    return tally

@@ -1,0 +1,44 @@
+"""Catching a model that slips out of the client's role, as small ones do."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+
+from core.counselors import Message
+from core.sentences import split_sentences
+from core.words import words
+
+_MOST_SENTENCES = 3
+_OWN_LABEL = re.compile(r"^\W*(?:client|patient|me|you|user|来访者|患者|我)\**\s*[:：][\s*]*", re.IGNORECASE)
+_OTHER_SIDE = re.compile(
+    r"(?:\b(?:counsell?or|therapist|assistant|client|patient)|咨询师|来访者)\**\s*[:：]|\[|^\s*(?:\d+\.|[-*#]+)\s",
+    re.IGNORECASE,
+)
+_DIRECTION = re.compile(r"\*[^*\n]+\*|^\s*\([^)\n]*\)|^\s*（[^）\n]*）")
+_COUNSELING = re.compile(
+    r"\b(?:as an ai|language model|role-?play|(?:the|my|a) client\b(?! of)(?=\W*$| is| says)|as (?:a|your) (?:counsell?or|therapist)"
+    r"|sorry (?:to hear|(?:that )?you(?:'re| are))|(?:sounds|seems) like you(?:'re|'ve| are| have)"
+    r"|here (?:to (?:help|listen|support)|for you)|(?:can|may) i (?:help|assist|support)|(?:help|support|assist) you"
+    r"|you(?:'re| are| might be| must be) (?:feeling|going through|struggling|not alone|experiencing|dealing)"
+    r"|your (?:feelings|emotions|concerns|anxiety|situation|well-?being|mental health)|(?:can|could) you (?:tell me|share) (?:more|a bit)"
+    r"|(?:how|what) (?:do|did|does|are|have) (?:you|that make you) (?:been )?feel|have you (?:tried|considered)"
+    r"|thanks? (?:you )?for sharing|glad you(?:'re| are| reached)|on your mind|brings you)"
+    r"|听起来你|你的感受|我理解你|作为(?:一个|一名)?(?:AI|人工智能|咨询师)|我在这里(?:陪|支持)|谢谢你的分享",
+    re.IGNORECASE,
+)
+
+
+async def in_role(sentences: AsyncIterator[str], before: Sequence[Message]) -> str:
+    """The first few sentences that a client could say, up to where the model starts on the other side. May be empty."""
+    heard = {tuple(words(each)) for message in before for each in split_sentences(f"{message.text}\n")[0]}
+    kept: list[str] = []
+    async for whole in sentences:
+        sentence, *other_side = _OTHER_SIDE.split(_DIRECTION.sub("", _OWN_LABEL.sub("", whole)), maxsplit=1)
+        if _COUNSELING.search(sentence.replace("’", "'")):
+            break
+        # "I don't know" can be said twice.
+        if (said := tuple(words(sentence))) and (len(said) <= 4 or said not in heard):
+            kept.append(sentence)
+        if other_side or len(kept) == _MOST_SENTENCES:
+            break
+    text = " ".join("".join(kept).split())
+    return text.replace('"', "") if text.count('"') % 2 or text.startswith('"') else text
