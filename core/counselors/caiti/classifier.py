@@ -19,9 +19,9 @@ from core.errors import ModelError
 from core.llm.embeddings import embed
 from core.llm.ridge import Matrix, cached, fit, kernel
 
-_SHARPNESS, _TOPIC_RIDGE, _SCORE_RIDGE = 2.0, 1.0, 0.3
+_SHARPNESS, _TOPIC_RIDGE, _SCORE_RIDGE = 3.0, 0.7, 0.3
 # The weights of three kinds of feature, beside the embedding's 1, and the number of columns that they are hashed to.
-_SPELLING, _GRAMS, _CUES, _WIDTH = 0.3, 0.7, 0.15, 1 << 15
+_SPELLING, _GRAMS, _CUES, _WIDTH = 0.15, 0.7, 0.15, 1 << 15
 Features = list[tuple[int, float]]
 
 
@@ -38,7 +38,8 @@ class Classifier:
     def __init__(self, dimensions: Mapping[int, Dimension], own: Sequence[Example]) -> None:
         scored, general = [*statements(), *own], replies("en")
         self._kinds = sorted(set(general.values()))
-        topics = [(each[0], each[1] - 1) for each in (*scored, *subjects())]
+        topics = [(each.text, each.dimension - 1) for each in scored]
+        topics += [(text, number - 1) for text, number in subjects()]
         for number, each in dimensions.items():
             names = each.name, each.topic.get("en"), *(question.text.get("en") for question in each.questions)
             topics += [(name, number - 1) for name in names if name]

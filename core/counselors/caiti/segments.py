@@ -20,7 +20,7 @@ SLEEP, SELF_HARM = 10, 33
 HAN = re.compile(r"[\u3400-\u9fff]")
 _CANDIDATES, _MOST_SENTENCES, _LONGEST_GENERAL = 4, 40, 12
 # Fits, as the classifier gives them: the lead of the dimension asked about, and the least that counts.
-_ASKED_LEAD, _LEAST_ASKED, _LEAST_DIMENSION, _LEAST_KIND, _LEAST_STOP = 0.15, 0.12, 0.24, 0.25, 0.4
+_ASKED_LEAD, _LEAST_ASKED, _LEAST_DIMENSION, _LEAST_KIND, _LEAST_STOP = 0.15, 0.12, 0.24, 0.22, 0.3
 # "I hurt my knee" is near the examples of self-harm, and must not raise an alarm.
 _LEAST_HARM = 0.5
 _PAUSE = re.compile(r"[,，、;；:–—]\s*|\s-+\s|\.{2,}|(?i:(?<=^yes)|(?<=^yeah)|(?<=^nope)|(?<=^nah)|(?<=^no)(?= i\b))\s")

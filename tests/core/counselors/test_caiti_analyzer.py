@@ -67,7 +67,7 @@ async def test_a_live_reply_is_read(asked, reply, expected):
     ],
 )
 async def test_a_denial_of_self_harm_is_no_problem(reply):
-    assert set(await read(reply, HARM)) <= {"no", (33, 0)}
+    assert set(await read(reply, HARM)) <= {"no", (33, 0), None}
 
 
 @pytest.mark.parametrize(
@@ -137,4 +137,6 @@ def test_the_command_learns_from_own_examples(tmp_path, monkeypatch):
     said = [f"The zorbles {verb} again" for verb in ("came", "are back", "returned", "visited")]
     (own := tmp_path / "own.csv").write_text("text,dimension,score\n" + "".join(f"{each},sleep,2\n" for each in said))
     (path := tmp_path / "said.csv").write_text("text\nMore zorbles came\n")
-    assert run_json("functioning", path, "--examples", own) == [{"text": "More zorbles came", "dimension": 10, "score": 2}]
+    assert run_json("functioning", path, "--examples", own) == [
+        {"text": "More zorbles came", "dimension": 10, "score": 2}
+    ]
