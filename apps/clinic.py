@@ -5,12 +5,13 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from apps.clinician import notes
+from apps.clinician import drafts, notes
 from apps.literal import literal
 from core.counselors import Role
 from core.errors import InputError
 from core.safety.screen import Risk
 from study_protocol import audit
+from study_protocol.drafting import drafting_arm
 from study_protocol.participation.steps import has_left
 from study_protocol.safety import duty
 from study_protocol.safety.alerts import undelivered
@@ -25,19 +26,26 @@ _BADGES = {Risk.CRISIS: ":red-badge[crisis]", Risk.CONCERN: ":orange-badge[conce
 
 def show(study: Study, clinician: Account, clock: Clock) -> None:
     """The page is in the query, since a clinician may ask for no other path. Without one, it is the safety queue."""
-    on_notes = st.query_params.get("page") == "notes"
+    pages = {"": "Safety events", "notes": "Case notes"} | ({"draft": "Draft a reply"} if drafting_arm(study) else {})
+    page = asked if (asked := st.query_params.get("page", "")) in pages else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Case notes" if on_notes else "Safety events", anchor=False)
-        if st.button("Safety events" if on_notes else "Case notes"):
-            st.query_params.from_dict({} if on_notes else {"page": "notes"})
-            st.rerun()
-    st.session_state["case viewed" if on_notes else "notes viewed"] = None  # coming back is another viewing
-    if on_notes:
-        with st.container():
-            st.fragment(notes.watch, run_every=REFRESH_SECONDS)(study)
+        st.subheader(pages.pop(page), anchor=False)
+        for other, title in pages.items():
+            if st.button(title):
+                st.query_params.from_dict({"page": other} if other else {})
+                st.session_state["case viewed"] = st.session_state["notes viewed"] = (
+                    None  # coming back is another viewing
+                )
+                st.rerun()
+    if not page:
+        _Page(study, clinician, clock).show()
+        return
+    with st.container():
+        st.fragment(notes.watch, run_every=REFRESH_SECONDS)(study)
+    if page == "notes":
         notes.show(study, clinician, clock)
     else:
-        _Page(study, clinician, clock).show()
+        drafts.show(study, clock)
 
 
 class _Page:

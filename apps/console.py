@@ -37,6 +37,8 @@ def show(study: Study, experimenter: Account, clock: Clock) -> None:
         seat.pages[title] = st.Page(partial(draw, seat), title=title, url_path=title.lower().replace(" ", "-"))
     page = st.navigation(list(seat.pages.values()), expanded=True)
     st.header(page.title, anchor=False)
+    if page.title != "Results":
+        st.session_state.pop("results", None)
     page.run()
 
 

@@ -9,16 +9,15 @@ from tempfile import TemporaryDirectory
 
 from sqlmodel import Session, col, func, select
 
-from core.datafiles import YamlFile, read_text
+from core.datafiles import read_text
 from core.errors import InputError
-from study_protocol.analysis.codebook import item_labels
+from study_protocol.analysis.codebook import item_labels, item_text
 from study_protocol.instruments import Instrument, install_wording
-from study_protocol.protocol import Arm
-from study_protocol.protocol.design import FILE_NAME
+from study_protocol.protocol.design import stored_protocol
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.responses import definition
-from study_protocol.store.tables import Assignment, Form, Kind, Participant, ProtocolVersion, Visit
+from study_protocol.store.tables import Assignment, Form, Kind, Participant, ProtocolVersion, Stage, Visit
 from study_protocol.study import Study, lock_study
 
 _MEANING = {"kind", "min", "max", "step", "name", "expected"}
@@ -95,7 +94,7 @@ def reword(study: Study, key: str, text: str, by: str, now: datetime) -> Instrum
 
 def harms_to(study: Study, kinds: Collection[Kind]) -> list[str]:
     """What the study's present files would spoil of the data from people of these kinds."""
-    protocol, counted, was_live = study.protocol, col(Participant.kind).in_(kinds), False
+    protocol, counted = study.protocol, col(Participant.kind).in_(kinds)
     with study.db.read() as session:
         rows = session.exec
         arms = rows(select(Assignment.arm).join(Participant).where(counted).distinct()).all()
@@ -106,22 +105,23 @@ def harms_to(study: Study, kinds: Collection[Kind]) -> list[str]:
         ]
         held = select(Assignment.arm, Visit.protocol_version).select_from(Visit).join(Participant).join(Assignment)
         for arm, number in rows(held.where(counted, col(Visit.protocol_version).is_not(None)).distinct()).all():
-            then = YamlFile.parse(session.get_one(ProtocolVersion, number).files[FILE_NAME], FILE_NAME).data
-            was_live |= then.get("status") == Status.LIVE
-            if (
-                arm in protocol.arms
-                and (was := Arm.model_validate(then["arms"][arm]).counselor) != protocol.arms[arm].counselor
-            ):
+            then = stored_protocol(session.get_one(ProtocolVersion, number).files)
+            if arm in protocol.arms and (was := then.arms[arm].counselor) != protocol.arms[arm].counselor:
                 found.append(
                     f"People in the arm '{arm}' have talked with the counselor '{was}'. Add a new arm instead."
                 )
+            if then.status is Status.LIVE and protocol.status is Status.PILOT and Kind.REAL in kinds:
+                found.append("Real participants have begun, so the study cannot go back to being a pilot.")
+            if then.missed_day is not protocol.missed_day:
+                found.append("People have begun, so missed_day cannot change. It would change who has dropped out.")
         if (reached := rows(select(func.max(Visit.day)).join(Participant).where(counted)).one() or 0) > protocol.days:
             found.append(f"Someone has reached day {reached}, so the study cannot have fewer days.")
-        if protocol.status is Status.PILOT and was_live and Kind.REAL in kinds:
-            found.append("Real participants have begun, so the study cannot go back to being a pilot.")
-        for version in rows(select(Form.version).join(Participant).where(counted).distinct()).all():
-            if (old := definition(session, version)).key in study.design.instruments:
-                found += (f"{old.key}: {harm}" for harm in _rescaled(old, study.design.instruments[old.key]))
+        for stage, version in rows(select(Form.stage, Form.version).join(Participant).where(counted).distinct()).all():
+            old = definition(session, version)
+            # Intake answers are exported under their items' names, whichever file those come from.
+            key = protocol.questionnaires.intake if stage == Stage.INTAKE else old.key
+            if key and key in study.design.instruments:
+                found += (f"{key}: {harm}" for harm in _rescaled(old, study.design.instruments[key]))
     return list(dict.fromkeys(found))
 
 
@@ -129,13 +129,13 @@ def _rescaled(old: Instrument, new: Instrument) -> Iterator[str]:
     """Rewording is safe, since codes are stored. A code that comes to mean something else is not."""
     if len(new.items) < len(old.items):
         yield "an item that was answered has been removed."
-    texts = [item.text for item in new.items]
+    texts = [item_text(item) for item in new.items]
     for number, (was, now) in enumerate(zip(old.items, new.items, strict=False), 1):
         if was.model_dump(include=_MEANING) != now.model_dump(include=_MEANING) or {*was.codes} != {*now.codes}:
             yield f"item {number} has been answered, so its name, kind and scale cannot change."
         elif _moved(item_labels(was), item_labels(now)):
             yield f"item {number} has been answered, so its labels cannot move to other codes."
-        elif was.text != now.text and was.text in texts:
+        elif item_text(was) != item_text(now) and item_text(was) in texts:
             yield f"item {number} has been answered, so it cannot move to another place."
     for name, scale in old.scores.items():
         if name in new.scores and scale.model_dump(exclude={"norms"}) != new.scores[name].model_dump(exclude={"norms"}):

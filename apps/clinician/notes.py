@@ -1,18 +1,23 @@
 """The clinician's page of case notes. It keeps watch on the safety queue meanwhile."""
 
 import json
+from collections.abc import Mapping
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 import streamlit as st
 
 from apps.clinician import printing
+from apps.clinician.correcting import show_entries
 from apps.literal import literal
 from study_protocol import case_notes
+from study_protocol.corrections import preview
 from study_protocol.safety import duty
 from study_protocol.store.audit_tables import Deed
 from study_protocol.store.tables import Account, Kind
 from study_protocol.study import Clock, Study
+
+_WHEN = ("Before the next visit", "After each visit")
 
 
 def show(study: Study, clinician: Account, clock: Clock) -> None:
@@ -41,13 +46,22 @@ def show(study: Study, clinician: Account, clock: Clock) -> None:
     if scored:
         left.html(printing.heat_map(notes))
     with right:
+        report, corrections = preview(study, who)
+        if report and st.radio("Report", _WHEN, horizontal=True, label_visibility="collapsed") == _WHEN[0]:
+            _show_sections(report.sections or {"Nothing is carried over": ["The next visit starts afresh."]})
+            show_entries(study, clinician, clock, who, report, corrections)
+            return
         by_day = {note.day: note for note in reversed(notes)}
         day = st.selectbox("Note", by_day, format_func=lambda day: f"Day {day}, {by_day[day].date}", key=f"day-{who}")
-        st.warning(printing.DRAFT + ("" if by_day[day].final else " The visit is not over."))
-        for heading, lines in by_day[day].sections.items():
-            if lines:
-                st.markdown(f"**{literal(heading.strip())}**")
-                st.text("\n".join(f"• {line}" for line in lines))
+        _show_sections(by_day[day].sections, "" if by_day[day].final else " The visit is not over.")
+
+
+def _show_sections(sections: Mapping[str, list[str]], caution: str = "") -> None:
+    st.warning(printing.DRAFT + caution)
+    for heading, lines in sections.items():
+        if lines:
+            st.markdown(f"**{literal(heading.strip())}**")
+            st.text("\n".join(f"• {line}" for line in lines))
 
 
 def _save(name: str, page: str) -> None:
@@ -65,6 +79,7 @@ def watch(study: Study) -> None:
         st.error(f"A crisis is waiting to be acknowledged: {', '.join(each.participant_id for each in waiting)}.")
         if st.button("Go to the safety events", type="primary"):
             st.query_params.from_dict({"episode": str(waiting[0].id)})
+            st.session_state["case viewed"] = st.session_state["notes viewed"] = None
             st.rerun()
     told = st.session_state.setdefault("crises told", set())
     if new := {(each.id, each.crisis_at) for each in waiting} - told:

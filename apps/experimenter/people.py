@@ -9,9 +9,10 @@ import streamlit as st
 
 from apps.experimenter.seat import Seat, refusals_shown
 from core.counselors import Role
-from study_protocol import records
+from study_protocol import audit, records
 from study_protocol.analysis.monitoring import standing_of
 from study_protocol.participation import erasure, rights
+from study_protocol.store.audit_tables import Deed
 
 _STYLE = """<style>
 .turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
@@ -95,6 +96,9 @@ def _entries(value: dict[str, Any] | list[Any]) -> Iterator[str]:
 def _interviews(seat: Seat, who: str) -> None:
     with seat.study.db.read() as session:
         notes = {note.occasion: note for note in records.interview_notes(session, who)}
+    if notes and st.session_state.get("interviews viewed") != who:
+        audit.record(seat.study, seat.account.id, Deed.VIEWED, seat.clock(), subject=who, detail="interview notes")
+    st.session_state["interviews viewed"] = who
     st.caption("Notes are encrypted, anonymized in the export, and erased with the person.")
     for occasion in records.OCCASIONS:
         with st.form(f"{occasion}-{who}", border=False):

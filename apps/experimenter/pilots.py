@@ -11,8 +11,10 @@ from typing import IO
 import streamlit as st
 from sqlmodel import col, func, select
 
-from apps.experimenter.seat import Seat
+from apps.experimenter.seat import Seat, refusals_shown
 from apps.literal import literal
+from core.errors import InputError
+from study_protocol.protocol import load_design
 from study_protocol.store.tables import Kind, Participant, Visit, VisitState
 from study_protocol.study import Study
 
@@ -42,8 +44,9 @@ def show(seat: Seat) -> None:
         turns = st.number_input("Messages a visit", 1, 100, 6, width=160)
         dropout = st.number_input("Chance of dropping out", 0.0, 1.0, 0.0, 0.1, width=180)
         if st.form_submit_button("Run the pilot", type="primary", disabled=running) and not running:
-            _start(study, people, ["--turns", str(turns), "--dropout", str(dropout)])
-            st.rerun()
+            with refusals_shown():
+                _start(study, people, ["--turns", str(turns), "--dropout", str(dropout)])
+                st.rerun()
     if run and running:
         st.fragment(_progress, run_every=1)(study, run)
         st.button("Stop it", on_click=run.process.terminate)
@@ -56,6 +59,8 @@ def show(seat: Seat) -> None:
 
 
 def _start(study: Study, people: int, options: list[str]) -> None:
+    if load_design(study.design.folder).digest != study.design.digest:
+        raise InputError("The study’s files have changed since the server started. Restart it, and then run the pilot.")
     command = [sys.executable, "-m", "apps.cli", "simulate", str(study.design.folder), "--participants", str(people)]
     before, said = _visits(study), TemporaryFile()  # noqa: SIM115 (it is read once the process has ended)
     process = subprocess.Popen([*command, *options], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=said)

@@ -10,6 +10,8 @@ import streamlit as st
 from apps.experimenter.seat import Seat
 from study_protocol.analysis.export import Format, export
 from study_protocol.analysis.report import make_report
+from study_protocol.participation.ending import lock_data
+from study_protocol.protocol.schema import Status
 
 _FORMATS: dict[Format, str] = {"csv": "CSV", "xlsx": "Excel workbook", "sav": "SPSS"}
 
@@ -23,14 +25,28 @@ def show(seat: Seat) -> None:
         )
         st.download_button("Download the report", lambda: _report(seat), "report.html", "text/html", on_click="ignore")
     st.caption("Both are logged." + " Arms keep their codes in them until the study is unblinded." * bool(seat.codes))
-    # Kept for the visit to this page, so that a click above does not work everything out again.
+    with st.container(horizontal=True):
+        refresh = st.button("Refresh the results")
+        if seat.study.protocol.status is Status.LIVE:
+            _locking(seat)
+    # Kept until the page is left, so that a click above does not work everything out again.
     made_for = seat.include_test, bool(seat.codes)
-    if st.button("Refresh the results") or st.session_state.get("results", [None])[0] != made_for:
+    if refresh or st.session_state.get("results", [None])[0] != made_for:
         with st.spinner("Working out the results…"):
             st.session_state["results"] = made_for, _report(seat)
     # Without the base, the report's own links would load the console into the frame.
     page = st.session_state["results"][1].replace("<head>", '<head><base href="about:srcdoc">', 1)
     st.iframe(page, height=760, alt="The report")
+
+
+def _locking(seat: Seat) -> None:
+    with st.popover("Lock the data"):
+        st.write(
+            "This ends the study for every real participant who has not finished, and shuts the open link. It cannot be undone."
+        )
+        if st.button("End the study now"):
+            st.success(f"Locked. People who had not finished: {lock_data(seat.study, seat.account.id, seat.clock())}.")
+            st.session_state.pop("results", None)
 
 
 def _report(seat: Seat) -> str:

@@ -14,7 +14,7 @@ def show(seat: Seat) -> None:
     rounds = {each.name: each for each in all_rounds(study)}
     planned = any(not each.automatic for each in rounds.values())
     with st.expander("New round", expanded=not planned, key=f"new-round-{len(rounds)}"):
-        show_planning(study, clock)
+        show_planning(study, clock, seat.codes)
     if not rounds:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):

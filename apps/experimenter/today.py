@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from apps.experimenter.seat import Seat
+from study_protocol.amendments import history
 from study_protocol.analysis.monitoring import DAY_STATES, WAITS_KEPT, Standing, standing_of
 from study_protocol.analysis.spending import spent
 from study_protocol.backup import latest_backup
@@ -59,9 +60,9 @@ def _troubles(seat: Seat, standing: Standing, cost: float) -> Iterator[tuple[boo
         yield True, f"{failed} of the last day’s {standing.calls} model calls failed: {kinds}. Run `counsel-lab check`."
     if protocol.spending_limit and cost >= protocol.spending_limit:
         yield True, "The spending limit is reached, so nobody new can enroll. Those who have begun carry on."
-    backed_up = latest_backup(study)
+    backed_up = latest_backup(study) or next((entry.at for entry, _ in history(study)[-1:]), None)
     if protocol.keep_backups and backed_up and seat.clock() - backed_up > _BACKUP_OVERDUE:
-        yield False, f"The last daily backup is from {seat.time(backed_up)}. See the server’s log."
+        yield False, f"There has been no daily backup since {seat.time(backed_up)}. See the server’s log."
     if in_the_way := sum(finding.level is Level.BEFORE_LIVE for finding in review_study(study)):
         yield False, f"Things to settle before going live: {in_the_way}. They are listed under Protocol."
 

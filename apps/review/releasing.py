@@ -23,6 +23,9 @@ _STYLE = "<style>.said p { white-space: pre-wrap; margin: 0 0 .5rem } .said mark
 
 def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round) -> None:
     held = {each.id: each for each in transcripts.transcripts_of(study, of.id)}
+    if not held:
+        st.info("Everyone in this round has been erased.")
+        return
     waiting = [code for code, each in held.items() if each.lines is None]
     st.progress(1 - len(waiting) / len(held), f"{len(held) - len(waiting)} of {len(held)} released")
     text, controls = st.columns([3, 2], gap="medium")

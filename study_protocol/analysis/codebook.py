@@ -13,7 +13,7 @@ from core.datafiles import YamlFile
 from study_protocol.instruments import Instrument, Item, ItemKind, score
 from study_protocol.store.tables import Stage
 
-SCORE_PREFIX = {Stage.INTAKE: "", Stage.PRE_TEST: "pre_", Stage.DAILY: "", Stage.POST_TEST: "post_"}
+SCORE_PREFIX = {Stage.INTAKE: "intake_", Stage.PRE_TEST: "pre_", Stage.DAILY: "", Stage.POST_TEST: "post_"}
 _WHEN = {Stage.PRE_TEST: ", before", Stage.POST_TEST: ", after"}
 
 
@@ -60,7 +60,8 @@ def codebook_for(asked: Iterable[tuple[Stage, Instrument]]) -> Codebook:
 
 def intake_column(intake: Instrument, number: int) -> str:
     name = intake.items[number - 1].name
-    return name if name and name not in fixed_columns()["participants"] else f"{intake.key}_{name or number}"
+    taken = fixed_columns()["participants"] | fixed_columns()["visits"]
+    return name if name and name not in taken else f"{intake.key}_{name or number}"
 
 
 def score_column(stage: Stage, instrument: Instrument, scale: str) -> str:

@@ -9,13 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from sqlmodel import col, select
-
 from study_protocol import audit
 from study_protocol.analysis.formats import write_csv, write_spss, write_workbook
 from study_protocol.analysis.tables import Tables, open_tables
 from study_protocol.store.audit_tables import Deed
-from study_protocol.store.tables import ProtocolVersion
 from study_protocol.study import Study
 
 Format = Literal["csv", "xlsx", "sav"]
@@ -73,7 +70,6 @@ def _write(
 
 def _about(tables: Tables) -> dict[str, object]:
     data = tables.data
-    versions = data.session.exec(select(ProtocolVersion).order_by(col(ProtocolVersion.id)))
     return {
         "format_version": FORMAT_VERSION,
         "software_version": version("counsel-lab"),
@@ -82,9 +78,10 @@ def _about(tables: Tables) -> dict[str, object]:
         "kinds": list(data.kinds),
         "identified": tables.identified,
         "blind": bool(tables.codes),
+        "protocol_sha256": data.design.digest,
         "protocol_versions": [
             {"version": it.id, "sha256": it.digest, "first_used_at": it.first_used_at.isoformat(timespec="seconds")}
-            for it in versions
+            for it in data.versions.values()
         ],
     }
 

@@ -3,27 +3,30 @@
 from collections.abc import Sequence
 
 from study_protocol.analysis.snapshot import Filled, Snapshot
-from study_protocol.protocol import Protocol
-from study_protocol.store.tables import Kind, Outcome, Participant, VisitState
+from study_protocol.store.tables import Kind, Outcome, Participant, Visit, VisitState
 
 FEWEST_IN_A_LINE = 4
 UNDER_WAY = (VisitState.TALKING, VisitState.CLOSING)
 
 
-def too_short(protocol: Protocol, state: VisitState, minutes: float) -> bool | None:
-    least = protocol.analysis.quality.min_minutes
-    return None if state in UNDER_WAY else minutes < (protocol.minutes_a_day if least is None else least)
+def too_short(data: Snapshot, visit: Visit, minutes: float) -> bool | None:
+    """Unless the rules name a time, it is the one that was asked for then."""
+    least = data.design.protocol.analysis.quality.min_minutes
+    least = data.protocol_of(visit.protocol_version).minutes_a_day if least is None else least
+    return None if data.state(visit) in UNDER_WAY else minutes < least
 
 
 def is_straight_lined(filled: Filled) -> bool:
-    """Only a scale with items in both directions can tell: elsewhere the same answer throughout may be the true one."""
-    return filled.submitted and any(
-        0 < len(scale.reverse) < len(scale.items)
-        and len(scale.items) >= FEWEST_IN_A_LINE
-        and len(given := {filled.answers.get(number) for number in scale.items}) == 1
-        and None not in given
-        for scale in filled.instrument.scores.values()
-    )
+    """One answer throughout contradicts itself only on a scale with items in both directions, and off its middle."""
+    for scale in filled.instrument.scores.values() if filled.submitted else ():
+        given, item = (
+            {filled.answers.get(number) for number in scale.items},
+            filled.instrument.items[scale.items[0] - 1],
+        )
+        two_ways = 0 < len(scale.reverse) < len(scale.items) and len(scale.items) >= FEWEST_IN_A_LINE
+        if two_ways and len(given) == 1 and not given & {None, (item.min + item.max) / 2}:
+            return True
+    return False
 
 
 def quality_of(data: Snapshot, person: Participant, short: Sequence[bool | None]) -> dict[str, object]:

@@ -14,7 +14,8 @@ from sqlmodel import Session, col, select
 from study_protocol.instruments import Instrument, score
 from study_protocol.participation.days import Calendar
 from study_protocol.participation.steps import outcome_after
-from study_protocol.protocol import Design
+from study_protocol.protocol import Design, Protocol
+from study_protocol.protocol.design import stored_protocol
 from study_protocol.store.responses import definition, latest
 from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import (
@@ -27,6 +28,7 @@ from study_protocol.store.tables import (
     Message,
     ModelCall,
     Participant,
+    ProtocolVersion,
     Stage,
     Visit,
     VisitState,
@@ -105,6 +107,17 @@ class Snapshot:
         if visit.state is VisitState.DONE or person.paused_at:
             return visit.state
         return VisitState.LAPSED if Calendar(self.design.protocol, person).has_lapsed(visit, self.now) else visit.state
+
+    @cached_property
+    def versions(self) -> Mapping[int | None, ProtocolVersion]:
+        return {each.id: each for each in self.session.exec(select(ProtocolVersion).order_by(col(ProtocolVersion.id)))}
+
+    def protocol_of(self, number: int | None) -> Protocol:
+        """As it was in that version."""
+        version = self.versions.get(number)
+        return (
+            stored_protocol(version.files) if version and version.digest != self.design.digest else self.design.protocol
+        )
 
     @cached_property
     def assignments(self) -> Mapping[str, Assignment]:

@@ -33,11 +33,13 @@ from study_protocol.instruments import ItemKind
 from study_protocol.records import interview_notes
 from study_protocol.review.rounds import kinds_counted
 from study_protocol.store.counselor_tables import CaseNote
+from study_protocol.store.review_tables import Topic
 from study_protocol.store.safety_tables import Act, Purpose
 from study_protocol.store.tables import Kind, Stage, Visit, VisitState
 from study_protocol.study import Study
 
 JUDGE_TASK = "judge"
+_WAITS = ("wait_minutes", "minutes_without_waiting", "first_text_seconds")
 _ROWS_AT_ONCE = 20_000
 
 
@@ -54,7 +56,7 @@ def open_tables(
 class Tables:
     """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
 
-    With `codes` for the arms, model calls and counselors' scores are left out, since they would tell which arm is which.
+    With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' scores and guesses.
     """
 
     def __init__(self, data: Snapshot, identified: bool, codes: Mapping[str, str]) -> None:
@@ -64,7 +66,8 @@ class Tables:
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._made:
             make: Callable[[], pd.DataFrame | Iterable[Row]] = getattr(self, f"_{name}")
-            self._made[name] = coded(self._typed(name, make()), self.codes)
+            table = self._typed(name, make())
+            self._made[name] = _blinded(table, self.codes) if self.codes else table
         return self._made[name]
 
     @property
@@ -165,7 +168,7 @@ class Tables:
             "started_at": visit.started_at,
             "minutes_without_waiting": metrics.session_minutes - metrics.wait_minutes,
             "first_text_seconds": fmean(waits) if waits else None,
-            "too_short": too_short(self._protocol, state, metrics.session_minutes),
+            "too_short": too_short(self.data, visit, metrics.session_minutes),
         }
 
     def _answers(self) -> Iterator[Row]:
@@ -260,6 +263,11 @@ class Tables:
 
     def _codebook(self) -> pd.DataFrame:
         return codebook_table(self.codebook)
+
+
+def _blinded(table: pd.DataFrame, codes: Mapping[str, str]) -> pd.DataFrame:
+    table = table[table["topic"] != Topic.GUESS] if "topic" in table else table
+    return coded(table, codes).assign(**{name: float("nan") for name in _WAITS if name in table})
 
 
 def coded(table: pd.DataFrame, codes: Mapping[str, str]) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from core import counselors
 from core.counselors import Counselor, Turn
 from core.errors import InputError
 from core.llm import Call, Gateway, Models
+from study_protocol.corrections import corrections_of
 from study_protocol.participation.switches import switched_off
 from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
 from study_protocol.study import Study
@@ -43,7 +44,10 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
     with study.db.read() as session:
         name = session.exec(select(Assignment.arm).where(Assignment.participant_id == visit.participant_id)).one()
         role = session.get_one(Participant, visit.participant_id).role
-        stored = session.get(CounselorMemory, visit.participant_id)
+        stored, corrections = (
+            session.get(CounselorMemory, visit.participant_id),
+            corrections_of(session, visit.participant_id),
+        )
     if name not in study.protocol.arms:
         raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
     arm, counselor, calls = study.protocol.arms[name], study.design.counselors[name], list[Call]()
@@ -55,6 +59,7 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
         days=study.protocol.days,
         closed=visit.chat_is_over,
         role=study.design.roles.get(role or ""),
+        corrections=corrections,
         switched_off=switched_off(study, visit.participant_id),
     )
     return Briefing(name, counselor, turn, visit, calls)

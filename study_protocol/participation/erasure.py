@@ -7,12 +7,12 @@ from sqlalchemy import ColumnElement, Table, delete, or_, update
 from sqlmodel import Session, SQLModel, col, func, select
 
 from core.errors import InputError
+from study_protocol.participation.ending import how_far, outcome_on_leaving
 from study_protocol.participation.faults import log
-from study_protocol.participation.steps import outcome_after
 from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.review_tables import Rating, Remark, Topic, Transcript, Unit
 from study_protocol.store.safety_tables import Episode, SafetyEvent
-from study_protocol.store.tables import Account, Assignment, Consent, Form, Kind, Outcome, Participant, Visit
+from study_protocol.store.tables import Account, Consent, Form, Kind, Outcome, Participant, Visit
 from study_protocol.study import Study
 
 RETENTION = "retention period"
@@ -36,7 +36,8 @@ KEPT: Mapping[str, Mapping[str, object]] = {
 def erase(study: Study, who: str, by: str, now: datetime) -> bool:
     """Whether the old bytes have left the disk too. If a long read holds them, `enforce_retention` finishes the job."""
     with study.db.write() as session:
-        _erase(session, find_participant(session, who, lock=True), Outcome.WITHDRAWN, by, now)
+        person = find_participant(session, who, lock=True)
+        _erase(session, person, outcome_on_leaving(study, session, person, now), by, now)
     return _scrub(study)
 
 
@@ -57,7 +58,7 @@ def enforce_retention(study: Study, now: datetime) -> int:
             with study.db.write() as session:
                 person = find_participant(session, who, lock=True)
                 if session.exec(idle.where(Participant.id == who)).first():  # they may have just come back
-                    _erase(session, person, _how_far(study, session, who), RETENTION, now)
+                    _erase(session, person, how_far(study, session, who), RETENTION, now)
                     erased += 1
     if erased:
         _scrub(study)
@@ -122,13 +123,3 @@ def _idle_since(then: datetime) -> list[ColumnElement[bool]]:
         col(Account.created_at) <= then,
         *(col(Participant.id).not_in(each) for each in later),
     ]
-
-
-def _how_far(study: Study, session: Session, who: str) -> Outcome:
-    """For the flow diagram, which otherwise reads this from the rows that are about to go."""
-    if last := session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first():
-        return outcome_after(study.protocol, last)
-    if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
-        return Outcome.DROPPED_OUT
-    decisions = session.exec(select(Consent.agreed).where(Consent.participant_id == who)).all()
-    return Outcome.CONSENTED if any(decisions) else Outcome.DECLINED if decisions else Outcome.INVITED

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 
 from study_protocol import audit
 from study_protocol.participation import erasure
+from study_protocol.participation.ending import end_visits, outcome_on_leaving
 from study_protocol.participation.steps import visit_messages
 from study_protocol.participation.switches import offered, switched_off
 from study_protocol.review.transcripts import keep_masked
@@ -18,7 +19,7 @@ from study_protocol.store.recruitment_tables import Recruit, Route
 from study_protocol.store.reminder_tables import ReminderPlan
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEvent, StaffAction
-from study_protocol.store.tables import Answer, Consent, Form, Outcome, Visit, VisitState
+from study_protocol.store.tables import Answer, Consent, Form, Visit
 from study_protocol.study import Study
 
 
@@ -84,10 +85,9 @@ def withdraw(study: Study, who: str, now: datetime, *, erase: bool, by: str) -> 
         if not (person.erased_at or _withdrew(session, who)):
             session.add(AuditEntry(at=now, actor=by, deed=Deed.WITHDREW, subject=who))
         if person.outcome is None:
-            person.outcome, person.ended_at, person.paused_at = Outcome.WITHDRAWN, now, None
-        for visit in session.exec(select(Visit).where(Visit.participant_id == who).with_for_update()).all():
-            visit.state = visit.state if visit.state is VisitState.DONE else VisitState.LAPSED
-            visit.closing_reflected = True  # no counselor reads their words again
+            person.outcome = outcome_on_leaving(study, session, person, now)
+            person.ended_at, person.paused_at = now, None
+        end_visits(session, who)
         drop_contact_if_withdrawn(session, who)
     if erase:
         erasure.erase(study, who, by, now)

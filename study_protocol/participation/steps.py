@@ -181,6 +181,8 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
         return WithdrawnStep(person)
     if person.outcome is Outcome.SCREENED_OUT:
         return ScreenedOutStep(person)
+    if person.outcome in (Outcome.INVITED, Outcome.DECLINED, Outcome.CONSENTED):
+        return ClosedStep(person, Closure.FULL)
     if person.outcome:
         return DebriefStep(person, final_reward(study.protocol, session, person))
     if person.paused_at:

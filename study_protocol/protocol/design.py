@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -203,3 +203,13 @@ def _page(path: Path, protocol: Protocol) -> str:
     if not text:
         raise InputError(f"{path} is empty. Write the text that participants should read.")
     return text
+
+
+def stored_protocol(files: Mapping[str, str]) -> Protocol:
+    """From a version's files."""
+    return _parsed(files[FILE_NAME])
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str) -> Protocol:
+    return YamlFile.parse(text, FILE_NAME).validate(Protocol)

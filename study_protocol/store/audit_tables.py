@@ -19,6 +19,8 @@ class Deed(StrEnum):
     EXPORTED = "exported"
     REPORTED = "reported"
     AMENDED = "amended"
+    CORRECTED = "corrected"
+    LOCKED = "locked"
     REVOKED = "revoked"
     REISSUED = "reissued"
     WITHDREW = "withdrew"

@@ -1,3 +1,5 @@
+from importlib.resources import files
+
 import pytest
 
 from benchmarks.population import populate
@@ -21,6 +23,8 @@ def folder(make_folder):
     folder = make_folder(status="live", questionnaires={"daily": ["mood", "srs"]})
     (folder / "instruments").mkdir()
     (folder / "instruments/mood.yaml").write_text(MOOD)
+    intake = files("study_protocol.instruments").joinpath("data/intake.yaml").read_text()
+    (folder / "instruments/swapped.yaml").write_text(intake.replace("Woman, Man", "Man, Woman"))
     with open_study(folder) as study:
         amendments.adopt(study, "E-1", NOON)
         populate(study, 2, rounds=1)
@@ -56,6 +60,8 @@ def test_a_change_is_a_new_version_with_its_difference_and_undoing_it_brings_the
         ("protocol.yaml", "  caplus:\n", "  renamed:\n", "'caplus' has people in it"),
         ("protocol.yaml", "counselor: caplus", "counselor: baseline", "talked with the counselor 'caplus'"),
         ("protocol.yaml", "days: 3", "days: 2", "reached day 3"),
+        ("protocol.yaml", "missed_day: skip", "missed_day: postpone", "missed_day cannot change"),
+        ("protocol.yaml", "intake: intake", "intake: swapped", "labels cannot move"),
         ("protocol.yaml", "status: live", "status: pilot", "back to being a pilot"),
         ("instruments/mood.yaml", "High]", "High, Highest]", "item 1 has been answered, so its name, kind and scale"),
         ("instruments/mood.yaml", "Low, Middling, High", "High, Middling, Low", "labels cannot move"),

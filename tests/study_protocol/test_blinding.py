@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 from benchmarks.population import populate
@@ -32,6 +33,7 @@ def test_nothing_in_the_blind_export_or_results_tells_which_arm_is_which(make_st
         )
     ]
     assert not re.findall("caplus|baseline|scripted-7b", "".join(shown))
+    assert pd.read_csv(tmp_path / "out/visits.csv")[["wait_minutes", "first_text_seconds"]].isna().all(axis=None)
     assert list(standing.balance) == sorted(blinding.arm_codes(study).values())
     assert f"compared with {standing.balance.columns[0]}" in report.page
 

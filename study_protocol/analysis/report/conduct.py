@@ -73,6 +73,8 @@ def cost(data: Dataset) -> Iterator[Block]:
     yield Table(
         "cost", "At the protocol’s prices, with no discount for cached prompts. Each try is a call.", table, cells
     )
+    if data.people["erased"].any():
+        yield Note("The calls made for people who were later erased are left out. The console’s total has them.")
 
 
 def _unknown(priced: bool, uncounted: int) -> str:

@@ -9,6 +9,7 @@ from study_protocol.analysis.comparison import person_means
 from study_protocol.analysis.judgments import judged_scores
 from study_protocol.analysis.quality import UNDER_WAY
 from study_protocol.analysis.tables import Tables, coded
+from study_protocol.instruments import Instrument
 from study_protocol.store.tables import Kind
 
 
@@ -45,6 +46,15 @@ class Dataset:
     def visits(self) -> pd.DataFrame:
         """With the judge's scores. A conversation that is still under way has no length yet, so it is left out."""
         visits = self.of_people(self.tables["visits"])
+        silent = visits[
+            "words_per_response"
+        ].isna()  # to open the chat and leave is to miss the day, not to stay 0 minutes
+        visits = visits.assign(
+            **{
+                name: visits[name].mask(silent)
+                for name in ("session_minutes", "rounds", "wait_minutes", "minutes_without_waiting")
+            }
+        )
         judged = self.judged.pivot(index=["participant", "day"], columns="measure", values="value")
         judged = judged.add_prefix("judged_").reset_index().astype({"participant": "str", "day": float})
         return visits[~visits["status"].isin(UNDER_WAY)].merge(judged, "left", ["participant", "day"])
@@ -67,6 +77,11 @@ class Dataset:
         measured = [str(name) for name in self.visits.select_dtypes("number") if name not in self.people]
         means = person_means(self.visits, measured).drop(columns="arm")
         return self.of_people(self.people.merge(means, "left", "participant"))
+
+    def answered(self, key: str) -> list[Instrument]:
+        """Each wording of an instrument that was answered, the commonest first."""
+        versions = self.answers.loc[self.answers["instrument"] == key, "version"].value_counts().index
+        return [self.tables.data.instruments[version] for version in versions]
 
     @cached_property
     def answers(self) -> pd.DataFrame:

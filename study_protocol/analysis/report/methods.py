@@ -34,8 +34,26 @@ def cautions(data: Dataset) -> Iterator[str]:
         yield f"Answered in stand-in wording, which is not validated and has no norms: {', '.join(stand_ins)}."
     if (versions := data.visits["protocol_version"].nunique()) > 1:
         yield f"The visits were held under {versions} versions of the protocol. The methods describe the present one."
+    if pooled := [it[0].name for it in map(data.answered, data.answers["instrument"].unique()) if len(it) > 1]:
+        yield f"Answers to more than one wording are pooled: {', '.join(pooled)}."
+    yield from _changed_plan(data)
     if len(data.people) and min((data.people["arm"] == arm).sum() for arm in data.arms) < FEW_PEOPLE:
         yield f"An arm has fewer than {FEW_PEOPLE} people, which is too few to conclude anything from."
+
+
+def _changed_plan(data: Dataset) -> Iterator[str]:
+    """A plan that is chosen once the data are in proves less, so a reader must be told."""
+    real = data.visits[data.visits["kind"] == Kind.REAL].dropna(subset="protocol_version").sort_values("started_at")
+    if real.empty:
+        return
+    snapshot = data.tables.data
+    first, now = snapshot.protocol_of(int(real["protocol_version"].iloc[0])).analysis, data.protocol.analysis
+    if changed := [name for name, value in first if value != getattr(now, name)]:
+        then = f" The primary outcome was {first.primary_outcome}." * ("primary_outcome" in changed)
+        yield f"The plan of analysis was changed after the first visit, in: {', '.join(changed)}.{then}"
+    held_under = {snapshot.versions[int(number)].digest for number in real["protocol_version"].unique()}
+    if data.design.digest not in held_under:
+        yield "No visit was held under the present protocol, which is the one that the methods describe."
 
 
 def methods(data: Dataset) -> Iterator[Block]:

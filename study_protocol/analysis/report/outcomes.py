@@ -45,10 +45,13 @@ def everyone(data: Dataset) -> Iterator[Block]:
         yield Figure("outcomes", BOXES, figures.box_plots(data.means, drawn, data.arms))
     if unmeasured := [data.labels[name] for name in data.outcomes if name not in drawn]:
         yield Note(f"Nobody has a value for: {'; '.join(unmeasured)}.")
-    for instrument in map(data.design.instruments.__getitem__, data.protocol.questionnaires.daily):
-        for name, scale in instrument.scores.items() if instrument.wording is Wording.official else ():
-            if scale.norms:
-                yield Note(f"{score_label(instrument, name)}: {scale.norms}")
+    for wordings in filter(None, map(data.answered, data.protocol.questionnaires.daily)):
+        if all(each.wording is Wording.official for each in wordings):
+            yield from (
+                Note(f"{score_label(wordings[0], name)}: {it.norms}")
+                for name, it in wordings[0].scores.items()
+                if it.norms
+            )
 
 
 def _measured(data: Dataset) -> dict[str, str]:
@@ -114,8 +117,8 @@ def change(data: Dataset) -> Iterator[Block]:
         given = data.visits[["participant", "arm", "day", name]].dropna()
         if (last := given["day"].max()) > (first := given["day"].min()):
             days = given[given["day"] == first].merge(given[given["day"] == last], on=["participant", "arm"])
-            labels[name] = f"{data.labels[name]}, day {first:g} to {last:g}"
-            pairs.append(_paired(days, name, f"{name}_x", f"{name}_y"))
+            labels[f"daily_{name}"] = f"{data.labels[name]}, day {first:g} to {last:g}"
+            pairs.append(_paired(days, f"daily_{name}", f"{name}_x", f"{name}_y"))
     if not pairs:
         yield Note("No questionnaire is asked both before and after. To measure change, list one in post_test too.")
     elif (both := pd.concat(pairs).dropna()).empty:
@@ -145,7 +148,7 @@ def change_table(name: str, caption: str, pairs: pd.DataFrame, labels: dict[str,
 
 def single_items(data: Dataset) -> Iterator[Block]:
     daily, shown = data.answers[data.answers["stage"] == Stage.DAILY], False
-    for instrument in map(data.design.instruments.__getitem__, data.protocol.questionnaires.daily):
+    for instrument, *_ in filter(None, map(data.answered, data.protocol.questionnaires.daily)):
         given = daily[daily["instrument"] == instrument.key]
         wide = given.pivot(index=["participant", "arm", "day"], columns="item", values="value").reset_index()
         turned = instrument.reversed_items

@@ -19,10 +19,12 @@ from study_protocol.review.judging import Judging
 from study_protocol.review.rounds import Plan, create_round
 from study_protocol.review.transcripts import release, transcripts_of
 from study_protocol.store.tables import Access, Answer, Kind
+from study_protocol.study import open_study
 from tests.support.command import run
 from tests.support.conversations import add_course, add_notes
 from tests.support.people import NOON, in_chat, newcomer
 from tests.support.script import marking
+from tests.support.tables import export_tables
 
 FORMS = {"pre_test": ["gad7"], "daily": ["srs"], "post_test": ["gad7"]}
 OWN_SCORES = "The counselor’s own scores"
@@ -76,7 +78,10 @@ def test_one_arm_is_described_and_its_first_and_last_days_are_compared(make_stud
     populate(study, 8, rounds=1)
     tables, words = read(study)
     assert "p" not in tables["outcomes"] and "one-arm study of 8" in words
-    assert tables["change"].dropna(subset="wilcoxon_w")["outcome"].tolist()[-2:] == ["session_minutes", "srs_total"]
+    assert tables["change"].dropna(subset="wilcoxon_w")["outcome"].tolist()[-2:] == [
+        "daily_session_minutes",
+        "daily_srs_total",
+    ]
 
 
 def test_a_counselors_scores_are_compared_on_each_persons_own_days_and_shared_measures(make_study):
@@ -168,3 +173,23 @@ async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study,
     assert tables["judge_counseling_skills"]["mean"].tolist() == [4] * 13 and "Model-judged by scripted-7b" in words
     assert tables["judge_agreement"].set_index("statistic").at["mean_difference", "value"] == 0
     assert tables["cost"]["use"].tolist().count("(judge)") == 1
+
+
+def test_a_later_protocol_does_not_rewrite_the_past_and_a_changed_plan_is_owned_up_to(make_folder):
+    forms = {"intake": "gse", "pre_test": ["gse"], "daily": ["gse"], "post_test": ["gse"]}
+    settings = {"arms": {"only": "baseline"}, "allocation": {"factors": []}, "safety": {"screen_out": []}}
+    folder = make_folder(questionnaires=forms, minutes_a_day=0, analysis={"secondary_outcomes": ["rounds"]}, **settings)
+    with open_study(folder) as study:
+        populate(study, 6, rounds=1)
+        populate(study, 1, rounds=0)
+        daily = export_tables(study)["visits"]["gse_total"].mean()
+    text = (folder / "protocol.yaml").read_text().replace("minutes_a_day: 0", "minutes_a_day: 15")
+    (folder / "protocol.yaml").write_text(
+        text.replace("  secondary_outcomes:", "  primary_outcome: gse_total\n  secondary_outcomes:", 1)
+    )
+    with open_study(folder) as study:
+        tables, words = read(study)
+    assert "in: primary_outcome. The primary outcome was session_minutes." in words
+    assert tables["quality"].set_index("People").loc["Too little time"].item() == 0
+    assert tables["outcomes"][["n", "mean"]].to_numpy().ravel().tolist() == pytest.approx([7, daily, 6, 1])
+    assert tables["change"].set_index("outcome")["n"][["gse_total", "daily_gse_total"]].tolist() == [7, 7]

@@ -194,6 +194,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_counselor_memory")),
     )
     op.create_table(
+        "entry_correction",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("participant_id", sa.String(), nullable=False),
+        sa.Column("clinician_id", sa.String(), nullable=False),
+        sa.Column("entry", sa.String(), nullable=False),
+        sa.Column("correction", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["clinician_id"], ["account.id"], name=op.f("fk_entry_correction_clinician_id")),
+        sa.ForeignKeyConstraint(
+            ["participant_id"], ["participant.id"], name=op.f("fk_entry_correction_participant_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entry_correction")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("entry_correction", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_entry_correction_participant_id"), ["participant_id"], unique=False)
+
+    op.create_table(
         "episode",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("participant_id", sa.String(), nullable=False),

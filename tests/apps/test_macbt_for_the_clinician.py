@@ -1,0 +1,60 @@
+from playwright.sync_api import expect
+
+from study_protocol import audit
+from study_protocol.study import open_study
+from tests.support.browser import DESKTOP, Participant, Visitor
+from tests.support.command import Server, run_json
+
+THOUGHT = "I missed one <b>deadline</b>, so I am a total failure"
+
+
+def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_drafted(browser, make_folder, model):
+    model.script.answers["Detection"] = lambda asked: {
+        "distortion": "all_or_nothing" if asked.prompt.endswith(THOUGHT) else "plain_statement",
+        "severity": 4,
+    }
+    folder = make_folder(arms={"only": "macbt"}, questionnaires={"intake": None}, allocation={"factors": []})
+    with Server("serve", folder) as server:
+        person = Participant(browser, run_json("invite", folder)[0]["link"])
+        person.consent()
+        person.click("Start today’s conversation")
+        person.hears(1)
+        person.send(THOUGHT)
+        person.hears(2)
+        person.finish()
+
+        clinician = Visitor(browser, run_json("invite", folder, "--role", "clinician")[0]["link"], **DESKTOP)
+
+        def choose(box, option):
+            clinician.settle()
+            clinician.page.get_by_role("combobox", name=box).click()
+            clinician.page.get_by_role("option", name=option).click()
+
+        clinician.click("Case notes")
+        choose("Person", "P-")
+        clinician.sees(f"All or nothing. Severity on day 1: 4. Last: “{THOUGHT}”")
+        choose("Entry", "Distortions")
+        choose("Distortion", "labeling")
+        clinician.click("Save the correction")
+        clinician.sees("Target: labeling")
+        expect(clinician.page.get_by_text("Automatic draft")).to_be_visible()
+
+        person.click("Skip to the next day")
+        person.click("Start today’s conversation")
+        person.hears(1)
+        person.send("Hello again")
+        person.hears(2)
+        assert "Target: labeling" in [asked.prompt for asked in model.asked if not asked.schema][-1]
+
+        clinician.click("Draft a reply")
+        for pasted, shown in [
+            ("Hello", "Begin each message"),
+            (f"Therapist: Go on.\nClient: {THOUGHT}", "Technique: continuum."),
+        ]:
+            clinician.page.get_by_label("The conversation so far").fill(pasted)
+            clinician.click("Draft the next reply")
+            clinician.sees(shown)
+        clinician.sees("Stage: restructuring")
+    with open_study(folder) as study:
+        assert [entry.detail for entry in audit.entries(study) if entry.deed == "corrected"] == ["heard-1-1"]
+    assert "Traceback" not in server.log

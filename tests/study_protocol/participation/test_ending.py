@@ -1,0 +1,27 @@
+from study_protocol.participation.ending import lock_data
+from study_protocol.participation.erasure import erase
+from study_protocol.participation.rights import withdraw
+from study_protocol.participation.steps import ClosedStep, DebriefStep, next_step
+from tests.support.people import NOON, fill_in, in_chat, newcomer
+from tests.support.tables import export_tables
+
+
+def statuses(study, clock, *people):
+    return export_tables(study, clock)["participants"].set_index("participant")["status"][list(people)].tolist()
+
+
+def test_locking_the_data_ends_everyones_part_where_it_stands(study, clock):
+    invited, talking = newcomer(study), in_chat(study)
+    fill_in(study, never_began := newcomer(study))
+    assert [lock_data(study, "E-1", NOON) for _ in range(2)] == [3, 0]
+    assert statuses(study, clock, invited, talking, never_began) == ["invited", "dropped_out", "dropped_out"]
+    assert [type(next_step(study, who, NOON)) for who in (invited, talking)] == [ClosedStep, DebriefStep]
+
+
+def test_leaving_after_ones_days_ran_out_is_no_withdrawal(study, clock):
+    early, late, erased = in_chat(study), in_chat(study), in_chat(study)
+    withdraw(study, early, clock(), erase=False, by=early)
+    clock.skip(days=30)
+    withdraw(study, late, clock(), erase=False, by=late)
+    erase(study, erased, "E-1", clock())
+    assert statuses(study, clock, early, late, erased) == ["withdrawn", "dropped_out", "dropped_out"]
