@@ -3,7 +3,6 @@
 import wave
 from pathlib import Path
 
-RECORDING = Path(__file__).with_name("speech.wav")
 SAID = "I have not been sleeping well this week."
-with wave.open(str(RECORDING)) as _file:
+with wave.open(str(Path(__file__).with_name("speech.wav"))) as _file:
     SPEECH = _file.readframes(_file.getnframes())

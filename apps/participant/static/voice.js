@@ -23,12 +23,13 @@
     const context = new AudioContext(); // while the press still counts as a gesture
     let stream;
     try {
-      stream = await navigator.mediaDevices.getUserMedia({ audio: true });
       const module = URL.createObjectURL(new Blob([TAP], { type: "text/javascript" }));
       await context.audioWorklet.addModule(module).finally(() => URL.revokeObjectURL(module));
       const tap = new AudioWorkletNode(context, "tap", { channelCount: 1, channelCountMode: "explicit" });
       const samples = new Float32Array(LONGEST_SECONDS * context.sampleRate);
       let length = 0;
+      // Last, because people start to speak as soon as the browser shows that the microphone is open.
+      stream = await navigator.mediaDevices.getUserMedia({ audio: true });
       context.createMediaStreamSource(stream).connect(tap).connect(context.destination);
       context.resume();
       show("recording");

@@ -1,4 +1,5 @@
 import threading
+import wave
 from contextlib import contextmanager
 from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -16,7 +17,7 @@ from study_protocol.study import wall_clock
 from tests.support.browser import PHONE, Participant
 from tests.support.command import Server
 from tests.support.people import fill_in, rows
-from tests.support.recording import RECORDING, SAID, SPEECH
+from tests.support.recording import SAID, SPEECH
 
 # Headless Chromium has no voices, so these stand in for a device's.
 VOICES = """
@@ -29,8 +30,12 @@ VOICES = """
 
 
 @pytest.fixture
-def with_microphone(_browser):
-    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={RECORDING}%noloop"]
+def with_microphone(_browser, tmp_path):
+    """It hears a pause, as a person would leave, and then the sentence."""
+    with wave.open(str(heard := tmp_path / "heard.wav"), "wb") as file:
+        file.setparams((1, 2, 16_000, 0, "NONE", ""))
+        file.writeframes(bytes(32_000) + SPEECH)
+    fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={heard}%noloop"]
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with _browser.browser_type.launch(executable_path=find_chromium(), args=[*fake, *quiet]) as browser:
         yield browser
@@ -76,7 +81,7 @@ def speak(person):
     microphone = person.page.get_by_role("button", name="Speak a message")
     person.tab_to(microphone).press("Enter")
     person.sees("Listening")
-    person.page.wait_for_timeout(3500)
+    person.page.wait_for_timeout(5000)
     person.click("Stop recording")
 
 
@@ -138,6 +143,12 @@ def test_speaking_through_an_endpoint_and_hearing_replies(with_microphone, make_
         endpoint.status = 500
         speak(person)
         person.sees("could not be turned into text")
+        page.evaluate("() => { navigator.mediaDevices.getUserMedia = async () => { throw {name: 'NotFoundError'} } }")
+        person.click("Speak a message")
+        person.sees("No microphone")
+        page.evaluate("Object.defineProperty(window, 'isSecureContext', {value: false}).name")
+        person.click("Speak a message")
+        person.sees("only at an https:// address")
 
 
 def test_switches_are_saved_at_each_change_before_and_during_a_visit(browser, make_study):
