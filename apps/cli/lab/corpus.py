@@ -1,0 +1,91 @@
+"""The command that simulates a corpus for fine-tuning."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.options import BaseUrl, Json, Model, model_spec
+from apps.cli.output import print_rows, tell
+from core.errors import InputError, ModelError
+
+if TYPE_CHECKING:
+    from rich.progress import TaskID
+
+    from core.training.corpus import Corpus
+    from core.training.measures import Measure
+
+
+def corpus(
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="A new folder, or one to go on with.", show_default=False)
+    ],
+    personas: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="From `lab personas`. Default: those that ship.")
+    ] = None,
+    dialogues: Annotated[int | None, typer.Option(min=1, help="How many to simulate. Default: one a persona.")] = None,
+    turns: Annotated[int, typer.Option(min=1, help="The most replies in a dialogue.")] = 50,
+    pairs: Annotated[int | None, typer.Option(min=0, help="Preference pairs to seek. Default: one a dialogue.")] = None,
+    language: Annotated[str, typer.Option(help="en or zh.")] = "en",
+    model: Model = None,
+    base_url: BaseUrl = None,
+    judge_model: Annotated[str | None, typer.Option(help="The model that judges. Default: --model.")] = None,
+    judge_base_url: Annotated[str | None, typer.Option(help="The endpoint of --judge-model.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Simulate CBT dialogues and preference pairs for fine-tuning. A rerun does only what is missing."""
+    import asyncio
+
+    from core.evaluation.clients import read_personas, shipped_personas
+    from core.llm import Gateway, Models
+    from core.progress import progress_bar
+    from core.training.corpus import Corpus
+
+    async def run() -> "tuple[Corpus, list[Measure]]":
+        def show(step: str, done: int, of: int) -> None:
+            if step not in tasks:
+                tasks[step] = progress.add_task(step)
+            progress.update(tasks[step], completed=done, total=of)
+
+        async with Models() as models:
+            made, tasks = Corpus(out, people, Gateway(models, spec), judge, language, turns), dict[str, "TaskID"]()
+            for each in (spec, judge):
+                models.connect(each)
+            with progress_bar() as progress:
+                return made, await made.make(count, wanted, show)
+
+    spec = model_spec(model, base_url)
+    if judge_base_url and not judge_model:
+        raise InputError("--judge-base-url needs --judge-model, the name of a model at that address.")
+    try:
+        judge = model_spec(judge_model, judge_base_url) if judge_model else spec
+    except InputError as error:
+        raise InputError(str(error).replace("--", "--judge-")) from None
+    people = read_personas(personas) if personas else shipped_personas()
+    count = dialogues or len(people)
+    wanted = count if pairs is None else pairs
+    made, report = asyncio.run(run())
+    print_rows([each._asdict() for each in report], as_json)
+    _conclude(made, out, wanted)
+
+
+def _conclude(made: "Corpus", out: Path, wanted: int) -> None:
+    from core.training.preferences import Outcome
+
+    if made.kept:
+        tell(
+            f"{len(made.kept)} dialogues and {made.pairs} pairs are in {out}. Models wrote and judged them: read some."
+        )
+    if made.kept and made.pairs < wanted:
+        why = Counter(each for each in made.outcomes.values() if each is not Outcome.PAIRED)
+        counts = ", ".join(f"{count} {outcome.replace('_', ' ')}" for outcome, count in why.most_common()) or "none"
+        tell(
+            f"Only {made.pairs} of {wanted} pairs were found. Contexts that gave none: {counts}. A small judge scores "
+            "most replies alike. Run again with a stronger --judge-model, or more --dialogues: what is done is kept."
+        )
+    if made.failures:
+        problems = " ".join(f"{problem} ({count} times)" for problem, count in made.failures.items())
+        raise ModelError(f"Some work failed, and the next run will try it again. {problems}")
+    if not made.kept:
+        raise ModelError(f"No dialogue passed the filters. Read {out / 'dropped.jsonl'}, and try a larger --model.")
