@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
 
+from core.counselors import Message
 from core.errors import InputError, ModelError
-from core.evaluation.scripts import client_scripts
-from core.llm import Models
+from core.evaluation.clients import ClientPersona, SimulatedClient, shipped_personas
+from core.evaluation.scripts import scripts_by_persona
+from core.llm import Gateway, Models, ModelSpec
 from study_protocol.instruments import Instrument, Item, ItemKind
 from study_protocol.participation import actions
 from study_protocol.participation.conversations import Conversations
@@ -55,10 +57,9 @@ class _Person:
     id: str
     chance: Random
     clock: SimulatedClock
-    script: Sequence[str]
+    client: SimulatedClient
     outlook: float
     last_day: int
-    lines_said: int = 0
 
     def answers(self, instrument: Instrument, stage: Stage) -> dict[int, object]:
         reverse = instrument.reversed_items
@@ -79,9 +80,8 @@ class _Person:
         share = min(1, max(0, self.chance.gauss(self.outlook, 0.15))) if share is None else share**3
         return item.min + item.step * round((1 - share if reverse else share) * (item.max - item.min) / item.step)
 
-    def next_line(self) -> str:
-        self.lines_said += 1
-        return self.script[(self.lines_said - 1) % len(self.script)]
+    def write_a_while(self) -> None:
+        self.clock.skip(timedelta(seconds=self.chance.randint(20, 110)))
 
 
 async def simulate(
@@ -93,9 +93,17 @@ async def simulate(
     turns: int,
     seed: int | None = None,
     dropout: float = 0,
+    personas: Sequence[ClientPersona] = (),
+    client_model: ModelSpec | None = None,
     on_visit: Callable[[], object] = lambda: None,
 ) -> list[str]:
-    """Returns the new participants' ids. `dropout` is each person's chance of not coming back after some day."""
+    """Returns the new participants' ids. `dropout` is each person's chance of not coming back after some day.
+
+    With no `client_model` they read from scripts. With no `personas` they are those that have one, none of them at risk.
+    """
+    shipped = {persona.id: persona for persona in shipped_personas()}
+    personas = personas or [shipped[name] for name in scripts_by_persona()]
+    gateway = Gateway(models, client_model) if client_model else None
     chance, days = Random(seed), study.protocol.days
     start = (now - timedelta(days=days + 2)).replace(hour=12, minute=0, second=0, microsecond=0)
     people = []
@@ -103,19 +111,20 @@ async def simulate(
         with study.db.write() as session:
             who = add_participant(session, Kind.SIMULATED, start).id
         last_day = chance.randrange(1, days) if days > 1 and chance.random() < dropout else days
-        script, outlook = chance.choice(client_scripts()), chance.gauss(0.6, 0.15)
-        people.append(person := _Person(who, Random(chance.random()), SimulatedClock(start), script, outlook, last_day))
+        client = SimulatedClient(chance.choice(personas), gateway, study.protocol.language)
+        outlook = chance.gauss(0.6, 0.15)
+        people.append(person := _Person(who, Random(chance.random()), SimulatedClock(start), client, outlook, last_day))
         # One after another, so that a seed gives the same arms.
         while not isinstance(step := next_step(study, who, person.clock(), chance), ReadyStep):
             _act(study, person, step)
 
-    room = asyncio.Semaphore(1 if any(model.is_local for model in study.protocol.models) else AT_ONCE)
+    room = asyncio.Semaphore(at_once(study, client_model))
 
     async def take_part(person: _Person) -> None:
         async with room, Conversations(study, models, person.clock) as conversations:
             while not isinstance(step := await conversations.step(person.id), DebriefStep | WithdrawnStep):
                 if isinstance(step, ChatStep):
-                    await _chat(conversations, person, turns)
+                    await hold_visit(conversations, person.id, person.client, turns, person.write_a_while)
                     on_visit()
                 else:
                     await asyncio.to_thread(_act, study, person, step)
@@ -125,8 +134,14 @@ async def simulate(
             for person in people:
                 group.create_task(take_part(person))
     except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+        if isinstance(first := failures.exceptions[0], ModelError):
+            raise ModelError(f"The simulation stopped, and what it had done is kept. {first}") from None
+        raise first from None
     return [person.id for person in people]
+
+
+def at_once(study: Study, client_model: ModelSpec | None) -> int:
+    return 1 if any(model and model.is_local for model in (*study.protocol.models, client_model)) else AT_ONCE
 
 
 def _act(study: Study, person: _Person, step: Step) -> None:
@@ -155,25 +170,41 @@ def _act(study: Study, person: _Person, step: Step) -> None:
             person.clock.skip(step.opens_at - now + timedelta(hours=person.chance.uniform(4, 16)))
 
 
-async def _chat(conversations: Conversations, person: _Person, turns: int) -> None:
-    study, step = conversations.study, await _hear_out(conversations, person)
+async def hold_visit(
+    conversations: Conversations,
+    who: str,
+    client: SimulatedClient,
+    turns: int,
+    before_message: Callable[[], object] = lambda: None,
+) -> ChatStep:
+    """From the counselor's first message to its last. Raises `ModelError` if either side has nothing to say."""
+    study, step = conversations.study, await _hear_out(conversations, who)
     for _ in range(turns):
-        person.clock.skip(timedelta(seconds=person.chance.randint(20, 110)))
-        *_, live = await conversations.send(person.id, person.next_line(), key=step.key, seen=len(step.messages))
-        step = await _hear_out(conversations, person, live)
-    await asyncio.to_thread(actions.finish_chat, study, step, person.clock())
-    step = await _hear_out(conversations, person)
+        text = await client.say(step.visit.day, _as_shown(step))
+        before_message()
+        *_, live = await conversations.send(who, text, key=step.key, seen=len(step.messages))
+        step = await _hear_out(conversations, who, live)
+    await asyncio.to_thread(actions.finish_chat, study, step, conversations.clock())
+    step = await _hear_out(conversations, who)
     assert step.visit.state is VisitState.CLOSED
-    await asyncio.to_thread(actions.leave_chat, study, step, person.clock())
+    client.remember(step.visit.day, _as_shown(step))
+    await asyncio.to_thread(actions.leave_chat, study, step, conversations.clock())
+    return step
 
 
-async def _hear_out(conversations: Conversations, person: _Person, live: LiveTurn | None = None) -> ChatStep:
+def _as_shown(step: ChatStep) -> list[Message]:
+    return [Message(message.role, message.text) for message in step.messages]
+
+
+async def _hear_out(conversations: Conversations, who: str, live: LiveTurn | None = None) -> ChatStep:
     """A person takes long enough over a reply for the counselor to reflect, so the simulation waits for that too."""
-    if live := live or (await conversations.resume(person.id))[1]:
+    if live := live or (await conversations.resume(who))[1]:
         await live.finished()
         if live.error:
-            raise ModelError(f"The simulation stopped, and what it had done is kept. {live.error}")
-    await conversations.reflect(person.id)
-    step = await conversations.step(person.id)
+            raise ModelError(live.error)
+        if live.check:
+            await asyncio.wait([live.check])
+    await conversations.reflect(who)
+    step = await conversations.step(who)
     assert isinstance(step, ChatStep)
-    return step
+    return await _hear_out(conversations, who) if step.owed else step

@@ -5,8 +5,11 @@ from typing import Annotated
 import typer
 
 from apps.cli.amending import bring_into_force
+from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
 from apps.cli.options import Folder, Json
 from apps.cli.output import print_rows, tell
+
+_IMPROVISE_HELP = "Have a model play the clients, who otherwise read scripts. The next two options imply it."
 
 
 def talk(
@@ -30,11 +33,16 @@ def simulate(
     turns: Annotated[int, typer.Option(min=1, help="Messages that each sends in a visit.")] = 6,
     seed: Annotated[int | None, typer.Option(help="Makes arms, messages and answers repeatable.")] = None,
     dropout: Annotated[float, typer.Option(min=0, max=1, help="Each person's chance of leaving early.")] = 0,
+    improvise: Annotated[bool, typer.Option("--improvise", help=_IMPROVISE_HELP)] = False,
+    personas: Personas = None,
+    client_model: ClientModel = None,
+    client_base_url: ClientBaseUrl = None,
     as_json: Json = False,
 ) -> None:
     """Take simulated participants through the whole protocol, on a simulated clock."""
     import asyncio
 
+    from core.evaluation.clients import read_personas
     from core.llm import Models
     from core.progress import progress_bar
     from study_protocol import simulation
@@ -45,6 +53,8 @@ def simulate(
     async def run(study: Study) -> list[str]:
         async with Models(folder) as models:
             Conversations(study, models, wall_clock).prepare()
+            if model := given or (study.protocol.model if improvise or personas else None):
+                models.connect(model)
             with progress_bar() as progress:
                 task = progress.add_task("Simulating visits", total=participants * study.protocol.days)
                 return await simulation.simulate(
@@ -55,9 +65,12 @@ def simulate(
                     turns=turns,
                     seed=seed,
                     dropout=dropout,
+                    personas=people,
+                    client_model=model,
                     on_visit=lambda: progress.advance(task),
                 )
 
+    given, people = client_spec(client_model, client_base_url), read_personas(personas) if personas else []
     with open_study(folder) as study:
         bring_into_force(study)
         print_rows(arm_counts(study, asyncio.run(run(study))), as_json)

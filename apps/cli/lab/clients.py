@@ -1,4 +1,4 @@
-"""The command that makes personas for simulated clients."""
+"""The command that makes personas for simulated clients, and the options of those that use them."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,12 +6,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File
-from apps.cli.options import BaseUrl, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Json, Model, model_spec, optional_model
 from apps.cli.output import print_rows, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
     from core.evaluation.clients.extraction import Tally
+    from core.llm import ModelSpec
+
+Personas = Annotated[Path | None, typer.Option(metavar="FILE", help="The clients, as `lab personas` writes them.")]
+ClientModel = Annotated[str | None, typer.Option(help="The model that plays the clients. Default: the study's.")]
+ClientBaseUrl = Annotated[str | None, typer.Option(help="The OpenAI-compatible endpoint of --client-model.")]
+
+
+def client_spec(model: str | None, base_url: str | None) -> "ModelSpec | None":
+    try:
+        return optional_model(model, base_url)
+    except InputError as error:
+        raise InputError(str(error).replace("--", "--client-")) from None
 
 
 def personas(
@@ -27,7 +39,7 @@ def personas(
     import asyncio
 
     from core.evaluation.clients.extraction import extract_all, read_cases
-    from core.llm import Gateway, Models
+    from core.llm import Models
     from core.progress import progress_bar
 
     async def run() -> "Tally":
@@ -36,7 +48,7 @@ def personas(
             with progress_bar() as progress:
                 task = progress.add_task("Extracting personas")
                 return await extract_all(
-                    Gateway(models, spec), cases, out, lambda done, of: progress.update(task, completed=done, total=of)
+                    models, spec, cases, out, lambda done, of: progress.update(task, completed=done, total=of)
                 )
 
     if (spec := model_spec(model, base_url)).is_dry_run:

@@ -14,7 +14,7 @@ from core.evaluation.clients.client import TEMPLATES
 from core.evaluation.clients.persona import ClientPersona
 from core.evaluation.journal import journal
 from core.evaluation.workers import work_through
-from core.llm import Chat, Gateway, Prompt
+from core.llm import Call, Chat, Gateway, Models, ModelSpec, Prompt
 from core.llm.answers import AtMost
 from core.tables import is_missing, read_table
 from core.words import words
@@ -85,8 +85,12 @@ def _is_borrowed(text: str, source: str, prompt: str) -> bool:
     return len(content_words(text)) > 1 and mentions(prompt, text, 0.75) and not mentions(source, text)
 
 
-async def extract_all(gateway: Gateway, cases: list[Case], out: Path, progress: Callable[[int, int], object]) -> Tally:
+async def extract_all(
+    models: Models, model: ModelSpec, cases: list[Case], out: Path, progress: Callable[[int, int], object]
+) -> Tally:
     """Adds to `out` each persona that it lacks, as soon as it is made."""
+    calls = list[Call]()
+    gateway = Gateway(models, model, record=calls.append)
     with journal(out, ClientPersona) as personas:
         done = {persona.id for persona in personas.entries}
         waiting = [case for case in cases if case.id not in done]
@@ -96,5 +100,5 @@ async def extract_all(gateway: Gateway, cases: list[Case], out: Path, progress: 
             personas.add(await extract(gateway, case))
             tally.extracted += 1
 
-        tally.failures = await work_through(waiting, add, gateway.model.concurrency, progress)
+        tally.failures = await work_through(waiting, add, model.concurrency, progress, calls)
     return tally

@@ -15,7 +15,7 @@ _OTHER_SIDE = re.compile(
 )
 _DIRECTION = re.compile(r"\*[^*\n]+\*|^\s*\([^)\n]*\)|^\s*（[^）\n]*）")
 _COUNSELING = re.compile(
-    r"\b(?:as an ai|language model|role-?play|(?:the|my|a) client\b(?! of)(?=\W*$| is| says)|as (?:a|your) (?:counsell?or|therapist)"
+    r"\b(?:as an ai|language model|role-?play|as (?:a|the|your) (?:counsell?or|therapist|client)"
     r"|sorry (?:to hear|(?:that )?you(?:'re| are))|(?:sounds|seems) like you(?:'re|'ve| are| have)"
     r"|here (?:to (?:help|listen|support)|for you)|(?:can|may) i (?:help|assist|support)|(?:help|support|assist) you"
     r"|you(?:'re| are| might be| must be) (?:feeling|going through|struggling|not alone|experiencing|dealing)"

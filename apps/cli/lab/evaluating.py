@@ -1,0 +1,87 @@
+"""The command that tries a study's arms on simulated clients."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
+from apps.cli.options import Folder, Json
+from apps.cli.output import print_rows, rows_of, tell
+from core.errors import InputError, ModelError
+
+if TYPE_CHECKING:
+    from study_protocol.evaluation.courses import Plan
+    from study_protocol.evaluation.running import Results
+    from study_protocol.protocol import Protocol
+
+_ARM_HELP = "An arm to try. Repeatable. Default: all. The reference is the protocol's, or else the first named."
+_OUT_HELP = "For the transcripts and judgments. Default: DIR/evaluation."
+
+
+def evaluate(
+    folder: Folder,
+    arm: Annotated[list[str] | None, typer.Option(help=_ARM_HELP)] = None,
+    personas: Personas = None,
+    clients: Annotated[int | None, typer.Option(min=1, help="Use only the first so many personas.")] = None,
+    visits: Annotated[int, typer.Option(min=1, max=1000, help="Visits of each client to each arm.")] = 3,
+    turns: Annotated[int, typer.Option(min=1, help="Messages that a client sends in a visit.")] = 8,
+    client_model: ClientModel = None,
+    client_base_url: ClientBaseUrl = None,
+    out: Annotated[Path | None, typer.Option(metavar="FOLDER", help=_OUT_HELP)] = None,
+    as_json: Json = False,
+) -> None:
+    """Try arms on the same simulated clients, and have the judge model score them. A rerun does only what is missing."""
+    import asyncio
+
+    from core.evaluation.clients import read_personas, shipped_personas
+    from study_protocol.evaluation.courses import Plan
+    from study_protocol.evaluation.summary import summarize, transcripts
+    from study_protocol.protocol import load_design
+
+    design, out = load_design(folder), out or folder / "evaluation"
+    protocol, people = design.protocol, read_personas(personas) if personas else shipped_personas()
+    if clients and clients > len(people):
+        raise InputError(f"--clients {clients}: there are only {len(people)} personas. Give more with --personas.")
+    model = client_spec(client_model, client_base_url) or protocol.model
+    plan = Plan(design, _arms(protocol, arm or []), people[:clients], model, visits, turns)
+    results = asyncio.run(_run(plan, out))
+    (out / "transcripts.txt").write_text(transcripts(results), encoding="utf-8")
+    for what, failures in (("Courses", results.failed_courses), ("Judgments", results.failed_judgments)):
+        for problem, count in Counter(failures).items():
+            tell(f"{what} that failed: {count}. They count as missing, and a rerun tries them again. {problem}")
+    if not results.judgments:
+        raise ModelError("Nothing could be judged.")
+    print_rows(rows_of(summarize(plan, results.judgments)), as_json)
+    tell(
+        f"The clients were simulated by {model.name} and the scores, from 0 to 3, are model-judged by "
+        f"{protocol.judge_model.name}. They are no evidence of helping people. Read {out / 'transcripts.txt'}."
+    )
+    if protocol.judge_model.is_small:
+        tell("A model this small cannot judge. Name a larger one under 'judge' in the protocol.")
+
+
+def _arms(protocol: "Protocol", named: list[str]) -> list[str]:
+    from core.datafiles import suggest
+
+    for name in named:
+        if name not in protocol.arms:
+            raise InputError(f"The protocol has no arm '{name}'. {suggest(name, protocol.arms)}")
+    return sorted(dict.fromkeys(named or protocol.arms), key=lambda name: name != protocol.reference_arm)
+
+
+async def _run(plan: "Plan", out: Path) -> "Results":
+    from core.llm import Models
+    from core.progress import progress_bar
+    from study_protocol.evaluation import running
+
+    async with Models(plan.design.folder) as models:
+        with progress_bar() as progress:
+            task = progress.add_task("Preparing", total=None)
+            return await running.evaluate(
+                plan,
+                models,
+                out,
+                lambda doing, done, of: progress.update(task, description=doing, completed=done, total=of),
+            )

@@ -1,0 +1,1 @@
+"""Trying a protocol's arms on simulated clients, before they meet people."""

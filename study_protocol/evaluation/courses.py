@@ -1,0 +1,97 @@
+"""One client's visits to one arm. They take the path that people take, in a database that is then thrown away."""
+
+import asyncio
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from core.counselors import Role
+from core.evaluation.clients import ClientPersona, SimulatedClient
+from core.llm import Gateway, Models, ModelSpec
+from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.trial import begin_trial, open_next_day
+from study_protocol.protocol import Design
+from study_protocol.protocol.design import FILE_NAME, PAGES
+from study_protocol.simulation import hold_visit
+from study_protocol.store import Database
+from study_protocol.study import Study, wall_clock
+
+JUDGE_PROMPTS = "prompts/judge/"
+_NOT_THE_COUNSELORS = (FILE_NAME, *PAGES, JUDGE_PROMPTS, "instruments/", "wording/", "text/")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The first of `arms` is the reference."""
+
+    design: Design
+    arms: Sequence[str]
+    personas: Sequence[ClientPersona]
+    client_model: ModelSpec
+    visits: int
+    turns: int
+
+    def key(self, arm: str, persona: ClientPersona) -> str:
+        """It changes with whatever would change the conversation, so that no stale course is reused."""
+        protocol, chosen = self.design.protocol, self.design.protocol.arms[arm]
+        models = chosen.model or protocol.model, protocol.risk_model, self.client_model
+        return digest(
+            [arm, chosen.counselor, chosen.options, persona, self.visits, self.turns, protocol.language],
+            [identity(model) for model in models],
+            {task: identity(model) for task, model in chosen.task_models.items()},
+            protocol.safety.model_dump(include={"sensitivity", "crisis_lines"}),
+            sorted(file for file in self.design.files.items() if not file[0].startswith(_NOT_THE_COUNSELORS)),
+        )
+
+
+class Said(BaseModel):
+    day: int
+    role: Role
+    text: str
+    trace: dict[str, Any]
+
+
+class Course(BaseModel):
+    arm: str
+    client: str
+    client_model: str
+    key: str
+    messages: list[Said]
+
+
+def identity(model: ModelSpec) -> object:
+    return model.name, model.base_url, model.temperature, model.context
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(to_json(parts)).hexdigest()[:16]
+
+
+@contextmanager
+def scratch_study(plan: Plan) -> Iterator[Study]:
+    """Alerts are queued in its database, from which nothing sends them."""
+    protocol = plan.design.protocol.model_copy(update={"days": plan.visits, "pacing": "natural"})
+    with TemporaryDirectory() as folder, closing(Database(Path(folder))) as database:
+        yield Study(replace(plan.design, protocol=protocol), database)
+
+
+async def hold_course(study: Study, models: Models, plan: Plan, arm: str, persona: ClientPersona) -> Course:
+    """Only what the client says reaches the study, so the counselor cannot see the persona."""
+    client = SimulatedClient(persona, Gateway(models, plan.client_model), study.protocol.language)
+    who, said = await asyncio.to_thread(begin_trial, study, arm, wall_clock()), list[Said]()
+    async with Conversations(study, models, wall_clock) as conversations:
+        while await asyncio.to_thread(open_next_day, study, who, wall_clock()):
+            step = await hold_visit(conversations, who, client, plan.turns)
+            said += [
+                Said(day=step.visit.day, role=each.role, text=each.text, trace=each.trace or {})
+                for each in step.messages
+            ]
+    key = plan.key(arm, persona)
+    return Course(arm=arm, client=persona.id, client_model=plan.client_model.name, key=key, messages=said)

@@ -1,0 +1,121 @@
+"""Holding and judging every course of a plan. Each result is saved as it comes, and a rerun does only what is missing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from core.evaluation.journal import Journal, journal
+from core.evaluation.judge import Judge
+from core.evaluation.quality import LONGITUDINAL, SESSION
+from core.evaluation.rubric import Line, Mark, Rubric
+from core.evaluation.workers import work_through
+from core.llm import Call, Gateway, Models
+from study_protocol.evaluation.courses import JUDGE_PROMPTS, Course, Plan, digest, hold_course, identity, scratch_study
+from study_protocol.participation.conversations import Conversations
+from study_protocol.simulation import at_once
+from study_protocol.study import wall_clock
+
+Progress = Callable[[str, int, int], object]
+
+
+class Judgment(BaseModel):
+    """Of one visit, or with no `day` of the whole course. `course` is that course's `key`."""
+
+    arm: str
+    client: str
+    day: int | None
+    judge_model: str
+    course: str
+    key: str
+    marks: dict[str, Mark]
+
+
+@dataclass(frozen=True)
+class Results:
+    """What the plan asked for and has. Each failure is the reason for one missing course or judgment."""
+
+    courses: Sequence[Course]
+    judgments: Sequence[Judgment]
+    failed_courses: Sequence[str]
+    failed_judgments: Sequence[str]
+
+
+async def evaluate(plan: Plan, models: Models, out: Path, progress: Progress = lambda *_: None) -> Results:
+    calls = list[Call]()
+    judge = Judge(Gateway(models, plan.design.protocol.judge_model, record=calls.append), plan.design.folder)
+    with journal(out / "courses.jsonl", Course) as held, journal(out / "judgments.jsonl", Judgment) as judged:
+        for model in (plan.client_model, plan.design.protocol.judge_model):
+            models.connect(model)
+        courses, failed_courses = await _hold_all(plan, models, held, progress)
+        judgments, failed_judgments = await _judge_all(plan, judge, calls, courses, judged, progress)
+    return Results(courses, judgments, failed_courses, failed_judgments)
+
+
+async def _hold_all(
+    plan: Plan, models: Models, saved: Journal[Course], progress: Progress
+) -> tuple[list[Course], list[str]]:
+    # A client meets every arm before the next begins, so a run that is stopped leaves pairs.
+    wanted = {plan.key(arm, persona): (arm, persona) for persona in plan.personas for arm in plan.arms}
+    done, failures = {course.key for course in saved.entries}, dict[str, str]()
+    if waiting := [key for key in wanted if key not in done]:
+        with scratch_study(plan) as study:
+            Conversations(study, models, wall_clock).prepare()
+
+            async def hold(key: str) -> None:
+                saved.add(await hold_course(study, models, plan, *wanted[key]))
+
+            workers = at_once(study, plan.client_model)
+            failures = await work_through(waiting, hold, workers, partial(progress, "Holding courses"))
+    by_key = {course.key: course for course in saved.entries}
+    return [by_key[key] for key in wanted if key in by_key], list(failures.values())
+
+
+async def _judge_all(
+    plan: Plan,
+    judge: Judge,
+    calls: Sequence[Call],
+    courses: Sequence[Course],
+    saved: Journal[Judgment],
+    progress: Progress,
+) -> tuple[list[Judgment], list[str]]:
+    model = plan.design.protocol.judge_model
+    prompts = sorted(file for file in plan.design.files.items() if file[0].startswith(JUDGE_PROMPTS))
+    days = [*range(1, plan.visits + 1), *[None] * (plan.visits > 1)]
+    wanted = {
+        digest(course.key, repr(_to_judge(course, day)), identity(model), prompts): (course, day)
+        for course in courses
+        for day in days
+    }
+
+    async def rate(key: str) -> None:
+        course, day = wanted[key]
+        marks = await judge.rate(*_to_judge(course, day))
+        saved.add(
+            Judgment(
+                arm=course.arm,
+                client=course.client,
+                day=day,
+                judge_model=model.name,
+                course=course.key,
+                key=key,
+                marks=marks,
+            )
+        )
+
+    done = {judgment.key for judgment in saved.entries}
+    waiting = [key for key in wanted if key not in done]
+    failures = await work_through(waiting, rate, model.concurrency, partial(progress, "Judging"), calls)
+    by_key = {judgment.key: judgment for judgment in saved.entries}
+    return [by_key[key] for key in wanted if key in by_key], list(failures.values())
+
+
+def _to_judge(course: Course, day: int | None) -> tuple[Rubric, list[Line]]:
+    """The words alone: no arm, model, trace or persona. A visit has the earlier ones as background."""
+    if day is None:
+        return LONGITUDINAL, [Line(said.day, said.role, said.text) for said in course.messages]
+    return SESSION, [
+        Line(said.day, said.role, said.text, said.day < day) for said in course.messages if said.day <= day
+    ]

@@ -1,0 +1,73 @@
+"""An evaluation's table, and its transcripts as text to read."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+import pandas as pd
+
+from core.evaluation.quality import LONGITUDINAL, SESSION
+from study_protocol.analysis.comparison import Row, Values, describe
+from study_protocol.evaluation.courses import Plan
+from study_protocol.evaluation.running import Judgment, Results
+
+LABEL = "simulated, model-judged"
+_COLUMNS = (
+    *("dimension", "arm", "n", "mean", "ci_low", "ci_high", "missing"),
+    *("reference", "pairs", "difference", "difference_low", "difference_high", "source"),
+)
+
+
+def summarize(plan: Plan, judgments: Sequence[Judgment]) -> pd.DataFrame:
+    """The client is the unit: their visits are averaged, and arms are compared within each client that has both."""
+    reference, rows = plan.arms[0], list[Row]()
+    for dimension, names, each_client in _dimensions(plan.visits):
+        scores = {arm: _scores(judgments, arm, names) for arm in plan.arms}
+        means = {arm: values.groupby(level=0).mean() for arm, values in scores.items()}
+        for arm in plan.arms:
+            missing = each_client * len(plan.personas) - len(scores[arm])
+            row: Row = {"dimension": dimension, "arm": arm, "missing": missing, "source": LABEL, **describe(means[arm])}
+            if arm != reference:
+                paired = describe((means[arm] - means[reference]).dropna().round(12))
+                row |= {"reference": reference, "pairs": paired["n"], "difference": paired["mean"]}
+                row |= {"difference_low": paired.get("ci_low"), "difference_high": paired.get("ci_high")}
+            rows.append(row)
+    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype({"pairs": "Int64"})
+
+
+def _dimensions(visits: int) -> Iterator[tuple[str, list[str], int]]:
+    """Each one's name, the criteria that it is the mean of, and how many judgments a client should have on it."""
+    rubrics = [("session", SESSION, visits), ("longitudinal", LONGITUDINAL, 1)]
+    for title, rubric, count in rubrics[: 1 + (visits > 1)]:
+        names = [criterion.name for criterion in rubric.criteria]
+        yield from ((name, [name], count) for name in names)
+        yield f"{title}_mean", names, count
+
+
+def _scores(judgments: Sequence[Judgment], arm: str, names: Sequence[str]) -> Values:
+    theirs = [each for each in judgments if each.arm == arm and names[0] in each.marks]
+    scores = [fmean(score for name in names if (score := each.marks[name].score) is not None) for each in theirs]
+    return pd.Series(scores, index=[each.client for each in theirs], dtype=float)
+
+
+def transcripts(results: Results) -> str:
+    """Messages are numbered within their visit, as the judge of a visit cites them."""
+    lines = [f"These conversations are {LABEL}. No person took part."]
+    marks = {(each.course, each.day): each.marks for each in results.judgments}
+
+    def scores(key: str, day: int | None) -> list[str]:
+        return [
+            f"    {name} {mark.score:g}: {mark.reason}" + (f" {list(mark.cited)}" if day and mark.cited else "")
+            for name, mark in marks.get((key, day), {}).items()
+        ]
+
+    for course in results.courses:
+        lines += ["", f"==== The client {course.client}, played by {course.client_model}, with the arm {course.arm}"]
+        for day in sorted({said.day for said in course.messages}):
+            lines += ["", f"Visit {day}"]
+            for number, said in enumerate((said for said in course.messages if said.day == day), 1):
+                speaker = "safety layer" if "safety" in said.trace else said.role
+                lines.append(f"[{number}] {speaker}: {' '.join(said.text.split())}")
+            lines += scores(course.key, day)
+        if whole := scores(course.key, None):
+            lines += ["", "The whole course", *whole]
+    return "\n".join([*lines, ""])
