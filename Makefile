@@ -14,7 +14,7 @@ test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
 
 test-extras: $(INSTALLED)
-	$(PYTHON) scripts/install.py voice
+	$(PYTHON) scripts/install.py train voice
 	$(BIN)/python scripts/chromium.py
 	$(BIN)/pytest -m extras $(ARGS)
 

@@ -1,10 +1,12 @@
 """Install the locked packages into .venv, fetching uv first if need be. Runs on the standard library alone."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 import urllib.request
 from pathlib import Path
 
@@ -16,7 +18,26 @@ def install(root: Path, *extras: str) -> int:
     uv = shutil.which("uv") or _own_uv(root / ".tools")
     # --locked would reject the lock file wherever another index is configured. --inexact keeps the user's extras.
     command = [uv, "sync", "--frozen", "--inexact", "--compile-bytecode", *(f"--extra={name}" for name in extras)]
-    return subprocess.call(command, cwd=root, env={**os.environ, "UV_PROJECT_ENVIRONMENT": str(root / ".venv")})
+    environment = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(root / ".venv")}
+    if "train" not in extras or sys.platform != "linux" or shutil.which("nvidia-smi"):
+        return subprocess.call(command, cwd=root, env=environment)
+    # On Linux the locked PyTorch brings gigabytes of CUDA, which is of no use without an NVIDIA GPU.
+    locked = {each["name"]: each["version"] for each in tomllib.loads((root / "uv.lock").read_text("utf-8"))["package"]}
+    command += [
+        f"--no-install-package={name}" for name in locked if re.fullmatch(r"torch|triton|(nvidia|cuda)-.*", name)
+    ]
+    return subprocess.call(command, cwd=root, env=environment) or _cpu_torch(uv, root / ".venv", locked["torch"])
+
+
+def _cpu_torch(uv: str, venv: Path, version: str) -> int:
+    """From where pip has been told to find wheels, which uv does not heed, or else from PyTorch's own index."""
+    command = [uv, "pip", "install", "--python", str(venv), "--no-deps", "--compile-bytecode", f"torch=={version}+cpu"]
+    links = [f"--find-links={place}" for place in os.environ.get("PIP_FIND_LINKS", "").split()]
+    return (
+        0
+        if links and _succeeds([*command, "--no-index", *links])
+        else subprocess.call([*command, "--torch-backend=cpu"])
+    )
 
 
 def _own_uv(tools: Path) -> str:

@@ -35,3 +35,21 @@ def test_with_no_way_to_get_uv_the_message_says_what_to_do(program, tmp_path, mo
     monkeypatch.setattr("sys.executable", str(program("python", "exit 1")))
     with pytest.raises(SystemExit, match="install uv or pip yourself"):
         install.install(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("gpu", "links", "torch_from"),
+    [(True, "", []), (False, "", ["--torch-backend=cpu"]), (False, "wheels", ["--find-links=wheels"])],
+)
+def test_cuda_is_installed_only_for_a_gpu(program, tmp_path, monkeypatch, gpu, links, torch_from):
+    names = ["torch", "nvidia-cublas", "trl"]
+    (tmp_path / "uv.lock").write_text("".join(f'[[package]]\nname = "{name}"\nversion = "2.0"\n' for name in names))
+    monkeypatch.setattr("sys.platform", "linux")
+    monkeypatch.setenv("PIP_FIND_LINKS", links)
+    program("uv", f"echo \"$@\" >> '{tmp_path}/calls'")
+    if gpu:
+        program("nvidia-smi")
+    assert install.install(tmp_path, "train") == 0
+    sync, *others = (line.split() for line in (tmp_path / "calls").read_text().splitlines())
+    assert [word.split("=")[1] for word in sync if word.startswith("--no-install")] == ([] if gpu else names[:2])
+    assert [call[-1] for call in others if "torch==2.0+cpu" in call] == torch_from

@@ -1,0 +1,1 @@
+"""Generating a corpus of dialogues, and fine-tuning a model on it."""
