@@ -1,5 +1,7 @@
 """The counsel-lab command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -12,11 +14,13 @@ from apps.cli import (
     comparing,
     data,
     files,
+    functioning,
     importing,
     inviting,
     judging,
     keeping,
     knowledge,
+    lab,
     measuring,
     piloting,
     redacting,
@@ -52,18 +56,23 @@ for command in (
     measuring.metrics,
     comparing.compare,
     files.screen,
+    functioning.functioning,
     redacting.redact,
     agreement.agreement,
 ):
     app.command()(command)
 app.command("import")(importing.import_conversations)
 app.add_typer(knowledge.app, name="knowledge")
+app.add_typer(lab.app, name="lab")
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON and CSV must not depend on the locale
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
+    # Importing makes a million objects that live for good. Searching them for garbage took a fifth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="counsel-lab")
     except CounselLabError as error:

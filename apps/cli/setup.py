@@ -44,6 +44,7 @@ def check(
     from study_protocol.protocol.schema import Status
     from study_protocol.readiness import Finding, Level, review_study, try_alert, try_mail_server, try_model, try_screen
     from study_protocol.study import open_study
+    from study_protocol.voice_check import try_voice
 
     with open_study(folder) as study:
         Pages(study.design)
@@ -53,7 +54,8 @@ def check(
 
     async def try_models() -> list[Finding]:
         async with Models(folder) as models:
-            return [await try_model(models, model) for model in protocol.models if not model.is_dry_run]
+            tried = [await try_model(models, model) for model in protocol.models if not model.is_dry_run]
+        return [*tried, *await try_voice(study.design)]
 
     valid = Finding(
         Level.OK, "protocol", f"Valid: {protocol.status}, {protocol.days} days, {', '.join(protocol.arms)}."

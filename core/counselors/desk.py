@@ -28,6 +28,9 @@ class Desk(Generic[MemoryT]):
         """A small model takes an example, or its own last reply, for the client's story, and pads notes with invention."""
         return self.turn.gateway.model.is_small
 
+    def is_small(self, task: str) -> bool:
+        return self.turn.gateway.model_for(task).is_small
+
     async def attempt(self, task: str, prompt: Prompt, answer: type[AnswerT]) -> AnswerT | None:
         """None if the step failed, which the trace records."""
         try:

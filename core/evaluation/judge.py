@@ -45,7 +45,7 @@ class Judge:
     """A prompt in `folder`/prompts/judge replaces the one of the same name that ships."""
 
     def __init__(self, gateway: Gateway, folder: Path | None = None) -> None:
-        self._gateway, self._model = gateway, gateway.task_models.get(TASK, gateway.model)
+        self._gateway, self._model = gateway, gateway.model_for(TASK)
         if self._model.is_dry_run:
             raise InputError("dry-run cannot judge, since its scores would be made up. Name a real model as the judge.")
         own = [folder / "prompts/judge"] if folder else []

@@ -92,6 +92,9 @@ class Gateway:
     record: Callable[[Call], object] = lambda call: None
     systems: set[str] = field(default_factory=set)
 
+    def model_for(self, task: str) -> ModelSpec:
+        return self.task_models.get(task, self.model)
+
     async def speak(self, task: str, prompt: Prompt) -> AsyncGenerator[str]:
         """Stream prose a whole sentence at a time. After a break it carries on, and repeats nothing."""
         speech, attempt = Speech(), 0
@@ -129,7 +132,7 @@ class Gateway:
     async def _try(
         self, task: str, prompt: Prompt, schema: JsonSchema | None, usage: Usage
     ) -> AsyncGenerator[AsyncGenerator[str]]:
-        spec = self.task_models.get(task, self.model)
+        spec = self.model_for(task)
         connection = self.models.connect(spec)
         context, started = connection.context, time.perf_counter()
         prompt = prompt.fit(context)

@@ -191,11 +191,12 @@ def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> C
 
 
 def _page(path: Path, protocol: Protocol) -> str:
-    """Markdown in which {{ days }}, {{ minutes }}, {{ contact }}, {{ retention_days }} and the number of {{ arms }} are filled in."""
+    """Markdown in which the protocol's values are filled in."""
     values: dict[str, object] = {"days": str(protocol.days), "minutes": f"{protocol.minutes_a_day:g}"}
     values["contact"] = protocol.contact or _NO_CONTACT.get(protocol.language, _NO_CONTACT["en"])
     values["retention_days"] = str(protocol.retention_days or "")
     values["arms"] = len(protocol.arms)
+    values["voice"] = "" if protocol.voice is None else "elsewhere" if protocol.voice.model.base_url else "here"
     try:
         text = SandboxedEnvironment(undefined=StrictUndefined).from_string(read_text(path)).render(values).strip()
     except TemplateError as error:

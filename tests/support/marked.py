@@ -18,7 +18,7 @@ from study_protocol.review.rounds import Plan, create_round
 from study_protocol.safety import duty
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.columns import Encrypted
-from study_protocol.store.counselor_tables import CaseNote, SwitchedOff
+from study_protocol.store.counselor_tables import CaseNote, EntryCorrection, SwitchedOff
 from study_protocol.store.interview_tables import InterviewNote
 from study_protocol.store.review_tables import Rating, Topic
 from study_protocol.store.safety_tables import Act
@@ -72,6 +72,12 @@ async def marked_person(conversations, model, models):
     visit = next(each for each in rows(study, Visit) if each.participant_id == who)
     with study.db.write() as session:
         session.add(CaseNote(visit_id=visit.id, sections={"Said": [MARK]}, scores=[], at=NOON))
+        correction = {"values": {"text": MARK}}
+        session.add(
+            EntryCorrection(
+                participant_id=who, clinician_id=clinician.id, entry="plan-1", correction=correction, at=NOON
+            )
+        )
         session.add(SwitchedOff(participant_id=who, switches=[MARK], at=NOON))
         session.add(Rating(**rated.model_dump(exclude={"id"}) | {"item": 2, "value": None, "text": MARK}))
         session.add(Answer(form_id=form.id, item=1, text=MARK, at=NOON))

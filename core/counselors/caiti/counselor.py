@@ -83,8 +83,12 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
     async def _rephrase_ahead(self, flow: Flow) -> None:
         """While the client answers one question, the next is put in other words. Those about risk never are."""
         turn, coming = flow.desk.turn, flow.screening.next_question()
-        model = turn.gateway.task_models.get("rephrase", turn.gateway.model)
-        if coming is None or coming == turn.memory.rephrased or model.is_small or not self.options.rephrase:
+        if (
+            coming is None
+            or coming == turn.memory.rephrased
+            or flow.desk.is_small("rephrase")
+            or not self.options.rephrase
+        ):
             return
         dimension = self._dimensions[coming.dimension]
         if not dimension.risk.rank:

@@ -119,8 +119,13 @@ class Flow:
                 yield part
             return
         declined = General.SKIP in generals
-        valid = None if declined else await follow_up_is_valid(self.desk, self._name(concern), _told(concern), reply)
-        self.desk.turn.trace["follow_up"] = {"dimension": concern.dimension, "said": reply, "valid": valid}
+        unjudged = declined or self.desk.is_small("rv_reasoner")
+        valid = None if unjudged else await follow_up_is_valid(self.desk, self._name(concern), _told(concern), reply)
+        self.desk.turn.trace["follow_up"] = {
+            "dimension": concern.dimension,
+            "said": "" if declined else reply,
+            "valid": valid,
+        }
         if valid is False and self._first_try("guide"):
             async for sentence in self._speak("rv_guide", concern, 2, reply=reply):
                 yield sentence
@@ -175,7 +180,9 @@ class Flow:
             yield self._end("no_exercise")
             return
         situation = f"{self._name(concern)}. {_told(concern)} {self._follow_up_on(concern)}"
-        valid = await stage_is_valid(self.desk, situation, [*place.cbt_answers, reply])
+        # A small model's verdicts are near chance, and nobody should be told on its word that they have failed.
+        unjudged = self.desk.is_small(f"{stage}_reasoner")
+        valid = None if unjudged else await stage_is_valid(self.desk, situation, [*place.cbt_answers, reply])
         self.desk.turn.trace["cbt"] = {"dimension": concern.dimension, "stage": stage, "said": reply, "valid": valid}
         if valid is False and self._first_try("guide"):
             async for sentence in self._speak(f"{stage}_guide", concern, 2, reply=reply, earlier=place.cbt_answers):
@@ -243,7 +250,14 @@ class Flow:
 
     def _follow_up_on(self, concern: Scored) -> str:
         told = (message.trace.get("follow_up", {}) for message in reversed(self.desk.turn.messages))
-        return next((it["said"] for it in told if it.get("dimension") == concern.dimension and it["valid"]), "")
+        return next(
+            (
+                it["said"]
+                for it in told
+                if it.get("dimension") == concern.dimension and it["valid"] is not False and it["said"]
+            ),
+            "",
+        )
 
     def _situation(self, concern: Scored) -> str:
         """In the client's own words, unless all that they said was a yes or a no."""

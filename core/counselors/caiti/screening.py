@@ -62,7 +62,7 @@ class Screening:
     async def read(self, reply: str, asked: Asked | None) -> Reading:
         """It raises the alarm if need be. A dimension that is switched off is not scored, but can still do that."""
         gateway = self.turn.gateway
-        model = gateway.task_models.get("analyze", gateway.model)
+        model = gateway.model_for("analyze")
         by_model = self.options.analyzer == "model" or (self.options.analyzer == "auto" and not model.is_small)
         original = (asked.dimension, self.question(asked.dimension, asked.question).text) if asked else None
         segments = await self.analyzer.analyze(reply, gateway if by_model and not model.is_dry_run else None, original)

@@ -56,7 +56,7 @@ class MACBT(Counselor[MACBTOptions, Case]):
                 found = navigating.result() if in_time else None
                 turn.trace["navigation"] = found and found.model_dump(mode="json")
                 kind = found.kind if found else Kind.SHARING
-                if agents.desk.small and kind is Kind.OUTSIDE_CBT:
+                if agents.desk.is_small("navigate") and kind is Kind.OUTSIDE_CBT:
                     kind = Kind.SHARING
                 course = at.next(goal_met=bool(found and found.goal is Goal.MET))
                 if kind is Kind.SHARING and course == planned:
