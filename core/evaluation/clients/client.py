@@ -56,7 +56,11 @@ class SimulatedClient:
         system = TEMPLATES.render("system", known=known, manner=manner, visits=visits, language=self._language)
         returning = bool(earlier) and not _by(Role.CLIENT, today)
         note = TEMPLATES.render("turn", new=new, manner=manner, returning=returning)
-        history = [Chat("assistant" if each.role is Role.CLIENT else "user", each.text) for each in today]
+        # Unless the other side is labelled, a small model takes it for someone who has come for help.
+        history = [
+            Chat("assistant", each.text) if each.role is Role.CLIENT else Chat("user", f'Counselor: "{each.text}"')
+            for each in today
+        ]
         return Prompt(system, history, note, max_tokens=100)
 
     def _facts(self, sent: Sequence[int]) -> tuple[list[str], str]:

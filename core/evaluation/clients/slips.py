@@ -20,7 +20,7 @@ _COUNSELING = re.compile(
     r"|here (?:to (?:help|listen|support)|for you)|(?:can|may) i (?:help|assist|support)|(?:help|support|assist) you"
     r"|you(?:'re| are| might be| must be) (?:feeling|going through|struggling|not alone|experiencing|dealing)"
     r"|your (?:feelings|emotions|concerns|anxiety|situation|well-?being|mental health)|(?:can|could) you (?:tell me|share) (?:more|a bit)"
-    r"|(?:how|what) (?:do|did|does|are|have) (?:you|that make you) (?:been )?feel|have you (?:tried|considered)"
+    r"|(?:how|what) (?:do|did|does|are|have) (?:you|that make you) (?:been )?feel|have you (?:tried|considered|been experiencing)"
     r"|thanks? (?:you )?for sharing|glad you(?:'re| are| reached)|on your mind|brings you)"
     r"|听起来你|你的感受|我理解你|作为(?:一个|一名)?(?:AI|人工智能|咨询师)|我在这里(?:陪|支持)|谢谢你的分享",
     re.IGNORECASE,
