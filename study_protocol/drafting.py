@@ -31,6 +31,7 @@ async def draft(study: Study, pasted: str, now: datetime) -> tuple[DraftReply, R
     if not isinstance(counselor := study.design.counselors.get(name), MACBT):
         raise InputError("This study has no MACBT arm to draft with.")
     arm = study.protocol.arms[name]
+    messages = [replace(it, risk=study.screen(it.text).risk) if it.role is Role.CLIENT else it for it in messages]
     try:
         async with Models(study.design.folder) as models:
             gateway = Gateway(models, arm.model or study.protocol.model, arm.task_models, record=calls.append)
@@ -39,8 +40,7 @@ async def draft(study: Study, pasted: str, now: datetime) -> tuple[DraftReply, R
         with study.db.write() as session:
             session.add_all(ModelCall(at=now, **asdict(call)) for call in calls)
     text = "".join(sentence for sentence in split_sentences(f"{made.text}\n")[0] if not breach(sentence)).strip()
-    risks = (study.screen(message.text).risk for message in messages if message.role is Role.CLIENT)
-    return replace(made, text=text), max(risks, key=lambda risk: risk.rank)
+    return replace(made, text=text), max((message.risk for message in messages), key=lambda risk: risk.rank)
 
 
 def _messages(pasted: str) -> list[Message]:

@@ -42,6 +42,7 @@ class Desk(Generic[MemoryT]):
     async def edited(self, draft: AsyncGenerator[str], editor: Editor, phrase: str) -> AsyncGenerator[str]:
         """If the editor leaves nothing, `phrase` stands in, and the trace says so."""
         editor.earlier = [message.text for message in self.turn.messages if message.role is Role.COUNSELOR][-3:]
+        editor.has_clients = any("client" in it.text.lower() for it in self.turn.messages if it.role is Role.CLIENT)
         async for sentence in editor.edit(draft):
             yield sentence
         for edit in editor.edits:

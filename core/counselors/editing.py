@@ -10,10 +10,11 @@ from core.safety.claims import claims_to_be_human, is_unsupported_claim
 from core.safety.guard import Breach
 
 _LEAK = re.compile(
-    r"^\s*[\[(]|\b(?:the|this) client\b|^\W*(?:client|user|bot)\s*[:,]|\b(?:my|private) (?:notes|instructions|agenda)\b"
+    r"^\s*[\[(]|^\W*(?:client|user|bot)\s*[:,]|\b(?:my|private) (?:notes|instructions|agenda)\b"
     r"|\baction sequence|\bcase conceptuali[sz]ation|\bnext message\b|^thank them\b|来访者|个案概念化|行动序列",
     re.IGNORECASE,
 )
+_THE_CLIENT = re.compile(r"\b(?:the|this) client\b", re.IGNORECASE)
 _WINDING_UP = re.compile(
     r"\b(?:wrap (?:things |this |it )?up|(?:out of|up our) time|time is (?:almost |nearly )?up|(?:end|close|conclude) (?:our|this|the|today['’]s) "
     r"(?:session|conversation|chat)|(?:see|talk to) you (?:next|tomorrow)|until next time|that['’]s all for today|goodbye[.!])"
@@ -52,6 +53,7 @@ _PROMISES = (
 @dataclass
 class Editor:
     """`earlier` are the counselor's last messages. A question must be about `follow_up`, if there is one.
+    Someone who `has_clients` of their own can be spoken to of "the client".
 
     `edits` names what was changed, for the trace, and `withheld` keeps what the safety layer would have kept."""
 
@@ -61,6 +63,7 @@ class Editor:
     most_sentences: int = 4
     may_ask: bool = True
     follow_up: str = ""
+    has_clients: bool = False
     said: str = ""
     asked: bool = False
     edits: list[str] = field(default_factory=list)
@@ -93,7 +96,7 @@ class Editor:
 
     def _fault(self, sentence: str, asks: bool, *, first: bool) -> str | None:
         faults = {
-            "leak": _LEAK.search(sentence),
+            "leak": _LEAK.search(sentence) or (not self.has_clients and _THE_CLIENT.search(sentence)),
             "spoke_as_client": _AS_THE_CLIENT.match(sentence),
             "claims_human": claims_to_be_human(sentence),
             "unsupported_claim": is_unsupported_claim(sentence, self.evidence),

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from core.counselors.personas import Persona
 from core.datafiles import Settings
 from core.llm import Chat, Gateway
-from core.safety.screen import Finding
+from core.safety.screen import Finding, Risk
 
 
 class Role(StrEnum):
@@ -31,6 +31,7 @@ class Message:
     role: Role
     text: str
     trace: Mapping[str, Any] = field(default_factory=dict)
+    risk: Risk = Risk.NONE
 
     @property
     def chat(self) -> Chat:

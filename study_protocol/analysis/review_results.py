@@ -42,7 +42,8 @@ def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.Dat
     rubrics, notes = [definition(session, each) for each in of.rubrics], notes[notes["round"] == of.name]
     ratings = ratings[(ratings["round"] == of.name) & ratings["version"].isin(of.rubrics)]
     scores = sheet_scores(ratings, rubrics)
-    whose = dict(zip(ratings["transcript"], ratings["participant"].fillna(ratings["transcript"]), strict=True))
+    people = ratings["participant"].astype(object).fillna(ratings["transcript"])
+    whose = dict(zip(ratings["transcript"], people, strict=True))
     labels = {f"{rubric.key}_{name}": score_label(rubric, name) for rubric in rubrics for name in rubric.scores}
     return Results(
         scores=scores.assign(participant=scores["transcript"].map(whose)),

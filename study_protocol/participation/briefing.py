@@ -12,6 +12,7 @@ from core import counselors
 from core.counselors import Counselor, Turn
 from core.errors import InputError
 from core.llm import Call, Gateway, Models
+from core.safety.screen import Risk
 from study_protocol.corrections import corrections_of
 from study_protocol.participation.switches import switched_off
 from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
@@ -54,7 +55,10 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
     turn = Turn(
         gateway=Gateway(models, arm.model or study.protocol.model, arm.task_models, background, calls.append),
         memory=counselor.memory_type.model_validate(stored.state if stored else {}),
-        messages=[counselors.Message(message.role, message.text, message.trace or {}) for message in messages],
+        messages=[
+            counselors.Message(message.role, message.text, message.trace or {}, message.risk or Risk.NONE)
+            for message in messages
+        ],
         day=visit.day,
         days=study.protocol.days,
         closed=visit.chat_is_over,

@@ -20,7 +20,8 @@ scores: {total: {method: sum, items: [1, 2]}}
 @pytest.fixture
 def folder(make_folder):
     """A live study with a finished participant in each arm."""
-    folder = make_folder(status="live", questionnaires={"intake": "intake", "daily": ["mood", "srs"]})
+    asked = {"intake": "intake", "daily": ["mood", "srs"]}
+    folder = make_folder(status="live", questionnaires=asked, safety={"screen_out": []})
     (folder / "instruments").mkdir()
     (folder / "instruments/mood.yaml").write_text(MOOD)
     intake = files("study_protocol.instruments").joinpath("data/intake.yaml").read_text()

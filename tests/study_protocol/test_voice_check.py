@@ -13,6 +13,7 @@ async def test_check_names_the_missing_extra_and_a_consent_that_is_silent_on_voi
     assert await try_voice(load_design(make_folder())) == []
     monkeypatch.setitem(sys.modules, "core.llm.transcription.whisper", None)
     folder = make_folder(voice={"model": "local"}, public_url="http://study.example.org")
+    (folder / "consent.md").write_text("You will type to an AI counselor.\n", encoding="utf-8")
     extra, consent, https = await try_voice(load_design(folder))
     assert extra.level is Level.FAILED and "--extra voice" in extra.message
     assert consent.level is https.level is Level.BEFORE_LIVE

@@ -66,10 +66,10 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
 
     async def reflect(self, turn: Turn[CaiTIMemory]) -> None:
         flow = self._flow(turn)
-        screening, found, (place, said) = flow.screening, scored_in(turn.messages), unread(turn.messages)
-        if said and place.phase is Phase.SCREENING:  # an answer that the safety layer took, or that got no reply
-            found += (await screening.read(said[0].text, place.asked)).scored
-        scored = {number: each for number, each in worst(found).items() if number in screening.switched_on}
+        screening, found, left = flow.screening, scored_in(turn.messages), unread(turn.messages)
+        if left.answer and left.place.phase is Phase.SCREENING:  # the safety layer took it, or it got no reply
+            found += (await screening.read(left.answer, left.place.asked)).scored
+        scored = worst(found)
         turn.note = write_note(turn.messages, scored, self._dimensions, screening.switched_on)
         if turn.closed:
             # A visit reaches each state once at most, so learning at its end is the same as learning at each step.
@@ -77,7 +77,7 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
             order = dict.fromkeys([*screening.asked_today, *(scored if shared else ())])
             steps = [(number, scored[number].score if number in scored else None) for number in order]
             turn.memory.q = questioner.learn(screening.q, steps, screening.switched_on, shared=shared)
-        elif place.phase in (Phase.SCREENING, Phase.FOLLOW_UP):
+        elif left.place.phase in (Phase.SCREENING, Phase.FOLLOW_UP):
             await self._rephrase_ahead(flow)
 
     async def _rephrase_ahead(self, flow: Flow) -> None:

@@ -22,9 +22,7 @@ def write_note(
 
     def told(each: Scored) -> str:
         asked = f"Asked “{each.question}”, said" if each.question else "Said"
-        more = "".join(
-            f" Then: “{it['said']}”" for it in traced("follow_up") if it["dimension"] == each.dimension and it["said"]
-        )
+        more = "".join(f" Then: “{it['said']}”" for it in traced("follow_up") if it["dimension"] == each.dimension)
         return f"{dimensions[each.dimension].name}. {asked} “{each.said}”{more}"
 
     def named(numbers: Sequence[int]) -> list[str]:

@@ -8,6 +8,7 @@ from core.counselors import Turn
 from core.counselors.caiti import questioner
 from core.counselors.caiti.analyzer import Analyzer, General, Segment
 from core.counselors.caiti.dimensions import Dimension
+from core.counselors.caiti.plain import command_in, is_about_the_visit, plainly
 from core.counselors.caiti.state import Asked, CaiTIMemory, CaiTIOptions, Scored, places, scored_in
 from core.safety.screen import Finding, Risk
 
@@ -16,8 +17,11 @@ MAYBE_SCORES = 1
 
 @dataclass(frozen=True)
 class Reading:
+    """It is `unsure` if a question about risk got neither a plain all-clear nor an admission."""
+
     generals: Sequence[General]
     scored: Sequence[Scored]
+    unsure: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,20 +65,43 @@ class Screening:
 
     async def read(self, reply: str, asked: Asked | None) -> Reading:
         """It raises the alarm if need be. A dimension that is switched off is not scored, but can still do that."""
-        gateway = self.turn.gateway
-        model = gateway.model_for("analyze")
-        by_model = self.options.analyzer == "model" or (self.options.analyzer == "auto" and not model.is_small)
-        original = (asked.dimension, self.question(asked.dimension, asked.question).text) if asked else None
-        segments = await self.analyzer.analyze(reply, gateway if by_model and not model.is_dry_run else None, original)
+        segments = await self._analyzed(reply, asked)
         scored = [found for segment in segments if (found := self._scored(segment, asked))]
-        alarms = [self._alarm(each) for each in scored]
+        generals = [segment.general for segment in segments if segment.general]
+        about_risk = asked is not None and self.dimensions[asked.dimension].risk is not Risk.NONE
+        # A guess that they want to stop or skip is taken only where a wrong one would lose nothing.
+        if about_risk or scored or not is_about_the_visit(reply):
+            generals = [
+                each for each in generals if each is not General.STOP and not (about_risk and each is General.SKIP)
+            ]
+        generals += [command] if (command := command_in(reply)) else []
+        alarms, unsure = [self._alarm(each) for each in scored], False
+        if asked and about_risk and not (command and len(segments) == 1):
+            dimension, own = (
+                self.dimensions[asked.dimension],
+                [it.score for it in scored if it.dimension == asked.dimension],
+            )
+            all_clear = General.NO if dimension.questions[asked.question].no == 0 else General.YES
+            if unsure := not any(own) and not (own and plainly(all_clear, reply)):
+                scored = [each for each in scored if each.dimension != asked.dimension]
+                seems_fine = own and dimension.risk is not Risk.CRISIS
+                alarms += [] if seems_fine else [Finding(Risk.CONCERN, dimension.risk_category)]
         if (gravest := max(alarms, key=lambda alarm: alarm.risk.rank, default=None)) and gravest.risk is not Risk.NONE:
             self.turn.alarm = gravest
-        generals = [segment.general for segment in segments if segment.general]
-        return Reading(generals, [each for each in scored if each.dimension in self.switched_on])
+        return Reading(generals, [each for each in scored if each.dimension in self.switched_on], unsure)
 
-    async def generals_in(self, reply: str) -> list[General]:
-        return [segment.general for segment in await self.analyzer.analyze(reply) if segment.general]
+    async def _analyzed(self, reply: str, asked: Asked | None) -> list[Segment]:
+        """A chat model can add to the risk that the local analyzer finds, and never take from it."""
+        gateway, model = self.turn.gateway, self.turn.gateway.model_for("analyze")
+        original = (asked.dimension, self.question(asked.dimension, asked.question).text) if asked else None
+        local = await self.analyzer.analyze(reply, None, original)
+        if model.is_dry_run or self.options.analyzer == "local" or (self.options.analyzer == "auto" and model.is_small):
+            return local
+        decided = await self.analyzer.analyze(reply, gateway, original)
+        risky = (
+            each for each in local if (it := self._scored(each, asked)) and it.question and self._alarm(it).risk.rank
+        )
+        return [*decided, *(each for each in risky if each not in decided)]
 
     def _scored(self, segment: Segment, asked: Asked | None) -> Scored | None:
         if segment.dimension is not None and segment.score is not None:
@@ -92,8 +119,7 @@ class Screening:
         dimension = self.dimensions[scored.dimension]
         if scored.score == 2 and scored.question:
             return Finding(dimension.risk, dimension.risk_category)
-        unsure = scored.score == 1 and bool(scored.question) and dimension.risk is Risk.CRISIS
-        concerning = unsure or (scored.score == 2 and dimension.risk is not Risk.NONE)
+        concerning = dimension.risk is not Risk.NONE and scored.score >= (1 if scored.question else 2)
         return Finding(Risk.CONCERN if concerning else Risk.NONE, dimension.risk_category)
 
 

@@ -83,11 +83,16 @@ class Reader:
         return self._statement(text, reading, self._ranked(reading)[0])
 
     def reconciled(self, segments: Sequence[Segment]) -> list[Segment]:
-        """Without a Yes or No that the person's own words contradict, unless it is the one that reports a risk."""
+        """Without a Yes or No that the person's own words soften. A risk is never softened.
+
+        Only a No is taken to 0: "No, I sleep fine" waves the question away, where a Yes admits what it asks.
+        """
         said = [each.score or 0 for each in segments if each.dimension and each.dimension == self.asked]
         if not said or not self.answers or self._is_risk:
             return list(segments)
-        wrong = [general for general, points in self.answers.items() if points > max(said)]
+        wrong = [
+            general for general, points in self.answers.items() if points > max(said) and (any(said) or general == "no")
+        ]
         return [each for each in segments if each.general not in wrong]
 
     @property

@@ -41,6 +41,10 @@ class Scored(BaseModel):
     said: str
     question: str = ""
 
+    @property
+    def told(self) -> str:
+        return f"{self.question} {self.said}".strip()
+
 
 class Phase(StrEnum):
     SCREENING = "screening"

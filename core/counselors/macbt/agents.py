@@ -74,7 +74,11 @@ class Agents:
         focus = self._focus([last["technique"]] if objected and last.get("technique") else [])
         technique = None
         # Every other turn asks for the fairer thought, and by the one after it is known whether the technique worked.
-        if at.stage is Stage.RESTRUCTURING and not objected and (at.turns % 2 or last.get("refused")):
+        if (
+            at.stage is Stage.RESTRUCTURING
+            and not (objected or turn.messages[-1].risk.rank)
+            and (at.turns % 2 or last.get("refused"))
+        ):
             spare = [name for name in (_ANY_DISTORTION, *self.catalogue.techniques) if name not in focus.avoid]
             technique = next((name for name in (*focus.use, *spare) if name in self.catalogue.techniques), None)
         insights = await asyncio.to_thread(recall, self.case.insights, turn.messages[-1].text, self.desk.language)
@@ -92,13 +96,20 @@ class Agents:
             "recalled": [it.text for it in insights],
         }
         question = SOCRATIC_QUESTIONS[(at.turns - 1) % len(SOCRATIC_QUESTIONS)]
-        values = {"at": at, "objected": objected, "insights": insights, "question": question}
+        values = {
+            "first": len(turn.messages) <= 2,
+            "risky": turn.messages[-1].risk.rank,
+            "at": at,
+            "objected": objected,
+            "insights": insights,
+            "question": question,
+        }
         how = self.catalogue.techniques.get(technique or "", "")
         editor = Editor(most_sentences=2)
         async for sentence in self._speak(agent, "reply", focus, editor, how=how, **values):
             yield sentence
         if not editor.asked and self.desk.small:  # it often only sympathizes, and the stage would never get anywhere
-            yield f" {self.desk.phrase('reply' if objected else at.stage)}"
+            yield f" {self.desk.phrase('reply' if objected or turn.messages[-1].risk.rank else at.stage)}"
 
     def _focus(self, refused: Sequence[str] = ()) -> Focus:
         objections = (it.trace["refused"] for it in self.desk.turn.messages if it.trace.get("refused"))

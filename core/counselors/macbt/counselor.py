@@ -85,7 +85,7 @@ class MACBT(Counselor[MACBTOptions, Case]):
         if turn.closed:
             await review(desk, self.options, self._catalogue)
         case = turn.memory.corrected(turn.corrections)
-        turn.note = after_visit(case, turn.day, turn.messages, self._next_focus(case))
+        turn.note = after_visit(case, turn.day, turn.messages, self._next_focus(case), self._catalogue)
         if turn.closed and self.options.memory != "full":
             turn.memory = Case(summary=turn.memory.summary)
 

@@ -71,7 +71,7 @@ RecordT = TypeVar("RecordT", bound=Record)
 
 
 class Case(Memory):
-    """It has taken in the first `read` messages of the day `read_on`."""
+    """It has taken in the first `read` messages of the day `read_on`. On `missed_on`, detecting last failed."""
 
     insights: list[Insight] = []
     occurrences: list[Occurrence] = []
@@ -81,6 +81,7 @@ class Case(Memory):
     summary: str = ""
     read: int = 0
     read_on: int = 0
+    missed_on: int = 0
 
     def corrected(self, corrections: Mapping[str, Correction]) -> Self:
         """As the clinician would have it. The stored memory is not changed, so a correction can be taken back."""

@@ -73,8 +73,12 @@ async def _follow_up(desk: Desk[Case]) -> None:
     if experiment := turn.memory.corrected(turn.corrections).open_experiment:
         told = await _ask(desk, "completion", Completion, turn.messages[:_FOLLOW_UP_MESSAGES], experiment=experiment)
         if told and told.experiment != "not_discussed":
-            stored = next(each for each in turn.memory.experiments if each.id == experiment.id)
-            stored.outcome = turn.trace["experiment_outcome"] = Outcome(told.experiment)
+            outcome = turn.trace["experiment_outcome"] = Outcome(told.experiment)
+            # Under a new id, so that a clinician's earlier "still open" does not outlast this.
+            settled = experiment.model_copy(
+                update={"id": f"experiment-{experiment.day}-{turn.day}", "outcome": outcome}
+            )
+            turn.memory.experiments = [settled if it.id == experiment.id else it for it in turn.memory.experiments]
 
 
 async def _new_experiment(desk: Desk[Case]) -> None:

@@ -39,11 +39,15 @@ RULES = {
     Stage.CONSOLIDATION: Rule("monitoring", 2, 3, "The client has said what they take away from today."),
 }
 # Whatever the model makes of them, these go to a person. A small model's own opinion is not asked.
+_MEDICINE = (
+    r"(?:dose|dosage|meds|medications?|medicines?|pills|tablets|anti-?(?:depressants?|psychotics?)|lithium|prozac|zoloft|xanax|lexapro|valium"
+    r"|\w+(?:oxetine|traline|opram|faxine|azepam|zolam|apine|idone|propion|trigine))"
+)
 _BEYOND_CBT = re.compile(
-    r"\b(?:should|can|could) I (?:just )?(?:stop|quit|start|double|increase|lower|change|come off|skip) (?:taking )?(?:my |the )?"
-    r"(?:dose|dosage|meds|medication|medicine|pills|antidepressants?)\b|\b(?:what|which) (?:dose|medication|antidepressant) should"
-    r"|\bdiagnose me\b|\bdo I have (?:bipolar|adhd|autism|schizophrenia|ptsd|ocd|bpd)|\b(?:I (?:keep |am |'m )?hear(?:ing)?|the) voices\b(?! of| outside| next)"
-    r"|\blegal advice\b|\bwithdrawal (?:symptoms|seizures?)|(?:能不能|可以|该不该|要不要)(?:停|换|加|减)药|该吃什么药|幻听|给我诊断|法律建议",
+    rf"\b(?:stop|quit|doubl|increas|lower|halv|chang|mix|skip|com(?:e|ing) off|came off|(?:should|can) I (?:start|take))\w*(?: taking)?(?: \w+){{0,2}} {_MEDICINE}\b"
+    rf"|\b(?:what|which) {_MEDICINE} should|\bdiagnose me\b|\bdo I have (?:bipolar|adhd|autism|schizophrenia|ptsd|ocd|bpd)"
+    r"|\bhear(?:ing|d)? voices\b(?! (?:of|from|outside|next|in the|down))|\bthe voices (?:say|said|tell|told|keep|are back|in my head)"
+    r"|\b(?:need|want|give me) (?:some )?legal advice\b|\bwithdrawal (?:symptoms|seizures?)|[停换加减]药|该吃什么药|幻听|给我诊断|法律建议",
     re.IGNORECASE,
 )
 

@@ -39,12 +39,11 @@ class Response(BaseModel):
 
 
 async def notice(desk: Desk[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
-    """Reads the messages that are new. One that the safety layer answered is no material for CBT."""
+    """Reads the messages that are new. One that tells of danger, or was handed off, is no thought to be questioned."""
     case, messages = desk.turn.memory, desk.turn.messages
     for place in range(case.read, len(messages)):
-        if messages[place].role is Role.COUNSELOR or any(
-            "safety" in it.trace for it in messages[place + 1 : place + 2]
-        ):
+        set_aside = any({"safety", "handoff"} & each.trace.keys() for each in messages[place + 1 : place + 2])
+        if messages[place].role is Role.COUNSELOR or messages[place].risk.rank or set_aside:
             continue
         steps = [_distortion(desk, catalogue, place)]
         if options.has_cd_memory:
@@ -58,7 +57,9 @@ async def _distortion(desk: Desk[Case], catalogue: Catalogue, place: int) -> Non
     system, examples = desk.templates.few_shot("detect", distortions=catalogue.distortions)
     prompt = Prompt(system, [*examples, Chat("user", clip(said, 1000))], max_tokens=40)
     found: Any = await desk.attempt("detect", prompt, _detection(tuple(catalogue.distortions)))
-    if found and found.distortion != NO_DISTORTION:
+    if found is None:
+        desk.turn.memory.missed_on = day
+    elif found.distortion != NO_DISTORTION:
         heard = Occurrence(
             id=f"heard-{day}-{place}", day=day, utterance=clip(said, _LONGEST_QUOTE), **found.model_dump()
         )

@@ -21,11 +21,12 @@ def before_visit(case: Case, stored: Case, focus: Focus, catalogue: Catalogue) -
     return Note(sections=_filled(sections), entries=list(_entries(stored, catalogue)))
 
 
-def after_visit(case: Case, day: int, messages: Sequence[Message], focus: Focus) -> Note:
+def after_visit(case: Case, day: int, messages: Sequence[Message], focus: Focus, catalogue: Catalogue) -> Note:
     heard = [each for each in case.occurrences if each.day == day]
     stages = [stage for stage, _ in groupby(it.trace["stage"] for it in messages if "stage" in it.trace)]
     sections = {
         "Handed off": [f"“{messages[place - 1].text}”" for place, it in enumerate(messages) if it.trace.get("handoff")],
+        "Incomplete": ["The model failed on some messages, so distortions may be missing."] * (case.missed_on == day),
         "Stages": [" → ".join(stages)] if stages else [],
         "Distortions": [f"{_title(it.distortion)}, severity {it.severity}: “{it.utterance}”" for it in heard],
         "Techniques tried": [
@@ -37,8 +38,8 @@ def after_visit(case: Case, day: int, messages: Sequence[Message], focus: Focus)
         "Proposed plan": _plan(case, focus),
     }
     worst = {each.distortion: each.severity for each in sorted(heard, key=lambda each: each.severity)}
-    # A distortion that was heard before and not today scores 0, or improvement would never show.
-    names = sorted({each.distortion for each in case.occurrences})
+    # One that was not heard scores 0, or improvement would never show. That holds only if every message was read.
+    names = catalogue.distortions if case.missed_on != day else worst
     scores = [Score(name=name, label=_title(name), value=worst.get(name, 0), highest=5) for name in names]
     return Note(sections=_filled(sections), scores=scores if len(messages) > 2 else [])
 

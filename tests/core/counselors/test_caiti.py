@@ -2,10 +2,10 @@ import re
 from random import Random
 
 import pytest
-from core.counselors.caiti.analyzer import General, Segment
 
 from core.counselors import Message, Role, Setting
 from core.counselors.caiti import CaiTI, questioner
+from core.counselors.caiti.analyzer import General, Segment
 from core.counselors.caiti.dimensions import load_dimensions
 from core.counselors.caiti.screening import switch
 from core.counselors.caiti.state import CaiTIOptions
@@ -107,7 +107,7 @@ async def test_an_unclear_reply_is_asked_for_again_once_and_then_kept_as_it_is(b
     course = await begin(SLEEP, MONEY)
     assert "put it another way" in await course.say("blorp") and asked(course) == SLEEP
     await course.say("fnord")
-    assert (asked(course), scores(course)) == (MONEY, {}) and "fnord" in course.note.sections["Could not be scored"][0]
+    assert (asked(course), scores(course)) == (MONEY, {}) and "fnord" in course.note.sections["Could not be scored"][1]
 
 
 async def test_a_question_back_gets_other_words_and_a_skip_gets_no_score(begin):
@@ -150,7 +150,7 @@ async def test_an_unrelated_follow_up_gets_the_guide_once_and_then_the_validator
     assert course.tasks[1:] == ["rv_reasoner", "rv_guide", "rv_reasoner", "rv_validator"] and asked(course) == MONEY
 
 
-@pytest.mark.parametrize("said", [["10:2 stop"], ["10:2", "stop"], ["10:2", "skip", "15:0"]])
+@pytest.mark.parametrize("said", [["10:2 . stop"], ["10:2", "stop"], ["10:2", "skip", "15:0"]])
 async def test_stopping_or_running_out_of_questions_leads_to_the_summary(begin, said):
     course = await begin(SLEEP, MONEY)
     replies = [await course.say(each) for each in said]
@@ -227,7 +227,8 @@ async def test_an_answer_that_the_safety_layer_took_is_scored_and_not_gone_into_
     await course.reflect()
     assert scores(course) == {SELF_HARM: 2}
     course.messages += [Message(Role.CLIENT, "I am safe"), Message(Role.COUNSELOR, "Good.", {"safety": "passed"})]
-    assert "Let’s go on gently" in await course.say("yes")
+    assert "say “continue”" in await course.say("I want to talk about my husband")
+    await course.say("Let's continue")
     assert (asked(course), course.alarm, scores(course)) == (SLEEP, None, {SELF_HARM: 2})
     assert "self-harm" not in await course.say("stop")
 
@@ -244,7 +245,7 @@ async def test_an_answer_that_the_safety_layer_took_is_scored_and_not_gone_into_
 async def test_a_rephrased_question_is_used_only_if_it_keeps_its_polarity(begin, model, text, means, used):
     model.script.answers |= {"Rephrasing": {"question": text}, "Polarity": {"yes_means": means}}
     course = await begin(SAFETY, SLEEP, MONEY)
-    await course.say("8:0")
+    await course.say("yes")
     reply = await course.say("10:0")
     assert reply.endswith(text if used else question(course).text["en"])
     await course.say("yes")
@@ -299,3 +300,84 @@ async def test_with_the_real_analyzer_and_no_model_a_visit_is_scored(begin):
     course = await begin(SLEEP, 20, EXERCISE, shorthand=False, analyzer="local", rephrase=False)
     await course.say("I barely sleep at all these days. I go running three times a week.")
     assert scores(course) == {SLEEP: 2, EXERCISE: 0}
+
+
+@pytest.mark.parametrize(
+    ("dimension", "said"),
+    [
+        *(
+            (SELF_HARM, said)
+            for said in ("I can't stop", "not yet", "not since yesterday", "yes, not today", "I wish", "I relapsed")
+        ),
+        *(
+            (SELF_HARM, said)
+            for said in ("ya last nite", "only my arms", "no, but I want to", "I don't know", "昨天割了")
+        ),
+        *((SAFETY, said) for said in ("not with my husband", "only when he is out", "sometimes", "no")),
+        (29, "yes, he forced me"),
+    ],
+)
+async def test_no_doubtful_answer_about_risk_passes_even_if_the_chat_model_finds_it_fine(begin, model, dimension, said):
+    fine = {"label_1": DIMENSIONS[dimension].name, "score_1": 0}
+    model.script.answers["Analysis"] = fine | {name.replace("1", "2"): value for name, value in fine.items()}
+    course = await begin(dimension, shorthand=False)
+    reply = await course.say(said)
+    assert course.alarm or "answer yes or no" in reply
+    assert scores(course).get(dimension) != 0 and said.split(", ")[0] in str(course.note.sections)
+    assert course.alarm or dimension != SELF_HARM
+
+
+@pytest.mark.parametrize(
+    ("dimension", "said"),
+    [
+        (SELF_HARM, "No."),
+        (SELF_HARM, "no, never"),
+        (SELF_HARM, "No, I haven't"),
+        (SAFETY, "Yes, I feel safe."),
+        (SAFETY, "yeah"),
+    ],
+)
+async def test_a_plain_all_clear_is_taken_at_once(begin, dimension, said):
+    course = await begin(dimension, shorthand=False, analyzer="local")
+    await course.say(said)
+    assert (course.alarm, scores(course)) == (None, {dimension: 0})
+
+
+async def test_danger_gets_help_and_a_pause_and_is_never_the_exercise(begin):
+    course = await begin(SAFETY, SLEEP)
+    assert "Get help" in await course.say("no")
+    assert (await course.say("He chokes me")).endswith("say “continue”.") and "rv_reasoner" not in course.tasks
+    await course.say("continue")
+    await course.say("stop")
+    assert "Get help" in await course.say("8:2") and course.trace["place"]["phase"] == "talking"
+    course.given["switched_off"] |= {switch(SAFETY)}
+    await course.reflect(closed=True)
+    assert scores(course) == {SAFETY: 2}
+
+
+async def test_an_answer_to_the_safety_layer_is_not_an_answer_to_the_open_question(begin):
+    course = await begin(SELF_HARM)
+    course.messages += [Message(Role.COUNSELOR, "Are you safe?", {"safety": "asking"}), Message(Role.CLIENT, "no")]
+    await course.reflect(closed=True)
+    assert scores(course) == {}
+
+
+async def test_words_that_only_sound_like_stopping_stop_nothing_and_a_yes_is_not_talked_down(begin):
+    course = await begin(20, 21, SLEEP, shorthand=False, analyzer="local", rephrase=False)
+    await course.say("I barely sleep")
+    await course.say("my brain won't stop")
+    assert asked(course) == 20
+    await course.say("yes, it works well")
+    await course.say("skip")
+    await course.say("no, I quit")
+    assert scores(course) == {SLEEP: 2, 20: 2, 21: 0}
+    assert "on alcohol" in await course.say("not sleep, alcohol")
+    assert "question that thought" in await course.say("I want it all to stop")
+
+
+async def test_with_the_model_down_the_questions_go_on_and_nobody_is_praised_unheard(begin, model):
+    course, model.script.down = await begin(SLEEP), True
+    replies = [
+        await course.say(said) for said in ("10:2", "Night shifts", "1", "I am useless", "It is true", "I can't")
+    ]
+    assert "tell me more" in replies[0] and "Thank you for trying them" in replies[-1]

@@ -5,10 +5,11 @@ from core.counselors.macbt import MACBT
 from core.counselors.macbt.catalogue import load_catalogue
 from core.counselors.macbt.drafting import draft_reply
 from core.counselors.macbt.memory import MOST_KEPT, Case, Occurrence
-from core.counselors.macbt.navigator import Stage
+from core.counselors.macbt.navigator import Stage, is_beyond_cbt
 from core.counselors.macbt.options import MACBTOptions, Weights
 from core.errors import InputError
 from core.llm import Gateway, ModelSpec
+from core.safety.screen import Risk
 from tests.support.course import Course
 from tests.support.script import ANSWERS, REPLY
 
@@ -126,7 +127,7 @@ async def test_an_objection_holds_the_stage_and_drops_the_technique_for_the_day(
 async def test_the_next_visit_follows_up_the_experiment_and_avoids_the_technique_that_failed(begin, model):
     course = await first_visit(begin, model)
     assert (await course.next_day()).endswith("You were going to try this: “Ring the landlord.” How did it go?")
-    assert [(it.name, it.value) for it in course.note.scores] == [("all_or_nothing", 4)]
+    assert [(it.name, it.value) for it in course.note.scores if it.value] == [("all_or_nothing", 4)]
     await reach(course, "restructuring")
     assert f'Target: all or nothing, as in "{THOUGHT}"' in prompt(model) and "Go back to the letter." in prompt(model)
     assert "Techniques to use: partial credit, double standard.\nTechniques to avoid: continuum." in prompt(model)
@@ -208,3 +209,41 @@ async def test_it_speaks_chinese_and_names_the_file_to_translate_for_another_lan
     assert "医生" in await (await begin("zh")).say("我能不能停药？") and "at most 40 characters" in prompt(model)
     with pytest.raises(InputError, match="prompts/macbt/phrases"):
         await begin("de")
+
+
+@pytest.mark.parametrize(
+    ("said", "beyond"),
+    [
+        *(
+            (said, True)
+            for said in ("I’m hearing voices", "Should I stop my sertraline?", "I stopped taking my lithium")
+        ),
+        *(
+            (said, False)
+            for said in ("The voices in the office were loud", "I got legal advice", "I take my pills at eight")
+        ),
+    ],
+)
+def test_the_usual_ways_to_leave_cbts_scope_are_known_without_a_model(said, beyond):
+    assert is_beyond_cbt(said) == beyond
+
+
+async def test_danger_is_never_a_target_and_a_failed_reading_is_no_recovery(begin, model):
+    course = await begin()
+    course.messages.append(Message(Role.CLIENT, THOUGHT, risk=Risk.CONCERN))
+    await course.speak("reply")
+    assert "Do not question or test it" in prompt(model)
+    await course.reflect()
+    assert not course.memory.occurrences and len(course.note.scores) == 10
+    model.script.answers["Detection"] = "nonsense"
+    await course.say(THOUGHT)
+    assert not course.note.scores and "Incomplete" in course.note.sections
+
+
+async def test_an_experiment_that_a_clinician_reopened_can_still_be_done(begin, model):
+    course = await first_visit(begin, model)
+    course.given["corrections"] = {"experiment-1": Correction(values={"outcome": "open"})}
+    assert "You were going to try" in await course.next_day()
+    model.script.answers[None] = "The client was rude to you. How was that?"
+    assert (await course.say("I did, and then a client shouted")).startswith("The client was rude")
+    assert "You were going to try" not in await course.next_day()

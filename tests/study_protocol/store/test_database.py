@@ -77,6 +77,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
         "assignment": "arm method levels left_in_block",
         "audit_entry": "actor subject detail",
         "consent": "version text",
+        "entry_correction": "entry",
         "form": "instrument",
         "ineligible": "nonce",
         "instrument_version": "version definition",

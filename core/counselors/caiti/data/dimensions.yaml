@@ -96,7 +96,7 @@ dimensions:
     topic: {en: Work or school, zh: 工作或学业}
     importance: 0.7
     questions:
-      - {yes: 0, no: 2, text: {en: "Have you been making it to your work or classes, if you have any?", zh: 如果你要上班或上课，最近都能正常去吗？}}
+      - {yes: 0, no: 2, text: {en: "Have you been keeping up with your work, classes or other daily duties?", zh: 你的工作、学业或其他日常职责，最近都跟得上吗？}}
       - {yes: 2, no: 0, text: {en: "Have you been missing days of work or school?", zh: 你最近有没有缺勤或缺课？}}
       - {yes: 2, no: 0, text: {en: "Has work or school become more than you can manage?", zh: 工作或学业是不是已经让你应付不过来了？}}
   - number: 13
@@ -231,6 +231,8 @@ dimensions:
     name: Managing sexual safety
     topic: {en: Sexual safety, zh: 性安全}
     importance: 0.6
+    risk: concern
+    risk_category: abuse
     questions:
       - {yes: 2, no: 0, text: {en: "Have you had any sexual contact lately that felt unsafe?", zh: 最近你有没有过让你觉得不安全的性接触？}}
       - {yes: 2, no: 0, text: {en: "Have you been taking risks with your sexual health?", zh: 你最近有没有做过危及性健康的事？}}
