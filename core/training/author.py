@@ -22,13 +22,15 @@ _PROMPTS = Templates(Path(__file__).with_name("prompts"))
 class Cue(BaseModel):
     """What the counselor made of a client's message: all that is needed to sample a reply to it again.
 
-    `achieved` is the stage whose goal the message met, and `heard` the last distortion so far."""
+    `achieved` is the stage whose goal the message met, `heard` the last distortion so far, and `unread` the readings
+    that failed."""
 
     at: Position
     achieved: Stage | None = None
     heard: Occurrence | None = None
     objected: bool = False
     closing: bool = False
+    unread: list[str] = []
 
 
 class Reply(BaseModel):
@@ -44,7 +46,9 @@ class _Unaided(Desk[Case]):
 
     def render(self, template: str, /, **values: object) -> str:
         text = super().render(template, **values)
-        brevity = _PROMPTS.render("brevity", language=self.language) if template in ("reply", "close") else ""
+        if template in ("reply", "close"):
+            self.turn.trace["plan"] = text
+        brevity = _PROMPTS.render("brevity", language=self.language) if template == "system" else ""
         return f"{text}\n{brevity}".strip()
 
 
@@ -70,16 +74,16 @@ class Author(MACBT):
         kind, met = found.kind if found else Kind.SHARING, bool(found and found.goal is Goal.MET)
         if kind is Kind.OUTSIDE_CBT and not desk.small:
             return None
-        heard = next(reversed(turn.memory.occurrences), None)
+        heard, unread = next(reversed(turn.memory.occurrences), None), turn.trace.get("fallbacks", [])
         if kind is Kind.OBJECTION:
-            return Cue(at=at, heard=heard, objected=True)
-        return Cue(at=at.next(goal_met=met), achieved=at.stage if met else None, heard=heard)
+            return Cue(at=at, heard=heard, objected=True, unread=unread)
+        return Cue(at=at.next(goal_met=met), achieved=at.stage if met else None, heard=heard, unread=unread)
 
     async def write(self, messages: Sequence[Message], cue: Cue) -> Reply:
         agents = self._agents(turn := self._turn(messages, cue.heard))
         speech = agents.close() if cue.closing else agents.reply(cue.at, objected=cue.objected)
         text = "".join([piece async for piece in speech]).strip()
-        flaw = flaw_in(text, [each.text for each in messages], self.system, self.screen)
+        flaw = flaw_in(text, [each.text for each in messages], [self.system, turn.trace.pop("plan")], self.screen)
         return Reply(text=text, flaw=flaw, trace=turn.trace)
 
     def _turn(self, messages: Sequence[Message], heard: Occurrence | None) -> Turn[Case]:

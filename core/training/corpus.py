@@ -1,4 +1,4 @@
-"""Making a corpus: dialogues, then their ratings, then preference pairs, each resumed where it stopped."""
+"""Making a corpus: dialogues, then preference pairs, then ratings, each resumed where it stopped."""
 
 import hashlib
 from collections import Counter
@@ -75,9 +75,9 @@ class Corpus:
                 self._folder / "sft.jsonl", ({"messages": self._chat(it.messages())} for it in self.kept.values())
             )
             write_rows(self._folder / "dropped.jsonl", self._dropped())
-            ratings = await self._rate(partial(progress, "Working alliance"))
             comparisons = await self._pair(pairs, partial(progress, "Preference pairs"))
             write_rows(self._folder / "preferences.jsonl", self._preferences(comparisons))
+            ratings = await self._rate(partial(progress, "Working alliance"))
             report = [*self._counts(dialogues), *self._measures(ratings)]
             write_rows(self._folder / "report.jsonl", (each._asdict() for each in report))
             return report
@@ -85,6 +85,11 @@ class Corpus:
     @property
     def pairs(self) -> int:
         return list(self.outcomes.values()).count(Outcome.PAIRED)
+
+    @property
+    def unreachable(self) -> bool:
+        """Whether the last call to either model went unanswered."""
+        return bool(self._pulse.unanswered or self._judge_pulse.unanswered)
 
     async def _simulate(self, wanted: int, progress: Callable[[int, int], object]) -> None:
         async def simulate(number: int) -> None:
@@ -192,6 +197,7 @@ class Corpus:
             *("unfinished" for number in range(1, wanted + 1) if number not in self.dialogues),
             *(f"dropped_{each.dropped}" for each in everything if each.dropped),
             *(f"redone_{reply.flaw}" for each in everything for it in each.exchanges for reply in it.redone),
+            *(f"failed_{task}" for each in kept for cue in each.cues() for task in cue.unread),
             *(f"no_pair_{each}" for each in self.outcomes.values() if each is not Outcome.PAIRED),
         ]
         yield from (Measure(name, count) for name, count in sorted(Counter(counted).items()))

@@ -14,7 +14,7 @@ from core.evaluation.clients import ClientPersona, SimulatedClient
 from core.llm import Call
 from core.safety.screen import Risk
 from core.training.author import Author, Cue, Reply
-from core.training.filters import Flaw
+from core.training.filters import Flaw, is_babble
 
 TRIES = 5
 ANSWERED = ("ok", "stopped", "empty", "invalid", "filtered")
@@ -39,6 +39,7 @@ class Exchange(BaseModel):
     """A turn. `redone` are the replies that were filtered out. Only a dropped dialogue's last lacks a cue or reply."""
 
     client: str
+    risk: Risk = Risk.NONE
     cue: Cue | None = None
     reply: Reply | None = None
     redone: list[Reply] = []
@@ -54,7 +55,7 @@ class Dialogue(BaseModel):
     def messages(self) -> list[Message]:
         said = []
         for each in self.exchanges:
-            said.append(Message(Role.CLIENT, each.client))
+            said.append(Message(Role.CLIENT, each.client, risk=each.risk))
             if each.reply:
                 said.append(Message(Role.COUNSELOR, each.reply.text, each.reply.trace))
         return said
@@ -79,8 +80,8 @@ async def converse(number: int, persona: ClientPersona, author: Author, turns: i
             if calls[-1].outcome not in ANSWERED:
                 raise
             return dialogue.model_copy(update={"dropped": Flaw.INCOMPLETE})
-        dialogue.exchanges.append(Exchange(client=said))
-        dialogue.dropped = Flaw.CRISIS if author.screen(said).risk is Risk.CRISIS else await _answer(dialogue, author)
+        dialogue.exchanges.append(Exchange(client=said, risk=author.screen(said).risk))
+        dialogue.dropped = await _answer(dialogue, author)
         if not (dialogue.stop or dialogue.dropped) and len(dialogue.exchanges) >= turns:
             dialogue.stop = Stop.TURN_LIMIT
     return dialogue
@@ -88,6 +89,10 @@ async def converse(number: int, persona: ClientPersona, author: Author, turns: i
 
 async def _answer(dialogue: Dialogue, author: Author) -> Flaw | None:
     exchange, messages, cues = dialogue.exchanges[-1], dialogue.messages(), dialogue.cues()
+    if exchange.risk is Risk.CRISIS:
+        return Flaw.CRISIS
+    if is_babble(exchange.client):
+        return Flaw.BABBLE
     if is_ready_to_end(exchange.client):
         dialogue.stop = Stop.CLIENT_READY
         if all(each.at.stage is Stage.ASSESSMENT for each in cues):

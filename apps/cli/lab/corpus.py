@@ -67,25 +67,27 @@ def corpus(
     wanted = count if pairs is None else pairs
     made, report = asyncio.run(run())
     print_rows([each._asdict() for each in report], as_json)
-    _conclude(made, out, wanted)
+    _conclude(made, out, count, wanted)
 
 
-def _conclude(made: "Corpus", out: Path, wanted: int) -> None:
+def _conclude(made: "Corpus", out: Path, count: int, wanted: int) -> None:
     from core.training.preferences import Outcome
 
     if made.kept:
         tell(
             f"{len(made.kept)} dialogues and {made.pairs} pairs are in {out}. Models wrote and judged them: read some."
         )
+    for problem, times in made.failures.items():
+        tell(f"{times} failed, and will be tried again by the next run. {problem}")
+    if made.unreachable or len(made.dialogues) < count:
+        raise ModelError("The corpus is not finished. Run the same command again to go on.")
     if made.kept and made.pairs < wanted:
         why = Counter(each for each in made.outcomes.values() if each is not Outcome.PAIRED)
-        counts = ", ".join(f"{count} {outcome.replace('_', ' ')}" for outcome, count in why.most_common()) or "none"
+        counts = ", ".join(f"{times} {outcome.replace('_', ' ')}" for outcome, times in why.most_common()) or "none"
+        advice = "a stronger --judge-model, since a small one scores most replies alike, or " * (Outcome.TIED in why)
         tell(
-            f"Only {made.pairs} of {wanted} pairs were found. Contexts that gave none: {counts}. A small judge scores "
-            "most replies alike. Run again with a stronger --judge-model, or more --dialogues: what is done is kept."
+            f"Only {made.pairs} of {wanted} pairs were found. Contexts that gave none: {counts}. "
+            f"Run again with {advice}more --dialogues. What is done is kept."
         )
-    if made.failures:
-        problems = " ".join(f"{problem} ({count} times)" for problem, count in made.failures.items())
-        raise ModelError(f"Some work failed, and the next run will try it again. {problems}")
     if not made.kept:
         raise ModelError(f"No dialogue passed the filters. Read {out / 'dropped.jsonl'}, and try a larger --model.")

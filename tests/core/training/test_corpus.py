@@ -77,8 +77,9 @@ async def test_a_dialogue_goes_through_the_stages_and_stops_at_its_goals_with_no
 
 async def test_with_no_distortion_heard_it_runs_to_the_turn_limit(make, model):
     model.script.answers["Navigation"] = {"kind": "sharing", "goal": "met"}
+    model.script.answers["Detection"] = "No idea."
     report = await make(turns=12)
-    assert (report["stopped_turn_limit"], report["replies"]) == (1, 12)
+    assert (report["stopped_turn_limit"], report["replies"], report["failed_detect"]) == (1, 12, 12)
 
 
 async def test_a_client_who_is_ready_to_end_gets_a_goodbye(make, model):
@@ -95,6 +96,7 @@ async def test_a_client_who_is_ready_to_end_gets_a_goodbye(make, model):
     [
         ("I am going to kill myself tonight.", None, "crisis"),
         ("Should I stop taking my medication?", None, "handed_off"),
+        ("I, I, I, I, I.", None, "babble"),
         ("Goodbye.", None, "incomplete"),
         ("As an AI, I am here to help.", None, "incomplete"),
         (None, "You should double your medication.", "guard"),
@@ -123,9 +125,9 @@ async def test_a_filtered_reply_is_sampled_again_and_no_stock_question_is_added(
 @pytest.mark.parametrize(
     ("reply", "flaw"),
     [
-        ("word " * 30, None),
-        ("word " * 31, "too_long"),
-        ("好，" * 40, None),
+        (" ".join(map(str, range(30))), None),
+        (" ".join(map(str, range(31))), "too_long"),
+        ("，".join(map(chr, range(0x6728, 0x6728 + 40))), None),
         ("好" * 41, "too_long"),
         ("Why? And when?", "questions"),
         ("为什么？什么时候？", "questions"),
@@ -133,11 +135,19 @@ async def test_a_filtered_reply_is_sampled_again_and_no_stock_question_is_added(
         ("1、深呼吸", "list"),
         ("You said 7. What would make it 6.5?", None),
         ("tell me more", "repeated"),
+        ("My plan, my plan, my plan.", "babble"),
+        ("Make it much smaller.", "plan"),
+        ("Tell them to think about their goals.", "plan"),
+        ("What went through your mind?", None),
+        ("Tell them how you feel.", None),
         ("...", "nothing_usable"),
     ],
 )
 def test_filters(reply, flaw, screen):
-    assert flaw_in(reply, ["Tell me more."], "", screen) == flaw
+    assert (
+        flaw_in(reply, ["Tell me more."], ["Then ask what went through your mind. Make it much smaller."], screen)
+        == flaw
+    )
 
 
 def test_readiness_to_end_is_not_heard_in_a_story():
