@@ -84,7 +84,8 @@ def _messages(where: str, cell: str) -> Messages:
     if not (given and isinstance(given, list) and all(isinstance(each, dict) for each in given)):
         raise InputError(f'{where}: write a list of messages, such as [{{"role": "assistant", "content": "Hello."}}].')
     for number, message in enumerate(given, 1):
-        if message.get("role") not in _ROLES:
+        message["role"] = str(message.get("role")).strip().lower()
+        if message["role"] not in _ROLES:
             raise InputError(f"{where}, message {number}: 'role' should be one of {', '.join(_ROLES)}.")
         if not (isinstance(message.get("content"), str) and message["content"].strip()):
             raise InputError(f"{where}, message {number}: 'content' should be text, and not empty.")

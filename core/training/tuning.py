@@ -18,6 +18,7 @@ from accelerate import PartialState
 from jinja2 import TemplateError
 from peft import LoraConfig, PeftModel
 from rich.progress import Progress
+from safetensors import SafetensorError
 from trl import DPOConfig, DPOTrainer, SFTConfig, SFTTrainer
 from trl.chat_template_utils import get_training_chat_template
 
@@ -99,7 +100,7 @@ class Tuning:
             datasets.Dataset.from_list([{"messages": each.messages} for each in part])
             for part in (examples.training, examples.validation)
         )
-        arguments = self._arguments(Stage.SFT, self._recipe.learning_rate)
+        arguments = self._arguments(Stage.SFT, self._recipe.learning_rate, len(training))
         config = SFTConfig(
             **arguments, assistant_only_loss=True, eval_strategy="steps", eval_on_start=True, eval_steps=0.1
         )
@@ -116,7 +117,8 @@ class Tuning:
 
     def _dpo(self, pairs: Sequence[Pair]) -> Any:
         """TRL takes the model as it is handed over, which is what SFT left, as the reference."""
-        config = DPOConfig(**self._arguments(Stage.DPO, DPO_RATE_SHARE * self._recipe.learning_rate), beta=DPO_BETA)
+        arguments = self._arguments(Stage.DPO, DPO_RATE_SHARE * self._recipe.learning_rate, len(pairs))
+        config = DPOConfig(**arguments, beta=DPO_BETA)
         tuned = str(self._out / Stage.SFT)
         if self._recipe.lora_rank:
             model = PeftModel.from_pretrained(self._model(self._recipe.base), tuned, is_trainable=True)
@@ -127,13 +129,14 @@ class Tuning:
             model, args=config, train_dataset=datasets.Dataset.from_list(rows), processing_class=self._tokenizer
         )
 
-    def _arguments(self, stage: Stage, learning_rate: float) -> dict[str, Any]:
+    def _arguments(self, stage: Stage, learning_rate: float, examples: int) -> dict[str, Any]:
+        steps = self._recipe.epochs * math.ceil(examples / self._recipe.batch_size)
         return {
             "output_dir": str(self._out / stage),
             "num_train_epochs": self._recipe.epochs,
             "learning_rate": learning_rate,
             "lr_scheduler_type": "cosine",
-            "warmup_steps": WARMUP_SHARE,
+            "warmup_steps": int(WARMUP_SHARE * steps),  # rounded down, as a warmup's first step learns nothing
             "per_device_train_batch_size": 1,
             "per_device_eval_batch_size": 1,
             "gradient_accumulation_steps": math.ceil(self._recipe.batch_size / self._processes.num_processes),
@@ -264,7 +267,7 @@ def _precision() -> str:
 def _pretrained(kind: Any, name: str, **options: str) -> Any:
     try:
         return kind.from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError, httpx2.HTTPError) as error:
+    except (OSError, ValueError, SafetensorError, httpx2.HTTPError) as error:
         raise InputError(
             f"--base: cannot load {name}. Name a chat model on Hugging Face, such as "
             f"HuggingFaceTB/SmolLM2-135M-Instruct, or a folder that holds one. {str(error).splitlines()[0]}"

@@ -11,7 +11,7 @@ from core.llm import Chat, Gateway, ModelSpec, Prompt
 from core.training.examples import read_examples
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
-WORRIES = ["work", "sleep", "my sister", "money", "exams", "the rent"]
+WORRIES = ["work", "sleep", "my sister", "money", "exams"]
 TAUGHT = "Which thought came first?"
 
 
@@ -78,7 +78,7 @@ def ends(done):
     [
         ("sft", '{"messages": [', " is not valid JSON"),
         ("sft", {"text": "Hello"}, ", 'messages': write a list of messages"),
-        ("sft", {"messages": [said("user", "Hi"), said("counselor", "Hi")]}, ", 'messages', message 2: 'role'"),
+        ("sft", {"messages": [said(" User", "Hi"), said("counselor", "Hi")]}, ", 'messages', message 2: 'role'"),
         ("sft", {"messages": [said("assistant", None)]}, ", 'messages', message 1: 'content'"),
         ("sft", {"messages": opening("it")}, ": there is no turn to learn from"),
         ("preferences", pair(opening("it")) | {"chosen": opening("it")}, ": 'chosen' and 'rejected' should each"),
