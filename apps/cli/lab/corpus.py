@@ -74,9 +74,7 @@ def _conclude(made: "Corpus", out: Path, count: int, wanted: int) -> None:
     from core.training.preferences import Outcome
 
     if made.kept:
-        tell(
-            f"{len(made.kept)} dialogues and {made.pairs} pairs are in {out}. Models wrote and judged them: read some."
-        )
+        tell(f"Models wrote and judged the corpus in {out}. Read some of it before you train on it.")
     for problem, times in made.failures.items():
         tell(f"{times} failed, and will be tried again by the next run. {problem}")
     if made.unreachable or len(made.dialogues) < count:
