@@ -58,6 +58,8 @@ def evaluate(
         f"The clients were simulated by {model.name} and the scores, from 0 to 3, are model-judged by "
         f"{protocol.judge_model.name}. They are no evidence of helping people. Read {out / 'transcripts.txt'}."
     )
+    if dry := [name for name in plan.arms if (protocol.arms[name].model or protocol.model).is_dry_run]:
+        tell(f"On dry-run, so only placeholder text was judged: {', '.join(dry)}.")
     if protocol.judge_model.is_small:
         tell("A model this small cannot judge. Name a larger one under 'judge' in the protocol.")
 
