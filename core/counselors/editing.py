@@ -53,11 +53,12 @@ _PROMISES = (
 @dataclass
 class Editor:
     """`earlier` are the counselor's last messages. A question must be about `follow_up`, if there is one.
-    Someone who `has_clients` of their own can be spoken to of "the client".
+    Someone who `has_clients` of their own can be spoken to of "the client". No sentence of a `stale` message is said again.
 
     `edits` names what was changed, for the trace, and `withheld` keeps what the safety layer would have kept."""
 
     earlier: Sequence[str] = ()
+    stale: Sequence[str] = ()
     off_limits: Sequence[str] = ()
     evidence: Sequence[str] = ()
     most_sentences: int = 4
@@ -107,6 +108,7 @@ class Editor:
             and not first
             and any(sentence.strip() in message for message in self.earlier[-1:])
             and len(sentence) > 40,
+            "repeated": any(sentence.strip() in message for message in self.stale),
             "repeated_opening": first and _FORMULA.match(sentence.strip()) and self._used(sentence[:12]),
         }
         return next((name for name, found in faults.items() if found), None)

@@ -123,6 +123,8 @@ class Agents:
             desk.render("system", case=self.case),
             desk.render(template, case=self.case, focus=focus, **values),
         )
+        if desk.small:  # it copies its own last sentences, turn after turn
+            editor.stale = [it.text for it in desk.turn.messages if it.role is Role.COUNSELOR]
         draft = desk.turn.gateway.speak(task, Prompt(system, desk.turn.history, note.replace("_", " "), max_tokens=120))
         return desk.edited(draft, editor, f"{template}_fallback")
 

@@ -1,5 +1,6 @@
 """The cognitive distortions, and the techniques that answer each."""
 
+import re
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +13,12 @@ OWN_FILE = Path("macbt/distortions.yaml")
 
 class Distortion(Settings):
     sign: str
+    cues: tuple[str, ...] = ()
     techniques: tuple[str, ...] = Field(min_length=1)
+
+    def is_cued_in(self, text: str) -> bool:
+        text = text.replace("’", "'")
+        return not self.cues or any(re.search(rf"\b{re.escape(cue)}", text, re.IGNORECASE) for cue in self.cues)
 
 
 class Catalogue(Settings):

@@ -1,5 +1,6 @@
 # Model-written, and not clinically reviewed. To change it, copy it to macbt/distortions.yaml in the study's folder.
 # A distortion's techniques are tried in the order listed, until it is known which work for a client.
+# The small local models find a distortion in anything, so they are offered one only if a word starts with one of its cues.
 techniques:
   continuum: Have them place it on a scale from 0 to 100, and name what lies between the ends.
   partial_credit: Have them name the part that went all right.
@@ -20,31 +21,41 @@ techniques:
 distortions:
   all_or_nothing:
     sign: sees only total success or total failure
+    cues: [total, complete, perfect, ruined, anything right, all or nothing]
     techniques: [continuum, partial_credit, double_standard]
   overgeneralization:
     sign: takes one event for what always or never happens
+    cues: [always, never, every, nobody, no one, nothing]
     techniques: [counterexamples, specifics, weigh_evidence]
   mental_filter:
     sign: dwells on one bad detail and misses the rest
+    cues: [all I can, only thing, keep thinking, keep going over, stop thinking]
     techniques: [whole_picture, partial_credit, double_standard]
   discounting_positives:
     sign: says that good things do not count
+    cues: [not count, doesn't count, don't count, luck, fluke, just being, anyone could]
     techniques: [take_credit, double_standard, weigh_evidence]
   mind_reading:
     sign: is sure of what others think, without evidence
+    cues: [must think, they think, thinks I, think I'm, hates me, hate me, judging, laughing at]
     techniques: [other_explanations, weigh_evidence, feeling_or_fact]
   catastrophizing:
     sign: expects the worst, and that it will be unbearable
+    cues: [what if, end up, disaster, worst, unbearable, going to lose]
     techniques: [probability, cope_ahead, counterexamples]
   emotional_reasoning:
     sign: takes a feeling as proof
+    cues: [feel like, feels like, so it must, so I must]
     techniques: [feeling_or_fact, weigh_evidence, double_standard]
   should_statements:
     sign: holds rigid rules about what must be
+    cues: [should, ought, I must, supposed to]
     techniques: [soften_the_rule, costs_and_benefits, double_standard]
   labeling:
     sign: sums up a whole person in one harsh word
+    cues: [idiot, stupid, loser, failure, useless, worthless, pathetic, burden, fraud]
     techniques: [define_the_label, specifics, double_standard]
   personalization:
     sign: takes all the blame for what had many causes
+    cues: [my fault, because of me, blame, if only I]
     techniques: [responsibility_pie, other_explanations, double_standard]

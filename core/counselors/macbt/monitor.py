@@ -1,5 +1,6 @@
 """The inter-session loop: after a visit, the monitoring agent reviews it, and plans the next."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated, Literal
@@ -19,6 +20,7 @@ from core.llm.answers import AtMost, clip
 
 _MESSAGES_READ = 24
 _FOLLOW_UP_MESSAGES = 6
+_FIRST_PERSON = re.compile(r"\b(?:I|my)\b")  # a small model writes as the client
 Short = Annotated[str, AtMost(120)]
 
 
@@ -63,7 +65,7 @@ async def review(desk: Desk[Case], options: MACBTOptions, catalogue: Catalogue) 
         known = case.corrected(turn.corrections)
         focus, reached = focus_of(known, turn.day + 1, options, catalogue), position_in(turn.messages).stage
         planned = await _ask(desk, "plan", NextVisit, turn.messages, case=known, focus=focus, reached=reached)
-        if planned and planned.plan:
+        if planned and planned.plan and not (desk.small and _FIRST_PERSON.search(planned.plan)):
             case.plans = [Plan(id=f"plan-{turn.day}", day=turn.day, text=planned.plan)]
             turn.trace["plan"] = planned.plan
 

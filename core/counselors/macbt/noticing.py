@@ -54,9 +54,12 @@ async def notice(desk: Desk[Case], options: MACBTOptions, catalogue: Catalogue) 
 
 async def _distortion(desk: Desk[Case], catalogue: Catalogue, place: int) -> None:
     day, said = desk.turn.day, desk.turn.messages[place].text
+    offered = tuple(name for name, it in catalogue.distortions.items() if not desk.small or it.is_cued_in(said))
+    if not offered:
+        return
     system, examples = desk.templates.few_shot("detect", distortions=catalogue.distortions)
     prompt = Prompt(system, [*examples, Chat("user", clip(said, 1000))], max_tokens=40)
-    found: Any = await desk.attempt("detect", prompt, _detection(tuple(catalogue.distortions)))
+    found: Any = await desk.attempt("detect", prompt, _detection(offered))
     if found is None:
         desk.turn.memory.missed_on = day
     elif found.distortion != NO_DISTORTION:

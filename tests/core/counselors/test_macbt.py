@@ -247,3 +247,15 @@ async def test_an_experiment_that_a_clinician_reopened_can_still_be_done(begin, 
     model.script.answers[None] = "The client was rude to you. How was that?"
     assert (await course.say("I did, and then a client shouted")).startswith("The client was rude")
     assert "You were going to try" not in await course.next_day()
+
+
+async def test_a_small_model_is_kept_from_seeing_distortions_everywhere_and_from_repeating(begin, model, monkeypatch):
+    monkeypatch.setattr(ModelSpec, "is_small", True)
+    model.script.answers |= {"Detection": {"distortion": "all_or_nothing", "severity": 5}}
+    model.script.answers["NextVisit"] = {"plan": "I've improved my ability to talk."}
+    course = await begin()
+    replies = [await course.say(text) for text in ("I could practise on Saturday", THOUGHT, "Go on, then")]
+    assert [each.utterance for each in course.memory.occurrences] == [THOUGHT]
+    assert sum(REPLY[:30] in reply for reply in replies) <= 1 and all(reply.endswith("?") for reply in replies)
+    await course.next_day()
+    assert course.memory.plans == []
