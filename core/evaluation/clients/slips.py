@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import AsyncIterator, Sequence
+from difflib import SequenceMatcher
 
 from core.counselors import Message
 from core.sentences import split_sentences
 from core.words import words
 
 _MOST_SENTENCES = 3
-_OWN_LABEL = re.compile(r"^\W*(?:client|patient|me|you|user|来访者|患者|我)\**\s*[:：][\s*]*", re.IGNORECASE)
+_ALIKE = 0.8
+_OWN_LABEL = re.compile(
+    r"^\W*(?:client|patient|me|you|user|my reply|(?:i|you) (?:write|said|reply|(?:want to )?say)|来访者|患者|我)\**\s*[:：][\s*]*",
+    re.IGNORECASE,
+)
 _OTHER_SIDE = re.compile(
     r"(?:\b(?:counsell?or|therapist|assistant|client|patient)|咨询师|来访者)\**\s*[:：]|\[|^\s*(?:\d+\.|[-*#]+)\s",
     re.IGNORECASE,
@@ -35,10 +40,14 @@ async def in_role(sentences: AsyncIterator[str], before: Sequence[Message]) -> s
         sentence, *other_side = _OTHER_SIDE.split(_DIRECTION.sub("", _OWN_LABEL.sub("", whole)), maxsplit=1)
         if _COUNSELING.search(sentence.replace("’", "'")):
             break
-        # "I don't know" can be said twice.
-        if (said := tuple(words(sentence))) and (len(said) <= 4 or said not in heard):
+        if (said := tuple(words(sentence))) and not _is_echo(said, heard):
             kept.append(sentence)
         if other_side or len(kept) == _MOST_SENTENCES:
             break
     text = " ".join("".join(kept).split())
     return text.replace('"', "") if text.count('"') % 2 or text.startswith('"') else text
+
+
+def _is_echo(said: tuple[str, ...], heard: set[tuple[str, ...]]) -> bool:
+    """Even with "you" turned into "I". Something as short as "I don't know" can be said twice."""
+    return len(said) > 4 and any(SequenceMatcher(None, said, each).ratio() >= _ALIKE for each in heard)
