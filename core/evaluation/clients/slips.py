@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from difflib import SequenceMatcher
 
-from core.counselors import Message
+from core.counselors import Message, Role
 from core.sentences import split_sentences
 from core.words import words
 
@@ -34,13 +34,13 @@ _COUNSELING = re.compile(
 
 async def in_role(sentences: AsyncIterator[str], before: Sequence[Message]) -> str:
     """The first few sentences that a client could say, up to where the model starts on the other side. May be empty."""
-    heard = {tuple(words(each)) for message in before for each in split_sentences(f"{message.text}\n")[0]}
+    heard = [(message.role, words(each)) for message in before for each in split_sentences(f"{message.text}\n")[0]]
     kept: list[str] = []
     async for whole in sentences:
         sentence, *other_side = _OTHER_SIDE.split(_DIRECTION.sub("", _OWN_LABEL.sub("", whole)), maxsplit=1)
         if _COUNSELING.search(sentence.replace("’", "'")):
             break
-        if (said := tuple(words(sentence))) and not _is_echo(said, heard):
+        if (said := words(sentence)) and not _is_echo(said, heard):
             kept.append(sentence)
         if other_side or len(kept) == _MOST_SENTENCES:
             break
@@ -48,6 +48,9 @@ async def in_role(sentences: AsyncIterator[str], before: Sequence[Message]) -> s
     return text.replace('"', "") if text.count('"') % 2 or text.startswith('"') else text
 
 
-def _is_echo(said: tuple[str, ...], heard: set[tuple[str, ...]]) -> bool:
-    """Even with "you" turned into "I". Something as short as "I don't know" can be said twice."""
-    return len(said) > 4 and any(SequenceMatcher(None, said, each).ratio() >= _ALIKE for each in heard)
+def _is_echo(said: list[str], heard: Sequence[tuple[Role, list[str]]]) -> bool:
+    """The counselor's words count even with "you" turned into "I". A short "I don't know" can be said twice."""
+    return len(said) > 4 and any(
+        said == each or (role is Role.COUNSELOR and SequenceMatcher(None, said, each).ratio() >= _ALIKE)
+        for role, each in heard
+    )
