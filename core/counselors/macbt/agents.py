@@ -62,6 +62,8 @@ class Agents:
             "agent": "experiment" if experiment else "socratic",
         }
         question = self.desk.phrase("follow_up", action=experiment.action) if experiment else self.desk.phrase("invite")
+        if self.desk.small and self.desk.turn.day == 1:  # with nothing to go on, it starts a story
+            return self._then(self._set("open_fallback"), question)
         return self._then(self._speak("open", "open", self._focus(), Editor(may_ask=False, most_sentences=2)), question)
 
     def close(self) -> AsyncGenerator[str]:
@@ -127,6 +129,9 @@ class Agents:
             editor.stale = [it.text for it in desk.turn.messages if it.role is Role.COUNSELOR]
         draft = desk.turn.gateway.speak(task, Prompt(system, desk.turn.history, note.replace("_", " "), max_tokens=120))
         return desk.edited(draft, editor, f"{template}_fallback")
+
+    async def _set(self, phrase: str) -> AsyncGenerator[str]:
+        yield self.desk.phrase(phrase)
 
     async def _then(self, speech: AsyncGenerator[str], question: str) -> AsyncGenerator[str]:
         last = ""

@@ -254,6 +254,7 @@ async def test_a_small_model_is_kept_from_seeing_distortions_everywhere_and_from
     model.script.answers |= {"Detection": {"distortion": "all_or_nothing", "severity": 5}}
     model.script.answers["NextVisit"] = {"plan": "I've improved my ability to talk."}
     course = await begin()
+    assert not model.asked
     replies = [await course.say(text) for text in ("I could practise on Saturday", THOUGHT, "Go on, then")]
     assert [each.utterance for each in course.memory.occurrences] == [THOUGHT]
     assert sum(REPLY[:30] in reply for reply in replies) <= 1 and all(reply.endswith("?") for reply in replies)
