@@ -70,7 +70,7 @@ async def sample(author: Author, context: Context, dialogues: Mapping[int, Dialo
 
 
 async def compare(judge: Judge, name: str, candidates: Candidates, dialogues: Mapping[int, Dialogue]) -> Comparison:
-    """Only a reply that passes the filters can be chosen, and only for a higher score. Raises `ModelError`."""
+    """Only a reply that passes the filters can be chosen. At equal scores it beats one that does not. Raises `ModelError`."""
     found = partial(Comparison, judge=name, context=candidates.context)
     flaws = {each.text: each.flaw for each in candidates.replies if each.text}
     passing = [text for text, flaw in flaws.items() if not flaw]
@@ -81,7 +81,8 @@ async def compare(judge: Judge, name: str, candidates: Candidates, dialogues: Ma
         marks = await judge.rate(SESSION, [*before, Line(1, Role.COUNSELOR, text)])
         scores[text] = {dimension: mark.score for dimension, mark in marks.items() if mark.score is not None}
     totals = {text: sum(each.values()) for text, each in scores.items()}
-    best, worst = max(passing, key=totals.__getitem__), min(totals, key=totals.__getitem__)
-    if totals[best] > totals[worst]:
+    ranks = {text: (total, text in passing) for text, total in totals.items()}
+    best, worst = max(passing, key=ranks.__getitem__), min(ranks, key=ranks.__getitem__)
+    if ranks[best] > ranks[worst]:
         return found(outcome=Outcome.PAIRED, chosen=best, rejected=worst, scores=scores)
     return found(outcome=Outcome.BEST_FILTERED if len(set(totals.values())) > 1 else Outcome.TIED, scores=scores)

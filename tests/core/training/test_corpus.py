@@ -184,6 +184,14 @@ async def test_ties_and_failures_give_no_pair_and_another_judge_reuses_the_candi
     assert [each.schema for each in model.asked] == ["Judgment"] * 4
 
 
+async def test_at_equal_scores_a_reply_that_fails_a_filter_is_the_one_rejected(make, model, tmp_path):
+    rambling = " ".join(f"word{number}" for number in range(35)) + "."
+    cast(model, counselor=in_turn("Go on.", "Middling.", rambling, "Fair.", "Splendid."))
+    assert (await make(pairs=1, turns=1))["pairs"] == 1
+    [pair] = rows(tmp_path / "preferences.jsonl")
+    assert (pair["chosen"][0]["content"], pair["rejected"][0]["content"]) == ("Middling.", rambling)
+
+
 async def test_a_judge_that_ties_everything_is_given_up_on(make, monkeypatch):
     monkeypatch.setattr(making, "FRUITLESS_CONTEXTS", 2)
     assert (await make(pairs=1, turns=4))["no_pair_tied"] == 2
