@@ -58,12 +58,12 @@ def write_curves(points: Sequence[Point], folder: Path) -> None:
     figure.savefig(folder / "curves.png", dpi=150)
 
 
-def summary(points: Sequence[Point]) -> list[dict[str, object]]:
-    """Where each curve starts and ends. One step's batch says little, so those are means over a tenth of the steps."""
+def summary(points: Sequence[Point], epochs: int) -> list[dict[str, object]]:
+    """Where each curve starts and ends. Batches differ, so in training those are means over an epoch, or half of one."""
     rows: list[dict[str, object]] = []
     for (stage, measure), curve in _curves(points).items():
         values = list(curve.values())
-        span = 1 if measure is Measure.VALIDATION_LOSS else max(1, len(values) // 10)
+        span = 1 if measure is Measure.VALIDATION_LOSS else max(1, len(values) // max(2, epochs))
         start, end = (round(fmean(part), 4) for part in (values[:span], values[-span:]))
         rows.append({"stage": stage, "measure": measure, "steps": max(curve), "start": start, "end": end})
     return rows

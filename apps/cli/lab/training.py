@@ -50,7 +50,7 @@ def train(
     tuning = Tuning(Recipe(base, epochs, learning_rate, batch_size, max_tokens, lora, seed), out, tell)
     points = tuning.run(examples)
     if tuning.is_main:
-        print_rows(summary(points), as_json)
+        print_rows(summary(points, epochs), as_json)
         tell(f"The model is in {out / 'model'}, and the curves are in {out / 'curves.png'} and curves.csv.")
         _offer(out.resolve())
 
