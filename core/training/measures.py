@@ -68,7 +68,7 @@ def working_alliance(ratings: Sequence[Alliance], judge: str) -> Iterator[Measur
 def emotional_variability(kept: Sequence[Dialogue], language: str) -> Measure:
     if language != "en":
         return _mean("emotional_variability", [], "the sentiment lexicon reads only English")
-    from textblob.en import polarity  # type: ignore[import-untyped]
+    from textblob.en import polarity
 
     spreads = [stdev(polarity(it.client) for it in each.exchanges) for each in kept if len(each.exchanges) > 1]
     return _mean("emotional_variability", spreads, "no dialogue has two client messages" if kept else _NONE_KEPT)

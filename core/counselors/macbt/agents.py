@@ -62,8 +62,8 @@ class Agents:
             "agent": "experiment" if experiment else "socratic",
         }
         question = self.desk.phrase("follow_up", action=experiment.action) if experiment else self.desk.phrase("invite")
-        if self.desk.small and self.desk.turn.day == 1:  # with nothing to go on, it starts a story
-            return self._then(self._set("open_fallback"), question)
+        if self.desk.small:  # with no message to answer, it starts a story
+            return self._then(self.set_words("open_fallback"), question)
         return self._then(self._speak("open", "open", self._focus(), Editor(may_ask=False, most_sentences=2)), question)
 
     def close(self) -> AsyncGenerator[str]:
@@ -130,7 +130,7 @@ class Agents:
         draft = desk.turn.gateway.speak(task, Prompt(system, desk.turn.history, note.replace("_", " "), max_tokens=120))
         return desk.edited(draft, editor, f"{template}_fallback")
 
-    async def _set(self, phrase: str) -> AsyncGenerator[str]:
+    async def set_words(self, phrase: str) -> AsyncGenerator[str]:
         yield self.desk.phrase(phrase)
 
     async def _then(self, speech: AsyncGenerator[str], question: str) -> AsyncGenerator[str]:

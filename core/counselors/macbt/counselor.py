@@ -75,7 +75,8 @@ class MACBT(Counselor[MACBTOptions, Case]):
             yield sentence
 
     def close(self, turn: Turn[Case]) -> AsyncIterator[str]:
-        return self._agents(turn).close()
+        agents = self._agents(turn)
+        return agents.set_words("close_fallback") if agents.desk.small else agents.close()
 
     async def reflect(self, turn: Turn[Case]) -> None:
         desk = self.desk(turn)

@@ -11,7 +11,7 @@ from core.words import words
 _MOST_SENTENCES = 3
 _ALIKE = 0.8
 _OWN_LABEL = re.compile(
-    r"^\W*(?:client|patient|me|you|user|my reply|(?:i|you) (?:write|said|reply|(?:want to )?say)|来访者|患者|我)\**\s*[:：][\s*]*",
+    r"^\W*(?:client|patient|i|me|you|user|my reply|(?:i|you) (?:write|said|reply|(?:want to )?say)|来访者|患者|我)\**\s*[:：][\s*]*",
     re.IGNORECASE,
 )
 _OTHER_SIDE = re.compile(
