@@ -39,6 +39,7 @@ def export(
             file_format=file_format,
             include_test=include_test,
             identified=identified,
+            spare_processes=2,
             on_table=lambda name: progress.update(task, completed=names.index(name), description=f"Exporting {name}"),
         )
     print_rows([{"table": name, **it, "file": str(out / str(it["file"]))} for name, it in written.items()], as_json)

@@ -30,13 +30,18 @@ def export(
     include_test: bool = False,
     identified: bool = False,
     blind: bool = False,
+    spare_processes: int = 0,
     on_table: Callable[[str], object] = lambda name: None,
 ) -> dict[str, dict[str, object]]:
-    """Returns each table's `file` and `rows`. No file appears until all are written and the export is logged."""
+    """Returns each table's `file` and `rows`. No file appears until all are written and the export is logged.
+
+    `spare_processes` anonymize a large study. They import the main script anew, so a Streamlit page can have none.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:
         draft = Path(scratch)
         with open_tables(study, now, include_test=include_test, identified=identified, blind=blind) as tables:
+            tables.spare_processes = spare_processes
             written = _write(tables, draft, file_format, on_table)
             manifest = _about(tables) | {"tables": written}
         manifest["sha256"] = {path.name: _hash(path) for path in sorted(draft.iterdir())}

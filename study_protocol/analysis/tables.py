@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from statistics import fmean
 
@@ -28,6 +28,7 @@ from study_protocol.analysis.quality import quality_of, too_short
 from study_protocol.analysis.review_tables import review_tables
 from study_protocol.analysis.snapshot import Filled, Line, Snapshot, grouped
 from study_protocol.analysis.spending import cost_of
+from study_protocol.analysis.workers import done_in_order
 from study_protocol.blinding import arm_codes
 from study_protocol.instruments import ItemKind
 from study_protocol.records import interview_notes
@@ -41,6 +42,7 @@ from study_protocol.study import Study
 JUDGE_TASK = "judge"
 _WAITS = ("wait_minutes", "minutes_without_waiting", "first_text_seconds")
 _ROWS_AT_ONCE = 20_000
+_MANY_PEOPLE = 100
 
 
 @contextmanager
@@ -61,6 +63,7 @@ class Tables:
 
     def __init__(self, data: Snapshot, identified: bool, codes: Mapping[str, str]) -> None:
         self.data, self.identified, self.codes, self._protocol = data, identified, codes, data.design.protocol
+        self.spare_processes = 0
         self._made: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -109,14 +112,17 @@ class Tables:
         return {"participant": who, "kind": self.data.people[who].kind, "arm": assignment and assignment.arm}
 
     def _masked(self, who: str, texts: list[str]) -> list[str]:
+        return self._masking(who, texts)()
+
+    def _masking(self, who: str, texts: list[str]) -> Callable[[], list[str]]:
         if self.identified or not texts:
-            return texts
+            return texts.copy
         # Imported only now: the lexicons are slow to load, and a report seldom needs them.
         from study_protocol.review.redaction import redact
         from study_protocol.review.transcripts import known_terms
 
         hide, keep = known_terms(self.data.session, who)
-        return redact(texts, hide=hide, keep=keep)
+        return partial(redact, texts, hide=hide, keep=keep)
 
     def _given(self, who: str, given: float | str) -> Row:
         return {"text": self._masked(who, [given])[0]} if isinstance(given, str) else {"value": given}
@@ -179,14 +185,18 @@ class Tables:
                 for number, given in filled.answers.items():
                     yield {**row, "item": number, **self._given(who, given)}
 
+    def _course(self, who: str) -> list[tuple[Visit, int, Line]]:
+        lines = self.data.lines(who)
+        return [(visit, *numbered) for visit in self.data.visits[who] for numbered in enumerate(lines[visit.id])]
+
     def _messages(self) -> Iterator[Row]:
         """A person's days are anonymized together, so that a name has the same placeholder on each."""
-        for who in self.data.people:
-            lines, person = self.data.lines(who), self._who(who)
-            course = [(visit, *numbered) for visit in self.data.visits[who] for numbered in enumerate(lines[visit.id])]
-            for (visit, index, line), text in zip(
-                course, self._masked(who, [it.text for *_, it in course]), strict=True
-            ):
+        courses = ((who, self._course(who)) for who in self.data.people)
+        jobs = (((who, course), self._masking(who, [it.text for *_, it in course])) for who, course in courses)
+        is_slow = len(self.data.people) >= _MANY_PEOPLE and not self.identified
+        for (who, course), texts in done_in_order(jobs, self.spare_processes if is_slow else 0):
+            person = self._who(who)
+            for (visit, index, line), text in zip(course, texts, strict=True):
                 row = {**person, **line._asdict(), "day": visit.day, "position": index + 1, "text": text}
                 if not visit.timed:
                     row["sent_at"] = None

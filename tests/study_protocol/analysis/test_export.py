@@ -96,7 +96,10 @@ def test_the_manifest_describes_the_files_and_the_export_is_logged_for_good(stud
     manifest = json.loads((out / "manifest.json").read_text())
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in out.iterdir()}
     [entry] = rows(study, AuditEntry)
-    assert (entry.actor, entry.detail) == ("E-1", f"csv, identified, arms named; manifest {hashes.pop('manifest.json')}")
+    assert (entry.actor, entry.detail) == (
+        "E-1",
+        f"csv, identified, arms named; manifest {hashes.pop('manifest.json')}",
+    )
     assert manifest["sha256"] == hashes
     assert (manifest["tables"]["messages"]["rows"], manifest["protocol_versions"][0]["version"]) == (24, 1)
     for change in (delete(AuditEntry), update(AuditEntry).values(actor="someone else")):
@@ -152,3 +155,13 @@ def test_a_day_is_missed_only_once_it_has_gone_by(make_study, clock):
         clock.skip(days=days)
         [person] = export_tables(study, clock)["participants"].itertuples()
         assert (person.missed_days, person.flag_missed_days) == (missed, flagged)
+
+
+def test_spare_processes_anonymize_exactly_as_one_does(study, tmp_path, monkeypatch):
+    monkeypatch.setattr("study_protocol.analysis.tables._MANY_PEOPLE", 1)
+    monkeypatch.setattr("study_protocol.analysis.workers._AHEAD", 2)
+    populate(
+        study, 5, rounds=1, say=lambda role, chance: f"My name is Sam Jones, and I ran {chance.random():.2f} miles"
+    )
+    alone, shared = (exported(study, tmp_path / str(n), spare_processes=n)["messages"] for n in (0, 2))
+    assert alone == shared and alone[0]["text"].startswith("My name is [Person 1]")

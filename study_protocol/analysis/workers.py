@@ -1,0 +1,28 @@
+"""Sharing slow, pure work among processes, without reading all of its input first."""
+
+import multiprocessing
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import TypeVar
+
+KeyT = TypeVar("KeyT")
+ResultT = TypeVar("ResultT")
+_AHEAD = 256
+
+
+def done_in_order(jobs: Iterable[tuple[KeyT, Callable[[], ResultT]]], processes: int) -> Iterator[tuple[KeyT, ResultT]]:
+    """Keys stay in this process. With no `processes`, so do the jobs."""
+    if not processes:
+        yield from ((key, job()) for key, job in jobs)
+        return
+    waiting: deque[tuple[KeyT, Future[ResultT]]] = deque()
+    leave_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), signal.signal, leave_ctrl_c) as pool:
+        for key, job in jobs:
+            waiting.append((key, pool.submit(job)))
+            if len(waiting) > _AHEAD:
+                first, future = waiting.popleft()
+                yield first, future.result()
+        yield from ((key, future.result()) for key, future in waiting)
