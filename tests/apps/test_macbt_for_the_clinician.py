@@ -28,12 +28,14 @@ def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_dra
         def choose(box, option):
             clinician.settle()
             clinician.page.get_by_role("combobox", name=box).click()
+            clinician.page.keyboard.type(option, delay=50)  # scrolling to the box can close its list
             clinician.page.get_by_role("option", name=option).click()
 
         clinician.click("Case notes")
         choose("Person", "P-")
         clinician.sees(f"All or nothing. Severity on day 1: 4. Last: “{THOUGHT}”")
         choose("Entry", "Distortions")
+        clinician.sees("Save the correction")
         choose("Distortion", "labeling")
         clinician.click("Save the correction")
         clinician.sees("Target: labeling")

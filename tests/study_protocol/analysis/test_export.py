@@ -1,5 +1,7 @@
 import hashlib
 import json
+import sys
+from types import ModuleType
 
 import openpyxl
 import pandas as pd
@@ -158,6 +160,7 @@ def test_a_day_is_missed_only_once_it_has_gone_by(make_study, clock):
 
 
 def test_spare_processes_anonymize_exactly_as_one_does(study, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))  # Streamlit's tests leave their page there
     monkeypatch.setattr("study_protocol.analysis.tables._MANY_PEOPLE", 1)
     monkeypatch.setattr("study_protocol.analysis.workers._AHEAD", 2)
     populate(
