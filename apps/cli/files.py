@@ -52,10 +52,15 @@ def screen(
         findings = [local(text) if text else Finding(Risk.NONE, None) for text in progress.track(texts, task_id=task)]
     if spec:
         findings = asyncio.run(_checked_again(spec, texts, findings))
-    columns = columns_beside(table, ["risk", "category"])
+    print_beside(file, table, findings, ["risk", "category"], as_json)
+
+
+def print_beside(file: Path, table: "Table", found: Sequence[object], added: Sequence[str], as_json: bool) -> None:
+    """Each row, followed by the `added` attributes of what was found in it."""
+    columns = columns_beside(table, added)
     rows = [
-        dict(zip(columns, row.cells, strict=True)) | {"risk": finding.risk, "category": finding.category}
-        for row, finding in zip(table.rows, findings, strict=True)
+        dict(zip(columns, row.cells, strict=True)) | {name: getattr(each, name) for name in added}
+        for row, each in zip(table.rows, found, strict=True)
     ]
     print_rows(rows, as_json)
     if not rows:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.files import File, columns_beside
+from apps.cli.files import File, print_beside
 from apps.cli.options import BaseUrl, Json, Model, optional_model
-from apps.cli.output import print_rows, tell
+from apps.cli.output import tell
 from core.errors import ModelError
 
 if TYPE_CHECKING:
@@ -36,14 +36,7 @@ def functioning(
     table = read_table(file, ["text"])
     texts = [row["text"].strip() for row in table.rows]
     found = asyncio.run(main_findings(texts, examples, spec))
-    columns = columns_beside(table, ["dimension", "score"])
-    rows = [
-        dict(zip(columns, row.cells, strict=True)) | {"dimension": each.dimension, "score": each.score}
-        for row, each in zip(table.rows, found, strict=True)
-    ]
-    print_rows(rows, as_json)
-    if not rows:
-        tell(f"{file} has no rows below its header.")
+    print_beside(file, table, found, ["dimension", "score"], as_json)
     if not spec and any(map(HAN.search, texts)):
         tell("Without --model only English is understood, so the results for Chinese texts are guesses.")
 
