@@ -4,7 +4,7 @@ import pytest
 
 from study_protocol.instruments import Wording, install_wording, instrument_keys, load_instrument
 
-ASKED = [key for key in instrument_keys() if key not in ("paac", "ccs", "counseling_skills")]
+ASKED = [key for key in instrument_keys() if key not in ("paac", "ccs", "counseling_skills", "reply_quality")]
 WORDS = {"text", "left", "right", "group", "labels"}
 
 

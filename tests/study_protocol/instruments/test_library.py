@@ -38,7 +38,8 @@ def test_a_stored_definition_reads_back_the_same(key):
 
 
 @pytest.mark.parametrize(
-    "key", sorted(set(instrument_keys()) - {"intake", "attention", "recent_intent", "counseling_skills"})
+    "key",
+    sorted(set(instrument_keys()) - {"intake", "attention", "recent_intent", "counseling_skills", "reply_quality"}),
 )
 def test_a_published_instrument_is_cited_and_labelled_as_a_stand_in(key):
     instrument = load_instrument(key)
