@@ -11,3 +11,7 @@ class InputError(CounselLabError):
 
 class ModelError(CounselLabError):
     """A model gave no usable answer, retries included."""
+
+
+class StorageError(CounselLabError):
+    """The database cannot be read or written for now, as when its disk is full or it is restarting."""
