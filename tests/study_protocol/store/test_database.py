@@ -87,6 +87,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
         "model_call": "task model prompt_hash outcome",
         "open_link": "id",
         "participant": "time_zone role completion_code",
+        "post": "arms",
         "protocol_version": "digest files",
         "rater": "agreement",
         "rating": "instrument",
