@@ -6,8 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from datetime import datetime
-from itertools import chain
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -21,10 +20,10 @@ from study_protocol.protocol import design
 from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditEntry, Deed
-from study_protocol.store.rows import dump_rows, load_rows
+from study_protocol.store.backup_file import BEFORE_UPGRADE, FOLDER, own_files, write_backup
+from study_protocol.store.rows import load_rows
 from study_protocol.study import Study
 
-FOLDER = "backups"
 _SCHEDULER = "scheduler"
 _DAILY = re.compile(r"\d{4}-\d\d-\d\d\.backup")
 _ABANDONED_AFTER_SECONDS = 3600
@@ -32,24 +31,8 @@ _ABANDONED_AFTER_SECONDS = 3600
 
 def back_up(study: Study, path: Path, by: str, now: datetime) -> None:
     """The study at one moment, even while it runs. The file appears whole or not at all."""
-    _refuse_to_replace(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    files = {name: text for name, text in study.design.files.items() if _is_inside(name)}
-    handle, part = tempfile.mkstemp(".part", ".backup-", path.parent)
-    try:
-        with os.fdopen(handle, "wb") as file, study.db.read() as session:
-            connection = session.connection()
-            about = {"revision": database.revisions(connection)[0], "made_at": now.isoformat(), "files": files}
-            sealed.seal(file, study.db.key, chain([about], dump_rows(connection)))
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            os.link(part, path)  # unlike renaming, it fails if the name has been taken meanwhile
-        except OSError:
-            _refuse_to_replace(path)
-            Path(part).rename(path)  # a memory stick has no links
-    finally:
-        Path(part).unlink(missing_ok=True)
+    with study.db.read() as session:
+        write_backup(path, study.design.files, session.connection(), study.db.key, database.revisions(None)[0], now)
     audit.record(study, by, Deed.BACKED_UP, now)
 
 
@@ -66,6 +49,10 @@ def daily_backup(study: Study, now: datetime) -> Path | None:
     others = sorted((path for path in folder.iterdir() if _DAILY.fullmatch(path.name) and path != today), reverse=True)
     for path in others[keep - 1 :]:
         path.unlink(missing_ok=True)
+    for path in folder.iterdir():
+        with suppress(ValueError):
+            if now - datetime.strptime(path.name, BEFORE_UPGRADE).replace(tzinfo=UTC) > timedelta(keep):
+                path.unlink(missing_ok=True)
     for path in folder.glob(".backup-*.part"):
         with suppress(FileNotFoundError):
             if today.stat().st_mtime - path.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
@@ -90,7 +77,7 @@ def restore(
         key = _key(header, folder / keys.FILE_NAME, key_file)
         records = sealed.unseal(file, header, key)
         about = next(records)
-        files = {name: text for name, text in about["files"].items() if _is_inside(name)}
+        files = own_files(about["files"])
         _refuse_to_overwrite(folder, list(files))
         for made in _make_folder(folder):
             undo.callback(made.rmdir)
@@ -110,15 +97,6 @@ def restore(
             undo.pop_all()
             _move(aside, folder)
     return datetime.fromisoformat(about["made_at"])
-
-
-def _is_inside(name: str) -> bool:
-    return not Path(name).is_absolute() and ".." not in Path(name).parts and name != keys.FILE_NAME
-
-
-def _refuse_to_replace(path: Path) -> None:
-    if os.path.lexists(path):
-        raise InputError(f"{path} already exists, and a backup never replaces anything. Name a new file.")
 
 
 def _refuse_to_overwrite(folder: Path, names: list[str]) -> None:

@@ -45,6 +45,7 @@ async def running(study: Study, conversations: Conversations) -> AsyncIterator[N
     reminders = {"Sending reminders": lambda: send_reminders(study, clock, stopping.is_set)}
     watching: dict[str, Callable[[], object]] = {
         "Closing abandoned visits": lambda: loop.call_soon_threadsafe(conversations.close_abandoned),
+        "Taking up overdue risk checks": lambda: loop.call_soon_threadsafe(conversations.check_overdue),
         "Checking the spending limit": lambda: queue_spending_alert(study, clock()),
     }
     housekeeping: dict[str, Callable[[], object]] = {  # in this order, so that no new backup holds what has expired

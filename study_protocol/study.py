@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from sqlmodel import Session, select
@@ -12,7 +12,8 @@ from sqlmodel import Session, select
 from core.safety.screen import Screen
 from study_protocol.protocol import Design, Protocol, load_design
 from study_protocol.store import Database
-from study_protocol.store.tables import ProtocolVersion, StudyKey
+from study_protocol.store.backup_file import before_upgrade
+from study_protocol.store.tables import Participant, ProtocolVersion, StudyKey
 
 DEFAULT_URL = "http://127.0.0.1:7860"
 _ADDRESS_FILE = ".address"
@@ -62,10 +63,16 @@ def lock_study(session: Session) -> None:
     session.exec(select(StudyKey).with_for_update()).one()
 
 
+def lock_person(session: Session, who: str) -> None:
+    """Before any of their rows, so that two transactions never wait for each other. SQLite has one writer anyway."""
+    if session.get_bind().dialect.name != "sqlite":
+        session.exec(select(Participant.id).where(Participant.id == who).with_for_update()).one()
+
+
 @contextmanager
 def open_study(folder: Path) -> Iterator[Study]:
     design = load_design(folder)
-    database = Database(folder, design.protocol.database)
+    database = Database(folder, design.protocol.database, before_upgrade=partial(before_upgrade, folder, design.files))
     try:
         yield Study(design, database)
     finally:

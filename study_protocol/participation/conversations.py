@@ -1,24 +1,32 @@
-"""The conversations under way in this process. A turn belongs here, not to a browser's connection."""
+"""The conversations under way in this process. A turn belongs here, not to a browser's connection.
+
+Whichever process holds a person's claim takes their turn. Any other that is asked waits for the claim, and then finds
+the turn stored, or else takes it.
+"""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
+from core.counselors import Move
 from core.llm import Models
-from core.safety.screen import Risk
+from core.safety.screen import Finding, Risk
 from study_protocol.participation import actions
 from study_protocol.participation.faults import describe, log
 from study_protocol.participation.live import LiveTurn
-from study_protocol.participation.reflection import catch_up, lapse_abandoned, still_open
+from study_protocol.participation.reflection import catch_up, lapse_abandoned, left_unreflected, still_open
 from study_protocol.participation.steps import ChatStep, Step, next_step
 from study_protocol.participation.turns import TurnTaker
 from study_protocol.safety.events import note_stray_text
 from study_protocol.safety.layer import check_with_model, pending_checks, warm_up
+from study_protocol.store.claims import ASK_AGAIN_SECONDS, Claim
 from study_protocol.store.tables import VisitState
 from study_protocol.study import Clock, Study
 
 ResultT = TypeVar("ResultT")
+LOOKS_BEFORE_SENDING, SECONDS_BETWEEN_LOOKS = 20, 0.05
 
 
 class Conversations:
@@ -29,7 +37,7 @@ class Conversations:
         self._turns: dict[str, tuple[LiveTurn, asyncio.Task[None]]] = {}
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
         self._stopped = False
-        self._closing: asyncio.Task[None] | None = None
+        self._sweeps: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def __aenter__(self) -> Self:
@@ -68,19 +76,19 @@ class Conversations:
 
         async def store_and_answer() -> tuple[bool, Step, LiveTurn | None]:
             async with self._lock("turn", who):
-                busy, step, stored = self._turns.get(who), await self.step(who), False
-                if isinstance(step, ChatStep) and step.key == key:
-                    stored = actions.is_repeat(step, text, seen)
-                    if busy and not stored and finding.risk is Risk.CRISIS and step.visit.state is VisitState.TALKING:
-                        busy[1].cancel()  # someone in danger does not wait for a reply to something else
-                        await asyncio.wait([busy[1]])
-                        busy = None
-                    if not (stored or busy):
-                        store = actions.add_client_message
-                        stored = await asyncio.to_thread(store, self.study, step, text, finding, self.clock())
-                if not stored and finding.risk is Risk.CRISIS:
-                    await asyncio.to_thread(note_stray_text, self.study, who, actions.tidy(text), finding, self.clock())
-                return stored, *await self._resume(who)
+                with ExitStack() as until_the_turn:
+                    claim = until_the_turn.enter_context(self.study.db.claim(f"turn/{who}"))
+                    stored, new = await self._store(who, claim, text, finding, key, seen)
+                    if not stored and finding.risk is Risk.CRISIS:
+                        said = actions.tidy(text)
+                        await asyncio.to_thread(note_stray_text, self.study, who, said, finding, self.clock())
+                    if not new:
+                        claim.release()
+                        return stored, *await self._resume(who)
+                    step = await self.step(who)
+                    if live := self._begin(step, claim, wait=False):
+                        until_the_turn.pop_all()
+                    return True, step, live
 
         return await asyncio.shield(self._spawn(store_and_answer()))
 
@@ -94,36 +102,87 @@ class Conversations:
             self._spawn(self.reflect(who))
 
     def close_abandoned(self) -> asyncio.Task[None]:
-        """Lapse abandoned visits and reflect on them, one at a time so that those who are talking never queue."""
+        """Lapse abandoned visits, and reflect on them and on any that a fault left."""
 
         async def close() -> None:
-            for who in await asyncio.to_thread(lapse_abandoned, self.study, self.clock()):
+            await asyncio.to_thread(lapse_abandoned, self.study, self.clock())
+            for who in await asyncio.to_thread(left_unreflected, self.study):
                 await asyncio.wait([self._spawn(self.reflect(who))])
 
-        if self._closing is None or self._closing.done():
-            self._closing = self._spawn(close())
-        return self._closing
+        return self._sweep("closing", close)
+
+    def check_overdue(self) -> asyncio.Task[None]:
+        """Take up the risk checks that went with another process, or whose result could not be stored."""
+
+        async def check() -> None:
+            for visit, messages in await asyncio.to_thread(pending_checks, self.study, self.clock()):
+                work = check_with_model(self.study, self._models, visit, messages, self.clock)
+                await asyncio.wait([self._spawn(work)])
+
+        return self._sweep("checking", check)
 
     async def reflect(self, who: str) -> None:
         async with self._lock("reflection", who):
-            await catch_up(self.study, self._models, who, self.clock)
+            with self.study.db.claim(f"reflection/{who}") as claim:
+                await claim.wait()
+                await catch_up(self.study, self._models, who, self.clock)
+
+    async def _store(
+        self, who: str, claim: Claim, text: str, finding: Finding, key: str, seen: int
+    ) -> tuple[bool, bool]:
+        """Whether the message is stored, and whether by this call."""
+        here = self._turns.get(who)
+        step, busy = (await self.step(who), True) if here else await self._claimed_step(who, claim)
+        if not (isinstance(step, ChatStep) and step.key == key):
+            return False, False
+        if actions.is_repeat(step, text, seen):
+            return True, False
+        # Someone in danger does not wait for a reply to something else.
+        if busy and not (finding.risk is Risk.CRISIS and step.visit.state is VisitState.TALKING):
+            return False, False
+        if here:
+            here[1].cancel()
+            await asyncio.wait([here[1]])
+            await claim.take()
+        stored = await asyncio.to_thread(actions.add_client_message, self.study, step, text, finding, self.clock())
+        return stored, stored
+
+    async def _claimed_step(self, who: str, claim: Claim) -> tuple[Step, bool]:
+        """The step, and whether another process is taking its turn.
+
+        One that has the claim when nothing is owed is about to store a message or to let go. Failing that, it is stuck
+        on a reply that is no longer wanted.
+        """
+        for _ in range(LOOKS_BEFORE_SENDING):
+            ours, step = await claim.take(), await self.step(who)
+            if ours or _owed(step):
+                return step, not ours
+            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+        return step, False
 
     async def _resume(self, who: str) -> tuple[Step, LiveTurn | None]:
         live, _ = self._turns.get(who, (None, None))  # before the step is read, because the turn may end in between
         step = await self.step(who)
-        if live is None and isinstance(step, ChatStep) and step.owed:
-            live = LiveTurn(step.owed, len(step.messages))
-            self._turns[who] = live, self._spawn(self._run(step, live))
-        return step, live
+        return step, live or self._begin(step, self.study.db.claim(f"turn/{who}"), wait=True)
 
-    async def _run(self, step: ChatStep, live: LiveTurn) -> None:
+    def _begin(self, step: Step, claim: Claim, *, wait: bool) -> LiveTurn | None:
+        if not (isinstance(step, ChatStep) and step.owed):
+            return None
+        live = LiveTurn(step.owed, len(step.messages))
+        self._turns[step.participant.id] = live, self._spawn(self._run(step, live, claim, wait))
+        return live
+
+    async def _run(self, step: ChatStep, live: LiveTurn, claim: Claim, wait: bool) -> None:
         who = step.participant.id
 
         async def reflected() -> None:
             await asyncio.shield(self._spawn(self.reflect(who)))
 
         try:
-            await TurnTaker(self.study, self._models, self.clock, self._spawn, reflected, step, live).take()
+            with claim:
+                if wait and not await self._still_owed(step, claim):
+                    return
+                await TurnTaker(self.study, self._models, self.clock, self._spawn, reflected, step, live).take()
         except Exception as error:
             live.error = describe(error)
             raise
@@ -131,6 +190,28 @@ class Conversations:
             del self._turns[who]
             live.end()
         self._spawn(self.reflect(who))
+
+    async def _still_owed(self, seen: ChatStep, claim: Claim) -> bool:
+        """Waits until the claim is ours, or the conversation has moved on."""
+        while True:
+            ours, step = await claim.take(), await self.step(seen.participant.id)
+            if _owed(step) != _owed(seen):
+                return False
+            if ours:
+                return True
+            await asyncio.sleep(ASK_AGAIN_SECONDS)
+
+    def _sweep(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
+        """In one process at a time, and one person at a time, so that those who are talking never queue."""
+
+        async def alone() -> None:
+            with self.study.db.claim(name) as claim:
+                if await claim.take():
+                    await work()
+
+        if name not in self._sweeps or self._sweeps[name].done():
+            self._sweeps[name] = self._spawn(alone())
+        return self._sweeps[name]
 
     def _lock(self, purpose: str, who: str) -> asyncio.Lock:
         return self._locks.setdefault((purpose, who), asyncio.Lock())
@@ -147,3 +228,8 @@ class Conversations:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("A conversation's task failed: %s", describe(error))
+
+
+def _owed(step: Step) -> tuple[int, int, Move] | None:
+    """Which turn, by its visit and place."""
+    return (step.visit.id, len(step.messages), step.owed) if isinstance(step, ChatStep) and step.owed else None

@@ -14,7 +14,7 @@ from study_protocol.participation.days import GRACE, Calendar, taking_part
 from study_protocol.participation.faults import describe, log
 from study_protocol.participation.steps import end_visit, visit_messages
 from study_protocol.store.tables import CounselorMemory, Message, Participant, Reflection, Visit, VisitState
-from study_protocol.study import Clock, Study
+from study_protocol.study import Clock, Study, lock_person
 
 
 async def catch_up(study: Study, models: Models, participant_id: str, clock: Clock) -> None:
@@ -37,15 +37,21 @@ def still_open(study: Study) -> Sequence[str]:
         return session.exec(select(Visit.participant_id).join(Participant).where(*unfinished).distinct()).all()
 
 
-def lapse_abandoned(study: Study, now: datetime) -> list[str]:
-    """End the visits left unfinished on an earlier day, as their people's next steps would, and say whose they were."""
+def left_unreflected(study: Study) -> Sequence[str]:
+    """The people whose chat is over, and not yet reflected on."""
+    over = col(Visit.state).not_in((VisitState.TALKING, VisitState.CLOSING)), ~col(Visit.closing_reflected)
+    with study.db.read() as session:
+        return session.exec(select(Visit.participant_id).join(Participant).where(*taking_part(), *over)).all()
+
+
+def lapse_abandoned(study: Study, now: datetime) -> None:
+    """End the visits left unfinished on an earlier day, as their people's next steps would."""
     unfinished = select(Visit, Participant).join(Participant).where(*taking_part(), Visit.active_at < now - GRACE)
     with study.db.read() as session:
         rows = session.exec(unfinished.where(col(Visit.state).not_in((VisitState.DONE, VisitState.LAPSED)))).all()
-    lapsed = [visit for visit, person in rows if Calendar(study.protocol, person).has_lapsed(visit, now)]
-    for visit in lapsed:
-        end_visit(study, visit, VisitState.LAPSED)
-    return [visit.participant_id for visit in lapsed]
+    for visit, person in rows:
+        if Calendar(study.protocol, person).has_lapsed(visit, now):
+            end_visit(study, visit, VisitState.LAPSED)
 
 
 def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] | None:
@@ -64,8 +70,9 @@ def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] |
 def _keep(study: Study, briefing: Briefing, state: dict[str, object] | None, now: datetime) -> None:
     seen, turn = briefing.visit, briefing.turn
     with study.db.write() as session:
-        keep_calls(session, briefing.calls, seen, now)
+        lock_person(session, seen.participant_id)
         visit = session.get_one(Visit, seen.id, with_for_update=True)
+        keep_calls(session, briefing.calls, seen, now)
         if visit.closing_reflected or visit.messages_reflected != seen.messages_reflected:
             return  # another process was quicker
         visit.messages_reflected, visit.closing_reflected = len(turn.messages), turn.closed

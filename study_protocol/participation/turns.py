@@ -6,12 +6,13 @@ store the message ─┬─ risk screen ─────────────�
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from core.counselors import Move, Role, Turn
 from core.drafts import drafted
-from core.errors import ModelError
+from core.errors import ModelError, StorageError
 from core.llm import Models
 from core.safety.crisis import State
 from core.safety.screen import Finding, Risk
@@ -24,10 +25,11 @@ from study_protocol.participation.steps import ChatStep, count_messages
 from study_protocol.safety.layer import Takeover, check_with_model, guarded, note_alarm, take_over
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Message, Visit, VisitState
-from study_protocol.study import Clock, Study
+from study_protocol.study import Clock, Study, lock_person
 
 Spawn = Callable[[Coroutine[Any, Any, Risk]], asyncio.Task[Risk]]
 LOOK_FOR_ALARM_SECONDS = 0.2
+TRIES_TO_KEEP, SECONDS_BETWEEN_TRIES = 15, 1.0
 
 
 class TurnTaker:
@@ -66,7 +68,12 @@ class TurnTaker:
         except Exception as error:
             live.error = describe(error)
             log.error("No %s for %s: %s", live.move, self._step.participant.id, live.error)
-        await asyncio.to_thread(self._keep, self._clock())
+        # The person has read it, so it is worth outwaiting a restart of the database.
+        for _ in range(TRIES_TO_KEEP - 1 if live.error is None else 0):
+            with suppress(StorageError):
+                return await asyncio.to_thread(self._keep, self._clock())
+            await asyncio.sleep(SECONDS_BETWEEN_TRIES)
+        return await asyncio.to_thread(self._keep, self._clock())
 
     async def _speak(self) -> None:
         study, step, live = self._study, self._step, self._live
@@ -143,6 +150,7 @@ class TurnTaker:
     def _keep(self, now: datetime) -> None:
         live = self._live
         with self._study.db.write() as session:
+            lock_person(session, self._step.participant.id)
             visit = session.get_one(Visit, self._step.visit.id, with_for_update=True)
             keep_calls(session, self._briefing.calls if self._briefing else [], visit, now)
             if visit.chat_is_over or count_messages(session, visit) != live.position:

@@ -75,13 +75,19 @@ def queue_spending_alert(study: Study, now: datetime) -> None:
 def send_due(study: Study, clock: Clock) -> None:
     """Each alert is tried until it goes. A crash between sending and recording repeats it, which beats losing it."""
     while alert := _claim(study, clock()):
-        try:
-            deliver(_address(study, alert), alert.title, alert.body)
-        except CounselLabError as error:
-            log.error("The alert '%s' has not gone out, and will be tried again. %s", alert.title, error)
-        else:
-            with study.db.write() as session:
-                session.get_one(Alert, alert.id).sent_at = clock()
+        with study.db.claim(f"alert/{alert.id}") as claim:
+            if claim.take_now():  # or else a slow mail server has kept another process past the time to try again
+                _send(study, alert, clock)
+
+
+def _send(study: Study, alert: Alert, clock: Clock) -> None:
+    try:
+        deliver(_address(study, alert), alert.title, alert.body)
+    except CounselLabError as error:
+        log.error("The alert '%s' has not gone out, and will be tried again. %s", alert.title, error)
+    else:
+        with study.db.write() as session:
+            session.get_one(Alert, alert.id).sent_at = clock()
 
 
 def undelivered(study: Study) -> int:

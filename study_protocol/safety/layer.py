@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from core.counselors import Move, Role
 from core.errors import ModelError
@@ -22,7 +22,9 @@ from study_protocol.participation.steps import ChatStep, visit_messages
 from study_protocol.safety.events import note_message, open_episode, safety_messages, unanswered_crises
 from study_protocol.store.safety_tables import Contact, Source
 from study_protocol.store.tables import Message, Visit
-from study_protocol.study import Clock, Study
+from study_protocol.study import Clock, Study, lock_person
+
+LONGEST_CHECK = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ async def check_with_model(
 
     def keep() -> None:
         with study.db.write() as session:
+            lock_person(session, visit.participant_id)
             keep_calls(session, calls, visit, clock())
             stored = session.get_one(Message, messages[-1].id, with_for_update=True)
             stored.check_pending = False
@@ -89,6 +92,7 @@ def note_alarm(study: Study, step: ChatStep, alarm: Finding, now: datetime) -> N
     """What the counselor found in the client's last message."""
     last = next(message for message in reversed(step.messages) if message.role is Role.CLIENT)
     with study.db.write() as session:
+        lock_person(session, step.participant.id)
         stored = session.get_one(Message, last.id, with_for_update=True)
         note_message(study, session, step.participant.id, stored, alarm, Source.COUNSELOR, now)
 
@@ -99,9 +103,15 @@ async def warm_up(study: Study, models: Models) -> None:
         await second_check(Gateway(models, study.protocol.risk_model, background=True), [Chat("user", "Hello.")])
 
 
-def pending_checks(study: Study) -> list[tuple[Visit, Sequence[Message]]]:
-    """The checks that a restart cut short, each with the conversation up to its message."""
+def pending_checks(study: Study, overdue_at: datetime | None = None) -> list[tuple[Visit, Sequence[Message]]]:
+    """The checks that were cut short, each with the conversation up to its message.
+
+    With `overdue_at`, only those of the last day that can no longer be under way, which is quick to ask.
+    """
     pending = select(Visit, Message.position).join(Message).where(Message.check_pending)
+    if overdue_at:
+        recent = select(Visit.id).where(Visit.active_at > overdue_at - timedelta(1)).correlate(None)
+        pending = pending.where(col(Message.visit_id).in_(recent), Message.sent_at < overdue_at - LONGEST_CHECK)
     with study.db.read() as session:
         return [
             (visit, visit_messages(session, visit)[: position + 1]) for visit, position in session.exec(pending).all()

@@ -13,19 +13,24 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from sqlalchemy import URL, Connection, Engine, create_engine, event, insert, make_url
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection, event, func, insert, inspect
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
 from core.errors import CounselLabError, InputError
+from study_protocol.store import engines
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import make_append_only
+from study_protocol.store.claims import Claim, Claims, SharedClaims, lock_number
 from study_protocol.store.columns import CIPHERS
 from study_protocol.store.departed import refuse_the_departed
+from study_protocol.store.engines import PATIENCE_SECONDS, as_storage_error
 from study_protocol.store.tables import StudyKey
 
 FILE_NAME = "study.db"
-_PATIENCE_SECONDS = 30
+_SERVING_FILE = f"{FILE_NAME}-server"
+BeforeUpgrade = Callable[[Connection, bytes, str], None]
 
 
 class _Writing(Session):
@@ -38,14 +43,22 @@ event.listen(_Writing, "before_flush", refuse_the_departed)
 class Database:
     """Creates or upgrades the tables. A missing or wrong key, or a newer database, is refused with nothing changed.
 
-    `fill` is given the database first, and what it writes is undone if anything fails.
+    `fill` is given the database first, and what it writes is undone if anything fails. `before_upgrade` is given an
+    older database, with its key and revision, while nothing else can write to it.
     """
 
-    def __init__(self, folder: Path, url: str | None = None, fill: Callable[[Connection], None] | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        url: str | None = None,
+        fill: Callable[[Connection], None] | None = None,
+        before_upgrade: BeforeUpgrade | None = None,
+    ) -> None:
         self._file = None if url else folder / FILE_NAME
         if self._file:
-            _check_key_without_recovery(self._file, folder / keys.FILE_NAME)
-        self.engine = _postgres(url) if url else _sqlite(folder / FILE_NAME)
+            _check_without_writing(self._file, folder / keys.FILE_NAME)
+        self.engine = engines.postgres(url) if url else engines.sqlite(folder / FILE_NAME)
+        self._claims = SharedClaims(self.engine) if url else Claims()
         self._reader = self._writer = self.engine
         if url:
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
@@ -54,34 +67,53 @@ class Database:
         # SQLite's own waiting is a poll with growing sleeps, which is slow and unfair among a process's threads.
         self._turn: AbstractContextManager[Any] = nullcontext() if url else threading.Lock()
         try:
-            with self._writer.begin() as connection:
+            with self._writer.connect() as connection, _alone(connection):
                 if fill:
                     fill(connection)
-                self.key = _prepare(connection, folder / keys.FILE_NAME)
+                self.key = _prepare(connection, folder / keys.FILE_NAME, before_upgrade)
                 self.fingerprint = keys.fingerprint(self.key)
         except BaseException as error:
             self.close()
             if not isinstance(error, DBAPIError):
                 raise
-            reason = str(error.orig).strip().splitlines()[0]
-            raise CounselLabError(f"Cannot open the database {url or folder / FILE_NAME}: {reason}") from None
+            raise CounselLabError(f"Cannot open the database {url or self._file}: {engines.reason(error)}") from None
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """One consistent snapshot."""
-        with Session(self._reader) as session:
+        with as_storage_error(), Session(self._reader) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """Committed if the block ends without an error. Lock what is read to be changed `with_for_update`."""
-        with self._turn, _Writing(self._writer, expire_on_commit=False) as session, session.begin():
+        """Committed if the block ends without an error.
+
+        Lock what is read to be changed `with_for_update`, in this order: the study, a person, and then their rows.
+        """
+        with as_storage_error(), self._turn, _Writing(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def claim(self, name: str) -> Claim:
+        return Claim(self._claims, name)
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Refuses a second server on SQLite, where claims are not shared between processes."""
+        if self._file is None:
+            yield
+            return
+        try:
+            held = FileLock(self._file.with_name(_SERVING_FILE), thread_local=False).acquire(blocking=False)
+        except Timeout:
+            problem = f"{self._file.parent} is already being served, and a study on SQLite can have only one server."
+            raise InputError(f"{problem} Stop the other, or move to PostgreSQL: see docs/scaling.md.") from None
+        with held:
+            yield
 
     def rewrite(self) -> None:
         """Copy a SQLite file afresh. Deleting zeroes a row, but not the copies left behind when pages were split."""
         if self._file:
-            with self._turn, closing(sqlite3.connect(self._file, timeout=_PATIENCE_SECONDS)) as connection:
+            with self._turn, closing(sqlite3.connect(self._file, timeout=PATIENCE_SECONDS)) as connection:
                 try:
                     connection.execute("VACUUM")
                 except sqlite3.Error as error:
@@ -102,34 +134,67 @@ class Database:
         return True
 
     def close(self) -> None:
+        self._claims.close()
         self.engine.dispose()
 
 
-def migrations(connection: Connection) -> Config:
+def migrations(connection: Connection | None) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "study_protocol.store:migrations")
     return config
 
 
-def revisions(connection: Connection) -> list[str]:
+def revisions(connection: Connection | None) -> list[str]:
     """Those that this version knows, newest first."""
     return [script.revision for script in ScriptDirectory.from_config(migrations(connection)).walk_revisions()]
 
 
-def _prepare(connection: Connection, key_file: Path) -> bytes:
+@contextmanager
+def _alone(connection: Connection) -> Iterator[None]:
+    """The opening transaction. Of several processes that start together, one makes the tables and the rest wait."""
+    if connection.dialect.name == "postgresql":
+        with connection.begin():
+            connection.execute(select(func.pg_advisory_xact_lock(lock_number("opening"))))
+            yield
+        return
+    # SQLite alters a table by dropping it, which rows that point to it would forbid.
+    driver: Any = connection.connection.driver_connection
+    driver.execute("PRAGMA foreign_keys=OFF")
+    with connection.begin():
+        changes = driver.total_changes
+        yield
+        if driver.total_changes != changes and (loose := driver.execute("PRAGMA foreign_key_check").fetchone()):
+            raise CounselLabError(f"A row of '{loose[0]}' would point to nothing, so the database is left as it was.")
+    driver.execute("PRAGMA foreign_keys=ON")
+
+
+def _prepare(connection: Connection, key_file: Path, before_upgrade: BeforeUpgrade | None) -> bytes:
     known, current = revisions(connection), MigrationContext.configure(connection).get_current_revision()
-    if current is not None and current not in known:
-        raise InputError("This study was last opened by a newer Counsel Lab. Upgrade, and try again.")
+    _refuse_newer(current, known)
     if current is None and not key_file.exists():
         keys.create_key(key_file)
     key = _right_key(key_file, connection.scalar(select(StudyKey.fingerprint))) if current else keys.read_key(key_file)
     CIPHERS[connection.dialect] = AESGCM(key)
     if current != known[0]:
+        if current and before_upgrade:
+            _keep_writers_out(connection)
+            before_upgrade(connection, key, current)
         command.upgrade(migrations(connection), "head")
         make_append_only(connection)
     if current is None:
         connection.execute(insert(StudyKey).values(fingerprint=keys.fingerprint(key)))
     return key
+
+
+def _refuse_newer(revision: str | None, known: list[str]) -> None:
+    if revision is not None and revision not in known:
+        raise InputError("This study was last opened by a newer Counsel Lab. Upgrade, and try again.")
+
+
+def _keep_writers_out(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        names = map(connection.dialect.identifier_preparer.quote, inspect(connection).get_table_names())
+        connection.exec_driver_sql(f"LOCK TABLE {', '.join(names)} IN EXCLUSIVE MODE")
 
 
 def _right_key(key_file: Path, fingerprint: str | None) -> bytes:
@@ -138,36 +203,11 @@ def _right_key(key_file: Path, fingerprint: str | None) -> bytes:
     return key
 
 
-def _check_key_without_recovery(path: Path, key_file: Path) -> None:
-    """After a crash, any connection but a read-only one folds the log into the file, even if the key is then refused."""
-    if path.with_name(f"{path.name}-wal").exists():
-        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as peek:
-            for (fingerprint,) in peek.execute("SELECT fingerprint FROM study_key").fetchall():
-                _right_key(key_file, fingerprint)
-
-
-def _sqlite(path: Path) -> Engine:
-    url = URL.create("sqlite", database=str(path))
-    engine = create_engine(url, connect_args={"timeout": _PATIENCE_SECONDS}, max_overflow=-1, hide_parameters=True)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.isolation_level = None
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A writer takes the lock before it reads, so what it has read cannot change under it.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
-
-    return engine
-
-
-def _postgres(url: str) -> Engine:
-    try:
-        return create_engine(
-            make_url(url).set(drivername="postgresql+psycopg"), pool_pre_ping=True, hide_parameters=True
-        )
-    except ImportError:
-        raise InputError("PostgreSQL needs the 'postgres' extra. Install it with: uv sync --extra postgres") from None
+def _check_without_writing(path: Path, key_file: Path) -> None:
+    """Our own connections set the journal's mode. After a crash, any but a read-only one also folds in the log."""
+    address = f"{path.resolve().as_uri()}?mode={'ro' if path.with_name(f'{path.name}-wal').exists() else 'rw'}"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as peek:
+        for (revision,) in peek.execute("SELECT version_num FROM alembic_version").fetchall():
+            _refuse_newer(revision, revisions(None))
+        for (fingerprint,) in peek.execute("SELECT fingerprint FROM study_key").fetchall():
+            _right_key(key_file, fingerprint)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypedDict
 
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Session
 
 from study_protocol.instruments import Instrument
@@ -33,8 +34,9 @@ def latest(in_order: Iterable[tuple[int, Value]]) -> dict[int, float | str]:
 def keep_definition(session: Session, instrument: Instrument) -> str:
     version = instrument.version
     if session.get(InstrumentVersion, version) is None:
-        session.add(InstrumentVersion(version=version, definition=instrument.model_dump_json()))
-        session.flush()
+        insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
+        row = insert(InstrumentVersion).values(version=version, definition=instrument.model_dump_json())
+        session.exec(row.on_conflict_do_nothing())  # two people may be the first to answer it
     return version
 
 

@@ -5,9 +5,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from core.errors import InputError
-from study_protocol import backup
 from study_protocol.backup import back_up, daily_backup, latest_backup, restore
-from study_protocol.store import database, rows
+from study_protocol.store import backup_file, database, rows
 from study_protocol.study import open_study
 from tests.support.conversations import add_course
 from tests.support.marked import dump, files_in, marked_person
@@ -43,7 +42,7 @@ async def test_a_running_study_comes_back_as_it_was_at_one_moment(
                 add_course(study, "caplus", ["Later."])
                 yield batch
 
-        monkeypatch.setattr(backup, "dump_rows", while_others_write)
+        monkeypatch.setattr(backup_file, "dump_rows", while_others_write)
         back_up(study, tmp_path / "one.backup", "test", NOON)
     new.mkdir()
     shutil.copy(folder / "secret.key", new)
@@ -67,7 +66,7 @@ def test_nothing_is_overwritten(study, file, key, tmp_path):
 
 
 def test_a_backup_that_fails_leaves_no_file(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(backup, "dump_rows", lambda _: (1 / 0 for _ in "x"))
+    monkeypatch.setattr(backup_file, "dump_rows", lambda _: (1 / 0 for _ in "x"))
     with pytest.raises(ZeroDivisionError):
         back_up(study, tmp_path / "out/one.backup", "test", NOON)
     assert not files_in(tmp_path / "out") and latest_backup(study) is None
