@@ -1,4 +1,4 @@
-"""The rater's pages: who they are, and then a transcript on one side and the rubrics on the other."""
+"""The rater's pages: who they are, and then a transcript beside the rubrics, or a post above its replies."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,10 +6,12 @@ from functools import partial
 import streamlit as st
 
 from apps.literal import literal
-from apps.review.panes import show_rubrics, show_transcript
+from apps.review.panes import show_comparison, show_rubrics, show_transcript
 from apps.review.saving import save_changes
 from core.errors import InputError
-from study_protocol.review.desk import CONFIDENTIALITY, RaterDesk, Task
+from study_protocol.review.desk import CONFIDENTIALITY, RaterDesk
+from study_protocol.review.tasks import Task
+from study_protocol.store.review_tables import RANK
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
 
@@ -25,12 +27,17 @@ def show(study: Study, rater: Account, clock: Clock) -> None:
         st.session_state["looked"] = True
     tasks = {task.id: task for task in desk.tasks()}
     if not tasks:
-        st.info("There is nothing for you to rate yet. Transcripts appear here once the research team releases them.")
+        st.info("There is nothing for you to rate yet. It appears here once the research team releases it.")
         return
     # The address holds the choice, so that a reload returns to it.
     if st.query_params.get("transcript") not in tasks:
         st.query_params["transcript"] = _next_to_do(list(tasks.values())) or next(iter(tasks))
     task = tasks[st.query_params["transcript"]]
+    if task.ranked:
+        with st.container(width=480):
+            _chooser(list(tasks.values()), task)
+        _form(desk, task.id)
+        return
     left, right = st.columns(2, gap="medium")
     with left:
         _chooser(list(tasks.values()), task)
@@ -71,7 +78,9 @@ def _chooser(tasks: Sequence[Task], chosen: Task) -> None:
     names = {}
     for number, task in enumerate(tasks, 1):
         state = " · closed" if task.closed else "" if task.left else " · done"
-        names[task.id] = f"{task.label or 'Transcript'} · {number} of {len(tasks)} · {task.id}{state}"
+        names[task.id] = (
+            f"{'Post' if task.ranked else task.label or 'Transcript'} · {number} of {len(tasks)} · {task.id}{state}"
+        )
     key = f"choice/{chosen.id}/{names[chosen.id]}"
     st.selectbox(
         "Transcript",
@@ -95,13 +104,20 @@ def _form(desk: RaterDesk, task_id: str) -> None:
     done = sum(not each.left for each in tasks)
     here = "This round has closed" if task.closed else f"{task.left} left to answer" if task.left else "All answered"
     st.progress(done / len(tasks), f"{here} · {done} of {len(tasks)} rated · saved as you go")
-    show_rubrics(desk, task)
+    (show_comparison if task.ranked else show_rubrics)(desk, task)
     with st.container(horizontal=True, vertical_alignment="center"):
         if following := _next_to_do(tasks, other_than=task.id):
             move_on = partial(st.query_params.update, transcript=following)
             if st.button("Next", on_click=move_on, type="secondary" if task.left else "primary"):
                 st.rerun()
-        gaps = [(rubric.key.upper(), task.unanswered(rubric)) for rubric in task.rubrics]
-        listed = (f"{key} {', '.join(map(str, left[:6]))}{'…' * (len(left) > 6)}" for key, left in gaps if left)
+        listed = (_gaps(task, sheet) for sheet in task.sheets if task.unanswered(sheet))
         finished = "" if following else "That was the last one. Thank you."
         st.caption(literal(f"Unanswered: {'; '.join(listed)}" if task.left else finished))
+
+
+def _gaps(task: Task, sheet: str) -> str:
+    left, items = task.unanswered(sheet), task.sheets[sheet].items
+    if not task.ranked:
+        return f"{sheet.upper()} {', '.join(map(str, left[:6]))}{'…' * (len(left) > 6)}"
+    names = ("rank" if number == RANK else items[number - 1].name or f"question {number}" for number in left)
+    return f"Reply {sheet} ({', '.join(names) if len(left) <= 2 else f'{len(left)} questions'})"

@@ -1,14 +1,15 @@
 """Keeping the experimenter blind to which arm is which, until somebody decides otherwise."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from core.errors import InputError
 from study_protocol import audit, examples
 from study_protocol.store.audit_tables import AuditEntry, Deed
+from study_protocol.store.review_tables import Round
 from study_protocol.store.tables import Access, Account, Assignment
 from study_protocol.study import Study
 
@@ -28,11 +29,25 @@ def arm_codes(study: Study) -> Mapping[str, str]:
     """
     with study.db.read() as session:
         stored = session.exec(select(Assignment.arm).where(Assignment.arm != examples.ARM).distinct()).all()
-    arms, codes = dict.fromkeys([*study.protocol.arms, *sorted(stored)]), dict[str, str]()
+    return _codes(study, dict.fromkeys([*study.protocol.arms, *sorted(stored)]), "Arm", "")
+
+
+def reply_codes(study: Study) -> Mapping[str, str]:
+    """Codes of their own for arms whose replies are ranked.
+
+    Whoever has the file of replies can tell which is which, and must not learn the participants' arms from that.
+    """
+    with study.db.read() as session:
+        rounds = session.exec(select(Round).order_by(col(Round.id))).all()
+    return _codes(study, dict.fromkeys(arm for each in rounds for arm in each.ranked_arms), "System", "/replies")
+
+
+def _codes(study: Study, arms: Collection[str], word: str, salt: str) -> dict[str, str]:
+    codes = dict[str, str]()
     for arm in arms if len(arms) > 1 and not unblinding(study) else ():
-        drawn = hashlib.sha256(f"{study.db.fingerprint}/{study.protocol.status}/{arm}".encode()).digest()
+        drawn = hashlib.sha256(f"{study.db.fingerprint}{salt}/{study.protocol.status}/{arm}".encode()).digest()
         letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in drawn)
-        tries = (f"Arm {letters[at : at + size]}" for size in range(1, len(letters)) for at in range(len(letters)))
+        tries = (f"{word} {letters[at : at + size]}" for size in range(1, len(letters)) for at in range(len(letters)))
         codes[arm] = next(code for code in tries if code not in codes.values())
     return codes
 

@@ -1,11 +1,11 @@
-"""Review rounds: drawing one, releasing its transcripts, and its results."""
+"""Review rounds: drawing one, releasing its transcripts or posts, and its results."""
 
 import streamlit as st
 
 from apps.experimenter.seat import Seat
 from apps.review.planning import show_planning
 from apps.review.releasing import show_releasing
-from apps.review.results import show_results
+from apps.review.results import show_rankings, show_results
 from study_protocol.review.rounds import all_rounds, set_closed
 
 
@@ -27,5 +27,7 @@ def show(seat: Seat) -> None:
         st.warning(f"{unmatched} of the sample had no exact match, so the nearest was taken.")
     if view == "Release":
         show_releasing(study, experimenter, clock, chosen)
+    elif chosen.ranked_arms:
+        show_rankings(study, chosen)
     else:
         show_results(study, chosen, seat.codes)

@@ -1,7 +1,7 @@
-"""The rater's two panes. Each is one element, where Streamlit's own widgets would take over a second to draw."""
+"""The rater's panes. Each is one element, where Streamlit's own widgets would take over a second to draw."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,11 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from apps.review.saving import save_changes, watch
+from study_protocol.analysis.codebook import item_text
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind, Wording
-from study_protocol.review.desk import RaterDesk, Reading, Task
-from study_protocol.store.review_tables import Guess, Topic
+from study_protocol.review.desk import RaterDesk
+from study_protocol.review.tasks import Reading, Task
+from study_protocol.store.review_tables import RANK, Guess, Topic
 
 _GUESSES = {
     Guess.CONTROL: "The comparison system",
@@ -35,14 +37,49 @@ def show_transcript(desk: RaterDesk, task: Task, reading: Reading) -> None:
     _show("transcript", {"id": reading.id, "lines": reading.lines, "notes": notes, "closed": task.closed}, save)
 
 
-def show_rubrics(desk: RaterDesk, task: Task) -> None:
-    def save(name: str, given: Any) -> None:
-        key, _, item = name.partition("/")
-        if item:
-            desk.rate(task.id, key, int(item), given)
-        else:
-            desk.remark(task.id, Topic(name), str(given))
+def _save(desk: RaterDesk, task_id: str, name: str, given: Any) -> None:
+    sheet, _, item = name.partition("/")
+    if item:
+        desk.rate(task_id, sheet, int(item), given)
+    elif name == "ranks":
+        desk.rank(task_id, given)
+    else:
+        desk.remark(task_id, Topic(name), str(given))
 
+
+def show_comparison(desk: RaterDesk, task: Task) -> None:
+    """The browser knows a reply by its letter alone."""
+    [reading], rubric = desk.read(task.id), task.sheets["A"]
+    post, *texts = (line["text"] for line in reading.lines)
+    names = [(item.name or f"question {n}").replace("_", " ").capitalize() for n, item in enumerate(rubric.items, 1)]
+    replies = [
+        {
+            "title": f"Reply {letter}",
+            "text": text,
+            "rank": task.answers.get((letter, RANK)),
+            "questions": [it | {"text": name} for it, name in zip(_questions(task, letter), names, strict=True)],
+        }
+        for letter, text in zip(task.sheets, texts, strict=True)
+    ]
+    scales = dict.fromkeys(
+        ", ".join(f"{code} {label}" for code, label in item.labels.items())
+        for item in rubric.items
+        if item.labels and item.kind is not ItemKind.choice
+    )
+    comment = task.remarks.get((Topic.OVERALL, None, None))
+    data = {
+        "id": task.id,
+        "closed": task.closed,
+        "post": post,
+        "instructions": f"{rubric.instructions} Then rank the replies by how much they would help. Their order is random.",
+        "criteria": [*zip(names, map(item_text, rubric.items), strict=True), *(("Scale", each) for each in scales)],
+        "replies": replies,
+        "comment": {"name": Topic.OVERALL, "text": "Your comments, if any", "options": [], "given": comment},
+    }
+    _show("comparison", data, partial(_save, desk, task.id))
+
+
+def show_rubrics(desk: RaterDesk, task: Task) -> None:
     guesses = [{"value": guess, "text": text} for guess, text in _GUESSES.items()]
     overall = [
         {"name": topic, "text": text, "options": options, "given": task.remarks.get((topic, None, None))}
@@ -51,9 +88,9 @@ def show_rubrics(desk: RaterDesk, task: Task) -> None:
             (Topic.GUESS, "Which system do you think this was? It checks our blinding.", guesses),
         ]
     ]
-    sections = [_section(task, rubric) for rubric in task.rubrics]
+    sections = [_section(task, rubric) for rubric in task.sheets.values()]
     sections.append({"title": "Overall", "instructions": "These are optional.", "questions": overall})
-    _show("rubric", {"id": task.id, "sections": sections, "closed": task.closed}, save)
+    _show("rubric", {"id": task.id, "sections": sections, "closed": task.closed}, partial(_save, desk, task.id))
 
 
 def _section(task: Task, rubric: Instrument) -> dict[str, object]:
@@ -62,12 +99,15 @@ def _section(task: Task, rubric: Instrument) -> dict[str, object]:
         notes.append("Read all the transcripts of this set, and rate them as a whole.")
     if rubric.wording is Wording.stand_in:
         notes.append("The wording is a stand-in and has not been validated.")
-    questions = [
-        {"name": f"{rubric.key}/{number}", "given": task.answers.get((rubric.key, number))}
-        | _question(number, item, rubric.not_observable)
-        for number, item in enumerate(rubric.items, 1)
+    return {"title": rubric.name, "instructions": " ".join(notes), "questions": _questions(task, rubric.key)}
+
+
+def _questions(task: Task, sheet: str) -> list[dict[str, object]]:
+    return [
+        {"name": f"{sheet}/{number}", "given": task.answers.get((sheet, number))}
+        | _question(number, item, task.sheets[sheet].not_observable)
+        for number, item in enumerate(task.sheets[sheet].items, 1)
     ]
-    return {"title": rubric.name, "instructions": " ".join(notes), "questions": questions}
 
 
 def _question(number: int, item: Item, may_be_unseen: bool) -> dict[str, object]:
@@ -97,8 +137,7 @@ def _show(name: str, data: Mapping[str, object], save: Callable[[str, Any], None
 
 @cache
 def _component(name: str) -> ComponentRenderer:
-    css, shared, own = (
-        Path(__file__).with_name(file).read_text("utf-8") for file in ("panes.css", "shared.js", f"{name}.js")
-    )
+    files = ("panes.css", "shared.js", "question.js", f"{name}.js")
+    css, *scripts = (Path(__file__).with_name(file).read_text("utf-8") for file in files)
     html = f'<div class="pane" tabindex="0" role="region" aria-label="{name.capitalize()}"></div>'
-    return st.components.v2.component(name, html=html, css=css, js=shared + own)
+    return st.components.v2.component(name, html=html, css=css, js="".join(scripts))

@@ -25,7 +25,9 @@ def show_planning(study: Study, clock: Clock, codes: Mapping[str, str]) -> None:
         return
     with st.form("round"):
         sample, rating = st.columns(2, gap="medium")
-        name = sample.text_input("Name", f"Round {sum(not each.automatic for each in all_rounds(study)) + 1}")
+        name = sample.text_input(
+            "Name", f"Round {sum(not (each.automatic or each.ranked_arms) for each in all_rounds(study)) + 1}"
+        )
         chosen = sample.multiselect("Arms", arms, arms, format_func=lambda arm: codes.get(arm, arm))
         per_arm = sample.number_input(
             "People from each arm (empty for everyone)", 1, value=None, placeholder="Everyone"

@@ -1,4 +1,4 @@
-"""The experimenter's check of each transcript's masking, and its release to raters."""
+"""The experimenter's check of each transcript's or post's masking, and its release to raters."""
 
 import asyncio
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ from apps.literal import literal
 from apps.review.saving import saved
 from core.llm import Gateway, Models
 from study_protocol import audit
+from study_protocol.participation.erasure import erase_post
 from study_protocol.review import transcripts
 from study_protocol.review.redaction import Label, Piece, Term, terms_by_model, terms_by_ner
 from study_protocol.review.transcripts import MaskedLine
 from study_protocol.store.audit_tables import Deed
-from study_protocol.store.review_tables import Round, Transcript
+from study_protocol.store.review_tables import Post, Round, Transcript
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
 
@@ -22,22 +23,24 @@ _STYLE = "<style>.said p { white-space: pre-wrap; margin: 0 0 .5rem } .said mark
 
 
 def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round) -> None:
-    held = {each.id: each for each in transcripts.transcripts_of(study, of.id)}
+    found = transcripts.posts_of(study, of.id) if of.ranked_arms else transcripts.transcripts_of(study, of.id)
+    held: dict[str, Transcript | Post] = {each.id: each for each in found}
     if not held:
-        st.info("Everyone in this round has been erased.")
+        st.info("Everything in this round has been erased.")
         return
     waiting = [code for code, each in held.items() if each.lines is None]
     st.progress(1 - len(waiting) / len(held), f"{len(held) - len(waiting)} of {len(held)} released")
     text, controls = st.columns([3, 2], gap="medium")
     # The key changes with each release, which moves the choice on to the next transcript that waits.
     code = controls.selectbox(
-        "Transcript",
+        "Post" if of.ranked_arms else "Transcript",
         held,
         index=list(held).index(waiting[0]) if waiting else 0,
         format_func=lambda code: code if code in waiting else f"{code} · released",
-        key=f"checking-{of.id}-{len(waiting)}",
+        key=f"checking-{of.id}-{len(waiting)}-{len(held)}",
     )
     transcript = held[code]
+    who = code if isinstance(transcript, Post) else transcript.participant_id
     if transcript.lines is not None:
         _show_lines(text, [(line["role"], escape(line["text"])) for line in transcript.lines])
         controls.write("This is the frozen copy that raters read.")
@@ -49,8 +52,8 @@ def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round)
             experimenter.id,
             Deed.VIEWED,
             clock(),
-            subject=transcript.participant_id,
-            detail="a transcript before masking",
+            subject=who,
+            detail=f"a {'post' if of.ranked_arms else 'transcript'} before masking",
         )
         st.session_state["checking"] = code
     lines = transcripts.preview(study, transcript)
@@ -59,10 +62,14 @@ def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round)
         st.write(
             "Read all of it. Automatic masking misses things, and a story can identify someone with no name in it."
         )
-        _edit(study, transcript, lines)
+        _edit(study, code, who, lines)
         if st.button("Release to raters", type="primary", key=f"release-{code}"):
             transcripts.release(study, code, experimenter.id, clock())
             st.rerun()
+        if of.ranked_arms:
+            with st.popover("Erase this post", key=f"erasing-{code}"):
+                st.write("Its replies and their ratings go too, for good. Delete it from your own file as well.")
+                st.button("Erase it now", on_click=erase_post, args=(study, code, experimenter.id, clock()))
 
 
 def _marked(piece: Piece) -> str:
@@ -75,15 +82,15 @@ def _show_lines(place: st.delta_generator.DeltaGenerator, lines: Sequence[tuple[
     place.container(height=520).html(f'{_STYLE}<div class="said">{body}</div>')
 
 
-def _edit(study: Study, transcript: Transcript, lines: Sequence[MaskedLine]) -> None:
-    who, texts = transcript.participant_id, [line.original for line in lines]
+def _edit(study: Study, code: str, who: str, lines: Sequence[MaskedLine]) -> None:
+    texts = [line.original for line in lines]
 
     def hide(terms: Sequence[Term]) -> None:
         transcripts.change_masking(study, who, hide=terms)
         st.rerun()
 
     masked = dict.fromkeys(piece.text for line in lines for piece in line.pieces if piece.placeholder)
-    key = f"undo-{transcript.id}-{hash(tuple(masked))}"
+    key = f"undo-{code}-{hash(tuple(masked))}"
     st.pills(
         "Masked. Click one to undo it" if masked else "Nothing is masked",
         masked,
@@ -92,7 +99,7 @@ def _edit(study: Study, transcript: Transcript, lines: Sequence[MaskedLine]) -> 
         on_change=lambda: transcripts.change_masking(study, who, keep=[st.session_state[key] or ""]),
     )
     with (
-        st.form(f"mask-{transcript.id}", clear_on_submit=True),
+        st.form(f"mask-{code}", clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         text, label = st.text_input("Also mask"), st.selectbox("As", list(Label), width=140)

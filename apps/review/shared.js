@@ -1,4 +1,4 @@
-// Put in front of both transcript.js and rubric.js.
+// Put, with question.js, in front of each pane's own script.
 function add(parent, tag, className = "", text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }

@@ -27,6 +27,7 @@ _BATCH = 100
 _TAILS = np.array([0.025, 0.975])
 _NAMES_SHOWN = 20
 _NOISE = 1e-12
+_ONE_RATER = "There is only one rater."
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,7 @@ def agreement(ratings: pd.DataFrame) -> pd.DataFrame:
     """
     table = _by_transcript_and_rater(ratings)
     raters = table.count(axis="columns")
-    rated = raters[raters > 1]
-    # Among equally large groups, the one with more transcripts.
-    usual = rated.groupby(rated).sum().idxmax() if len(rated) else 2
+    usual = _usual(raters)
     everyone, equal, paired = raters == table.shape[1], raters == usual, raters > 1
     found: dict[str, _Estimate] = {}
     for model in (1, 2, 3):
@@ -60,6 +59,40 @@ def agreement(ratings: pd.DataFrame) -> pd.DataFrame:
     found["fleiss_kappa"] = _estimate(table, equal, f"exactly {usual} raters", partial(_bootstrapped, _fleiss_kappa))
     rows = [{"statistic": name} | asdict(found[name]) for name in STATISTICS]
     return pd.DataFrame(rows, columns=["statistic", *(field.name for field in fields(_Estimate))])
+
+
+def kappa_over_posts(ratings: pd.DataFrame) -> dict[str, object]:
+    """Fleiss' kappa where a post has several things to score, from the columns `post`, `thing`, `rater` and `score`.
+
+    A post's things are not independent, so they are resampled, and dropped, together.
+    """
+    wide = ratings.pivot(index="post", columns=["thing", "rater"], values="score")
+    things, names = sorted(set(ratings["thing"])), sorted(set(ratings["rater"]))
+    table = wide.reindex(columns=pd.MultiIndex.from_product([things, names]))
+    raters = ratings.groupby("post")["rater"].nunique()
+
+    def compute(by_post: Floats) -> _Estimate:
+        scores = by_post.reshape(-1, len(names))
+        paired = (~np.isnan(scores)).sum(axis=1) > 1
+        if len(set(scores[paired][~np.isnan(scores[paired])])) < 2:
+            return _Estimate(note="Too few scores were given by two raters.")
+        return _bootstrapped(_fleiss_kappa, scores[paired], paired.nonzero()[0] // len(things), "posts")
+
+    usual = _usual(raters)
+    found = (
+        _estimate(table, raters == usual, f"exactly {usual} raters", compute, "posts")
+        if len(names) > 1
+        else _Estimate(note=_ONE_RATER)
+    )
+    row = asdict(found)
+    row["posts"] = row.pop("transcripts")
+    return row
+
+
+def _usual(raters: "pd.Series[int]") -> int:
+    """The number of raters that keeps the most scores. Among equally large groups, the one with more transcripts."""
+    rated = raters[raters > 1]
+    return int(rated.groupby(rated).sum().idxmax()) if len(rated) else 2
 
 
 def _by_transcript_and_rater(ratings: pd.DataFrame) -> pd.DataFrame:
@@ -80,16 +113,20 @@ def _by_transcript_and_rater(ratings: pd.DataFrame) -> pd.DataFrame:
 
 
 def _estimate(
-    table: pd.DataFrame, kept: "pd.Series[bool]", rule: str, compute: Callable[[Floats], _Estimate]
+    table: pd.DataFrame,
+    kept: "pd.Series[bool]",
+    rule: str,
+    compute: Callable[[Floats], _Estimate],
+    units: str = "transcripts",
 ) -> _Estimate:
     if table.empty:
         return _Estimate(note="There are no scores.")
     if table.shape[1] < 2:
-        return _Estimate(note="There is only one rater.")
+        return _Estimate(note=_ONE_RATER)
     scores = table[kept].to_numpy(dtype=float)
     if len(scores) < 2:
         return _Estimate(
-            note=f"It needs two transcripts scored by {rule}, and there is {'one' if len(scores) else 'none'}."
+            note=f"It needs two {units} scored by {rule}, and there is {'one' if len(scores) else 'none'}."
         )
     with np.errstate(divide="ignore", invalid="ignore"):
         varies = np.nanmin(scores) < np.nanmax(scores)
@@ -100,7 +137,7 @@ def _estimate(
     if dropped := list(table.index[~kept]):
         more = f" and {len(dropped) - _NAMES_SHOWN} more" if len(dropped) > _NAMES_SHOWN else ""
         names = ", ".join(dropped[:_NAMES_SHOWN]) + more
-        note += f" Dropped {len(dropped)} of {len(table)} transcripts, not scored by {rule}: {names}."
+        note += f" Dropped {len(dropped)} of {len(table)} {units}, not scored by {rule}: {names}."
     return replace(found, transcripts=len(scores), note=note.strip())
 
 
@@ -136,25 +173,29 @@ def _icc(model: int, averaged: bool, scores: Floats) -> _Estimate:
     return _Estimate(value, float(low), float(high), note="The interval has no lower limit." if np.isnan(low) else "")
 
 
-def _bootstrapped(coefficient: Coefficient, scores: Floats) -> _Estimate:
-    n, given = len(scores), ~np.isnan(scores)
+def _bootstrapped(
+    coefficient: Coefficient, scores: Floats, groups: NDArray[np.intp] | None = None, units: str = "transcripts"
+) -> _Estimate:
+    """Rows with the same number in `groups` are drawn together."""
+    drawn, group = np.unique(np.arange(len(scores)) if groups is None else groups, return_inverse=True)
+    n, given = len(drawn), ~np.isnan(scores)
     values, codes = np.unique(scores[given], return_inverse=True)
-    counts = np.zeros((n, len(values)))
+    counts = np.zeros((len(scores), len(values)))
     np.add.at(counts, (given.nonzero()[0], codes), 1)
     of_weights = partial(coefficient, values - values.mean(), counts)
-    value, note = float(of_weights(np.ones((1, n)))[0]), ""
+    value, note = float(of_weights(np.ones((1, len(scores))))[0]), ""
     if coefficient in (_alpha_nominal, _fleiss_kappa) and (values % 1).any():
         note = "Each distinct score counts as a category, which does not suit means or other fractions. "
     if n < FEWEST_TO_RESAMPLE:
-        return _Estimate(value, note=f"{note}No interval from fewer than {FEWEST_TO_RESAMPLE} transcripts.")
-    resampled = np.concatenate([of_weights(weights) for weights in _resamples(n)])
+        return _Estimate(value, note=f"{note}No interval from fewer than {FEWEST_TO_RESAMPLE} {units}.")
+    resampled = np.concatenate([of_weights(weights[:, group]) for weights in _resamples(n)])
     # Plain percentiles are too narrow for few transcripts, so they are widened as t widens z.
     tails = ndtr(stdtrit(n - 1, _TAILS) * np.sqrt(n / (n - 1)))
     low, high = np.quantile(resampled[np.isfinite(resampled)], tails)
     if high - low < _NOISE:
         return _Estimate(value, note=f"{note}No interval, since the resamples all give the same value.")
     if n < _FEW:
-        note += f"From fewer than {_FEW} transcripts, the interval tends to be too narrow."
+        note += f"From fewer than {_FEW} {units}, the interval tends to be too narrow."
     return _Estimate(value, float(low), float(high), note=note.strip())
 
 

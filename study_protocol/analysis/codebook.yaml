@@ -148,6 +148,29 @@ notes:
   text: {meaning: The latest text of the note}
   at: {meaning: When it was written, unit: time}
 
+replies:
+  round:
+  post: {meaning: The code that raters saw of a post whose replies they compared}
+  source_id: {meaning: The post's id in the file that it came from}
+  text: {meaning: "The post as raters read it, or as given if the manifest says identified. Otherwise empty until released"}
+  arm: {meaning: The arm that replied}
+  reply: {meaning: "The reply, masked like the post"}
+  released: {meaning: Raters can read the post, labels: *yes_no}
+
+reply_ratings:
+  round:
+  post:
+  arm: {meaning: "The arm whose reply was rated. Missing for a comment, which is about them all"}
+  rater:
+  shown_as: {meaning: The reply's letter on this rater's page. A came first}
+  measure: {meaning: "The name of the rubric's item, or rank, or comment"}
+  item: {meaning: "The item's number in the rubric reply_quality, or 0 for the rank", unit: number}
+  value: {meaning: The rater's latest score or rank. Rank 1 is the best, unit: code}
+  text: {meaning: "The comment, or the answer to a free-text item"}
+  finished: {meaning: The rater scored and ranked every reply to this post. Only these rows count in results, labels: *yes_no}
+  version:
+  rated_at:
+
 judgments:
   participant:
   kind:

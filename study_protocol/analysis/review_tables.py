@@ -1,4 +1,4 @@
-"""Raters' standing answers as tables, which both the export and a round's results are made from."""
+"""Raters' standing answers on transcripts as tables, which both the export and a round's results are made from."""
 
 from collections.abc import Collection
 
@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 
 from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.store.responses import definition
-from study_protocol.store.review_tables import Rater, Rating, Remark, Round, Transcript, Unit
+from study_protocol.store.review_tables import Post, Rater, Rating, Remark, Round, Transcript, Unit
 from study_protocol.store.tables import Kind, Participant
 
 _ABOUT = ["round", "transcript", "set", "participant", "kind", "arm", "day", "rater"]
@@ -34,7 +34,7 @@ def review_tables(session: Session, kinds: Collection[Kind]) -> dict[str, pd.Dat
     ratings, notes = [], []
     latest = {
         (r.unit_id, r.rater_id, r.instrument, r.version, r.item): r
-        for r in session.exec(select(Rating).order_by(col(Rating.id)))
+        for r in session.exec(select(Rating).where(col(Rating.reply).is_(None)).order_by(col(Rating.id)))
     }
     rubrics = {version: definition(session, version) for version in {each.version for each in latest.values()}}
     for _, rating in sorted(latest.items()):
@@ -49,7 +49,7 @@ def review_tables(session: Session, kinds: Collection[Kind]) -> dict[str, pd.Dat
             ratings.append(
                 row | {"wording": rubrics[rating.version].wording, "version": rating.version, "rated_at": rating.at}
             )
-    remarks = session.exec(select(Remark).order_by(col(Remark.id)))
+    remarks = session.exec(select(Remark).where(col(Remark.unit_id).not_in(select(Post.id))).order_by(col(Remark.id)))
     for remark in {(r.unit_id, r.rater_id, r.topic, r.transcript_id, r.line): r for r in remarks}.values():
         if remark.text and remark.unit_id not in left_out:
             row = about[remark.transcript_id or remark.unit_id] | {"rater": remark.rater_id, "topic": remark.topic}

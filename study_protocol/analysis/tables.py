@@ -25,11 +25,12 @@ from study_protocol.analysis.comparison import Row
 from study_protocol.analysis.judgments import judgment_table
 from study_protocol.analysis.metrics import visit_metrics
 from study_protocol.analysis.quality import quality_of, too_short
+from study_protocol.analysis.rankings import replies, reply_ratings
 from study_protocol.analysis.review_tables import review_tables
 from study_protocol.analysis.snapshot import Filled, Line, Snapshot, grouped
 from study_protocol.analysis.spending import cost_of
 from study_protocol.analysis.workers import done_in_order
-from study_protocol.blinding import arm_codes
+from study_protocol.blinding import arm_codes, reply_codes
 from study_protocol.instruments import ItemKind
 from study_protocol.records import interview_notes
 from study_protocol.review.rounds import kinds_counted
@@ -50,9 +51,9 @@ def open_tables(
     study: Study, now: datetime, *, include_test: bool = False, identified: bool = False, blind: bool = False
 ) -> Iterator["Tables"]:
     """If `blind`, arms keep their neutral codes for as long as the study has not been unblinded."""
-    codes = arm_codes(study) if blind else {}
+    codes, of_replies = (arm_codes(study), reply_codes(study)) if blind else ({}, {})
     with study.db.read() as session:
-        yield Tables(Snapshot(study.design, session, kinds_counted(include_test), now), identified, codes)
+        yield Tables(Snapshot(study.design, session, kinds_counted(include_test), now), identified, codes, of_replies)
 
 
 class Tables:
@@ -61,9 +62,11 @@ class Tables:
     With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' scores and guesses.
     """
 
-    def __init__(self, data: Snapshot, identified: bool, codes: Mapping[str, str]) -> None:
+    def __init__(
+        self, data: Snapshot, identified: bool, codes: Mapping[str, str], of_replies: Mapping[str, str]
+    ) -> None:
         self.data, self.identified, self.codes, self._protocol = data, identified, codes, data.design.protocol
-        self.spare_processes = 0
+        self.spare_processes, self._reply_codes = 0, of_replies
         self._made: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -226,6 +229,12 @@ class Tables:
                     "text": text,
                     "at": note.at,
                 }
+
+    def _replies(self) -> Iterator[Row]:
+        return replies(self.data.session, self._reply_codes, self.identified)
+
+    def _reply_ratings(self) -> Iterator[Row]:
+        return reply_ratings(self.data.session, self._reply_codes)
 
     def _judgments(self) -> pd.DataFrame:
         return judgment_table(self.data.session, self.data.kinds)

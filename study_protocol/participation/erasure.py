@@ -10,7 +10,7 @@ from core.errors import InputError
 from study_protocol.participation.ending import how_far, outcome_on_leaving
 from study_protocol.participation.faults import log
 from study_protocol.store.audit_tables import AuditEntry, Deed
-from study_protocol.store.review_tables import Rating, Remark, Topic, Transcript, Unit
+from study_protocol.store.review_tables import Post, Rating, Remark, Topic, Transcript, Unit
 from study_protocol.store.safety_tables import Episode, SafetyEvent
 from study_protocol.store.tables import Account, Consent, Form, Kind, Outcome, Participant, Visit
 from study_protocol.study import Study
@@ -38,6 +38,16 @@ def erase(study: Study, who: str, by: str, now: datetime) -> bool:
     with study.db.write() as session:
         person = find_participant(session, who, lock=True)
         _erase(session, person, outcome_on_leaving(study, session, person, now), by, now)
+    return _scrub(study)
+
+
+def erase_post(study: Study, post_id: str, by: str, now: datetime) -> bool:
+    """A post is no participant's, so it goes by itself, with its replies and all that raters made of them."""
+    with study.db.write() as session:
+        if session.get(Post, post_id, with_for_update=True):
+            for kind, unit in ((Remark, Remark.unit_id), (Rating, Rating.unit_id), (Post, Post.id), (Unit, Unit.id)):
+                session.connection().execute(delete(kind).where(col(unit) == post_id))
+            session.add(AuditEntry(at=now, actor=by, deed=Deed.ERASED, subject=post_id))
     return _scrub(study)
 
 

@@ -62,6 +62,10 @@ def kinds_counted(include_test: bool) -> list[Kind]:
     return list(Kind) if include_test else [Kind.REAL, Kind.IMPORTED]
 
 
+def invited_raters(session: Session) -> Sequence[str]:
+    return session.exec(select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))).all()
+
+
 def create_round(study: Study, plan: Plan, now: datetime) -> Round:
     """A sample has one transcript a person, so that transcripts are independent. Nothing is released yet."""
     if not (plan.name.strip() and plan.rubrics):
@@ -99,9 +103,8 @@ def create_round(study: Study, plan: Plan, now: datetime) -> Round:
             if plan.as_sets
             else [[each] for each in sample]
         )
-        raters = session.exec(select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))).all()
         shares = (
-            share_out([group[0].arm for group in groups], raters, plan.raters_each, chance)
+            share_out([group[0].arm for group in groups], invited_raters(session), plan.raters_each, chance)
             if plan.raters_each
             else None
         )

@@ -53,9 +53,7 @@ def _distance(candidate: Candidate, profile: tuple[str, ...]) -> int:
 def share_out(arms: Sequence[str], raters: Sequence[str], each: int, chance: Random) -> list[list[str]]:
     """`each` raters for every unit, given the units' arms. Loads differ by one at most; arms and pairings even out."""
     if not 1 <= each <= len(raters):
-        raise InputError(
-            f"{each} raters a transcript were asked for, and {len(raters)} have been invited. Invite more."
-        )
+        raise InputError(f"{each} raters for each were asked for, and {len(raters)} have been invited. Invite more.")
     load, of_arm, paired = Counter[str](), Counter[tuple[str, str]](), Counter[frozenset[str]]()
     shares: list[list[str]] = [[] for _ in arms]
     for index, arm in sorted(enumerate(arms), key=lambda unit: unit[1]):

@@ -1,5 +1,6 @@
-"""From a person's messages to the frozen copy that raters read, which holds no arm, model, participant or date."""
+"""From a person's messages, or a post and its replies, to the frozen copy that raters read, which holds no arm, model, participant or date."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,13 +10,16 @@ from sqlmodel import Session, col, select
 from core.errors import InputError
 from study_protocol.participation.identifiers import terms_of
 from study_protocol.review.redaction import Label, Piece, Term, anonymize, terms_in
-from study_protocol.store.review_tables import Masking, Transcript, Unit
+from study_protocol.store.review_tables import Masking, Post, Transcript, Unit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Message, ModelCall, Visit
 from study_protocol.study import Study
 
 # A counselor that names itself gives its arm away.
-SYSTEMS = ("CA+", "caplus", "ChatGPT", "GPT", "OpenAI", "Claude", "Anthropic", "Gemini", "DeepSeek", "Qwen", "SmolLM")
+SYSTEMS = (
+    *("CA+", "caplus", "CaiTI", "MACBT", "MentalAgora", "Agora"),
+    *("ChatGPT", "GPT", "OpenAI", "Claude", "Anthropic", "Gemini", "DeepSeek", "Qwen", "SmolLM"),
+)
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,16 @@ def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
     """What to hide and what to leave: from their contact and roster row, the models' names, and the experimenter's changes."""
     changes = session.get(Masking, who) or Masking(participant_id=who)
     models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
-    known = _personal_terms(session, who) + [
-        Term(name, Label("Organization"))
-        for name in (*SYSTEMS, *(each for each in models if any(map(str.isdigit, each))))
-    ]
+    return _changed(_personal_terms(session, who) + _system_terms(models), changes)
+
+
+def _system_terms(names: Sequence[str]) -> list[Term]:
+    """A model's or an arm's name that could be an ordinary word, such as "control", is left."""
+    coined = (name for name in names if re.search(r"[\d_]", name) and not name.isdigit())
+    return [Term(name, Label.ORGANIZATION) for name in (*SYSTEMS, *coined)]
+
+
+def _changed(known: Sequence[Term], changes: Masking | Post) -> tuple[list[Term], list[str]]:
     undone = {text.casefold() for text in changes.keep}
     added = [Term(text, Label(label)) for text, label in changes.hide.items()]
     return [*(term for term in known if term.text.casefold() not in undone), *added], changes.keep
@@ -76,6 +86,20 @@ def masked_lines(session: Session, transcript: Transcript) -> list[MaskedLine]:
     return [line for line in lines if (transcript.day or 0) <= line.day <= transcript.last_day]
 
 
+def _to_freeze(session: Session, held: Transcript | Post) -> list[MaskedLine]:
+    """A post is read together with its replies, so that a name has the same placeholder in all."""
+    if isinstance(held, Transcript):
+        return masked_lines(session, held)
+    hide, keep = _changed(_system_terms(held.arms), held)
+    post, *replies = anonymize([held.text, *held.replies], hide=hide, keep=keep)
+    return [MaskedLine(0, "post", post), *(MaskedLine(0, "reply", each) for each in replies)]
+
+
+def posts_of(study: Study, round_id: int) -> Sequence[Post]:
+    with study.db.read() as session:
+        return session.exec(select(Post).join(Unit).where(Unit.round_id == round_id).order_by(col(Post.id))).all()
+
+
 def transcripts_of(study: Study, round_id: int) -> Sequence[Transcript]:
     with study.db.read() as session:
         return session.exec(
@@ -83,16 +107,20 @@ def transcripts_of(study: Study, round_id: int) -> Sequence[Transcript]:
         ).all()
 
 
-def preview(study: Study, transcript: Transcript) -> list[MaskedLine]:
+def preview(study: Study, held: Transcript | Post) -> list[MaskedLine]:
     with study.db.read() as session:
-        return masked_lines(session, transcript)
+        return _to_freeze(session, held)
 
 
 def change_masking(study: Study, who: str, *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> None:
-    """The later of hiding and keeping a text wins. Copies that are already released do not change."""
+    """`who` is a participant or a post. The later of hiding and keeping a text wins. Released copies do not change."""
     hidden, kept = {term.text.casefold() for term in hide}, {text.casefold() for text in keep}
     with study.db.write() as session:
-        changes = session.get(Masking, who, with_for_update=True) or Masking(participant_id=who)
+        changes: Masking | Post = (
+            session.get(Post, who, with_for_update=True)
+            or session.get(Masking, who, with_for_update=True)
+            or Masking(participant_id=who)
+        )
         labels = changes.hide | {term.text: str(term.label) for term in hide}
         changes.hide = {text: label for text, label in labels.items() if text.casefold() not in kept}
         changes.keep = sorted({*(text.casefold() for text in changes.keep), *kept} - hidden)
@@ -101,7 +129,7 @@ def change_masking(study: Study, who: str, *, hide: Sequence[Term] = (), keep: C
 
 def release(study: Study, transcript_id: str, by: str | None, now: datetime) -> list[dict[str, str]]:
     with study.db.read() as session:
-        lines = [line.frozen for line in masked_lines(session, _still_there(session, transcript_id))]
+        lines = [line.frozen for line in _to_freeze(session, _still_there(session, transcript_id))]
     with study.db.write() as session:
         transcript = _still_there(session, transcript_id, lock=True)
         if transcript.lines is None:
@@ -116,10 +144,12 @@ def take_back(study: Study, transcript_id: str) -> None:
         transcript.lines = transcript.released_at = transcript.released_by = None
 
 
-def _still_there(session: Session, transcript_id: str, *, lock: bool = False) -> Transcript:
+def _still_there(session: Session, transcript_id: str, *, lock: bool = False) -> Transcript | Post:
     if transcript := session.get(Transcript, transcript_id, with_for_update=lock or None):
         return transcript
-    raise InputError("This transcript has been erased. Please reload the page.")
+    if post := session.get(Post, transcript_id, with_for_update=lock or None):
+        return post
+    raise InputError("This has been erased. Please reload the page.")
 
 
 def term_to_hide(lines: Sequence[MaskedLine], text: str, label: Label) -> Term:
@@ -127,5 +157,5 @@ def term_to_hide(lines: Sequence[MaskedLine], text: str, label: Label) -> Term:
     before, after = anonymize(originals), anonymize(originals, hide=[term]) if term.text else []
     masked = (piece.text.casefold() for pieces in after for piece in pieces if piece.placeholder)
     if not term.text or (before == after and not any(term.text.casefold() in each for each in masked)):
-        raise InputError("That would mask nothing. Copy whole words exactly as they stand in the transcript.")
+        raise InputError("That would mask nothing. Copy whole words exactly as they stand in the text.")
     return term

@@ -1,0 +1,116 @@
+"""How raters scored and ranked the arms' replies to posts. The post is the unit: its raters are averaged first."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+from sqlmodel import Session, col, select
+
+from study_protocol.analysis.agreement import kappa_over_posts
+from study_protocol.analysis.comparison import Row, describe
+from study_protocol.instruments import NOT_OBSERVABLE, Instrument, ItemKind
+from study_protocol.review.tasks import lettered, required_items
+from study_protocol.store.responses import definition
+from study_protocol.store.review_tables import RANK, Post, Rating, Remark, Round, Unit
+
+RANK_MEASURE, ALL_SCORES = "rank", "all scores"
+_COLUMNS = [
+    *("round", "post", "arm", "rater", "shown_as", "measure", "item", "value", "text", "finished", "version"),
+    "rated_at",
+]
+_INTERVAL = ["ci_low", "ci_high"]
+
+
+@dataclass(frozen=True)
+class Rankings:
+    """`means` have a row for each measure and arm, and `kappas` for each measure. `notes` say what was left out."""
+
+    means: pd.DataFrame
+    kappas: pd.DataFrame
+    notes: list[str]
+
+
+def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankings:
+    """Only a rater's finished posts count, so that every arm's mean is over the same posts and raters."""
+    ratings = pd.DataFrame(_ratings_of(session, of, codes), columns=_COLUMNS).dropna(subset="item")
+    finished = ratings["finished"].astype(bool)
+    counted = ratings[finished].dropna(subset="value").astype({"value": float})
+    rubric = definition(session, of.rubrics[0])
+    scored = [n for n, item in enumerate(rubric.items, 1) if item.kind not in (ItemKind.text, ItemKind.choice)]
+    groups = {_measure(rubric, number): [number] for number in scored} | {ALL_SCORES: scored, RANK_MEASURE: [RANK]}
+    means, kappas = list[Row](), list[Row]()
+    for measure, items in groups.items():
+        if (theirs := counted[counted["item"].isin(items)]).empty:
+            continue
+        by_post = theirs.groupby(["arm", "post"])["value"].mean().groupby("arm")
+        means += [{"measure": measure, "arm": arm} | describe(values) for arm, values in by_post]
+        things = theirs.assign(thing=theirs["arm"] + "/" + theirs["item"].astype(str), score=theirs["value"])
+        kappas.append({"measure": measure} | kappa_over_posts(things))
+    agreed = pd.DataFrame(kappas, columns=["measure", "value", *_INTERVAL, "posts", "note"])
+    return Rankings(
+        pd.DataFrame(means, columns=["measure", "arm", "mean", *_INTERVAL, "n"]).rename(columns={"n": "posts"}),
+        agreed.drop(columns="note"),
+        [*_progress(session, of, ratings[finished], ratings[~finished]), *_kappa_notes(agreed)],
+    )
+
+
+def _progress(session: Session, of: Round, finished: pd.DataFrame, begun: pd.DataFrame) -> Iterator[str]:
+    released = session.exec(select(Post.released_at).join(Unit).where(Unit.round_id == of.id)).all()
+    yield (
+        f"Posts: {len(released)}, of which {sum(map(bool, released))} released and {finished['post'].nunique()} "
+        f"finished by at least one rater. Raters who have finished one: {finished['rater'].nunique()}."
+    )
+    if unfinished := len(begun.drop_duplicates(["post", "rater"])):
+        yield f"Begun by a rater but not finished, and so left out: {unfinished}."
+
+
+def _kappa_notes(kappas: pd.DataFrame) -> Iterator[str]:
+    for note, measures in kappas[kappas["note"] != ""].groupby("note", sort=False)["measure"]:
+        yield f"Fleiss’ kappa{'' if len(measures) == len(kappas) else ' of ' + ', '.join(measures)}: {note}"
+
+
+def reply_ratings(session: Session, codes: Mapping[str, str]) -> Iterator[Row]:
+    """Raters' standing scores, ranks and comments, in every round of replies."""
+    for each in session.exec(select(Round).order_by(col(Round.id))).all():
+        yield from _ratings_of(session, each, codes) if each.ranked_arms else ()
+
+
+def _ratings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Iterator[Row]:
+    rubric, ours = definition(session, of.rubrics[0]), Unit.round_id == of.id
+    arms = dict(session.exec(select(Post.id, Post.arms).join(Unit).where(ours)).all())
+    sheets: dict[tuple[str, str], dict[tuple[int | None, int], Rating]] = {}
+    for it in session.exec(select(Rating).join(Unit).where(ours).order_by(col(Rating.id))):
+        sheets.setdefault((it.unit_id, it.rater_id), {})[it.reply, it.item] = it
+    remarks = session.exec(select(Remark).join(Unit).where(ours).order_by(col(Remark.id)))
+    comments = {(it.unit_id, it.rater_id): it for it in remarks}
+    asked = {(place, item) for place in range(len(of.ranked_arms)) for item in required_items(rubric, ranked=True)}
+    for post, rater in sorted(sheets.keys() | comments.keys()):
+        given = {key: it for key, it in sheets.get((post, rater), {}).items() if it.given is not None}
+        about: Row = {"round": of.name, "post": post, "rater": rater, "finished": asked <= given.keys()}
+        for letter, place in lettered(rater, post, len(arms[post])).items():
+            reply = about | {"arm": codes.get(arms[post][place], arms[post][place]), "shown_as": letter}
+            for item in [*range(1, len(rubric.items) + 1), RANK]:
+                if rating := given.get((place, item)):
+                    value = None if rubric.not_observable and rating.value == NOT_OBSERVABLE else rating.value
+                    row = {"measure": _measure(rubric, item), "item": item, "value": value, "text": rating.text}
+                    yield reply | row | {"version": rating.version, "rated_at": rating.at}
+        if (comment := comments.get((post, rater))) and comment.text:
+            yield about | {"measure": "comment", "text": comment.text, "rated_at": comment.at}
+
+
+def _measure(rubric: Instrument, item: int) -> str:
+    if item == RANK:
+        return RANK_MEASURE
+    name = rubric.items[item - 1].name
+    return name if name and name not in (RANK_MEASURE, "comment") else f"item {item}"
+
+
+def replies(session: Session, codes: Mapping[str, str], identified: bool) -> Iterator[Row]:
+    """The copies that raters read, so a post that is not released has no text. If `identified`, the originals."""
+    found = select(Round.name, Post).select_from(Post).join(Unit).join(Round).order_by(col(Round.id), col(Post.id))
+    for name, post in session.exec(found):
+        frozen = [line["text"] for line in post.lines] if post.lines else [None] * (len(post.arms) + 1)
+        text, *answers = [post.text, *post.replies] if identified else frozen
+        about = {"round": name, "post": post.id, "source_id": post.source_id, "text": text}
+        for arm, reply in sorted(zip((codes.get(arm, arm) for arm in post.arms), answers, strict=True)):
+            yield about | {"arm": arm, "reply": reply, "released": post.lines is not None}

@@ -1,0 +1,56 @@
+"""A unit as one rater has it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from string import ascii_uppercase
+
+from study_protocol.instruments import Instrument
+from study_protocol.store.responses import Value
+from study_protocol.store.review_tables import RANK, Topic
+
+
+@dataclass(frozen=True)
+class Task:
+    """A sheet is a rubric under its key or, where a post's replies are `ranked`, under one reply's letter.
+
+    `answers` are by sheet and item, and `remarks` by topic, transcript and line.
+    """
+
+    id: str
+    label: str | None
+    closed: bool
+    sheets: Mapping[str, Instrument]
+    ranked: bool
+    answers: dict[tuple[str, int], Value] = field(default_factory=dict)
+    remarks: dict[tuple[Topic, str | None, int | None], str] = field(default_factory=dict)
+
+    def unanswered(self, sheet: str) -> list[int]:
+        asked = required_items(self.sheets[sheet], self.ranked)
+        return [number for number in asked if self.answers.get((sheet, number)) is None]
+
+    @property
+    def left(self) -> int:
+        return sum(len(self.unanswered(sheet)) for sheet in self.sheets)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`made_up` is true where a script or a model played the client, or a dry run the counselor."""
+
+    id: str
+    lines: Sequence[Mapping[str, str]]
+    made_up: bool
+
+
+def required_items(rubric: Instrument, ranked: bool) -> list[int]:
+    return [number for number, item in enumerate(rubric.items, 1) if not item.optional] + [RANK] * ranked
+
+
+def lettered(rater_id: str, post_id: str, replies: int) -> dict[str, int]:
+    """The place among the post's stored replies of each letter that this rater sees.
+
+    The stored order is random and stays on the server, so working this out would tell a rater nothing.
+    """
+    order = sorted(range(replies), key=lambda place: Random(f"{rater_id}/{post_id}/{place}").random())
+    return dict(zip(ascii_uppercase, order, strict=False))
