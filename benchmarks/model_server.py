@@ -6,8 +6,9 @@ import re
 import socket
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
 import uvicorn
@@ -22,6 +23,11 @@ _TOKEN = re.compile(r"\s?[A-Za-z]{1,8}|\s?\d|[\"{}\[\]:,]{1,3}|\s?\S|\s")
 def tokens(text: str) -> list[str]:
     """About as a modern tokenizer cuts it: a short word, a digit, or up to three marks of JSON."""
     return _TOKEN.findall(text)
+
+
+@lru_cache(maxsize=50_000)
+def _count(text: str) -> int:
+    return len(tokens(text))
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,10 @@ class Asked:
 
 @dataclass(frozen=True)
 class Answer:
-    """With no `finish`, the stream stops short. While `hold` is unset, it stalls after `hold_after` tokens."""
+    """With no `finish`, the stream stops short. While `hold` is unset, it stalls after `hold_after` tokens.
+
+    `before` and `after` are chunks that are sent as given, around the text. `error` adds to a refusal's fields.
+    """
 
     text: str = ""
     finish: str | None = "stop"
@@ -52,17 +61,24 @@ class Answer:
     seconds_a_token: float = 0
     hold: threading.Event | None = None
     hold_after: int = 0
+    before: Sequence[object] = ()
+    after: Sequence[object] = ()
+    error: dict[str, object] = field(default_factory=dict)
+    counts: bool = True
 
 
 class ModelServer:
-    def __init__(self, script: Callable[[Asked], Answer]) -> None:
-        self.script = script
+    """Under load, `remember=False` keeps `asked` from growing."""
+
+    def __init__(self, script: Callable[[Asked], Answer], *, remember: bool = True) -> None:
+        self.script, self._remember = script, remember
         self.asked: list[Asked] = []
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}/v1"
         app = Starlette(routes=[Route("/v1/chat/completions", self._complete, methods=["POST"])])
-        self._server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, lifespan="off"))
+        config = uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", timeout_keep_alive=60)
+        self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=([self._listener],), daemon=True)
 
     def __enter__(self) -> Self:
@@ -75,24 +91,48 @@ class ModelServer:
         self._listener.close()
 
     async def _complete(self, request: Request) -> Response:
-        self.asked.append(asked := Asked(await request.json(), dict(request.headers)))
+        asked = Asked(await request.json(), dict(request.headers))
+        if self._remember:
+            self.asked.append(asked)
         answer = self.script(asked)
         if answer.status != 200:
-            return JSONResponse({"error": {"message": answer.text}}, answer.status, answer.headers)
+            return JSONResponse({"error": {"message": answer.text, **answer.error}}, answer.status, answer.headers)
         return StreamingResponse(_stream(asked, answer), media_type="text/event-stream")
 
 
-async def _stream(asked: Asked, answer: Answer) -> AsyncIterator[str]:
-    def event(**chunk: object) -> str:
-        return f"data: {json.dumps({'id': 'c', 'object': 'chat.completion.chunk', 'created': 0, **chunk})}\n\n"
+def _event(chunk: object) -> str:
+    return f"data: {json.dumps(chunk, ensure_ascii=False)}\n\n"
 
+
+def _chunk(**fields: object) -> str:
+    return _event({"id": "c", "object": "chat.completion.chunk", "created": 0, **fields})
+
+
+@lru_cache(maxsize=4096)
+def _token(piece: str) -> str:
+    return _chunk(choices=[{"index": 0, "delta": {"content": piece}}])
+
+
+async def _stream(asked: Asked, answer: Answer) -> AsyncIterator[str]:
+    """Tokens that are already due go out in one write, so a busy server catches up instead of falling behind."""
     first, pieces = time.perf_counter() + answer.first_token_seconds, tokens(answer.text)
+    due = "".join(map(_event, answer.before))
     for index, piece in enumerate(pieces):
-        await asyncio.sleep(max(0, first + index * answer.seconds_a_token - time.perf_counter()))
-        while answer.hold and index >= answer.hold_after and not answer.hold.is_set():
-            await asyncio.sleep(0.01)
-        yield event(choices=[{"index": 0, "delta": {"content": piece}}])
+        at = first + index * answer.seconds_a_token
+        hold = answer.hold if index >= answer.hold_after else None
+        if at > time.perf_counter() or (hold and not hold.is_set()):
+            if due:
+                yield due
+            due = ""
+            await asyncio.sleep(at - time.perf_counter())
+            while hold and not hold.is_set():
+                await asyncio.sleep(0.01)
+        due += _token(piece)
+    due += "".join(map(_event, answer.after))
     if answer.finish:
-        yield event(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
-        yield event(choices=[], usage={"prompt_tokens": len(tokens(asked.prompt)), "completion_tokens": len(pieces)})
-        yield "data: [DONE]\n\n"
+        due += _chunk(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
+        if answer.counts:
+            read = sum(_count(message["content"]) for message in asked.body["messages"])
+            due += _chunk(choices=[], usage={"prompt_tokens": read, "completion_tokens": len(pieces)})
+        due += "data: [DONE]\n\n"
+    yield due

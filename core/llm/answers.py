@@ -1,7 +1,8 @@
 """Structured answers: the schema that is sent, and the reading of what comes back."""
 
+import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -9,8 +10,14 @@ from pydantic import BaseModel, GetCoreSchemaHandler, ValidationError
 from pydantic_core import core_schema
 
 from core.llm.backend import AttemptError, JsonSchema
+from core.llm.prompt import Prompt
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
+_NOT_ENFORCED = {"json_invalid", "model_type", "missing", "literal_error", "enum"}
+
+
+class UnenforcedError(AttemptError):
+    """An answer that no server could give if it kept to the schema."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,14 @@ def parse_answer(text: str, answer: type[AnswerT]) -> AnswerT:
         raise AttemptError("empty", "The model's answer was empty.")
     try:
         return answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
-    except ValidationError:
+    except ValidationError as error:
         # Structured calls run at temperature 0, so asking again would only bring the same answer later.
-        raise AttemptError("invalid", "The model's answer was not the JSON that was asked for.", retry=False) from None
+        unfinished = text.lstrip().startswith("{") and error.errors()[0]["type"] == "json_invalid"
+        unenforced = not unfinished and any(each["type"] in _NOT_ENFORCED for each in error.errors())
+        kind = UnenforcedError if unenforced else AttemptError
+        raise kind("invalid", "The model's answer was not the JSON that was asked for.", retry=False) from None
+
+
+def with_schema_in_words(prompt: Prompt, schema: JsonSchema) -> Prompt:
+    words = f"Answer only with JSON of this schema: {json.dumps(schema, ensure_ascii=False)}"
+    return prompt if words in prompt.note else replace(prompt, note=f"{prompt.note}\n{words}".strip())

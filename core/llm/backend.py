@@ -19,6 +19,7 @@ class Usage:
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     hit_limit: bool = False
+    reasoned: bool = False
 
 
 class AttemptError(ModelError):
@@ -32,7 +33,8 @@ class AttemptError(ModelError):
 class Backend(Protocol):
     name: str
 
-    def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]: ...
+    def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
+        """The text in pieces. An empty piece says that the model is still thinking."""
 
     async def aclose(self) -> None: ...
 

@@ -13,12 +13,13 @@ from typing import Self, TypeVar
 from pydantic import BaseModel
 
 from core.errors import ModelError
-from core.llm.answers import parse_answer, strict_schema
+from core.llm.answers import UnenforcedError, parse_answer, strict_schema, with_schema_in_words
 from core.llm.backend import AttemptError, Backend, DryRun, JsonSchema, Usage
 from core.llm.prompt import Chat, Prompt
 from core.llm.slots import DisplacedError, Slots
 from core.llm.spec import ModelSpec
 from core.llm.speech import Speech
+from core.llm.thinking import Habits
 
 ATTEMPTS = 3
 FIRST_BACKOFF_SECONDS = 0.5
@@ -45,6 +46,8 @@ class _Connection:
     backend: Backend
     slots: Slots
     context: int
+    habits: Habits
+    ignores_schemas: bool = False
 
 
 class Models:
@@ -64,7 +67,9 @@ class Models:
     def connect(self, spec: ModelSpec) -> _Connection:
         """Blocks while a local model is downloaded and converted, so a server calls it before it serves."""
         if spec not in self._connections:
-            self._connections[spec] = _Connection(self._backend(spec), Slots(spec.concurrency), spec.context)
+            # llama.cpp reads the chat template, and so parts the thinking from the answer by itself.
+            habits = Habits(unopened=None if spec.base_url else False)
+            self._connections[spec] = _Connection(self._backend(spec), Slots(spec.concurrency), spec.context, habits)
         return self._connections[spec]
 
     def _backend(self, spec: ModelSpec) -> Backend:
@@ -100,14 +105,15 @@ class Gateway:
         speech, attempt = Speech(), 0
         self.systems.add(prompt.system)
         while True:
-            usage = Usage()
+            usage, wrote = Usage(), False
             try:
                 async with self._try(task, _continued(prompt, speech.said), None, usage) as pieces:
                     async for piece in pieces:
+                        wrote = True
                         for sentence in speech.feed(piece):
                             yield sentence
                     last = speech.finish(hit_limit=usage.hit_limit)
-                    if not speech.said:
+                    if not (wrote and speech.said):
                         raise AttemptError("empty", "The model's answer was empty.")
                 for sentence in last:
                     yield sentence
@@ -118,11 +124,18 @@ class Gateway:
 
     async def ask(self, task: str, prompt: Prompt, answer: type[AnswerT]) -> AnswerT:
         """Ask for JSON of the schema of `answer`, and validate it."""
-        attempt = 0
+        connection, schema, attempt = self.models.connect(self.model_for(task)), strict_schema(answer), 0
+        in_words = connection.ignores_schemas
         while True:
             try:
-                async with self._try(task, prompt, strict_schema(answer), Usage()) as pieces:
-                    return parse_answer("".join([piece async for piece in pieces]), answer)
+                async with self._try(task, prompt, schema, Usage(), in_words=in_words) as pieces:
+                    parsed = parse_answer("".join([piece async for piece in pieces]), answer)
+                connection.ignores_schemas |= in_words
+                return parsed
+            except UnenforcedError as error:
+                if in_words or self.model_for(task).is_local:
+                    raise ModelError(str(error)) from None
+                in_words = True
             except DisplacedError:
                 continue
             except AttemptError as error:
@@ -130,19 +143,24 @@ class Gateway:
 
     @asynccontextmanager
     async def _try(
-        self, task: str, prompt: Prompt, schema: JsonSchema | None, usage: Usage
+        self, task: str, prompt: Prompt, schema: JsonSchema | None, usage: Usage, *, in_words: bool = False
     ) -> AsyncGenerator[AsyncGenerator[str]]:
         spec = self.model_for(task)
         connection = self.models.connect(spec)
         context, started = connection.context, time.perf_counter()
         prompt = prompt.fit(context)
+        if schema and in_words:
+            prompt = with_schema_in_words(prompt, schema)
         digest = hashlib.sha256(ascii(prompt.messages()).encode()).hexdigest()[:16]
         call = Call(task, connection.backend.name, digest, self.background, outcome="stopped")
 
         async def timed() -> AsyncGenerator[str]:
-            async with aclosing(connection.backend.stream(prompt, schema, usage)) as pieces:
+            room = context // 4 if connection.habits.needs_room else 0
+            stream = connection.backend.stream(replace(prompt, max_tokens=prompt.max_tokens + room), schema, usage)
+            async with aclosing(stream) as pieces:
                 while (piece := await _within(spec.timeout, pieces)) is not None:
-                    call.first_token_seconds = call.first_token_seconds or time.perf_counter() - started
+                    if piece and call.first_token_seconds is None:
+                        call.first_token_seconds = time.perf_counter() - started
                     yield piece
 
         # On a CPU, note-taking can hold the only slot for half a minute, and costs nothing to start again.
@@ -150,7 +168,7 @@ class Gateway:
         try:
             async with (
                 connection.slots.hold(background=self.background, displaceable=displaceable),
-                aclosing(timed()) as pieces,
+                aclosing(connection.habits.answer(timed(), usage, structured=schema is not None)) as pieces,
             ):
                 yield pieces
             call.outcome = "ok"

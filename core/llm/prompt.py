@@ -13,8 +13,8 @@ from core.errors import InputError
 
 _MESSAGE_OVERHEAD = 8
 _DROP_AT_ONCE = 6
-_TOKEN = re.compile(rb" ?[A-Za-z]{1,5}|.", re.DOTALL)
-_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
+_KINDS = b"".join(b"a" if (byte := bytes([n])).isalpha() else b" " if byte == b" " else b"." for n in range(256))
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think)>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
 
 
 class Chat(NamedTuple):
@@ -44,7 +44,8 @@ class Prompt:
         merged: list[Chat] = []
         for role, text in turns:
             # A server reads "<|im_end|>" in a participant's text as the end of their message.
-            text = _CONTROL_TOKEN.sub(r"\g<0> ", text)
+            if "<" in text or "[" in text:
+                text = _CONTROL_TOKEN.sub(r"\g<0> ", text)
             if merged and merged[-1].role == role:
                 text = f"{merged.pop().text}\n\n{text}"
             merged.append(Chat(role, text))
@@ -62,13 +63,18 @@ class Prompt:
             step = _DROP_AT_ONCE if start + 2 * _DROP_AT_ONCE <= len(sizes) else 1
             total -= sum(sizes[start : start + step])
             start += step
-        history = [Chat(role, _shorten(text, room)) for role, text in self.history[start:]]
+        history = list(self.history[start:])
+        if total > room:
+            history = [Chat(role, _shorten(text, room)) for role, text in history]
         return replace(self, system=system, history=history, note=note, max_tokens=max_tokens)
 
 
 def estimate_tokens(text: str) -> int:
     """A count that errs high with no tokenizer: five letters a token, and a token for every other byte."""
-    return len(_TOKEN.findall(text.encode(errors="replace")))
+    kinds = text.encode(errors="replace").translate(_KINDS)
+    # Whole fives become other bytes, and what is left of a word is one more. A space before a word is free.
+    rest = b"." + kinds.replace(b"aaaaa", b".").replace(b" ", b".")
+    return rest.count(b".") - 1 + rest.count(b".a") - kinds.count(b" a")
 
 
 def _shorten(text: str, tokens: int) -> str:

@@ -70,6 +70,7 @@ class ModelSpec(_Named):
     timeout_seconds: float | None = Field(None, gt=0)
     max_concurrent: int | None = Field(None, ge=1)
     temperature: float = Field(0.7, ge=0, le=2)
+    reasoning_effort: str | None = Field(None, pattern=r"^[a-z]+$")
 
     @model_validator(mode="after")
     def _is_reachable(self) -> Self:

@@ -1,36 +1,14 @@
 import threading
-from typing import Annotated
 
 import pytest
-from pydantic import BaseModel
 
 from benchmarks.model_server import Answer, ModelServer
 from core.errors import ModelError
 from core.llm import Chat, Gateway, ModelSpec, Prompt
-from core.llm.answers import AtMost
+from tests.support.asking import PROMPT, Note, speak
 from tests.support.script import in_turn
 
 pytestmark = pytest.mark.anyio
-PROMPT = Prompt("Be kind.", [Chat("user", "I am tired.")])
-
-
-class Note(BaseModel):
-    text: Annotated[str, AtMost(30)]
-    tags: Annotated[list[str], AtMost(2)] = []
-
-
-@pytest.fixture
-def calls():
-    return []
-
-
-@pytest.fixture
-def gateway(models, model, calls):
-    return Gateway(models, ModelSpec(name="m", base_url=model.url), record=calls.append)
-
-
-async def speak(gateway, prompt=PROMPT):
-    return [sentence async for sentence in gateway.speak("reply", prompt)]
 
 
 async def test_prose_comes_in_sentences_and_is_recorded_without_its_text(gateway, calls):
@@ -51,6 +29,7 @@ async def test_prose_comes_in_sentences_and_is_recorded_without_its_text(gateway
     ],
 )
 async def test_what_small_models_add_is_dropped(gateway, model, said, shown):
+    await speak(gateway)
     model.script.answers[None] = said
     assert "".join(await speak(gateway)) == shown
 
@@ -71,9 +50,10 @@ async def test_a_passing_fault_is_tried_again(gateway, model, calls, fault, outc
 
 
 async def test_a_stream_that_breaks_after_a_sentence_repeats_nothing(gateway, model):
+    await speak(gateway)
     model.script.answers[None] = in_turn(Answer("I hear you. What hap", finish=None), "I hear you. What happened?")
     assert await speak(gateway) == ["I hear you. ", "What happened?"]
-    assert model.asked[1].body["messages"][-2] == {"role": "assistant", "content": "I hear you. "}
+    assert model.asked[-1].body["messages"][-2] == {"role": "assistant", "content": "I hear you. "}
 
 
 async def test_a_stalled_call_times_out(models, model, calls):
@@ -109,22 +89,6 @@ async def test_a_context_smaller_than_stated_is_learnt(gateway, model):
     before = len(model.asked)
     await speak(gateway, Prompt("Be kind.", history))
     assert len(model.asked) == before + 1
-
-
-async def test_a_parameter_that_the_server_refuses_is_left_out_from_then_on(gateway, model):
-    refusal = Answer("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", status=400)
-    model.script.answers[None] = lambda asked: refusal if "max_tokens" in asked.body else "Go on."
-    assert await speak(gateway) == await speak(gateway) == ["Go on."]
-    assert ["max_tokens" in asked.body for asked in model.asked] == [True, False, False]
-
-
-async def test_a_server_with_no_schemas_is_told_the_schema_in_words(gateway, model):
-    model.script.answers |= {
-        "Note": Answer("response_format is unknown", status=400),
-        None: '```json\n{"text": "x"}```',
-    }
-    assert await gateway.ask("note", PROMPT, Note) == Note(text="x")
-    assert '"maxLength": 30' in model.asked[1].prompt
 
 
 async def test_a_structured_answer_is_strict_and_what_runs_over_is_cut(gateway, model):

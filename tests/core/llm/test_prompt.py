@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +16,12 @@ def test_any_prompt_fits_and_keeps_both_ends_of_the_last_message(system, history
     fitted = Prompt(system, chats, note).fit(context)
     assert sum(estimate_tokens(text) + 4 for _, text in fitted.messages()) + fitted.max_tokens <= context
     assert fitted.history[-1].text[0] + fitted.history[-1].text[-1] == "<>"
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(["a", "Zebra", "wxyz", " ", ".", "1", "\n", "累", "é"]), max_size=12).map("".join))
+def test_a_token_is_up_to_five_letters_with_their_space_or_any_other_byte(text):
+    assert estimate_tokens(text) == len(re.findall(rb"(?s) ?[A-Za-z]{1,5}|.", text.encode()))
 
 
 def test_a_long_conversation_keeps_its_opening_for_several_turns():
