@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test test-extras lint
+.PHONY: install demo test test-servers test-extras lint
 
 install: $(INSTALLED)
 
@@ -12,6 +12,9 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python scripts/chromium.py
 	$(BIN)/pytest $(ARGS)
+
+test-servers: $(INSTALLED)
+	$(BIN)/pytest -m servers $(ARGS)
 
 test-extras: $(INSTALLED)
 	$(PYTHON) scripts/install.py train voice

@@ -1,19 +1,67 @@
 import itertools
+import threading
 from contextlib import ExitStack
 
 import pytest
-from ruamel.yaml import YAML
 
-from benchmarks.model_server import ModelServer
-from core.llm import Models, ModelSpec, gateway
+from benchmarks.model_server import Answer, ModelServer
+from core.llm import Models, gateway
 from study_protocol.participation.conversations import Conversations
-from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study
+from tests.support.folders import write_folder
 from tests.support.mail import MailServer
 from tests.support.people import Clock
-from tests.support.script import Script
+from tests.support.script import REPLY, Script
 
 pytest.register_assert_rewrite("tests.support.browser")
+
+ON_BOTH_DATABASES = (
+    "tests/faults/",
+    "tests/study_protocol/store/",
+    "tests/study_protocol/participation/",
+    "tests/study_protocol/safety/",
+    "tests/study_protocol/test_amendments.py",
+    "tests/study_protocol/test_scheduler.py",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--everything-on-postgres", action="store_true", help="With -m servers, run all that makes a study"
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "databases(*kinds): the kinds of database that a test runs on")
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    both = test.nodeid.startswith(ON_BOTH_DATABASES) or metafunc.config.getoption("everything_on_postgres")
+    chosen = test.get_closest_marker("databases")
+    if "database_kind" in metafunc.fixturenames and (chosen or both):
+        marks = {"sqlite": [], "postgres": [pytest.mark.servers]}
+        kinds = chosen.args if chosen else marks
+        metafunc.parametrize("database_kind", [pytest.param(kind, marks=marks[kind]) for kind in kinds])
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from benchmarks.servers import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database_kind():
+    return "sqlite"
+
+
+@pytest.fixture
+def new_database(request, database_kind):
+    """Gives the URL of an empty database, or None for SQLite."""
+    return request.getfixturevalue("postgres").new_database if database_kind == "postgres" else lambda: None
 
 
 @pytest.fixture
@@ -40,20 +88,27 @@ def model(_model_server):
 
 
 @pytest.fixture
-def make_folder(tmp_path, model):
+def stall(model):
+    """Once called, replies stop after their first sentence, until the event that it returns is set."""
+    go_on = threading.Event()
+
+    def begin():
+        model.script.answers[None] = Answer(REPLY, hold=go_on, hold_after=9)
+        return go_on
+
+    yield begin
+    go_on.set()
+
+
+@pytest.fixture
+def make_folder(tmp_path, model, new_database):
     """The default template on the scripted model, with the given settings replaced."""
     numbers = itertools.count()
 
-    def make(template="ca-plus", /, **settings):
-        folder = tmp_path / f"study{next(numbers)}"
-        write_study(folder, template, ModelSpec(name="scripted-7b", base_url=model.url))
-        protocol = YAML().load(folder / "protocol.yaml")
-        protocol["safety"].update(settings.pop("safety", {}))
-        if settings.get("questionnaires", {}).get("intake", "intake") is None:
-            protocol["safety"]["screen_out"] = []
-        protocol.update(settings)
-        YAML().dump(protocol, folder / "protocol.yaml")
-        return folder
+    def make(*template, **settings):
+        if url := new_database():
+            settings["database"] = url
+        return write_folder(tmp_path / f"study{next(numbers)}", model, *template, **settings)
 
     return make
 
@@ -67,6 +122,13 @@ def make_study(make_folder):
 @pytest.fixture
 def study(make_study):
     return make_study()
+
+
+@pytest.fixture
+def beside():
+    """Gives a study as another server process has it. On SQLite there can be no other, so it is the study itself."""
+    with ExitStack() as stack:
+        yield lambda study: stack.enter_context(open_study(study.design.folder)) if study.protocol.database else study
 
 
 @pytest.fixture

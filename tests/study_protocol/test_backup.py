@@ -1,4 +1,5 @@
 import shutil
+from datetime import timedelta
 
 import pytest
 from alembic.script import ScriptDirectory
@@ -113,9 +114,11 @@ def test_one_backup_a_day_and_the_newest_are_kept(make_study, clock):
     study = make_study(keep_backups=2)
     (folder := study.design.folder / "backups").mkdir()
     (folder / "before-launch.backup").touch()
+    (folder / clock().strftime(backup_file.BEFORE_UPGRADE)).touch()
+    (recent := folder / (clock() + timedelta(1)).strftime(backup_file.BEFORE_UPGRADE)).touch()
     for _ in range(3):
         clock.skip(days=1)
         assert daily_backup(study, clock()) and not daily_backup(study, clock())
-    assert sorted(files_in(folder)) == ["2027-03-03.backup", "2027-03-04.backup", "before-launch.backup"]
+    assert sorted(files_in(folder)) == ["2027-03-03.backup", "2027-03-04.backup", "before-launch.backup", recent.name]
     assert latest_backup(study) == clock()
     assert daily_backup(make_study(keep_backups=0), clock()) is None

@@ -1,4 +1,3 @@
-import asyncio
 import threading
 from datetime import time
 
@@ -13,14 +12,9 @@ from study_protocol.safety.alerts import queue_spending_alert, send_due
 from study_protocol.store.tables import Access, Kind, ModelCall, Participant, Visit
 from study_protocol.study import open_study
 from tests.support.people import fill_in, hear, in_chat, rows, say
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.anyio
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.02)
 
 
 @pytest.fixture
