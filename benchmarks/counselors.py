@@ -54,6 +54,7 @@ ANSWERS: dict[str, object] = {
     "Detection": {"distortion": "all_or_nothing", "severity": 3},
     "Distilled": {"insight": NOTE.format("work"), "kind": "pattern"},
     "Response": {"attitude_shift": "shown", "feels_better": "absent", "willing_to_try": "shown"},
+    "Influences": {"reframing": 2, "regard": 3, "solution": 1},
     "Goals": {"goals": ["Understand what keeps the overwork going", "Find ways to rest without feeling guilty"]},
     "Agenda": {"agenda": ["evenings after work", "fear of making mistakes", "asking the manager for help"]},
     "Actions": {
@@ -70,11 +71,10 @@ def answer(asked: Asked) -> Answer:
     objects = OBJECTION in asked.body["messages"][-1]["content"]
     appraisal = {"kind": "complaint" if objects else "feeling", "emotion": "anxious", "stance": "open"}
     navigation = {"kind": "objection" if objects else "sharing", "goal": "not_yet"}
-    text = (
-        json.dumps({**ANSWERS, "Appraisal": appraisal, "Navigation": navigation}[asked.schema])
-        if asked.schema
-        else REPLY
-    )
+    is_new = objects or "same_concern" not in asked.body["messages"][0]["content"]
+    concern = {"kind": "new_concern" if is_new else "same_concern"}
+    readings = {"Appraisal": appraisal, "Navigation": navigation, "ConcernReading": concern}
+    text = json.dumps({**ANSWERS, **readings}[asked.schema]) if asked.schema else REPLY
     return Answer(text, first_token_seconds=FIRST_TOKEN_SECONDS, seconds_a_token=1 / TOKENS_A_SECOND)
 
 
@@ -126,7 +126,7 @@ async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str)
         write_study(folder := Path(name), "ca-plus-ablation", model)
         protocol = YAML().load(folder / "protocol.yaml")
         protocol["arms"]["paper_order"] = {"counselor": "caplus", "options": {"order": "paper"}}
-        protocol["arms"]["macbt"] = {"counselor": "macbt"}
+        protocol["arms"].update({name: {"counselor": name} for name in ("macbt", "agora")})
         protocol["arms"] = {arm: protocol["arms"][arm] for arm in arms or protocol["arms"]}
         protocol["pacing"] = pacing
         YAML().dump(protocol, folder / "protocol.yaml")
@@ -162,9 +162,11 @@ def report(results: dict[str, list[Timed]]) -> None:
         print(
             f"| `{arm}` | {waits[arm, False]:.2f} | {waits[arm, True]:.2f} | {mean:.2f} | {calls:.1f} | {read:.0f} | {written:.0f} |"
         )
-    for arm in [name for name in ("caplus", "macbt") if name in results]:
+    for arm in [name for name in ("caplus", "macbt", "agora") if name in results]:
         steady, changing = (waits[arm, changes] / waits["baseline", changes] for changes in (False, True))
         print(f"{arm}: a steady turn is {steady:.2f} × the baseline's, and a change of course {changing:.2f} ×")
+    if "agora" in results:
+        print(f"agora: the first concern waits {results['agora'][0].wait:.1f} s for its debate")
     if "paper_order" in results:
         print(f"Against the paper's order: {waits['paper_order', False] / waits['caplus', False]:.1f} × faster")
 
@@ -172,7 +174,9 @@ def report(results: dict[str, list[Timed]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", help="a local model such as local:360m, instead of the scripted server")
-    parser.add_argument("--arms", nargs="+", help="by default all of the ablation template's, paper_order and macbt")
+    parser.add_argument(
+        "--arms", nargs="+", help="by default all of the ablation template's, paper_order, macbt and agora"
+    )
     parser.add_argument("--turns", type=int, default=12)
     parser.add_argument("--pacing", choices=["natural", "matched"], default="natural")
     options = parser.parse_args()

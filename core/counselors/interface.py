@@ -161,7 +161,7 @@ class Counselor(ABC, Generic[OptionsT, MemoryT]):
 
     @abstractmethod
     def reply(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:
-        """The answer to the client's last message."""
+        """The answer to the client's last message. In `lab respond`, that is a post with nothing before it."""
 
     @abstractmethod
     def close(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:

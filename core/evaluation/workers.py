@@ -1,15 +1,23 @@
 """Doing many pieces of a model's work at once, where some may fail."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import TypeVar
 
 from core.errors import ModelError
+from core.evaluation.journal import EntryT, Journal
 from core.llm import Call
 
 JobT = TypeVar("JobT")
 _ABOUT_THE_PROMPT = ("ok", "invalid", "empty", "filtered", "overflow", "http_400")
 _PATIENCE = 3
+Progress = Callable[[str, int, int], object]
+"""Told what is being done, how many are done, and of how many."""
+
+
+def was_out_of_reach(call: Call) -> bool:
+    """Whether it failed in a way that the same prompt might not, another time."""
+    return call.outcome not in (*_ABOUT_THE_PROMPT, "stopped")
 
 
 async def work_through(
@@ -33,7 +41,7 @@ async def work_through(
                 unanswered = 0
             except ModelError as error:
                 failures[job] = str(error)
-                unanswered = unanswered + 1 if calls and calls[-1].outcome not in _ABOUT_THE_PROMPT else 0
+                unanswered = unanswered + 1 if calls and was_out_of_reach(calls[-1]) else 0
                 if unanswered >= at_once + _PATIENCE:
                     raise ModelError(f"The work stopped, and a rerun will carry on from here. {error}") from None
             progress(done := done + 1, len(jobs))
@@ -46,3 +54,25 @@ async def work_through(
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     return failures
+
+
+async def fill_in(
+    saved: Journal[EntryT],
+    keys: Collection[str],
+    make: Callable[[str], Awaitable[EntryT]],
+    at_once: int,
+    progress: Callable[[int, int], object],
+    calls: Sequence[Call] = (),
+) -> tuple[dict[str, EntryT], list[str]]:
+    """The entries whose `key` is among `keys`, making and saving those that are missing, and why any still are."""
+
+    def by_key() -> dict[str, EntryT]:
+        return {vars(entry)["key"]: entry for entry in saved.entries}
+
+    async def add(key: str) -> None:
+        saved.add(await make(key))
+
+    done = by_key()
+    failures = await work_through([key for key in keys if key not in done], add, at_once, progress, calls)
+    done = by_key()
+    return {key: done[key] for key in keys if key in done}, list(failures.values())

@@ -1,1 +1,1 @@
-"""Trying a protocol's arms on simulated clients, before they meet people."""
+"""Trying a protocol's arms on simulated clients and on posts, before they meet people."""

@@ -1,7 +1,6 @@
 """One client's visits to one arm. They take the path that people take, in a database that is then thrown away."""
 
 import asyncio
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -10,21 +9,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import BaseModel
-from pydantic_core import to_json
 
 from core.counselors import Role
 from core.evaluation.clients import ClientPersona, SimulatedClient
 from core.llm import Gateway, Models, ModelSpec
+from study_protocol.evaluation.keys import arm_key, digest, identity
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.trial import begin_trial, open_next_day
 from study_protocol.protocol import Design
-from study_protocol.protocol.design import FILE_NAME, PAGES
 from study_protocol.simulation import hold_visit
 from study_protocol.store import Database
 from study_protocol.study import Study, wall_clock
-
-JUDGE_PROMPTS = "prompts/judge/"
-_NOT_THE_COUNSELORS = (FILE_NAME, *PAGES, JUDGE_PROMPTS, "instruments/", "wording/", "text/")
 
 
 @dataclass(frozen=True)
@@ -39,15 +34,11 @@ class Plan:
     turns: int
 
     def key(self, arm: str, persona: ClientPersona) -> str:
-        """It changes with whatever would change the conversation, so that no stale course is reused."""
-        protocol, chosen = self.design.protocol, self.design.protocol.arms[arm]
-        models = chosen.model or protocol.model, protocol.risk_model, self.client_model
+        protocol = self.design.protocol
         return digest(
-            [arm, chosen.counselor, chosen.options, persona, self.visits, self.turns, protocol.language],
-            [identity(model) for model in models],
-            {task: identity(model) for task, model in chosen.task_models.items()},
+            [arm_key(self.design, arm), persona, self.visits, self.turns],
+            [identity(protocol.risk_model), identity(self.client_model)],
             protocol.safety.model_dump(include={"sensitivity", "crisis_lines"}),
-            sorted(file for file in self.design.files.items() if not file[0].startswith(_NOT_THE_COUNSELORS)),
         )
 
 
@@ -64,14 +55,6 @@ class Course(BaseModel):
     client_model: str
     key: str
     messages: list[Said]
-
-
-def identity(model: ModelSpec) -> object:
-    return model.name, model.base_url, model.temperature, model.context
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(to_json(parts)).hexdigest()[:16]
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Holding and judging every course of a plan. Each result is saved as it comes, and a rerun does only what is missing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,14 +11,13 @@ from core.evaluation.journal import Journal, journal
 from core.evaluation.judge import Judge
 from core.evaluation.quality import LONGITUDINAL, SESSION
 from core.evaluation.rubric import Line, Mark, Rubric
-from core.evaluation.workers import work_through
+from core.evaluation.workers import Progress, fill_in
 from core.llm import Call, Gateway, Models
-from study_protocol.evaluation.courses import JUDGE_PROMPTS, Course, Plan, digest, hold_course, identity, scratch_study
+from study_protocol.evaluation.courses import Course, Plan, hold_course, scratch_study
+from study_protocol.evaluation.keys import digest, judge_key
 from study_protocol.participation.conversations import Conversations
 from study_protocol.simulation import at_once
 from study_protocol.study import wall_clock
-
-Progress = Callable[[str, int, int], object]
 
 
 class Judgment(BaseModel):
@@ -59,18 +58,17 @@ async def _hold_all(
 ) -> tuple[list[Course], list[str]]:
     # A client meets every arm before the next begins, so a run that is stopped leaves pairs.
     wanted = {plan.key(arm, persona): (arm, persona) for persona in plan.personas for arm in plan.arms}
-    done, failures = {course.key for course in saved.entries}, dict[str, str]()
-    if waiting := [key for key in wanted if key not in done]:
-        with scratch_study(plan) as study:
+    with scratch_study(plan) as study:
+        if wanted.keys() - {course.key for course in saved.entries}:
             Conversations(study, models, wall_clock).prepare()
-
-            async def hold(key: str) -> None:
-                saved.add(await hold_course(study, models, plan, *wanted[key]))
-
-            workers = at_once(study, plan.client_model)
-            failures = await work_through(waiting, hold, workers, partial(progress, "Holding courses"))
-    by_key = {course.key: course for course in saved.entries}
-    return [by_key[key] for key in wanted if key in by_key], list(failures.values())
+        courses, failures = await fill_in(
+            saved,
+            wanted,
+            lambda key: hold_course(study, models, plan, *wanted[key]),
+            at_once(study, plan.client_model),
+            partial(progress, "Holding courses"),
+        )
+    return list(courses.values()), failures
 
 
 async def _judge_all(
@@ -81,35 +79,20 @@ async def _judge_all(
     saved: Journal[Judgment],
     progress: Progress,
 ) -> tuple[list[Judgment], list[str]]:
-    model = plan.design.protocol.judge_model
-    prompts = sorted(file for file in plan.design.files.items() if file[0].startswith(JUDGE_PROMPTS))
+    model, judged_by = plan.design.protocol.judge_model, judge_key(plan.design)
     days = [*range(1, plan.visits + 1), *[None] * (plan.visits > 1)]
     wanted = {
-        digest(course.key, repr(_to_judge(course, day)), identity(model), prompts): (course, day)
-        for course in courses
-        for day in days
+        digest(course.key, repr(_to_judge(course, day)), judged_by): (course, day) for course in courses for day in days
     }
 
-    async def rate(key: str) -> None:
+    async def rate(key: str) -> Judgment:
         course, day = wanted[key]
         marks = await judge.rate(*_to_judge(course, day))
-        saved.add(
-            Judgment(
-                arm=course.arm,
-                client=course.client,
-                day=day,
-                judge_model=model.name,
-                course=course.key,
-                key=key,
-                marks=marks,
-            )
-        )
+        about = {"arm": course.arm, "client": course.client, "course": course.key, "judge_model": model.name}
+        return Judgment(day=day, key=key, marks=marks, **about)
 
-    done = {judgment.key for judgment in saved.entries}
-    waiting = [key for key in wanted if key not in done]
-    failures = await work_through(waiting, rate, model.concurrency, partial(progress, "Judging"), calls)
-    by_key = {judgment.key: judgment for judgment in saved.entries}
-    return [by_key[key] for key in wanted if key in by_key], list(failures.values())
+    judgments, failures = await fill_in(saved, wanted, rate, model.concurrency, partial(progress, "Judging"), calls)
+    return list(judgments.values()), failures
 
 
 def _to_judge(course: Course, day: int | None) -> tuple[Rubric, list[Line]]:

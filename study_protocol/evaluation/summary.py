@@ -6,32 +6,23 @@ from statistics import fmean
 import pandas as pd
 
 from core.evaluation.quality import LONGITUDINAL, SESSION
-from study_protocol.analysis.comparison import Row, Values, describe
+from study_protocol.analysis.comparison import Row, Values
 from study_protocol.evaluation.courses import Plan
+from study_protocol.evaluation.paired import PAIRED_COLUMNS, paired_rows
 from study_protocol.evaluation.running import Judgment, Results
 
 LABEL = "simulated, model-judged"
-_COLUMNS = (
-    *("dimension", "arm", "n", "mean", "ci_low", "ci_high", "missing"),
-    *("reference", "pairs", "difference", "difference_low", "difference_high", "source"),
-)
 
 
 def summarize(plan: Plan, judgments: Sequence[Judgment]) -> pd.DataFrame:
     """The client is the unit: their visits are averaged, and arms are compared within each client that has both."""
-    reference, rows = plan.arms[0], list[Row]()
+    rows = list[Row]()
     for dimension, names, each_client in _dimensions(plan.visits):
         scores = {arm: _scores(judgments, arm, names) for arm in plan.arms}
-        means = {arm: values.groupby(level=0).mean() for arm, values in scores.items()}
-        for arm in plan.arms:
-            missing = each_client * len(plan.personas) - len(scores[arm])
-            row: Row = {"dimension": dimension, "arm": arm, "missing": missing, "source": LABEL, **describe(means[arm])}
-            if arm != reference:
-                paired = describe((means[arm] - means[reference]).dropna().round(12))
-                row |= {"reference": reference, "pairs": paired["n"], "difference": paired["mean"]}
-                row |= {"difference_low": paired.get("ci_low"), "difference_high": paired.get("ci_high")}
-            rows.append(row)
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).astype({"pairs": "Int64"})
+        for row in paired_rows({arm: values.groupby(level=0).mean() for arm, values in scores.items()}):
+            missing = each_client * len(plan.personas) - len(scores[str(row["arm"])])
+            rows.append(row | {"dimension": dimension, "missing": missing, "source": LABEL})
+    return pd.DataFrame(rows, columns=["dimension", *PAIRED_COLUMNS]).astype({"pairs": "Int64"})
 
 
 def _dimensions(visits: int) -> Iterator[tuple[str, list[str], int]]:

@@ -35,6 +35,8 @@ ANSWERS = {
     "NextVisit": {"plan": "Go back to the letter."},
     "Summary": {"summary": "Talked about the rent."},
     "Placement": {"reason": "They have weighed the evidence.", "stage": "restructuring"},
+    "ConcernReading": {"kind": "new_concern"},
+    "Influences": {"reframing": 1, "regard": 3, "solution": 2},
     "Probe": {"sky": "blue"},
     "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
     "Homework": {"homework": "Write down one worry each evening."},

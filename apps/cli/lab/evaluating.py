@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.lab.arms import Arms, chosen_arms, stages, warn_of_models
 from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
 from apps.cli.options import Folder, Json
 from apps.cli.output import print_rows, rows_of, tell
@@ -14,15 +15,13 @@ from core.errors import InputError, ModelError
 if TYPE_CHECKING:
     from study_protocol.evaluation.courses import Plan
     from study_protocol.evaluation.running import Results
-    from study_protocol.protocol import Protocol
 
-_ARM_HELP = "An arm to try. Repeatable. Default: all. The reference is the protocol's, or else the first named."
 _OUT_HELP = "For the transcripts and judgments. Default: DIR/evaluation."
 
 
 def evaluate(
     folder: Folder,
-    arm: Annotated[list[str] | None, typer.Option(help=_ARM_HELP)] = None,
+    arm: Arms = None,
     personas: Personas = None,
     clients: Annotated[int | None, typer.Option(min=1, help="Use only the first so many personas.")] = None,
     visits: Annotated[int, typer.Option(min=1, max=1000, help="Visits of each client to each arm.")] = 3,
@@ -45,7 +44,7 @@ def evaluate(
     if clients and clients > len(people):
         raise InputError(f"--clients {clients}: there are only {len(people)} personas. Give more with --personas.")
     model = client_spec(client_model, client_base_url) or protocol.model
-    plan = Plan(design, _arms(protocol, arm or []), people[:clients], model, visits, turns)
+    plan = Plan(design, (arms := chosen_arms(protocol, arm)), people[:clients], model, visits, turns)
     results = asyncio.run(_run(plan, out))
     (out / "transcripts.txt").write_text(transcripts(results), encoding="utf-8")
     for what, failures in (("Courses", results.failed_courses), ("Judgments", results.failed_judgments)):
@@ -58,32 +57,13 @@ def evaluate(
         f"The clients were simulated by {model.name} and the scores, from 0 to 3, are model-judged by "
         f"{protocol.judge_model.name}. They are no evidence of helping people. Read {out / 'transcripts.txt'}."
     )
-    if dry := [name for name in plan.arms if (protocol.arms[name].model or protocol.model).is_dry_run]:
-        tell(f"On dry-run, so only placeholder text was judged: {', '.join(dry)}.")
-    if protocol.judge_model.is_small:
-        tell("A model this small cannot judge. Name a larger one under 'judge' in the protocol.")
-
-
-def _arms(protocol: "Protocol", named: list[str]) -> list[str]:
-    from core.datafiles import suggest
-
-    for name in named:
-        if name not in protocol.arms:
-            raise InputError(f"The protocol has no arm '{name}'. {suggest(name, protocol.arms)}")
-    return sorted(dict.fromkeys(named or protocol.arms), key=lambda name: name != protocol.reference_arm)
+    warn_of_models(protocol, arms, judged=True)
 
 
 async def _run(plan: "Plan", out: Path) -> "Results":
     from core.llm import Models
-    from core.progress import progress_bar
     from study_protocol.evaluation import running
 
     async with Models(plan.design.folder) as models:
-        with progress_bar() as progress:
-            task = progress.add_task("Preparing", total=None)
-            return await running.evaluate(
-                plan,
-                models,
-                out,
-                lambda doing, done, of: progress.update(task, description=doing, completed=done, total=of),
-            )
+        with stages() as progress:
+            return await running.evaluate(plan, models, out, progress)

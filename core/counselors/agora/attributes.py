@@ -1,0 +1,27 @@
+"""The counseling attributes that agents argue for."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from core.datafiles import Settings, YamlFile
+
+OWN_FILE = Path("agora/attributes.yaml")
+LEVELS = (1, 2, 3)
+"""The degrees of influence."""
+
+
+class Attribute(Settings):
+    title: str = Field(min_length=1)
+    approach: str = Field(min_length=1)
+    sign: str = Field(min_length=1)
+
+
+class _File(Settings):
+    attributes: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")], Attribute] = Field(min_length=1, max_length=8)
+
+
+def load_attributes(folder: Path) -> dict[str, Attribute]:
+    own = folder / OWN_FILE
+    return YamlFile.read(own if own.exists() else Path(__file__).with_name(OWN_FILE.name)).validate(_File).attributes
