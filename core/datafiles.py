@@ -6,20 +6,26 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.constructor import DuplicateKeyError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from core.errors import InputError
+from core.filelimits import TEXT_BYTES, YAML_DEPTH, YAML_REPEATED_CHARACTERS, read_bytes
 
 Location = Sequence[str | int]
 ModelT = TypeVar("ModelT", bound=BaseModel)
+_PROBLEMS_SHOWN = 20
+_TOO_DEEP = f"this is nested over the limit of {YAML_DEPTH} levels. Check the brackets, indentation and aliases."
 
 
 class Settings(BaseModel):
@@ -36,13 +42,9 @@ class MisplacedError(ValueError):
         self.location = tuple(location)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = TEXT_BYTES) -> str:
     """The file's text with Unix line ends, whether it was saved as Unicode or in a Western or Chinese code page."""
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    return decode_text(raw, str(path))
+    return decode_text(read_bytes(path, most_bytes), str(path))
 
 
 def decode_text(raw: bytes, name: str) -> str:
@@ -87,13 +89,18 @@ class YamlFile:
     data: Any
 
     @classmethod
-    def read(cls, path: Path) -> "YamlFile":
-        return cls.parse(read_text(path), str(path))
+    def read(cls, path: Path, most_bytes: int = TEXT_BYTES) -> "YamlFile":
+        return cls.parse(read_text(path, most_bytes), str(path))
 
     @classmethod
     def parse(cls, text: str, name: str) -> "YamlFile":
+        yaml = YAML(typ="safe", pure=True)
+        yaml.max_depth = YAML_DEPTH
         try:
-            return cls(name, text, YAML(typ="safe", pure=True).load(text))
+            if (root := yaml.compose(text)) is None:
+                return cls(name, text, None)
+            _check_aliases(name, root)
+            return cls(name, text, yaml.constructor.construct_document(root))
         except MarkedYAMLError as error:
             raise InputError(_syntax_message(name, text, error)) from None
         except (YAMLError, ValueError, TypeError, RecursionError) as error:
@@ -109,17 +116,22 @@ class YamlFile:
         try:
             return model.model_validate(data)
         except ValidationError as error:
-            problems = [_explain(model, detail) for detail in error.errors()]
+            problems = [_explain(model, detail) for detail in error.errors()[:_PROBLEMS_SHOWN]]
             lines = dict.fromkeys(self.describe((*at, *location), message) for location, message in problems)
-            raise InputError("\n".join(lines)) from None
+            more = [f"And {left:,} more."] if (left := error.error_count() - len(problems)) else []
+            raise InputError("\n".join([*lines, *more])) from None
 
     def describe(self, location: Location, message: str) -> str:
         """`message`, after the file, line and name of the setting that it concerns."""
         path = ".".join(str(part + 1 if isinstance(part, int) else part) for part in location)
         return f"{self.name}, line {self._line(location)}: {f'{path}: ' if path else ''}{message}"
 
+    @cached_property
+    def _root(self) -> Any:
+        return YAML(typ="safe", pure=True).compose(self.text)
+
     def _line(self, location: Location) -> int:
-        node, line = YAML(typ="safe", pure=True).compose(self.text), 0
+        node, line = self._root, 0
         for part in location:
             if isinstance(node, SequenceNode) and isinstance(part, int) and part < len(node.value):
                 node = node.value[part]
@@ -132,9 +144,33 @@ class YamlFile:
         return line + 1
 
 
+def _check_aliases(name: str, root: Node) -> None:
+    """An alias stands for a copy of what it names, so a few lines can stand for billions of values, or for no end."""
+    seen, repeated = set[int](), 0
+
+    def walk(node: Node, depth: int, written: Node) -> None:
+        nonlocal repeated
+        if id(node) in seen:
+            repeated += 1 + (len(node.value) if isinstance(node, ScalarNode) else 0)
+        else:
+            seen.add(id(written := node))
+        if depth > YAML_DEPTH or repeated > YAML_REPEATED_CHARACTERS:
+            too_many = f"aliases repeat over the limit of {YAML_REPEATED_CHARACTERS:,} characters. Use fewer."
+            raise InputError(
+                f"{name}, line {written.start_mark.line + 1}: {_TOO_DEEP if depth > YAML_DEPTH else too_many}"
+            )
+        if not isinstance(node, ScalarNode):
+            for inner in chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value:
+                walk(inner, depth + 1, written)
+
+    walk(root, 1, root)
+
+
 def _syntax_message(name: str, text: str, error: MarkedYAMLError) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     problem = str(error.problem)
+    if isinstance(error, MaxDepthExceededError):
+        return f"{name}, line {line}: {_TOO_DEEP}"
     if isinstance(error, DuplicateKeyError):
         return f"{name}, line {line}: {problem.split(' with value')[0]}. Keep only one of the two."
     if "'\\t'" in problem:

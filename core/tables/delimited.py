@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from core.errors import InputError
+from core.filelimits import check_table
 from core.tables.header import HEADER_WITHIN, likely_header, named_header, width
 from core.tables.table import Record
 
@@ -18,6 +19,7 @@ _SENTENCE = re.compile(r"^ |[.!?。！？]$")
 
 
 def delimited_records(source: str, text: str, required: Sequence[str]) -> list[Record]:
+    check_table(source, text.count("\n"))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if declared := _DECLARED.match(text):
         return _split(source, text[declared.end() :], declared[1])

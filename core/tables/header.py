@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from core.errors import InputError
+from core.filelimits import check_table
 from core.tables.table import Record, Table, column_key
 
 HEADER_WITHIN = 50
@@ -42,6 +43,7 @@ def table_in(source: str, records: Sequence[Record], required: Sequence[str]) ->
             )
     body = [(number, cells) for number, cells in records if number > start and (width(cells) or _is_kept(names, cells))]
     body = body[_qualtrics_rows(names, body) :]
+    check_table(source, len(body), len(names))
     for number, cells in body:
         if width(cells) > len(names):
             raise InputError(

@@ -3,10 +3,12 @@
 import json
 
 from core.errors import InputError
+from core.filelimits import check_table
 from core.tables.table import Table, column_key
 
 
 def json_lines_table(source: str, text: str) -> Table:
+    check_table(source, text.count("\n"))
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise InputError(f"{source} is empty. It needs a JSON object on each line.")
@@ -15,6 +17,7 @@ def json_lines_table(source: str, text: str) -> Table:
     for _, row in rows:
         for key, (name, _) in row.items():
             names.setdefault(key, name)
+    check_table(source, len(rows), len(names))
     records = [(number, [row[key][1] if key in row else "" for key in names]) for number, row in rows]
     return Table.of(source, list(names.values()), records)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.datafiles import decode_text
 from core.errors import InputError
+from core.filelimits import TABLE_BYTES, read_bytes
 from core.tables.delimited import delimited_records
 from core.tables.header import table_in
 from core.tables.json_lines import json_lines_table
@@ -21,11 +22,7 @@ _COLUMNS_SHOWN = 20
 
 def read_table(path: Path, required: Sequence[str] = ()) -> Table:
     """Name the `required` columns where they are known: they also tell the header from a title above it."""
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    table = _parse(path, raw, required)
+    table = _parse(path, read_bytes(path, TABLE_BYTES), required)
     if missing := [f"'{name}'" for name in required if name not in table]:
         found = ", ".join(f"'{name:.40}'" for name in table.columns[:_COLUMNS_SHOWN])
         raise InputError(

@@ -5,13 +5,13 @@ import re
 import warnings
 from collections.abc import Sequence
 from datetime import date, datetime, time
-from zipfile import BadZipFile
-from zlib import error as ZlibError
+from typing import Any
 
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from core.errors import InputError
+from core.filelimits import DAMAGED_ZIP, check_table, check_unpacked
 from core.tables.header import named_header, width
 from core.tables.table import Record
 
@@ -30,23 +30,36 @@ def sheet_records(source: str, raw: bytes, required: Sequence[str]) -> list[Reco
 
 def _sheets(source: str, raw: bytes) -> dict[str, list[Record]]:
     try:
+        check_unpacked(source, io.BytesIO(raw))
         # openpyxl warns of every style and extension that it skips.
         with warnings.catch_warnings(action="ignore"):
-            values, formulas = (load_workbook(io.BytesIO(raw), data_only=computed) for computed in (True, False))
-    except (BadZipFile, ZlibError, KeyError, OSError, SyntaxError, TypeError, ValueError):
+            # Unless it is read-only, it makes every cell up to the furthest one that is merged or formatted.
+            values, formulas = (
+                load_workbook(io.BytesIO(raw), read_only=True, data_only=computed) for computed in (True, False)
+            )
+            pairs = zip(values.worksheets, formulas.worksheets, strict=True)
+            return {
+                sheet.title: _rows(source, sheet, typed) for sheet, typed in pairs if sheet.sheet_state == "visible"
+            }
+    except (*DAMAGED_ZIP, LookupError, OSError, SyntaxError, TypeError, ValueError):
         raise InputError(f"{source} is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV.") from None
-    sheets: dict[str, list[Record]] = {}
-    for sheet, typed in zip(values.worksheets, formulas.worksheets, strict=True):
-        if sheet.sheet_state == "visible":
-            rows = sheets[sheet.title] = []
-            for number, (cells, entries) in enumerate(zip(sheet.rows, typed.values, strict=False), 1):
-                # A formula that no spreadsheet has computed has no value, and is often a text that starts with "=".
-                texts = [
-                    _text(entry if cell.value is None and cell.data_type == "n" else cell.value, cell.number_format)
-                    for cell, entry in zip(cells, entries, strict=True)
-                ]
-                rows.append((number, texts if width(texts) else []))
-    return sheets
+
+
+def _rows(source: str, sheet: Any, typed: Any) -> list[Record]:
+    for each in (sheet, typed):
+        each.reset_dimensions()  # some programs write a wrong size
+    rows, filled, widest, longest = list[list[str]](), 0, 0, 0
+    for cells, entries in zip(sheet.rows, typed.values, strict=True):
+        # A formula that no spreadsheet has computed has no value, and is often a text that starts with "=".
+        texts = [
+            _text(entry if cell.value is None and cell.data_type == "n" else cell.value, cell.number_format)
+            for cell, entry in zip(cells, entries, strict=True)
+        ]
+        rows.append(texts if (used := width(texts)) else [])
+        filled, widest, longest = filled + bool(texts), max(widest, used), max(longest, len(texts))
+        check_table(source, len(rows))
+        check_table(source, filled, longest)
+    return [(number, row and [*row, *[""] * widest][:widest]) for number, row in enumerate(rows, 1)]
 
 
 def _text(value: object, number_format: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.datafiles import read_text
 from core.errors import InputError
+from core.filelimits import TABLE_BYTES
 from core.tables.json_lines import json_lines_table
 
 Messages = list[dict[str, str]]
@@ -68,7 +69,7 @@ def _pair(where: str, prompt: Messages, chosen: Messages, rejected: Messages) ->
 
 
 def _lines(path: Path, *keys: str) -> Iterator[tuple[str, Sequence[Messages]]]:
-    if not (text := read_text(path)).strip():
+    if not (text := read_text(path, TABLE_BYTES)).strip():
         return
     table = json_lines_table(str(path), text)
     for row in table.rows:

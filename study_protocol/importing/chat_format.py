@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from core.errors import InputError
+from core.filelimits import check_table
 from core.tables import Row, Table, column_key, label_key
 from study_protocol.importing.layout import Layout
 
@@ -36,6 +37,7 @@ def message_table(chats: Table, layout: Layout) -> Table:
             problem = f"'{person:.40}' already has a conversation in row {first}. Give each its own id or day."
             raise chats.error(row, names[0], problem)
         records += [(row.number, (person, day, arm, *message)) for message in messages]
+        check_table(chats.source, len(records))
     columns = [layout.column(name) for name in ("participant", "day", "arm", "role", "text", "sent_at")]
     return Table.of(chats.source, columns, records)
 

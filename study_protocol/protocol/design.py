@@ -17,6 +17,7 @@ from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
 from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
+from core.filelimits import PROTOCOL_BYTES
 from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
 from study_protocol.analysis.metrics import VisitMetrics
 from study_protocol.instruments import Instrument, ItemKind, load_instrument
@@ -84,7 +85,7 @@ def load_protocol(folder: Path) -> Protocol:
 def _file(folder: Path) -> YamlFile:
     if not (folder / FILE_NAME).is_file():
         raise InputError(f"There is no {FILE_NAME} in {folder}. Make a study there with: counsel-lab init {folder}")
-    return YamlFile.read(folder / FILE_NAME)
+    return YamlFile.read(folder / FILE_NAME, PROTOCOL_BYTES)
 
 
 def load_design(folder: Path) -> Design:

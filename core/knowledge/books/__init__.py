@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from core.errors import InputError
+from core.filelimits import BOOK_BYTES, check_bytes
 from core.knowledge.books.blocks import Block, Book, from_text
 from core.knowledge.books.markup import from_epub, from_markdown
 from core.knowledge.books.pdf import from_pdf
@@ -29,6 +30,7 @@ def read_book(path: Path) -> Book:
         raise InputError(
             f"{path} is not a kind of book that can be read. Save it as PDF, EPUB, DOCX, Markdown or text."
         )
+    check_bytes(path, path.stat().st_size, BOOK_BYTES)
     book = _READERS[path.suffix.lower()](path)
     if all(block.level for block in book.blocks):
         raise InputError(f"{path} has no text to distil.")

@@ -4,7 +4,6 @@ import posixpath
 import re
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -17,6 +16,7 @@ from markdown_it import MarkdownIt
 
 from core.datafiles import read_text
 from core.errors import InputError
+from core.filelimits import DAMAGED_ZIP, check_unpacked
 from core.knowledge.books.blocks import Block, Book, assemble
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -36,12 +36,13 @@ def from_markdown(path: Path) -> Book:
 
 def from_epub(path: Path) -> Book:
     try:
+        check_unpacked(str(path), path)
         with zipfile.ZipFile(path) as archive:
             title, names = _spine(archive)
             if _encrypted(archive).intersection(names):
                 raise InputError(f"{path} is locked by DRM, so its text cannot be read. Use a copy without it.")
             documents = [list(_blocks(archive.read(name))) for name in names]
-    except (zipfile.BadZipFile, zlib.error, ElementTree.ParseError, LookupError, RuntimeError, EOFError):
+    except (*DAMAGED_ZIP, ElementTree.ParseError, LookupError):
         raise InputError(f"{path} is damaged, or is not an EPUB. Download or export it again.") from None
     book = assemble(path, (block for document in documents for block in document), title)
     if any(block.level for block in book.blocks):
@@ -59,7 +60,7 @@ def _spine(archive: zipfile.ZipFile) -> tuple[str, list[str]]:
     order = [items[reference.get("idref")] for reference in package.findall(".//{*}itemref")]
     links = [unquote(item["href"]) for item in order if "html" in item.get("media-type", "html")]
     names = [posixpath.normpath(posixpath.join(posixpath.dirname(name), link)) for link in links]
-    return package.findtext(".//{*}title", ""), names
+    return package.findtext(".//{*}title", ""), list(dict.fromkeys(names))
 
 
 def _encrypted(archive: zipfile.ZipFile) -> set[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from core.errors import InputError
+from core.filelimits import BOOK_PAGES
 from core.knowledge.books.blocks import Block, Book, assemble, paragraphs
 
 # A scan may still carry a page number or a library's stamp as text.
@@ -19,6 +20,8 @@ _RUNNING_HEAD_PAGES = 3
 def from_pdf(path: Path) -> Book:
     try:
         with closing(pdfium.PdfDocument(path)) as document:
+            if len(document) > BOOK_PAGES:
+                raise InputError(f"{path} is over the limit of {BOOK_PAGES:,} pages. Split it into volumes.")
             pages = _without_running_heads([_lines(document[index]) for index in range(len(document))])
             short = [index for index, lines in enumerate(pages) if len("".join(lines).encode()) < _FEWEST_CHARACTERS]
             scans = sum(any(document[index].get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])) for index in short)

@@ -1,21 +1,21 @@
 """Word documents."""
 
 import re
-import zipfile
-import zlib
 from pathlib import Path
 
 import docx
 from docx.opc.exceptions import OpcError
 
 from core.errors import InputError
+from core.filelimits import DAMAGED_ZIP, check_unpacked
 from core.knowledge.books.blocks import Block, Book, assemble
 
 
 def from_docx(path: Path) -> Book:
     try:
+        check_unpacked(str(path), path)
         document = docx.Document(str(path))
-    except (OpcError, zipfile.BadZipFile, zlib.error, KeyError, ValueError, SyntaxError, EOFError):
+    except (*DAMAGED_ZIP, OpcError, KeyError, ValueError, SyntaxError):
         raise InputError(
             f"{path} is damaged, has a password, or is not a Word document. Save it again as .docx with no password."
         ) from None
