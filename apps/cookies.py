@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from starlette.requests import Request
 from starlette.responses import Response
 
 from study_protocol.participation.links import sign_in
@@ -18,9 +17,9 @@ def cookie_name(study: Study, role: Access) -> str:
     return f"{'staff' if role in STAFF else 'participant'}_{study.db.fingerprint[:8]}"
 
 
-def set_cookie(study: Study, role: Access, token: str, request: Request, response: Response) -> None:
-    secure = request.url.scheme == "https"
-    response.set_cookie(cookie_name(study, role), token, COOKIE_SECONDS, httponly=True, secure=secure)
+def set_cookie(study: Study, role: Access, token: str, response: Response) -> None:
+    """`PublicAddress` gives it its path, and makes it Secure."""
+    response.set_cookie(cookie_name(study, role), token, COOKIE_SECONDS, httponly=True)
 
 
 def account_from(study: Study, cookies: Mapping[str, str], *roles: Access) -> Account | None:

@@ -1,25 +1,34 @@
-"""What stands in front of Gradio and Streamlit: sign-in, an allow-list of paths, and the browser's own guards."""
+"""What stands in front of Gradio and Streamlit: sign-in, allowed paths and sizes, and the browser's own guards."""
 
 import asyncio
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlencode
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from apps.address import inner_path
 from apps.cookies import STAFF, account_from
+from core.errors import StorageError
+from core.llm.transcription import LONGEST_SECONDS
+from core.llm.transcription.pauses import RATE
+from study_protocol.participation.faults import log
 from study_protocol.store.tables import Access, Account
 from study_protocol.study import Study
 
 CHAT, OWN_PAGES, STAFF_PAGES = "/chat", "/study", "/staff"
-LARGEST_REQUEST = 1_000_000
+LARGEST_REQUEST, LARGEST_UPLOAD_MB = 1_000_000, 10
+_LARGER = {
+    f"{OWN_PAGES}/speech": 2 * RATE * LONGEST_SECONDS,
+    f"{STAFF_PAGES}/_stcore/upload_file/": LARGEST_UPLOAD_MB * 2**20 + 10_000,  # with the form around the file
+}
 SECONDS_BETWEEN_CHECKS = 2
 _LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAGES}/(static/.+|favicon\.png)")
 # Gradio also takes uploads, fetches URLs and runs handlers by other routes, none of which is needed.
@@ -38,29 +47,48 @@ _HEADERS = {
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, study: Study, signed_out: str) -> None:
-        self._app, self._study, self._signed_out = app, study, signed_out
+    def __init__(self, app: ASGIApp, study: Study, refusals: Mapping[int, str]) -> None:
+        """`refusals` are the pages for 401, 413 and 503."""
+        self._app, self._study, self._refusals = app, study, refusals
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        is_library_file = _LIBRARY_FILES.fullmatch(scope["path"]) is not None
+        is_library_file, answered = _LIBRARY_FILES.fullmatch(inner_path(scope)) is not None, False
 
         async def send_guarded(message: Message) -> None:
+            nonlocal answered
+            answered = True
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(
                     _HEADERS | ({} if is_library_file else {"Cache-Control": "no-store"})
                 )
             await send(message)
 
-        app = self._app if is_library_file else await self._admit(scope)
-        if scope["type"] == "websocket" and isinstance(app, Response):
-            app = WebSocketClose(1008)
-        await app(scope, receive, send_guarded)
+        try:
+            app = self._app if is_library_file else await self._admit(scope)
+            await self._run(app, scope, receive, send_guarded)
+        except StorageError as error:
+            log.error("A request was refused. %s", error)
+            if not answered:
+                await self._run(self._refusal(503), scope, receive, send_guarded)
+
+    async def _run(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+        if isinstance(app, Response):
+            app = WebSocketClose(1008) if scope["type"] == "websocket" else app
+        elif scope.get("method", "GET") not in ("GET", "HEAD"):
+            if (body := await _read_body(scope, receive)) is None:
+                app = self._refusal(413)
+            else:
+                receive = _replay(body, receive)
+        await app(scope, receive, send)
+
+    def _refusal(self, status: int) -> Response:
+        return HTMLResponse(self._refusals[status], status)
 
     async def _admit(self, scope: Scope) -> ASGIApp:
-        caller, path = HTTPConnection(scope), scope["path"]
+        caller, path = HTTPConnection(scope), inner_path(scope)
         from_elsewhere = caller.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if from_elsewhere and (scope.get("method"), caller.headers.get("sec-fetch-mode")) != ("GET", "navigate"):
             return PlainTextResponse("Forbidden", 403)
@@ -72,7 +100,7 @@ class Gate:
         signed_in = partial(account_from, self._study, caller.cookies, *roles)
         account = await asyncio.to_thread(signed_in)
         if account is None:
-            return HTMLResponse(self._signed_out, 401)
+            return self._refusal(401)
         if account.role in (Access.RATER, Access.CLINICIAN) and not _EVERY_STAFF_ROLE.fullmatch(path):
             return PlainTextResponse("Forbidden", 403)
         if scope["type"] == "websocket":
@@ -81,13 +109,28 @@ class Gate:
         return _OwnSession(self._app, account.id) if path.startswith(f"{CHAT}/gradio_api/queue/") else self._app
 
 
-async def read_body(request: Request, largest: int = LARGEST_REQUEST) -> bytes | None:
-    """None if it is too large."""
-    body = b""
-    async for part in request.stream():
-        if len(body := body + part) > largest:
-            return None
-    return body
+async def _read_body(scope: Scope, receive: Receive) -> bytes | None:
+    """None if it is too large, or never came whole. A chunked body declares no length, so what comes is counted."""
+    largest = next((size for path, size in _LARGER.items() if inner_path(scope).startswith(path)), LARGEST_REQUEST)
+    if int(Headers(scope=scope).get("content-length", 0)) > largest:
+        return None
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > largest:
+            break
+        if not message.get("more_body"):
+            return bytes(body)
+    return None
+
+
+def _replay(body: bytes, receive: Receive) -> Receive:
+    pending: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return pending.pop() if pending else await receive()
+
+    return replay
 
 
 class _WhileSignedIn:
@@ -131,18 +174,10 @@ class _OwnSession:
             session = f"{self._owner}-{request.query_params.get('session_hash')}"
             await self._app({**scope, "query_string": urlencode({"session_hash": session}).encode()}, receive, send)
             return
-        if (body := await read_body(request)) is None:
-            await PlainTextResponse("Too large", 413)(scope, receive, send)
-            return
         try:
-            call = json.loads(body)
+            call = json.loads(await request.body())
             call["session_hash"] = f"{self._owner}-{call['session_hash']}"
         except (ValueError, KeyError, TypeError, RecursionError):
             await PlainTextResponse("Bad request", 400)(scope, receive, send)
             return
-        pending: list[Message] = [{"type": "http.request", "body": json.dumps(call).encode()}]
-
-        async def replay() -> Message:
-            return pending.pop() if pending else await receive()
-
-        await self._app(scope, replay, send)
+        await self._app(scope, _replay(json.dumps(call).encode(), receive), send)

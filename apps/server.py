@@ -1,15 +1,20 @@
 """Serves the participant's and the staff's pages on one port."""
 
+import asyncio
 import logging
+import os
+import signal
 import socket
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
 
-from apps import signing_in
-from apps.gate import CHAT, STAFF_PAGES, Gate
+from apps import health, logs, signing_in
+from apps.address import PublicAddress
+from apps.gate import CHAT, LARGEST_REQUEST, STAFF_PAGES, Gate
 from apps.participant import enrolling, own_study, reminding, speaking, switching
 from apps.participant.pages import Pages
 from apps.staff import staff_app
@@ -18,7 +23,12 @@ from core.llm import Models
 from core.llm.transcription import Transcriber
 from study_protocol import scheduler
 from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.faults import log
 from study_protocol.study import Clock, Study, wall_clock
+
+GRACE_SECONDS = 5
+# Whose X-Forwarded-For is believed. It decides only which allowance a sign-up is counted against.
+PROXIES = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
 
 
 def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[], None]) -> FastAPI:
@@ -40,20 +50,52 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     for part in (signing_in, enrolling, own_study, reminding, switching):
         app.include_router(part.routes(study, pages, clock))
+    app.include_router(health.routes(study))
     if transcriber:
         app.include_router(speaking.routes(conversations, transcriber))
     StudyChat(conversations, pages).mount(app, CHAT)
     app.mount(STAFF_PAGES, staff)
-    app.add_middleware(Gate, study=study, signed_out=pages.render("signed_out"))
+    refusals = {
+        401: pages.render("signed_out"),
+        413: pages.render("refused", why="too_large"),
+        503: pages.render("refused", why="unavailable"),
+    }
+    app.add_middleware(Gate, study=study, refusals=refusals)
+    app.add_middleware(PublicAddress, url=study.protocol.public_url)
+    app.add_exception_handler(Exception, lambda request, error: pages.response("refused", 500, why="unavailable"))
     return app
 
 
+class _Server(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        """uvicorn's own ends by raising the signal again, which kills the process before it has tidied up."""
+        return nullcontext()
+
+
 def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Until SIGINT or SIGTERM. A reply that does not end within the grace is cut, and stays owed."""
+    logs.keep_private()
     app = create_app(study, Models(study.design.folder), wall_clock, on_ready)
-    # An access log would hold the sign-in links.
-    config = uvicorn.Config(app, access_log=False, log_config=None, timeout_graceful_shutdown=2)
-    server = uvicorn.Server(config)
+    config = uvicorn.Config(
+        app,
+        lifespan="off",  # run below, so that a failure to start is an ordinary error, and a second Ctrl+C skips nothing
+        access_log=False,  # it would hold the sign-in links
+        log_config=None,
+        forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", PROXIES),
+        ws_max_size=LARGEST_REQUEST,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    server = _Server(config)
     # Stopping cuts the streams of open pages, which take up again by themselves, so that is no error.
     logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
-    with suppress(KeyboardInterrupt):
-        server.run([listener])
+
+    async def run() -> None:
+        async with app.router.lifespan_context(app):
+            database = "PostgreSQL" if study.protocol.database else "SQLite"
+            log.info("Counsel Lab %s has started, on %s, for %s", version("counsel-lab"), database, study.base_url)
+            await server.serve([listener])
+
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, server.handle_exit)
+    asyncio.run(run())
+    log.info("Stopped.")

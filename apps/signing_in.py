@@ -17,13 +17,13 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     router = APIRouter()
 
     @router.get("/join/{token}")
-    def join(token: str, request: Request) -> Response:
+    def join(token: str) -> Response:
         account = sign_in(study, token)
         if account is None:
             return pages.response("signed_out", 404)
         audit.record(study, account.id, Deed.SIGNED_IN, clock())
         response = RedirectResponse(f"..{STAFF_PAGES if account.role in STAFF else CHAT}/", 303)
-        set_cookie(study, account.role, token, request, response)
+        set_cookie(study, account.role, token, response)
         return response
 
     @router.get("/")

@@ -7,6 +7,8 @@ from streamlit.web.bootstrap import load_config_options
 
 from apps import clinic, console, expert_review
 from apps.cookies import STAFF, account_from
+from apps.gate import LARGEST_UPLOAD_MB
+from apps.logs import FORMAT
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
 
@@ -15,9 +17,12 @@ _CONFIG = {
     "client.toolbarMode": "minimal",
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
+    "logger.enableRich": False,  # it would print an exception's words, past the log
     "logger.level": "error",
+    "logger.messageFormat": FORMAT,
     "server.fileWatcherType": "none",
     "server.headless": True,
+    "server.maxUploadSize": LARGEST_UPLOAD_MB,
     "theme.light.primaryColor": "#21675d",
     "theme.dark.primaryColor": "#3f9485",
 }

@@ -3,7 +3,8 @@
 import asyncio
 import heapq
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
@@ -12,14 +13,17 @@ import gradio as gr
 from fastapi import FastAPI
 from markupsafe import escape
 
+from apps.allowance import Allowance
 from apps.cookies import account_from
 from apps.participant.frame import Frame
 from apps.participant.own_study import link_to_keep
 from apps.participant.pages import CSS, SCRIPT, Pages, bubble
 from core.counselors import Role
-from core.errors import InputError
+from core.errors import InputError, StorageError
+from core.safety.screen import Risk
 from study_protocol.participation import actions
 from study_protocol.participation.conversations import Conversations
+from study_protocol.participation.faults import describe, log
 from study_protocol.participation.live import LiveTurn
 from study_protocol.participation.steps import (
     ChatStep,
@@ -44,6 +48,7 @@ class StudyChat:
 
     def __init__(self, conversations: Conversations, pages: Pages) -> None:
         self._conversations, self._study, self._pages = conversations, conversations.study, pages
+        self._messages = Allowance(self._study.protocol.limits.messages_a_minute, 60)
         with gr.Blocks(title=self._study.protocol.title, analytics_enabled=False, fill_width=True) as self._blocks:
             self._lay_out()
             self._wire()
@@ -75,7 +80,7 @@ class StudyChat:
 
         text = self._pages.text
         with gr.Column(elem_id="frame"):
-            region("header", self._pages.render("header", signed_in=True))
+            region("header", self._pages.render("header", signed_in=True, in_chat=True))
             self._care = region("care")
             self._page = region("page")
             self._log = gr.Chatbot(
@@ -112,48 +117,77 @@ class StudyChat:
         self._composer.submit(self.send, [self._composer, self._shown], outputs, trigger_mode="multiple", **quiet)
 
     async def show(self, request: gr.Request) -> AsyncIterator[Updates]:
-        async for updates in self._follow(*await self._conversations.resume(await self._who(request))):
-            yield updates
+        with self._telling_if_unsaved():
+            async for updates in self._follow(*await self._conversations.resume(await self._who(request))):
+                yield updates
 
     async def act(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
-        who = await self._who(request)
-        step, said = await self._conversations.step(who), event._data
-        problems = await asyncio.to_thread(self._apply, step, said) if said.get("key") == step.key else {}
-        if problems:
-            yield self._draw(await self._conversations.step(who), await self._care_for(step), problems=problems)
-            return
-        async for updates in self._follow(*await self._conversations.resume(who)):
-            yield updates
+        with self._telling_if_unsaved():
+            who = await self._who(request)
+            step, said = await self._conversations.step(who), event._data
+            problems = await asyncio.to_thread(self._apply, step, said) if said.get("key") == step.key else {}
+            if problems:
+                yield self._draw(await self._conversations.step(who), await self._care_for(step), problems=problems)
+                return
+            async for updates in self._follow(*await self._conversations.resume(who)):
+                yield updates
 
     async def save(self, event: gr.EventData, request: gr.Request) -> Updates:
         """An answer can raise a safety event, and then help is offered at once."""
-        step, said = await self._conversations.step(await self._who(request)), event._data
-        if said.get("key") == step.key:
-            await asyncio.to_thread(self._apply, step, {**said, "action": "save"})
-        return {self._care: self._draw_care(step, await self._care_for(step))}
+        with self._telling_if_unsaved():
+            step, said = await self._conversations.step(await self._who(request)), event._data
+            if said.get("key") == step.key:
+                await asyncio.to_thread(self._apply, step, {**said, "action": "save"})
+            return {self._care: self._draw_care(step, await self._care_for(step))}
 
     async def look(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
-        step = await self._conversations.step(await self._who(request))
-        care = await self._care_for(step)
-        if care.version == event._data.get("version") and not (isinstance(step, ChatStep) and step.alarm):
-            yield {self._care: self._draw_care(step, care)}
-        else:
-            async for updates in self.show(request):
-                yield updates
+        with self._telling_if_unsaved():
+            step = await self._conversations.step(await self._who(request))
+            care = await self._care_for(step)
+            if care.version == event._data.get("version") and not (isinstance(step, ChatStep) and step.alarm):
+                yield {self._care: self._draw_care(step, care)}
+            else:
+                async for updates in self.show(request):
+                    yield updates
 
     async def send(self, text: str, shown: str, request: gr.Request) -> AsyncIterator[Updates]:
         """The box is emptied only once the message is committed."""
-        who, (key, _, seen) = await self._who(request), shown.rpartition("#")
+        with self._telling_if_unsaved():
+            who, (key, _, seen) = await self._who(request), shown.rpartition("#")
+            if text.strip() and not await self._may_send(who, text):
+                async for updates in self._follow(*await self._conversations.resume(who), "too_fast"):
+                    yield updates
+                return
+            try:
+                stored, step, live = await self._conversations.send(who, text, key=key, seen=int(seen or 0))
+                notice = "" if stored or not text.strip() else "not_sent"
+            except InputError:
+                stored, notice = False, "too_long" if text.strip() else ""
+                step, live = await self._conversations.resume(who)
+            async for updates in self._follow(step, live, notice):
+                if stored:
+                    updates[self._composer]["value"], stored = "", False
+                yield updates
+
+    @contextmanager
+    def _telling_if_unsaved(self) -> Iterator[None]:
+        """Nothing is drawn again, so what was typed stays on the page. queue.js knows the title."""
         try:
-            stored, step, live = await self._conversations.send(who, text, key=key, seen=int(seen or 0))
-            notice = "" if stored or not text.strip() else "not_sent"
-        except InputError:
-            stored, notice = False, "too_long" if text.strip() else ""
-            step, live = await self._conversations.resume(who)
-        async for updates in self._follow(step, live, notice):
-            if stored:
-                updates[self._composer]["value"], stored = "", False
-            yield updates
+            yield
+        except gr.Error:
+            raise
+        except Exception as error:
+            log.error("A participant's page failed: %s", describe(error), exc_info=not isinstance(error, StorageError))
+            raise gr.Error(self._pages.text["not_saved"], title="not_saved", print_exception=False) from None
+
+    async def _may_send(self, who: str, text: str) -> bool:
+        """Past the limit, as many messages again are screened, and one that tells of a crisis goes through."""
+        if self._messages.take(who):
+            return True
+        if self._messages.take((who, "screened")):
+            with suppress(InputError):
+                return (await asyncio.to_thread(actions.screen_message, self._study, text)).risk is Risk.CRISIS
+        return False
 
     def _apply(self, step: Step, said: Mapping[str, Any]) -> Problems:
         study, now = self._study, self._conversations.clock()

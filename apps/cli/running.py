@@ -1,6 +1,8 @@
 """Commands that serve a study."""
 
+import signal
 import socket
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -77,10 +79,8 @@ def _listen(host: str, port: int | None, *, or_any: bool) -> socket.socket:
 
 
 def _serve(study: "Study", listener: socket.socket, people: "list[Invitation]", as_json: bool) -> None:
-    bring_into_force(study)
-    tell("Starting…")
-    from apps import server
-
+    for each in (signal.SIGINT, signal.SIGTERM):  # until the server takes them over, which a download can delay
+        signal.signal(each, lambda *_: sys.exit(0))
     host, port = listener.getsockname()[:2]
     address = f"http://{HOST if host in ('0.0.0.0', '::') else f'[{host}]' if ':' in host else host}:{port}"
 
@@ -89,5 +89,9 @@ def _serve(study: "Study", listener: socket.socket, people: "list[Invitation]", 
         print_rows([link_row(study, each) for each in people], as_json)
         tell(f"Serving {study.design.folder} at {address}. Press Ctrl+C to stop.")
 
-    with listener:
+    with listener, study.db.serving():
+        bring_into_force(study)
+        tell("Starting…")
+        from apps import server
+
         server.serve(study, listener, announce)

@@ -1,16 +1,13 @@
-"""Reading what a plain HTML form sends. The gate has already refused one that came from another site."""
+"""Reading what a plain HTML form sends. The gate has already refused one that is too large or from another site."""
 
 from typing import Annotated
 from urllib.parse import parse_qsl
 
-from fastapi import Depends, HTTPException, Request
-
-from apps.gate import read_body
+from fastapi import Depends, Request
 
 
 async def _fields(request: Request) -> dict[str, str]:
-    if (body := await read_body(request)) is None:
-        raise HTTPException(413)
+    body = await request.body()
     return dict(parse_qsl(body.decode(errors="replace")))
 
 

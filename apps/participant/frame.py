@@ -5,6 +5,7 @@ import re
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from apps.address import inner_path
 from apps.participant.pages import Pages
 
 # Link previews would advertise Gradio, with an image from another host.
@@ -19,7 +20,7 @@ class Frame:
         self._head, self._lang = pages.render("head").encode(), f'lang="{pages.language}"'.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] != self._path:
+        if scope["type"] != "http" or inner_path(scope) != self._path:
             await self._app(scope, receive, send)
             return
         del MutableHeaders(scope=scope)["accept-encoding"]

@@ -4,10 +4,9 @@ import logging
 
 from fastapi import APIRouter, HTTPException, Request
 
-from apps.gate import OWN_PAGES, read_body
+from apps.gate import OWN_PAGES
 from core.errors import InputError, ModelError
-from core.llm.transcription import LONGEST_SECONDS, Transcriber
-from core.llm.transcription.pauses import RATE
+from core.llm.transcription import Transcriber
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.steps import ChatStep
 from study_protocol.store.tables import VisitState
@@ -22,13 +21,11 @@ def routes(conversations: Conversations, transcriber: Transcriber) -> APIRouter:
         step = await conversations.step(who := request.user.id)
         if not (isinstance(step, ChatStep) and step.visit.state is VisitState.TALKING):
             raise HTTPException(409, "No conversation is open.")
-        if (audio := await read_body(request, 2 * RATE * LONGEST_SECONDS)) is None:
-            raise HTTPException(413, f"Send at most {LONGEST_SECONDS} seconds.")
         if who in speaking:
             raise HTTPException(429, "Wait for your last recording.")
         speaking.add(who)
         try:
-            return {"text": await transcriber.transcribe(audio)}
+            return {"text": await transcriber.transcribe(await request.body())}
         except InputError as error:
             raise HTTPException(400, str(error)) from None
         except ModelError as error:

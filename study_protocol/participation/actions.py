@@ -162,9 +162,10 @@ def tidy(text: str) -> str:
 
 
 def screen_message(study: Study, text: str) -> Finding:
-    """A message that is too long is refused, unless it tells of a crisis."""
+    """A message that is too long is refused, unless it tells of a crisis. Of a huge one, both ends are read."""
     text = tidy(text)
-    parts = range(0, min(len(text), 5 * LONGEST_MESSAGE), LONGEST_MESSAGE)
+    starts = range(0, len(text), LONGEST_MESSAGE)
+    parts = sorted({*starts[:3], *starts[-3:]})
     findings = (study.screen(text[max(0, start - 200) : start + LONGEST_MESSAGE]) for start in parts)
     worst = max(findings, key=lambda finding: finding.risk.rank, default=None)
     if worst is None or (len(text) > LONGEST_MESSAGE and worst.risk is not Risk.CRISIS):

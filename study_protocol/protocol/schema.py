@@ -1,5 +1,6 @@
 """What protocol.yaml may say."""
 
+import re
 from datetime import time
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
@@ -12,11 +13,14 @@ from core.datafiles import MisplacedError, Settings, suggest
 from core.llm.spec import ModelSpec
 from study_protocol.instruments.library import LANGUAGE_CODE
 from study_protocol.protocol.analysis import Analysis, Judge, Price
+from study_protocol.protocol.limits import Limits
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
 from study_protocol.protocol.values import Days, Name, Names, TimeOfDay
 from study_protocol.protocol.voice import Voice
+
+_ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?(/(?!\.\.?(/|$))[A-Za-z0-9._~-]+)*/?")
 
 
 class Status(StrEnum):
@@ -110,7 +114,8 @@ class Protocol(Settings):
     retention_days: int | None = Field(None, ge=1, le=36_500)
     keep_backups: int = Field(7, ge=0, le=3650)
     completion_code: str | None = None
-    public_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    limits: Limits = Limits()
+    public_url: str | None = None
     database: str | None = None
 
     @field_validator("language")
@@ -132,6 +137,14 @@ class Protocol(Settings):
     def _is_quoted(cls, value: object) -> object:
         if isinstance(value, int | float):
             raise ValueError("put quotes around the code, because YAML would read it as a number and may change it.")
+        return value
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_an_address(cls, value: str | None) -> str | None:
+        if value is not None and not _ADDRESS.fullmatch(value):
+            advice = "A path takes letters, digits and - _ . ~, and nothing may follow it."
+            raise ValueError(f"write an address such as https://example.org or https://example.org/lab. {advice}")
         return value
 
     @field_validator("database")

@@ -29,12 +29,12 @@ def read_csv(path):
 class Server:
     """`serve` or `demo` in a process of its own, on a free port that it keeps across restarts."""
 
-    def __init__(self, *arguments):
-        self.arguments, self.port, self.log = [str(each) for each in arguments], 0, ""
+    def __init__(self, *arguments, command=COMMAND, **options):
+        self.arguments, self.port, self.log = [command, *map(str, arguments)], 0, ""
+        self._options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, **options}
 
     def __enter__(self):
-        command = [COMMAND, *self.arguments, "--port", str(self.port)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self.process = subprocess.Popen([*self.arguments, "--port", str(self.port)], **self._options)
         for line in self.process.stdout:
             self.log += line
             if line.startswith("Serving"):
@@ -47,6 +47,8 @@ class Server:
         self.stop(signal.SIGINT)
 
     def stop(self, how):
+        if self.process.stdout.closed:
+            return
         self.process.send_signal(how)
         self.log += self.process.communicate(timeout=60)[0]
 

@@ -69,7 +69,10 @@ voice_insecure: The microphone works only at an https:// address. Please type fo
 voice_failed: Your recording could not be turned into text. Please try again, or type.
 voice_no_voice: This device has no voice of its own for this language. Online voices are not used, to keep your conversation private.
 not_sent: Not sent yet. Please wait for the reply, then send it again.
-too_long: That is too long for one message. Please send it in parts.
+too_long: Not sent, because it is too long for one message. Please send it in parts.
+too_fast: Not sent, because so many messages came in a short time. Please wait a minute, then send it again.
+not_saved: Nothing can be saved just now. What you entered is still here, so please try again in a minute.
+refused_help: Need help now? See who to call
 failed_reply: The counselor could not answer just now. Your message is saved.
 failed_open: The counselor could not start just now.
 retry: Try again
@@ -118,6 +121,11 @@ welcome_text: >-
 welcome_questions: First, a few questions to see whether it suits you.
 answer_yes: "Yes"
 answer_no: "No"
+too_many_sign_ups: Very many people are joining from this network. Your answers are still here. Please try again a little later.
+too_large_title: That was too much to send
+too_large_text: Please go back, make it shorter, and try again.
+unavailable_title: The study cannot be reached just now
+unavailable_text: What you have already sent is saved. Please try again in a few minutes.
 joined_title: You have joined already
 joined_text: >-
   To carry on, open your personal link, or open this one in the browser that you used before. If you have neither, ask

@@ -62,7 +62,10 @@ voice_insecure: 麦克风只能在 https:// 网址下使用。请先打字，并
 voice_failed: 录音未能转成文字。请再试一次，或直接打字。
 voice_no_voice: 这台设备没有自带的中文朗读语音。为保护对话隐私，我们不使用在线语音。
 not_sent: 还没有发出去。请等回复结束后再发一次。
-too_long: 这条消息太长了，请分几次发送。
+too_long: 这条消息太长，没有发出去。请分几次发送。
+too_fast: 短时间内的消息太多，这一条没有发出去。请等一分钟再发。
+not_saved: 现在暂时无法保存。你填写的内容还在，请过一分钟再试。
+refused_help: 现在需要帮助？看看可以联系谁
 failed_reply: 咨询师暂时无法回复，你的消息已保存。
 failed_open: 咨询师暂时无法开始对话。
 retry: 重试
@@ -103,6 +106,11 @@ welcome_text: 这项研究邀请你与人工智能咨询师对话，共 {days} �
 welcome_questions: 请先回答几个问题，看看这项研究是否适合你。
 answer_yes: 是
 answer_no: 否
+too_many_sign_ups: 这个网络上正在加入的人太多了。你的回答还在，请稍后再试。
+too_large_title: 发送的内容太多了
+too_large_text: 请返回，改短一些再试。
+unavailable_title: 暂时无法进入研究
+unavailable_text: 你已经发送的内容都已保存。请过几分钟再试。
 joined_title: 你已经加入过了
 joined_text: 要继续参加，请打开你的专属链接，或用之前的浏览器打开本链接。如果都不行，请向研究团队索取你的链接。
 no_id_title: 这个链接不完整
