@@ -194,3 +194,21 @@ async def test_a_kept_connection_that_the_server_closes_costs_no_try(models, cal
         gateway = Gateway(models, ModelSpec(name="m", base_url=url), record=calls.append)
         assert await speak(gateway) == await speak(gateway) == ["Go on."]
     assert [call.outcome for call in calls] == ["ok", "ok"]
+
+
+async def test_a_proxy_is_used_for_a_named_host_and_never_for_loopback(models, model, monkeypatch):
+    lines = []
+
+    async def refuse(reader, writer):
+        lines.append((await reader.readuntil(b"]}")).split()[1].decode())
+        writer.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1") as proxy:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        await speak(Gateway(models, ModelSpec(name="m", base_url=model.url)))
+        named = model.url.replace("127.0.0.1", "model.localhost")
+        with pytest.raises(ModelError, match="403"):
+            await speak(Gateway(models, ModelSpec(name="m", base_url=named)))
+    assert lines == [f"{named}/chat/completions"]
