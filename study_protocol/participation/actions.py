@@ -152,9 +152,9 @@ def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:
 
 
 def is_repeat(step: ChatStep, text: str, seen: int) -> bool:
-    """Whether a page that showed `seen` messages has sent this very text before."""
+    """Whether a page that showed `seen` messages has sent this very text before, if need be after another page's."""
     later = [message for message in step.messages[seen:] if message.role is Role.CLIENT]
-    return any(message.text == tidy(text) for message in later[:1])
+    return any(message.text == tidy(text) for message in (*later[:1], *later[-1:]))
 
 
 def tidy(text: str) -> str:
