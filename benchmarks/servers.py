@@ -22,9 +22,10 @@ _SECONDS_TO_START = 60
 
 
 class Postgres:
-    """It keeps its port and its data when it is stopped and started."""
+    """It keeps its port and its data when it is stopped and started. Without `fsync` it is unfit for timing."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, fsync: bool = True) -> None:
+        self._options = ["-k", "", "-c", f"fsync={fsync}"]
         self._port, self._numbers = _free_port(), itertools.count()
         self._programs = _program("initdb").parent
 
@@ -45,9 +46,9 @@ class Postgres:
         self._scratch.cleanup()
 
     def start(self) -> None:
-        command = [str(self._programs / "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self._port), "-k", ""]
+        command = [str(self._programs / "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self._port)]
         with (log := self._folder / "log").open("a") as file:
-            self._process = subprocess.Popen(command, stdout=file, stderr=file, **self._as)
+            self._process = subprocess.Popen(command + self._options, stdout=file, stderr=file, **self._as)
         _wait_for(self._process, lambda: psycopg.connect(self._url("postgres")).close(), log)
 
     def stop(self, *, crash: bool = False) -> None:

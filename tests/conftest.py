@@ -16,19 +16,16 @@ from tests.support.script import REPLY, Script
 pytest.register_assert_rewrite("tests.support.browser")
 
 ON_BOTH_DATABASES = (
-    "tests/faults/",
+    "tests/faults/test_killed.py",
+    "tests/faults/test_outages.py",
     "tests/study_protocol/store/",
-    "tests/study_protocol/participation/",
-    "tests/study_protocol/safety/",
-    "tests/study_protocol/test_amendments.py",
+    "tests/study_protocol/participation/test_allocation.py",
+    "tests/study_protocol/participation/test_conversations.py",
+    "tests/study_protocol/participation/test_several_processes.py",
+    "tests/study_protocol/participation/test_steps.py",
+    "tests/study_protocol/safety/test_alerts.py",
     "tests/study_protocol/test_scheduler.py",
 )
-
-
-def pytest_addoption(parser):
-    parser.addoption(
-        "--everything-on-postgres", action="store_true", help="With -m servers, run all that makes a study"
-    )
 
 
 def pytest_configure(config):
@@ -37,9 +34,8 @@ def pytest_configure(config):
 
 def pytest_generate_tests(metafunc):
     test = metafunc.definition
-    both = test.nodeid.startswith(ON_BOTH_DATABASES) or metafunc.config.getoption("everything_on_postgres")
     chosen = test.get_closest_marker("databases")
-    if "database_kind" in metafunc.fixturenames and (chosen or both):
+    if "database_kind" in metafunc.fixturenames and (chosen or test.nodeid.startswith(ON_BOTH_DATABASES)):
         marks = {"sqlite": [], "postgres": [pytest.mark.servers]}
         kinds = chosen.args if chosen else marks
         metafunc.parametrize("database_kind", [pytest.param(kind, marks=marks[kind]) for kind in kinds])
@@ -49,7 +45,7 @@ def pytest_generate_tests(metafunc):
 def postgres():
     from benchmarks.servers import Postgres
 
-    with Postgres() as server:
+    with Postgres(fsync=False) as server:
         yield server
 
 

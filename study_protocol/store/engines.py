@@ -50,7 +50,8 @@ def postgres(url: str) -> Engine:
             hide_parameters=True,
         )
     except ImportError:
-        raise InputError("PostgreSQL needs the 'postgres' extra. Install it with: uv sync --extra postgres") from None
+        how = "Run `uv sync --extra postgres`, or install counsel-lab[postgres] the way you installed Counsel Lab."
+        raise InputError(f"PostgreSQL needs the 'postgres' extra. {how}") from None
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

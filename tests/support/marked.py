@@ -81,6 +81,7 @@ async def marked_person(conversations, model, models):
         session.add(SwitchedOff(participant_id=who, switches=[MARK], at=NOON))
         session.add(Rating(**rated.model_dump(exclude={"id"}) | {"item": 2, "value": None, "text": MARK}))
         session.add(Answer(form_id=form.id, item=1, text=MARK, at=NOON))
+        session.add(Answer(form_id=form.id, item=1, value=18, at=NOON))  # the answer that stands can be scored
         session.add(InterviewNote(participant_id=who, author_id=clinician.id, occasion="final", text=MARK, at=NOON))
         session.get(Participant, who).source_id = MARK
     return who, other, desk, clinician

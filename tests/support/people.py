@@ -7,7 +7,7 @@ from sqlmodel import select
 from study_protocol.participation import actions
 from study_protocol.participation.links import add_participant
 from study_protocol.participation.steps import ConsentStep, FormStep, end_visit, next_step
-from study_protocol.store.tables import Kind, VisitState
+from study_protocol.store.tables import Kind, Numbered, VisitState
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
@@ -24,8 +24,10 @@ class Clock:
 
 
 def rows(study, table):
+    """Numbered ones as they were added, which PostgreSQL does not keep to unasked."""
+    numbered = [table.id] if isinstance(table, type) and issubclass(table, Numbered) else []
     with study.db.read() as session:
-        return session.exec(select(table)).all()
+        return session.exec(select(table).order_by(*numbered)).all()
 
 
 def newcomer(study, kind=Kind.REAL):

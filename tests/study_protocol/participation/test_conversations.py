@@ -138,6 +138,7 @@ async def test_a_visit_that_was_left_unfinished_is_still_remembered(begin, model
     assert "tenancy" in model.asked[-1].prompt
 
 
+@pytest.mark.databases("sqlite")
 async def test_no_free_text_is_readable_in_the_studys_folder(begin):
     study, conversations, who = await begin("caplus")
     await say(conversations, who, "My zebra is unwell")

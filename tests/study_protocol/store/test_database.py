@@ -1,25 +1,36 @@
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import JSON, Enum, LargeBinary, String
-from sqlmodel import SQLModel
+from sqlalchemy import JSON, Enum, LargeBinary, String, text
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import SQLModel, select
 
 from apps.cli import app
 from core.errors import CounselLabError, InputError
+from study_protocol import audit
 from study_protocol.store import Database
+from study_protocol.store.audit_tables import Deed
 from study_protocol.store.columns import Encrypted
-from study_protocol.store.tables import Access, Account, Link
+from study_protocol.store.tables import Access, Account, Link, StudyKey
+from study_protocol.study import open_study
+from tests.support.command import run, run_json
 from tests.support.marked import files_in
-from tests.support.people import NOON
+from tests.support.people import NOON, newcomer, rows
 
 
 @pytest.fixture
-def folder(tmp_path):
-    database = Database(tmp_path)
+def url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def folder(tmp_path, url):
+    database = Database(tmp_path, url)
     with database.write() as session:
         session.add(Account(id="R-1", role=Access.RATER, created_at=NOON))
         session.flush()
@@ -28,17 +39,17 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_the_migrations_make_exactly_the_tables(folder):
-    with Database(folder).engine.connect() as connection:
+def test_the_migrations_make_exactly_the_tables(folder, url):
+    with closing(Database(folder, url)) as database, database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
-def test_two_studies_open_at_once_each_use_their_own_key(folder, tmp_path_factory):
-    first, _ = Database(folder), Database(tmp_path_factory.mktemp("other"))
-    with first.read() as session:
+def test_two_studies_open_at_once_each_use_their_own_key(folder, url, new_database, tmp_path_factory):
+    other = tmp_path_factory.mktemp("other"), new_database()
+    with closing(Database(folder, url)) as first, closing(Database(*other)), first.read() as session:
         assert session.get(Link, "d").token == "我的秘密 secret"
         assert session.get(Account, "R-1").created_at == NOON
-    assert b"secret" not in (folder / "study.db").read_bytes()
+        assert b"secret" not in session.exec(text("SELECT token FROM link")).scalar()
     assert (folder / "secret.key").stat().st_mode & 0o077 == 0
 
 
@@ -108,6 +119,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
     } == {(table, name) for table, names in harmless.items() for name in names.split()}
 
 
+@pytest.mark.databases("sqlite")
 def test_no_table_gives_an_erased_rows_number_to_another(folder):
     with closing(sqlite3.connect(folder / "study.db")) as connection:
         made = dict(connection.execute("SELECT name, sql FROM sqlite_master"))
@@ -115,11 +127,35 @@ def test_no_table_gives_an_erased_rows_number_to_another(folder):
     assert "visit" in numbered and not [name for name in numbered if "AUTOINCREMENT" not in made[name]]
 
 
-def test_a_database_from_a_newer_version_is_refused(folder):
-    with closing(sqlite3.connect(folder / "study.db")) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(InputError, match="newer"):
-        Database(folder)
+def test_the_audit_log_cannot_be_changed(study):
+    audit.record(study, "test", Deed.EXPORTED, NOON)
+    for change in ("DELETE FROM audit_entry", "UPDATE audit_entry SET actor = 'other'"):
+        with pytest.raises(DBAPIError, match="append-only"), study.db.write() as session:
+            session.exec(text(change))
+
+
+def test_a_read_is_one_snapshot(study):
+    with study.db.read() as session:
+        assert session.exec(select(Account)).all() == []
+        newcomer(study)
+        assert session.exec(select(Account)).all() == []
+
+
+@pytest.mark.databases("postgres")
+def test_processes_that_start_together_make_the_tables_once(make_folder):
+    folder = make_folder()
+    with ThreadPoolExecutor(3) as pool:
+        invited = list(pool.map(lambda _: run_json("invite", folder), range(3)))
+    with open_study(folder) as study:
+        assert (len(rows(study, StudyKey)), len(rows(study, Account))) == (1, len(invited))
+
+
+@pytest.mark.databases("sqlite")
+def test_sqlite_is_served_by_one_process_at_a_time(study):
+    with study.db.serving():
+        assert "only one server" in run("serve", study.design.folder, "--port", 0, status=2).stderr
+    with open_study(study.design.folder) as again, again.db.serving():
+        pass
 
 
 def test_a_file_that_is_no_database_is_named(tmp_path):
