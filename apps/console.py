@@ -45,7 +45,7 @@ def show(study: Study, experimenter: Account, clock: Clock) -> None:
 def _blinding(seat: Seat) -> None:
     if done := blinding.unblinding(seat.study):
         st.caption(f"Unblinded by {done.actor}, {seat.time(done.at)}.")
-    elif seat.codes:
+    elif seat.codes or blinding.reply_codes(seat.study):
         with st.expander("Arms show as codes"), st.form("unblind", border=False):
             st.caption(
                 "Unblinding names the arms and opens the counselors’ traces, for every experimenter and for good."

@@ -54,7 +54,8 @@ def _register(desk: RaterDesk) -> None:
     with st.container(width=640):
         st.subheader("Before you start", anchor=False)
         st.write(
-            "You will read anonymized counseling conversations and rate the counselor. Your work is saved as you go."
+            "You will read anonymized counseling conversations, or replies to posts, and rate the counselor. "
+            "Some may be distressing. Your work is saved as you go."
         )
         with st.form("register"):
             licence = st.text_input("Your licence or registration", placeholder="Its kind, and where you hold it")
@@ -112,7 +113,7 @@ def _form(desk: RaterDesk, task_id: str) -> None:
                 st.rerun()
         listed = (_gaps(task, sheet) for sheet in task.sheets if task.unanswered(sheet))
         finished = "" if following else "That was the last one. Thank you."
-        st.caption(literal(f"Unanswered: {'; '.join(listed)}" if task.left else finished))
+        st.write(literal(f"Unanswered: {'; '.join(listed)}" if task.left else finished))
 
 
 def _gaps(task: Task, sheet: str) -> str:

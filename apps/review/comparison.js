@@ -36,4 +36,5 @@ export default function ({ data, parentElement, setStateValue }) {
   });
   drawRanks(cards, data.replies, data.closed, save);
   drawQuestion(pane, data.comment, data.closed, save);
+  pane.scrollIntoView(); // The button that led here is at the foot of the page.
 }

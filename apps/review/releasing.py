@@ -69,7 +69,10 @@ def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round)
         if of.ranked_arms:
             with st.popover("Erase this post", key=f"erasing-{code}"):
                 st.write("Its replies and their ratings go too, for good. Delete it from your own file as well.")
-                st.button("Erase it now", on_click=erase_post, args=(study, code, experimenter.id, clock()))
+                if st.button("Erase it now", key=f"erase-{code}"):
+                    with saved():
+                        erase_post(study, code, experimenter.id, clock())
+                        st.rerun()
 
 
 def _marked(piece: Piece) -> str:

@@ -47,7 +47,7 @@ def show_rankings(study: Study, of: Round) -> None:
     )
     _table(
         "Agreement between raters",
-        results.kappas.rename(columns={"value": "fleiss_kappa"}),
+        results.kappas.drop(columns="note").rename(columns={"value": "fleiss_kappa"}),
         "With 95% intervals over posts.",
     )
     for note in results.notes:

@@ -92,7 +92,7 @@ def kappa_over_posts(ratings: pd.DataFrame) -> dict[str, object]:
 def _usual(raters: "pd.Series[int]") -> int:
     """The number of raters that keeps the most scores. Among equally large groups, the one with more transcripts."""
     rated = raters[raters > 1]
-    return int(rated.groupby(rated).sum().idxmax()) if len(rated) else 2
+    return max(sorted(set(rated)), key=lambda count: rated[rated == count].sum(), default=2)
 
 
 def _by_transcript_and_rater(ratings: pd.DataFrame) -> pd.DataFrame:

@@ -35,7 +35,7 @@ def export(
 ) -> dict[str, dict[str, object]]:
     """Returns each table's `file` and `rows`. No file appears until all are written and the export is logged.
 
-    `spare_processes` anonymize a large study. They import the main script anew, so a Streamlit page can have none.
+    `spare_processes` anonymize a large study. They import the main script anew, so a Streamlit page must `run_apart`.
     """
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from study_protocol.analysis.agreement import kappa_over_posts
 from study_protocol.analysis.comparison import Row, describe
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, ItemKind
+from study_protocol.review.rounds import rounds_of_replies
 from study_protocol.review.tasks import lettered, required_items
 from study_protocol.store.responses import definition
 from study_protocol.store.review_tables import RANK, Post, Rating, Remark, Round, Unit
@@ -19,15 +20,23 @@ _COLUMNS = [
     "rated_at",
 ]
 _INTERVAL = ["ci_low", "ci_high"]
+_RESULT_COLUMNS = ["round", "statistic", "measure", "arm", "value", *_INTERVAL, "posts", "note"]
 
 
 @dataclass(frozen=True)
 class Rankings:
     """`means` have a row for each measure and arm, and `kappas` for each measure. `notes` say what was left out."""
 
+    round: str
     means: pd.DataFrame
     kappas: pd.DataFrame
     notes: list[str]
+
+    def rows(self) -> Iterator[Row]:
+        """The means and then the kappas, with the same columns."""
+        for statistic, table in (("mean", self.means.rename(columns={"mean": "value"})), ("fleiss_kappa", self.kappas)):
+            for row in table.assign(round=self.round, statistic=statistic).to_dict("records"):
+                yield {name: row.get(name) for name in _RESULT_COLUMNS}
 
 
 def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankings:
@@ -48,8 +57,9 @@ def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankin
         kappas.append({"measure": measure} | kappa_over_posts(things))
     agreed = pd.DataFrame(kappas, columns=["measure", "value", *_INTERVAL, "posts", "note"])
     return Rankings(
+        of.name,
         pd.DataFrame(means, columns=["measure", "arm", "mean", *_INTERVAL, "n"]).rename(columns={"n": "posts"}),
-        agreed.drop(columns="note"),
+        agreed,
         [*_progress(session, of, ratings[finished], ratings[~finished]), *_kappa_notes(agreed)],
     )
 
@@ -71,8 +81,8 @@ def _kappa_notes(kappas: pd.DataFrame) -> Iterator[str]:
 
 def reply_ratings(session: Session, codes: Mapping[str, str]) -> Iterator[Row]:
     """Raters' standing scores, ranks and comments, in every round of replies."""
-    for each in session.exec(select(Round).order_by(col(Round.id))).all():
-        yield from _ratings_of(session, each, codes) if each.ranked_arms else ()
+    for each in rounds_of_replies(session):
+        yield from _ratings_of(session, each, codes)
 
 
 def _ratings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Iterator[Row]:

@@ -25,7 +25,7 @@ from study_protocol.analysis.comparison import Row
 from study_protocol.analysis.judgments import judgment_table
 from study_protocol.analysis.metrics import visit_metrics
 from study_protocol.analysis.quality import quality_of, too_short
-from study_protocol.analysis.rankings import replies, reply_ratings
+from study_protocol.analysis.rankings import rankings_of, replies, reply_ratings
 from study_protocol.analysis.review_tables import review_tables
 from study_protocol.analysis.snapshot import Filled, Line, Snapshot, grouped
 from study_protocol.analysis.spending import cost_of
@@ -33,7 +33,7 @@ from study_protocol.analysis.workers import done_in_order
 from study_protocol.blinding import arm_codes, reply_codes
 from study_protocol.instruments import ItemKind
 from study_protocol.records import interview_notes
-from study_protocol.review.rounds import kinds_counted
+from study_protocol.review.rounds import kinds_counted, rounds_of_replies
 from study_protocol.store.counselor_tables import CaseNote
 from study_protocol.store.review_tables import Topic
 from study_protocol.store.safety_tables import Act, Purpose
@@ -235,6 +235,10 @@ class Tables:
 
     def _reply_ratings(self) -> Iterator[Row]:
         return reply_ratings(self.data.session, self._reply_codes)
+
+    def _reply_results(self) -> Iterator[Row]:
+        for each in rounds_of_replies(self.data.session):
+            yield from rankings_of(self.data.session, each, self._reply_codes).rows()
 
     def _judgments(self) -> pd.DataFrame:
         return judgment_table(self.data.session, self.data.kinds)

@@ -100,7 +100,7 @@ class RaterDesk:
         """A post is one reading, with the replies in the order of their letters."""
         with self.study.db.read() as session:
             if self._round_of(session, unit_id).ranked_arms:
-                post, *replies = session.get_one(Post, unit_id).lines or ()
+                post, *replies = session.get_one(Post, unit_id).lines or []
                 places = lettered(self.rater_id, unit_id, len(replies)).values()
                 return [Reading(unit_id, [post, *(replies[place] for place in places)], made_up=False)]
             query = select(Transcript, Participant.kind).join(Participant).where(Transcript.unit_id == unit_id)

@@ -82,7 +82,7 @@ def _read(path: Path) -> list[Answered]:
         if not (text := _as_written(row["text"])):
             raise table.error(row, "text", "it is empty. Give the post's text on each of its rows.")
         post = posts.setdefault(name, Answered(name, text, row.number))
-        if text != post.text:
+        if text.split() != post.text.split():
             problem = f"the post '{name:.40}' has another text in row {post.row}. Give each post its own id."
             raise table.error(row, "text", problem)
         if arm in post.replies:

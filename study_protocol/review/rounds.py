@@ -164,6 +164,10 @@ def all_rounds(study: Study) -> Sequence[Round]:
         return session.exec(select(Round).order_by(col(Round.automatic), col(Round.id).desc())).all()
 
 
+def rounds_of_replies(session: Session) -> list[Round]:
+    return [each for each in session.exec(select(Round).order_by(col(Round.id))) if each.ranked_arms]
+
+
 def set_closed(study: Study, round_id: int, closed_at: datetime | None) -> None:
     with study.db.write() as session:
         session.get_one(Round, round_id, with_for_update=True).closed_at = closed_at

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.options import Folder, Json
-from apps.cli.output import print_rows, rows_of, tell
+from apps.cli.output import print_rows, printable, tell
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _ROUND = "Replies"
 _IDS_SHOWN = 10
-_COLUMNS = ["round", "statistic", "measure", "arm", "value", "ci_low", "ci_high", "posts"]
 
 
 def rank(
@@ -39,7 +38,7 @@ def rank(
         raise InputError("--raters-each shares out the posts of a FILE. Name one.")
     with open_study(folder) as study:
         if file:
-            _add(study, file, _ROUND if round_name is None else round_name.strip(), raters_each, as_json)
+            _add(study, file, _ROUND if round_name is None else round_name, raters_each, as_json)
         else:
             _print_results(study, round_name, as_json)
 
@@ -61,26 +60,22 @@ def _add(study: "Study", file: Path, name: str, raters_each: int | None, as_json
 def _print_results(study: "Study", name: str | None, as_json: bool) -> None:
     from study_protocol import audit
     from study_protocol.analysis.rankings import rankings_of
-    from study_protocol.review.rounds import all_rounds
+    from study_protocol.review.rounds import rounds_of_replies
     from study_protocol.store.audit_tables import Deed
     from study_protocol.study import wall_clock
 
-    rounds = {each.name: each for each in reversed(all_rounds(study)) if each.ranked_arms}
+    with study.db.read() as session:
+        rounds = rounds_of_replies(session)
+        found = [rankings_of(session, each, {}) for each in rounds if name in (None, each.name)]
     if not rounds:
         raise InputError("This study has no replies to rank. Add some with: counsel-lab lab rank DIR FILE")
-    if name is not None and name.strip() not in rounds:
-        raise InputError(f"No round of replies is named '{name}'. This study has: {', '.join(rounds)}.")
-    with study.db.read() as session:
-        found = {each: rankings_of(session, rounds[each], {}) for each in ([name.strip()] if name else rounds)}
-    rows = [
-        row
-        for each, its in found.items()
-        for statistic, table in (("mean", its.means.rename(columns={"mean": "value"})), ("fleiss_kappa", its.kappas))
-        for row in rows_of(table.assign(round=each, statistic=statistic).reindex(columns=_COLUMNS))
-    ]
+    if not found:
+        names = ", ".join(each.name for each in rounds)
+        raise InputError(f"No round of replies is named '{name}'. This study has: {names}.")
+    rows = [{key: printable(it) for key, it in row.items() if key != "note"} for each in found for row in each.rows()]
     if rows:
         audit.record(study, audit.COMMAND_LINE, Deed.REPORTED, wall_clock(), detail="ranked replies, arms named")
     print_rows(rows, as_json)
-    for each, its in found.items():
-        for note in its.notes:
-            tell(f"{each}: {note}" if len(found) > 1 else note)
+    for each in found:
+        for note in each.notes:
+            tell(f"{each.round}: {note}" if len(found) > 1 else note)

@@ -12,6 +12,7 @@ from study_protocol import audit, blinding
 from study_protocol.analysis.agreement import agreement, kappa_over_posts
 from study_protocol.analysis.export import export
 from study_protocol.analysis.rankings import rankings_of
+from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.participation.erasure import erase_post
 from study_protocol.participation.links import invite
 from study_protocol.review import transcripts
@@ -81,7 +82,7 @@ def results(study):
 
 def test_adding_again_adds_only_the_posts_that_have_since_been_answered_by_every_arm(study, add):
     failed = reply_rows()
-    failed[-1]["reply"] = " "
+    failed[-1]["reply"], failed[1]["text"] = " ", POSTS["q1"].replace(" ", "\u00a0")
     assert add(failed) == Added(1, 0, ["q2"])
     assert add(failed[:-1]) == Added(0, 1, ["q2"])
     assert add() == Added(1, 1, [])
@@ -189,6 +190,25 @@ def test_means_are_over_finished_posts_and_kappa_says_what_it_dropped(study, add
     assert found.notes[2].endswith(f"Dropped 1 of 3 posts, not scored by exactly 2 raters: {posts['q2']}.")
 
 
+def test_a_studys_own_rubric_may_have_free_text_and_scores_that_cannot_be_observed(study, add, rater):
+    (study.design.folder / "instruments").mkdir(exist_ok=True)
+    (study.design.folder / "instruments/reply_quality.yaml").write_text(
+        "name: Ours\nnot_observable: true\nresponse: {kind: likert, labels: [Poor, Fair, Good]}\n"
+        "items: [Warm, {kind: text, text: Why, optional: true}]\n"
+    )
+    add(numbered(2))
+    for desk in (rater(), rater()):
+        for post in codes_of(study).values():
+            for letter, arm in zip("ABC", arms_shown(desk, post), strict=True):
+                desk.rate(post, letter, 1, [3, 1, NOT_OBSERVABLE][ARMS.index(arm)])
+            desk.rate(post, "A", 2, "Kind")
+            desk.rank(post, [1, 2, 3])
+    found = results(study)
+    assert found.means.query("measure == 'item 1'")["mean"].tolist() == [3, 1]
+    assert found.kappas.set_index("measure")["value"]["item 1"] == 1
+    assert export_tables(study)["reply_ratings"]["text"].dropna().tolist() == ["Kind"] * 4
+
+
 def test_kappas_interval_is_no_narrower_for_scoring_the_same_thing_five_times():
     chance = Random(1)
     once = pd.DataFrame(
@@ -212,7 +232,12 @@ def test_ranking_leaves_the_review_of_transcripts_and_the_other_tables_as_they_w
     finish(desk, post := codes_of(study)["q0"], [5, 3, 1], [1, 2, 3])
     desk.remark(post, Topic.OVERALL, "Close.")
     after = export_tables(study, include_test=True)
-    assert {name for name in after if not after[name].equals(before[name])} == {"replies", "reply_ratings", "items"}
+    assert {name for name in after if not after[name].equals(before[name])} == {
+        "replies",
+        "reply_ratings",
+        "reply_results",
+        "items",
+    }
     assert [task.ranked for task in desk.tasks()] == [False, False, True]
     create_round(study, Plan("One", ["paac"], "baseline", None, include_test=True), NOON)
     assert [task.id for task in desk.tasks()] == [post]
@@ -220,9 +245,10 @@ def test_ranking_leaves_the_review_of_transcripts_and_the_other_tables_as_they_w
         add(name="One")
 
 
-def test_the_export_has_only_released_text_and_blind_has_codes_that_are_not_the_participants(study, add, tmp_path):
+def test_the_blind_export_has_only_released_text_and_codes_that_are_not_the_participants(study, add, rater, tmp_path):
     named = {"debating": "caplus", "plain_one": "baseline", "unruly": "unruly"}
     add([it | {"arm": named[it["arm"]]} for it in reply_rows()])
+    finish(rater(), codes_of(study)["q1"], [5, 3, 1], [1, 2, 3])
     transcripts.take_back(study, codes_of(study)["q2"])
     export(study, tmp_path / "out", "E-1", NOON, blind=True)
     table = pd.read_csv(tmp_path / "out/replies.csv").set_index("source_id")
@@ -230,6 +256,9 @@ def test_the_export_has_only_released_text_and_blind_has_codes_that_are_not_the_
     assert table.loc["q2", ["text", "reply"]].isna().all(axis=None)
     assert set(table["arm"]) == set(blinding.reply_codes(study).values()) and table["arm"].nunique() == 3
     assert not set(table["arm"]) & {*named.values(), *blinding.arm_codes(study).values()}
+    ranks = pd.read_csv(tmp_path / "out/reply_results.csv").query("measure == 'rank' and statistic == 'mean'")
+    assert ranks.sort_values("value")["arm"].tolist() == [blinding.reply_codes(study)[arm] for arm in named.values()]
+    assert not [path for path in (tmp_path / "out").iterdir() if re.search("caplus|baseline|unruly", path.read_text())]
     assert set(export_tables(study, identified=True)["replies"]["text"]) == set(POSTS.values())
     blinding.unblind(study, staff(study, Access.EXPERIMENTER), "Done", NOON)
     assert not blinding.reply_codes(study)
