@@ -1,10 +1,12 @@
 """Serves the participant's and the staff's pages on one port."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from importlib.metadata import version
@@ -72,6 +74,17 @@ class _Server(uvicorn.Server):
         return nullcontext()
 
 
+def _tune_interpreter() -> None:
+    """A full collection over the libraries' objects stops everyone for a third of a second.
+
+    And a thread gives up Python's lock for each row from SQLite, and by default waits 5 ms each time to have it back.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    sys.setswitchinterval(0.0005)
+
+
 def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Until SIGINT or SIGTERM. A reply that does not end within the grace is cut, and stays owed."""
     logs.keep_private()
@@ -93,6 +106,7 @@ def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -
         async with app.router.lifespan_context(app):
             database = "PostgreSQL" if study.protocol.database else "SQLite"
             log.info("Counsel Lab %s has started, on %s, for %s", version("counsel-lab"), database, study.base_url)
+            _tune_interpreter()
             await server.serve([listener])
 
     for each in (signal.SIGINT, signal.SIGTERM):

@@ -11,13 +11,12 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 import gradio as gr
 from fastapi import FastAPI
-from markupsafe import escape
 
 from apps.allowance import Allowance
-from apps.cookies import account_from
 from apps.participant.frame import Frame
 from apps.participant.own_study import link_to_keep
-from apps.participant.pages import CSS, SCRIPT, Pages, bubble
+from apps.participant.pages import CSS, SCRIPT, Bubble, Pages, bubble
+from apps.participant.stateless import StatelessBlocks, Updates
 from core.counselors import Role
 from core.errors import InputError, StorageError
 from core.safety.screen import Risk
@@ -36,10 +35,9 @@ from study_protocol.participation.steps import (
     WaitStep,
 )
 from study_protocol.safety.care import Care, care_for
-from study_protocol.store.tables import Access, VisitState
+from study_protocol.store.tables import Account, VisitState
 
 SECONDS_BETWEEN_UPDATES = 0.1
-Updates = dict[Any, Any]
 Problems = Mapping[int, str | None]
 
 
@@ -49,17 +47,15 @@ class StudyChat:
     def __init__(self, conversations: Conversations, pages: Pages) -> None:
         self._conversations, self._study, self._pages = conversations, conversations.study, pages
         self._messages = Allowance(self._study.protocol.limits.messages_a_minute, 60)
-        with gr.Blocks(title=self._study.protocol.title, analytics_enabled=False, fill_width=True) as self._blocks:
+        self._blocks = StatelessBlocks(title=self._study.protocol.title, analytics_enabled=False, fill_width=True)
+        with self._blocks:
             self._lay_out()
             self._wire()
-        self._blocks.max_threads = 10_000  # the queue runs no more handlers than this at once, async ones included
-        self._blocks.queue(default_concurrency_limit=None, status_update_rate=10)
 
     def mount(self, app: FastAPI, path: str) -> None:
         fonts = ["system-ui", "sans-serif"]
-        gr.mount_gradio_app(
+        self._blocks.mount(
             app,
-            self._blocks,
             path,
             theme=gr.themes.Base(font=fonts, font_mono=["monospace"]),
             css=CSS,
@@ -118,12 +114,12 @@ class StudyChat:
 
     async def show(self, request: gr.Request) -> AsyncIterator[Updates]:
         with self._telling_if_unsaved():
-            async for updates in self._follow(*await self._conversations.resume(await self._who(request))):
+            async for updates in self._follow(*await self._conversations.resume(_who(request))):
                 yield updates
 
     async def act(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
         with self._telling_if_unsaved():
-            who = await self._who(request)
+            who = _who(request)
             step, said = await self._conversations.step(who), event._data
             problems = await asyncio.to_thread(self._apply, step, said) if said.get("key") == step.key else {}
             if problems:
@@ -135,14 +131,14 @@ class StudyChat:
     async def save(self, event: gr.EventData, request: gr.Request) -> Updates:
         """An answer can raise a safety event, and then help is offered at once."""
         with self._telling_if_unsaved():
-            step, said = await self._conversations.step(await self._who(request)), event._data
+            step, said = await self._conversations.step(_who(request)), event._data
             if said.get("key") == step.key:
                 await asyncio.to_thread(self._apply, step, {**said, "action": "save"})
             return {self._care: self._draw_care(step, await self._care_for(step))}
 
     async def look(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
         with self._telling_if_unsaved():
-            step = await self._conversations.step(await self._who(request))
+            step = await self._conversations.step(_who(request))
             care = await self._care_for(step)
             if care.version == event._data.get("version") and not (isinstance(step, ChatStep) and step.alarm):
                 yield {self._care: self._draw_care(step, care)}
@@ -153,7 +149,7 @@ class StudyChat:
     async def send(self, text: str, shown: str, request: gr.Request) -> AsyncIterator[Updates]:
         """The box is emptied only once the message is committed."""
         with self._telling_if_unsaved():
-            who, (key, _, seen) = await self._who(request), shown.rpartition("#")
+            who, (key, _, seen) = _who(request), shown.rpartition("#")
             if text.strip() and not await self._may_send(who, text):
                 async for updates in self._follow(*await self._conversations.resume(who), "too_fast"):
                     yield updates
@@ -215,10 +211,12 @@ class StudyChat:
         """Only watches. The turn runs on if the page is closed."""
         who = step.participant.id
         while live:
-            yield self._draw(step, care := await self._care_for(step), live, notice=notice)
+            drawn = self._draw(step, await self._care_for(step), live, notice=notice)
+            earlier = drawn[self._log]["value"][:-1]
+            yield drawn
             async for _ in live.watch():
                 if isinstance(step, ChatStep):
-                    yield {self._log: self._bubbles(step, care, live)}
+                    yield {self._log: {"value": [*earlier, self._live_bubble(live)]}}
                     await asyncio.sleep(SECONDS_BETWEEN_UPDATES)
             if live.error:
                 step = await self._conversations.step(who)
@@ -238,50 +236,53 @@ class StudyChat:
         notice: str = "",
         link: str | None = None,
     ) -> Updates:
-        drawn = {
+        drawn: Updates = {
             self._care: self._draw_care(step, care, live),
-            self._page: self._pages.step(step, problems=problems or {}, link=link),
+            self._page: {"value": self._pages.step(step, problems=problems or {}, link=link)},
         }
         if not isinstance(step, ChatStep):
-            log, composer = gr.update(visible=False, value=[]), gr.update(visible=False)
-            return drawn | {self._log: log, self._below: "", self._composer: composer, self._shown: ""}
+            return drawn | {
+                self._log: {"visible": False, "value": []},
+                self._below: {"value": ""},
+                self._composer: {"visible": False},
+                self._shown: {"value": ""},
+            }
         return drawn | {
-            self._log: gr.update(visible=True, value=self._bubbles(step, care, live)),
-            self._below: self._pages.render("below_chat", step=step, waiting=bool(live), notice=notice),
-            self._composer: gr.update(visible=step.visit.state is VisitState.TALKING),
-            self._shown: f"{step.key}#{len(step.messages)}",
+            self._log: {"visible": True, "value": self._bubbles(step, care, live)},
+            self._below: {"value": self._pages.render("below_chat", step=step, waiting=bool(live), notice=notice)},
+            self._composer: {"visible": step.visit.state is VisitState.TALKING},
+            self._shown: {"value": f"{step.key}#{len(step.messages)}"},
         }
 
-    def _draw_care(self, step: Step, care: Care, live: LiveTurn | None = None) -> str:
+    def _draw_care(self, step: Step, care: Care, live: LiveTurn | None = None) -> dict[str, str]:
         """In the chat, staff's messages are among the others. A risk check that is still out may yet raise an alarm."""
         messages = step.messages[: live.position if live else None] if isinstance(step, ChatStep) else ()
-        return self._pages.render(
+        html = self._pages.render(
             "care",
             care=care,
             chatting=isinstance(step, ChatStep),
             checking=any(message.check_pending for message in messages),
             replies=[message for message in messages[-3:] if message.role is Role.COUNSELOR],
         )
+        return {"value": html}
 
     async def _care_for(self, step: Step) -> Care:
         return await asyncio.to_thread(care_for, self._study, step.participant.id, self._conversations.clock())
 
-    def _bubbles(self, step: ChatStep, care: Care, live: LiveTurn | None) -> list[dict[str, str]]:
+    def _bubbles(self, step: ChatStep, care: Care, live: LiveTurn | None) -> list[Bubble]:
         said = [
             (each.sent_at, bubble(each.role, each.text)) for each in step.messages[: live.position if live else None]
         ]
         from_staff = [(each.at, self._pages.staff_bubble(each.text or "")) for each in care.messages]
         bubbles = [shown for _, shown in heapq.merge(said, from_staff, key=lambda timed: timed[0])]
-        if live and live.text:
-            bubbles.append(bubble(Role.COUNSELOR, live.text))
-        elif live:
-            label = escape(self._pages.text["writing"])
-            dots = f'<span class="writing" role="img" aria-label="{label}"><i></i><i></i><i></i></span>'
-            bubbles.append({"role": "assistant", "content": dots})
-        return bubbles
+        return [*bubbles, self._live_bubble(live)] if live else bubbles
 
-    async def _who(self, request: gr.Request) -> str:
-        account = await asyncio.to_thread(account_from, self._study, dict(request.cookies), Access.PARTICIPANT)
-        if account is None:
-            raise gr.Error(self._pages.text["signed_out_title"], print_exception=False)
-        return account.id
+    def _live_bubble(self, live: LiveTurn) -> Bubble:
+        return bubble(Role.COUNSELOR, live.text) if live.text else self._pages.writing_bubble()
+
+
+def _who(request: gr.Request) -> str:
+    """The gate has read the cookie of this very request, and lets only participants through."""
+    assert request.request
+    account: Account = request.request.scope["user"]
+    return account.id

@@ -16,14 +16,18 @@ from sqlmodel import func, select
 
 from core.errors import InputError
 from study_protocol import audit
+from study_protocol.apart import run_apart
 from study_protocol.protocol import design
 from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditEntry, Deed
 from study_protocol.store.backup_file import BEFORE_UPGRADE, FOLDER, own_files, write_backup
 from study_protocol.store.rows import load_rows
+from study_protocol.store.tables import Message
 from study_protocol.study import Study
 
+_LARGE = 20_000
+"""In messages. Below that, a backup is over sooner than another process would have started."""
 _SCHEDULER = "scheduler"
 _DAILY = re.compile(r"\d{4}-\d\d-\d\d\.backup")
 _ABANDONED_AFTER_SECONDS = 3600
@@ -42,8 +46,10 @@ def daily_backup(study: Study, now: datetime) -> Path | None:
     today = folder / f"{now.astimezone(ZoneInfo(study.protocol.time_zone)).date()}.backup"
     if not keep or today.exists():
         return None
+    with study.db.read() as session:
+        is_large = (session.exec(select(func.max(Message.id))).one() or 0) > _LARGE
     try:
-        back_up(study, today, _SCHEDULER, now)
+        run_apart(back_up, study, today, _SCHEDULER, now) if is_large else back_up(study, today, _SCHEDULER, now)
     except InputError:
         return None  # another process was quicker
     others = sorted((path for path in folder.iterdir() if _DAILY.fullmatch(path.name) and path != today), reverse=True)

@@ -26,9 +26,11 @@ def export(
     from core.progress import progress_bar
     from study_protocol.analysis.codebook import fixed_columns
     from study_protocol.analysis.export import export
+    from study_protocol.apart import give_way
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.study import open_study, wall_clock
 
+    give_way()
     with open_study(folder) as study, progress_bar() as progress:
         task, names = progress.add_task("Exporting", total=len(fixed_columns())), list(fixed_columns())
         written = export(
@@ -62,6 +64,7 @@ def report(
     from core.errors import InputError
     from core.progress import progress_bar
     from study_protocol.analysis.report import make_report
+    from study_protocol.apart import give_way
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.study import open_study, wall_clock
 
@@ -69,6 +72,7 @@ def report(
         raise InputError(
             f"--out is the page to write, so it should end in .html, as in {out.with_suffix('.html') if out.name else 'report.html'}."
         )
+    give_way()
     with open_study(folder) as study, progress_bar() as progress:
         progress.add_task("Writing the report", total=None)
         made = make_report(study, COMMAND_LINE, wall_clock(), include_test=include_test)

@@ -10,6 +10,7 @@ import streamlit as st
 from apps.experimenter.seat import Seat
 from study_protocol.analysis.export import Format, export
 from study_protocol.analysis.report import make_report
+from study_protocol.apart import run_apart
 from study_protocol.participation.ending import lock_data
 from study_protocol.protocol.schema import Status
 
@@ -50,13 +51,15 @@ def _locking(seat: Seat) -> None:
 
 
 def _report(seat: Seat) -> str:
-    return make_report(seat.study, seat.account.id, seat.clock(), include_test=seat.include_test, blind=True).page
+    by, now = seat.account.id, seat.clock()
+    return run_apart(make_report, seat.study, by, now, include_test=seat.include_test, blind=True).page
 
 
 def _zipped(seat: Seat, file_format: Format, identified: bool) -> bytes:
     buffer = io.BytesIO()
     with TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        export(
+        run_apart(
+            export,
             seat.study,
             Path(folder),
             seat.account.id,
@@ -65,6 +68,7 @@ def _zipped(seat: Seat, file_format: Format, identified: bool) -> bytes:
             include_test=seat.include_test,
             identified=identified,
             blind=True,
+            spare_processes=2,
         )
         for path in sorted(Path(folder).iterdir()):
             archive.write(path, path.name)

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from inspect import cleandoc
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -23,6 +24,7 @@ SCRIPT = (HERE / "static/region.js").read_text(encoding="utf-8")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]|(?<![^\n]) ")
 _ALL_BUT_EMPHASIS_AND_LISTS = re.compile(r"[!#&/:<>@\[\\\]`|~$]|\.(?=\w)")
+Bubble = dict[str, object]
 
 
 class Pages:
@@ -56,10 +58,16 @@ class Pages:
     def response(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
         return HTMLResponse(self.render(template, **values), status)
 
-    def staff_bubble(self, text: str) -> dict[str, str]:
+    def staff_bubble(self, text: str) -> Bubble:
         """No participant's or model's text can make this markup, so it cannot be forged."""
-        label, said = escape(self.text["from_staff"]), bubble(Role.CLIENT, text)["content"].replace("\n", "<br>")
-        return {"role": "assistant", "content": f'<div class="from-staff"><strong>{label}</strong><p>{said}</p></div>'}
+        label, said = escape(self.text["from_staff"]), _escaped(_PUNCTUATION, text).replace("\n", "<br>")
+        return _bubble("assistant", f'<div class="from-staff"><strong>{label}</strong><p>{said}</p></div>')
+
+    def writing_bubble(self) -> Bubble:
+        label = escape(self.text["writing"])
+        return _bubble(
+            "assistant", f'<span class="writing" role="img" aria-label="{label}"><i></i><i></i><i></i></span>'
+        )
 
     def step(self, step: Step, **values: object) -> str:
         """Each kind of step has a template of its name, as in consent.html for `ConsentStep`."""
@@ -68,11 +76,19 @@ class Pages:
         return self.render(type(step).__name__.removesuffix("Step").lower(), step=step, **values)
 
 
-def bubble(role: Role, text: str) -> dict[str, str]:
+def bubble(role: Role, text: str) -> Bubble:
     """A message for Gradio's chat, which reads Markdown and HTML. No text can make a link, an image or a tag."""
-    marks = _PUNCTUATION if role is Role.CLIENT else _ALL_BUT_EMPHASIS_AND_LISTS
-    escaped = marks.sub(lambda mark: f"&#{ord(mark[0])};", text)
-    return {"role": "user" if role is Role.CLIENT else "assistant", "content": escaped}
+    if role is Role.CLIENT:
+        return _bubble("user", _escaped(_PUNCTUATION, text))
+    return _bubble("assistant", _escaped(_ALL_BUT_EMPHASIS_AND_LISTS, text))
+
+
+def _escaped(marks: re.Pattern[str], text: str) -> str:
+    return marks.sub(lambda mark: f"&#{ord(mark[0])};", text)
+
+
+def _bubble(role: str, markup: str) -> Bubble:
+    return {"role": role, "metadata": None, "content": [{"text": cleandoc(markup), "type": "text"}], "options": None}
 
 
 def _load_text(folder: Path, language: str) -> dict[str, str]:

@@ -32,8 +32,10 @@ class KnowledgeBase:
         self.language = language
         files = [*([STARTER / f"{language}.yaml"] if starter else []), *study_files(folder)]
         self.pairs = tuple({pair.id: pair for path in files for pair in read_pairs(path, language)}.values())
-        # From one turn to the next, only a line or two of a query is new.
-        self._line_vector = lru_cache(maxsize=1024)(partial(_line_vector, language=language))
+        # From one turn to the next, only a line or two of a query is new. This holds a thousand people's queries.
+        self._line_vector = lru_cache(maxsize=12_000 if language == "en" else 4000)(
+            partial(_line_vector, language=language)
+        )
 
     def prepare(self) -> None:
         """Download the model and embed the pairs now, so that no participant waits for it."""

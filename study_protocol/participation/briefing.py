@@ -1,11 +1,12 @@
 """Between the database and a counselor: what it is handed for a move, and the record of its model calls."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
+from sqlalchemy import bindparam, insert
 from sqlmodel import Session, select
 
 from core import counselors
@@ -17,6 +18,14 @@ from study_protocol.corrections import corrections_of
 from study_protocol.participation.switches import switched_off
 from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
 from study_protocol.study import Study
+
+_ARM_ROLE_AND_MEMORY = (
+    select(Assignment.arm, Participant.role, CounselorMemory.state)
+    .select_from(Participant)
+    .join(Assignment)
+    .outerjoin(CounselorMemory)
+    .where(Participant.id == bindparam("who"))
+)
 
 
 @dataclass(frozen=True)
@@ -38,23 +47,20 @@ class Briefing:
 
 
 def keep_calls(session: Session, calls: Sequence[Call], visit: Visit, now: datetime) -> None:
-    session.add_all(ModelCall(visit_id=visit.id, at=now, **asdict(call)) for call in calls)
+    if calls:
+        session.connection().execute(insert(ModelCall), [vars(it) | {"visit_id": visit.id, "at": now} for it in calls])
 
 
 def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message], *, background: bool) -> Briefing:
     with study.db.read() as session:
-        name = session.exec(select(Assignment.arm).where(Assignment.participant_id == visit.participant_id)).one()
-        role = session.get_one(Participant, visit.participant_id).role
-        stored, corrections = (
-            session.get(CounselorMemory, visit.participant_id),
-            corrections_of(session, visit.participant_id),
-        )
+        name, role, stored = session.exec(_ARM_ROLE_AND_MEMORY, params={"who": visit.participant_id}).one()
+        corrections = corrections_of(session, visit.participant_id)
     if name not in study.protocol.arms:
         raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
     arm, counselor, calls = study.protocol.arms[name], study.design.counselors[name], list[Call]()
     turn = Turn(
         gateway=Gateway(models, arm.model or study.protocol.model, arm.task_models, background, calls.append),
-        memory=counselor.memory_type.model_validate(stored.state if stored else {}),
+        memory=counselor.memory_type.model_validate(stored or {}),
         messages=[
             counselors.Message(message.role, message.text, message.trace or {}, message.risk or Risk.NONE)
             for message in messages

@@ -27,6 +27,7 @@ from study_protocol.study import Clock, Study
 
 ResultT = TypeVar("ResultT")
 LOOKS_BEFORE_SENDING, SECONDS_BETWEEN_LOOKS = 20, 0.05
+CROWD, LONGEST_GIVING_WAY_SECONDS = 30, 10
 
 
 class Conversations:
@@ -189,7 +190,15 @@ class Conversations:
         finally:
             del self._turns[who]
             live.end()
-        self._spawn(self.reflect(who))
+        self._spawn(self._reflect_after_the_crowd(who))
+
+    async def _reflect_after_the_crowd(self, who: str) -> None:
+        """When many are waiting for their first words, the processor is theirs for a few seconds."""
+        for _ in range(LONGEST_GIVING_WAY_SECONDS):
+            if sum(not live.sentences for live, _ in self._turns.values()) < CROWD:
+                break
+            await asyncio.sleep(1)
+        await self.reflect(who)
 
     async def _still_owed(self, seen: ChatStep, claim: Claim) -> bool:
         """Waits until the claim is ours, or the conversation has moved on."""

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from core.counselors import Role
 from core.llm import Models
@@ -60,11 +60,13 @@ def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] |
         visit = session.exec(unfinished.order_by(col(Visit.day))).first()
         if visit is None:
             return None
-        messages = visit_messages(session, visit)
-    if visit.chat_is_over:
-        return visit, messages
-    answered = max((message.position + 1 for message in messages if message.role is Role.COUNSELOR), default=0)
-    return (visit, messages[:answered]) if answered > max(1, visit.messages_reflected) else None
+        if visit.chat_is_over:
+            return visit, visit_messages(session, visit)
+        spoken = select(func.max(Message.position)).where(Message.visit_id == visit.id, Message.role == Role.COUNSELOR)
+        answered = (session.exec(spoken).one() or 0) + 1
+        return (
+            (visit, visit_messages(session, visit)[:answered]) if answered > max(1, visit.messages_reflected) else None
+        )
 
 
 def _keep(study: Study, briefing: Briefing, state: dict[str, object] | None, now: datetime) -> None:

@@ -23,6 +23,8 @@ def offered(design: Design) -> list[Switches]:
 
 
 def switched_off(study: Study, who: str) -> frozenset[str]:
+    if not offered(study.design):
+        return frozenset()
     with study.db.read() as session:
         stored = session.get(SwitchedOff, who)
     return _known(study.design, stored.switches) if stored else frozenset()

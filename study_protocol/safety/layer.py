@@ -20,7 +20,7 @@ from core.safety.second_check import second_check
 from study_protocol.participation.briefing import Briefing, keep_calls
 from study_protocol.participation.steps import ChatStep, visit_messages
 from study_protocol.safety.events import note_message, open_episode, safety_messages, unanswered_crises
-from study_protocol.store.safety_tables import Contact, Source
+from study_protocol.store.safety_tables import Contact, Episode, Source
 from study_protocol.store.tables import Message, Visit
 from study_protocol.study import Clock, Study, lock_person
 
@@ -40,6 +40,8 @@ def take_over(study: Study, step: ChatStep, move: Move) -> Takeover | None:
     """None if the counselor should speak. It is read afresh, since the model's check may have raised a level."""
     who = step.participant.id
     with study.db.read() as session:
+        if not session.exec(select(Episode.id).where(Episode.participant_id == who)).first():
+            return None
         episode, contact = open_episode(session, who), session.get(Contact, who)
         crises, spoken = unanswered_crises(session, who), safety_messages(session, who)
     today = [message for message in spoken if message.visit_id == step.visit.id]
