@@ -9,7 +9,7 @@ from core.evaluation.journal import EntryT, Journal
 from core.llm import Call
 
 JobT = TypeVar("JobT")
-_ABOUT_THE_PROMPT = ("ok", "invalid", "empty", "filtered", "overflow", "http_400")
+_ABOUT_THE_PROMPT = ("ok", "invalid", "empty", "filtered", "overflow", "thinking", "http_400")
 _PATIENCE = 3
 Progress = Callable[[str, int, int], object]
 """Told what is being done, how many are done, and of how many."""

@@ -34,7 +34,7 @@ def summarize_replies(answered: Sequence[Answered], arms: Sequence[str]) -> pd.D
     posts, rows = len(answered) // len(arms), []
     for metric in dict.fromkeys([*unjudged, *found]):
         values = {arm: table.get(metric, pd.Series(dtype=float)).dropna() for arm, table in scores.items()}
-        source = "reference answers" if metric in unjudged else "model-judged"
+        source = "reference answers" if metric in unjudged else "counted" if metric == "words" else "model-judged"
         rows += [
             row | {"metric": metric, "missing": posts - len(values[str(row["arm"])]), "source": source}
             for row in paired_rows(values)

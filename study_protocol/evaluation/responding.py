@@ -20,6 +20,7 @@ from core.evaluation.references import BertScore, bleu_1, rouge_l
 from core.evaluation.rubric import Criterion, Line, Mark, Rubric
 from core.evaluation.workers import Progress, fill_in, was_out_of_reach
 from core.llm import Call, Gateway, Models
+from core.words import words
 from study_protocol.evaluation.keys import arm_key, digest, judge_key
 from study_protocol.evaluation.posts import Post
 from study_protocol.instruments import load_instrument
@@ -85,7 +86,10 @@ class Responding:
         return [Answered(post, arm, replies.get(key)) for key, (post, arm) in wanted.items()]
 
     def compare_words(self, answered: Sequence[Answered]) -> None:
+        """Length is given too, since BLEU's penalty for brevity can decide a comparison."""
         for each in answered:
+            if each.reply:
+                each.scores["words"] = len(words(each.reply.text))
             if each.reply and (references := each.post.references):
                 each.scores["bleu_1"] = bleu_1(each.reply.text, references)
                 each.scores["rouge_l"] = rouge_l(each.reply.text, references, self.design.protocol.language)

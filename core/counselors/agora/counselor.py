@@ -14,6 +14,7 @@ from core.counselors.desk import Desk
 from core.llm import Prompt, Templates
 
 _RECITING = re.compile(r"\b(?:(?:the|this) client|this counsell?or|private notes)\b|来访者|这位咨询师", re.IGNORECASE)
+_TALK_OF_CLIENTS = re.compile(r"client|counsell?or|来访者|咨询师", re.IGNORECASE)
 
 
 class AgoraMemory(Memory):
@@ -78,7 +79,8 @@ class Agora(Counselor[AgoraOptions, AgoraMemory]):
 
     async def _speak(self, turn: Turn[AgoraMemory], move: Move, tailored: Tailored | None) -> AsyncIterator[str]:
         """The third stage. A reply ends where it starts to recite the persona, and is written without one if that is at once."""
-        spoke, is_their_word = False, any(_RECITING.search(it.text) for it in turn.messages if it.role is Role.CLIENT)
+        theirs = " ".join(each.text for each in turn.messages if each.role is Role.CLIENT)
+        spoke, is_their_word = False, _TALK_OF_CLIENTS.search(theirs)
         async with aclosing(turn.gateway.speak(move, self._prompt(turn, move, tailored))) as draft:
             async for sentence in draft:
                 if tailored and tailored.persona and not is_their_word and _RECITING.search(sentence):

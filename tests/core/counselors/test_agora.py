@@ -206,6 +206,7 @@ async def test_a_recited_persona_is_never_shown(begin, model):
         )
         course = await begin()
         assert await course.say(WORRY) == expected and course.trace[key] == ["recited_persona"]
+    assert await (await begin()).say("When may a counselor stop seeing a client?") == f"I hear you. {recital}"
 
 
 async def test_a_message_cannot_pose_as_an_agent(begin, model):
