@@ -2,7 +2,7 @@
 
 import ipaddress
 import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from functools import partial
@@ -114,7 +114,9 @@ class Endpoint:
 
     async def _post(self, request: dict[str, Any]) -> httpx2.Response:
         """Not `chat.completions.create`, which spends milliseconds walking the messages against their types."""
-        post = partial(self._client.post, "/chat/completions", body=request, cast_to=httpx2.Response, stream=True)
+        post: Callable[[], Awaitable[httpx2.Response]] = partial(
+            self._client.post, "/chat/completions", body=request, cast_to=httpx2.Response, stream=True
+        )
         for _ in range(_STALE_CONNECTIONS):
             # A kept connection may be closing just as it is used again: llama.cpp closes each one after a stream.
             with suppress(openai.APIConnectionError):

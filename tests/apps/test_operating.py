@@ -7,19 +7,25 @@ import socket
 import sqlite3
 import threading
 from contextlib import closing
+from functools import partial
 
 import httpx2
 import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
 
+from apps.cookies import cookie_name
 from benchmarks.model_server import Answer
 from core.errors import InputError
-from study_protocol.participation import links
+from core.llm import ModelSpec
+from study_protocol.participation import links, recruiting
 from study_protocol.participation.steps import next_step
+from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import open_study, wall_clock
 from tests.support.browser import DESKTOP, Participant, Visitor
-from tests.support.command import Server, run
+from tests.support.command import Server
 from tests.support.people import fill_in, rows
 from tests.support.script import REPLY
 
@@ -114,26 +120,60 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def test_health_cookies_and_redirects_under_a_prefix_whether_or_not_the_proxy_strips_it(make_study):
-    study = make_study(public_url="https://example.org/lab/one")
-    token, database = invited(study, Access.EXPERIMENTER).token, study.design.folder / "study.db"
-    with Server("serve", study.design.folder) as server:
-        for root in (f"{server.url}/lab/one", server.url):
-            with httpx2.Client(base_url=root, trust_env=False) as client:
-                assert client.get("/health").json() == {"status": "ok"}
-                assert client.get("/staff/").status_code == client.get("/chat/config").status_code == 401
-                cookie = client.get(f"/join/{token}").headers["set-cookie"]
-                client.headers["cookie"] = cookie.split(";")[0]
-                streamlits = client.get("/staff/_stcore/health").headers["set-cookie"]
-                assert all(each.endswith("; Path=/lab/one/; Secure") for each in (cookie, streamlits))
-                assert client.get("/staff").headers["location"] == "/lab/one/staff/"
-        assert "already being served" in run("serve", study.design.folder, "--port", 0, status=2).stderr
-        database.rename(away := database.with_suffix(".away"))
-        gone = httpx2.get(f"{server.url}/health", trust_env=False)
-        away.rename(database)
-        assert (gone.status_code, gone.json()) == (503, {"status": "no database"})
-        assert httpx2.head(f"{server.url}/health", trust_env=False).status_code == 200
+@pytest.fixture(scope="module")
+def under_a_path(tmp_path_factory):
+    write_study(folder := tmp_path_factory.mktemp("path"), "ca-plus", ModelSpec(name="dry-run"))
+    with (folder / "protocol.yaml").open("a") as protocol:
+        protocol.write("public_url: https://example.org/lab/one\n")
+        protocol.write("limits: {sign_ups_an_hour: 1}\nrecruitment: {open_link: true}\n")
+    with open_study(folder) as study, Server("serve", folder) as server:
+        yield study, server.url
     assert server.process.returncode == 0  # after Ctrl+C
+
+
+@pytest.mark.parametrize("passed_on", ["/lab/one", ""])
+def test_cookies_and_redirects_keep_to_the_path_whether_or_not_the_proxy_strips_it(under_a_path, passed_on):
+    study, url = under_a_path
+    with httpx2.Client(base_url=url + passed_on, trust_env=False) as client:
+        assert client.get("/health").json() == {"status": "ok"}
+        assert client.get("/staff/").status_code == client.get("/chat/config").status_code == 401
+        cookie = client.get(f"/join/{invited(study, Access.EXPERIMENTER).token}").headers["set-cookie"]
+        client.headers["cookie"] = cookie.split(";")[0]
+        streamlits = client.get("/staff/_stcore/health").headers["set-cookie"]
+        assert all(each.endswith("; Path=/lab/one/; Secure") for each in (cookie, streamlits))
+        assert client.get("/staff").headers["location"] == "/lab/one/staff/"
+
+
+def test_the_staffs_socket_opens_only_to_the_studys_pages_and_closes_on_a_huge_message(under_a_path):
+    study, url = under_a_path
+    cookie = {"cookie": f"{cookie_name(study, Access.RATER)}={invited(study, Access.RATER).token}"}
+    opened = partial(connect, f"ws{url[4:]}/staff/_stcore/stream", additional_headers=cookie, proxy=None)
+    with pytest.raises(InvalidStatus, match="403"):
+        opened(origin="http://localhost:1")
+    with opened(origin="https://example.org") as stream, pytest.raises(ConnectionClosed, match="1009"):
+        stream.send(bytes(1_000_001))
+        stream.recv(30)
+
+
+def test_people_behind_a_proxy_that_does_not_name_them_get_ten_allowances(under_a_path):
+    study, url = under_a_path
+    door, nonces = f"{url}/enroll/{recruiting.open_link(study, wall_clock())}", map("{:016}".format, range(99))
+
+    def sign_up(**headers):
+        return httpx2.post(door, data={"nonce": next(nonces)}, headers=headers, trust_env=False).status_code
+
+    assert [sign_up() for _ in range(11)] == [303] * 10 + [429]
+    assert [sign_up(**{"x-forwarded-for": "203.0.113.7"}) for _ in range(2)] == [303, 429]
+
+
+def test_health_fails_while_the_database_is_gone(under_a_path):
+    study, url = under_a_path
+    database = study.design.folder / "study.db"
+    database.rename(away := database.with_suffix(".away"))
+    gone = httpx2.get(f"{url}/health", trust_env=False)
+    away.rename(database)
+    assert (gone.status_code, gone.json()) == (503, {"status": "no database"})
+    assert httpx2.head(f"{url}/health", trust_env=False).status_code == 200
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Site:
 
 @pytest.fixture(scope="module")
 def _running():
-    """The site on each kind of database, and what stops them."""
+    """What has been started, by name, and what stops it."""
     with ExitStack() as stack:
         yield {}, stack
 
