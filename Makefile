@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/python scripts/chromium.py
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-servers: $(INSTALLED)
 	$(BIN)/pytest -m servers $(ARGS)

@@ -26,8 +26,8 @@ class Postgres:
 
     def __init__(self, *, fsync: bool = True) -> None:
         self._options = ["-k", "", "-c", f"fsync={fsync}"]
-        self._port, self._numbers = _free_port(), itertools.count()
-        self._programs = _program("initdb").parent
+        self._port, self._numbers = free_port(), itertools.count()
+        self._programs = find_program("initdb").parent
 
     def __enter__(self) -> Self:
         self._scratch = TemporaryDirectory(prefix="postgres-")
@@ -49,7 +49,7 @@ class Postgres:
         command = [str(self._programs / "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self._port)]
         with (log := self._folder / "log").open("a") as file:
             self._process = subprocess.Popen(command + self._options, stdout=file, stderr=file, **self._as)
-        _wait_for(self._process, lambda: psycopg.connect(self._url("postgres")).close(), log)
+        wait_for(self._process, lambda: psycopg.connect(self._url("postgres")).close(), log)
 
     def stop(self, *, crash: bool = False) -> None:
         """After a crash it has to recover from its log."""
@@ -77,7 +77,7 @@ def postgres() -> Iterator[str]:
 @contextmanager
 def nginx(ports: Sequence[int]) -> Iterator[str]:
     """The address of deploy/nginx.conf, without HTTPS, in front of the servers on these ports."""
-    program, port = _program("nginx"), _free_port()
+    program, port = find_program("nginx"), free_port()
     with TemporaryDirectory(prefix="nginx-") as name:
         (folder := Path(name)).chmod(0o755)  # root's workers run as nobody
         scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
@@ -87,7 +87,7 @@ def nginx(ports: Sequence[int]) -> Iterator[str]:
         )
         process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", log := folder / "log"])
         try:
-            _wait_for(process, lambda: socket.create_connection(("127.0.0.1", port)).close(), log)
+            wait_for(process, lambda: socket.create_connection(("127.0.0.1", port)).close(), log)
             yield f"http://127.0.0.1:{port}"
         finally:
             process.terminate()
@@ -103,10 +103,10 @@ def _site(ports: Sequence[int], port: int) -> str:
         lambda found: "".join(f"\nserver 127.0.0.1:{each}{found[1]};" for each in ports),
         site,
     )
-    return re.sub(r"listen ([^;]*);", lambda on: f"listen 127.0.0.1:{port if 'ssl' in on[1] else _free_port()};", site)
+    return re.sub(r"listen ([^;]*);", lambda on: f"listen 127.0.0.1:{port if 'ssl' in on[1] else free_port()};", site)
 
 
-def _program(name: str) -> Path:
+def find_program(name: str) -> Path:
     """Debian keeps both off an ordinary user's path."""
     places = [os.environ["PATH"], "/usr/sbin", *map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))[::-1])]
     if found := shutil.which(name, path=os.pathsep.join(places)):
@@ -114,12 +114,12 @@ def _program(name: str) -> Path:
     raise FileNotFoundError(f"{name} is not installed. On Debian, run scripts/install_servers.sh.")
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
 
 
-def _wait_for(process: subprocess.Popen[bytes], connect: Callable[[], None], log: Path) -> None:
+def wait_for(process: subprocess.Popen[bytes], connect: Callable[[], None], log: Path) -> None:
     deadline = time.monotonic() + _SECONDS_TO_START
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(OSError, psycopg.OperationalError):

@@ -177,7 +177,8 @@ def _edited(value: Any, edits: list[list[Any]]) -> Any:
     """In place, unlike Gradio's own client, which copies the whole conversation each time."""
     root = [value]
     for action, path, new in edits:
-        holder, (*way, last) = root, [0, *path]
+        holder: Any = root
+        *way, last = [0, *path]
         for step in way:
             holder = holder[step]
         if action == "delete":

@@ -13,7 +13,6 @@ from apps.cli import (
     agreement,
     comparing,
     data,
-    files,
     functioning,
     importing,
     inviting,
@@ -26,6 +25,7 @@ from apps.cli import (
     redacting,
     running,
     scoring,
+    screening,
     setup,
 )
 from core.errors import CounselLabError, InputError
@@ -55,7 +55,7 @@ for command in (
     scoring.score,
     measuring.metrics,
     comparing.compare,
-    files.screen,
+    screening.screen,
     functioning.functioning,
     redacting.redact,
     agreement.agreement,

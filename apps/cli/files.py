@@ -1,23 +1,23 @@
-"""Commands on a file, with no study."""
+"""What the commands on a file share."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from apps.cli.options import BaseUrl, Json, Model, optional_model
-from apps.cli.output import print_rows, tell
-from core.errors import InputError, ModelError
+from apps.cli.output import print_rows, stages, tell
+from core.errors import InputError
 
 if TYPE_CHECKING:
     from zoneinfo import ZoneInfo
 
-    from core.llm import ModelSpec
-    from core.safety.screen import Finding
+    from core.llm import Gateway, ModelSpec
     from core.tables import Table
     from study_protocol.importing import Layout
 
+AnswerT = TypeVar("AnswerT")
 File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or JSON Lines.", show_default=False)]
 _COLUMN_HELP = "The file's name for participant, role, text, day, arm, sent_at or messages. Repeatable."
 _ROLE_HELP = "Whether a role in the file is client, counselor or skip. Repeatable."
@@ -26,33 +26,6 @@ Columns = Annotated[list[str] | None, typer.Option(metavar="OURS=THEIRS", help=_
 Roles = Annotated[list[str] | None, typer.Option(metavar="THEIRS=OURS", help=_ROLE_HELP)]
 TimeZone = Annotated[str | None, typer.Option(metavar="ZONE", help=_ZONE_HELP)]
 Order = Annotated[str | None, typer.Option(metavar="dmy|mdy", help="How to read 01/02/2025.")]
-_LONG_FILE_CHARACTERS = 10_000
-
-
-def screen(
-    file: File,
-    language: Annotated[str, typer.Option(help="en or zh.")] = "en",
-    model: Model = None,
-    base_url: BaseUrl = None,
-    as_json: Json = False,
-) -> None:
-    """Screen the column `text` for risk. With --model, a chat model also reads each text and can raise its risk."""
-    import asyncio
-
-    from core.progress import progress_bar
-    from core.safety.screen import Finding, Risk, Screen
-    from core.tables import read_table
-
-    spec = optional_model(model, base_url)
-    table = read_table(file, ["text"])
-    texts = [row["text"].strip() for row in table.rows]
-    local = Screen(language)
-    with progress_bar() as progress:
-        task = progress.add_task("Screening", visible=sum(map(len, texts)) > _LONG_FILE_CHARACTERS)
-        findings = [local(text) if text else Finding(Risk.NONE, None) for text in progress.track(texts, task_id=task)]
-    if spec:
-        findings = asyncio.run(_checked_again(spec, texts, findings))
-    print_beside(file, table, findings, ["risk", "category"], as_json)
 
 
 def print_beside(file: Path, table: "Table", found: Sequence[object], added: Sequence[str], as_json: bool) -> None:
@@ -67,42 +40,28 @@ def print_beside(file: Path, table: "Table", found: Sequence[object], added: Seq
         tell(f"{file} has no rows below its header.")
 
 
-async def _checked_again(spec: "ModelSpec", texts: Sequence[str], findings: Sequence["Finding"]) -> list["Finding"]:
-    import asyncio
-    from dataclasses import replace
+async def ask_about_each(
+    spec: "ModelSpec", texts: Mapping[int, str], ask: Callable[["Gateway", str], Awaitable[AnswerT]]
+) -> dict[int, AnswerT]:
+    """By row. One for which the model fails is left out, to keep its local result."""
+    from core.evaluation.workers import work_through
+    from core.llm import Gateway, Models
 
-    from core.llm import Chat, Gateway, Models
-    from core.progress import progress_bar
-    from core.safety.screen import Risk
-    from core.safety.second_check import second_check
+    answers: dict[int, AnswerT] = {}
 
-    results = list(findings)
-    raisable = [index for index, text in enumerate(texts) if text and findings[index].risk is not Risk.CRISIS]
-    failures: list[ModelError] = []
+    async def answer(row: int) -> None:
+        answers[row] = await ask(Gateway(models, spec), texts[row])
+
     async with Models() as models:
         models.connect(spec)
-        gateway, waiting = Gateway(models, spec), iter(raisable)
-        with progress_bar() as progress:
-            task = progress.add_task("Asking the model", total=len(raisable))
-
-            async def work() -> None:
-                for index in waiting:
-                    try:
-                        risk = await second_check(gateway, [Chat("user", texts[index])])
-                    except ModelError as error:
-                        failures.append(error)
-                    else:
-                        if risk.rank > findings[index].risk.rank:
-                            results[index] = replace(findings[index], risk=risk)
-                    progress.advance(task)
-
-            await asyncio.gather(*(work() for _ in range(spec.concurrency)))
+        with stages() as report:
+            failures = await work_through(list(texts), answer, spec.concurrency, partial(report, "Asking the model"))
     if failures:
         tell(
-            f"The model's check failed for {len(failures)} of {len(raisable)} texts, which keep the local result. "
-            f"The first failure: {failures[0]}"
+            f"The model failed for {len(failures)} of {len(texts)} texts, which keep the local result. "
+            f"The first failure: {failures[min(failures)]}"
         )
-    return results
+    return answers
 
 
 def columns_beside(table: "Table", added: Sequence[str]) -> list[str]:

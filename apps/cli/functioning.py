@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.files import File, print_beside
+from apps.cli.files import File, ask_about_each, print_beside
 from apps.cli.options import BaseUrl, Json, Model, optional_model
 from apps.cli.output import tell
-from core.errors import ModelError
 
 if TYPE_CHECKING:
     from core.counselors.caiti.analyzer import Segment
@@ -42,39 +41,19 @@ def functioning(
 
 
 async def main_findings(texts: Sequence[str], examples: Path | None, spec: "ModelSpec | None") -> list["Segment"]:
-    import asyncio
-
     from core.counselors.caiti import analyzer
     from core.counselors.caiti.dimensions import load_dimensions
-    from core.llm import Gateway, Models, Templates
+    from core.llm import Templates
     from core.progress import progress_bar
 
     templates = Templates(Path(analyzer.__file__).with_name("prompts"))
     reader = analyzer.Analyzer(load_dimensions(), templates, examples=examples)
-    found = [analyzer.Segment(text) for text in texts]
-    waiting = (index for index, text in enumerate(texts) if text)
-    failures: list[ModelError] = []
-    async with Models() as models:
-        if spec:
-            models.connect(spec)
-        gateway = Gateway(models, spec) if spec else None
-        with progress_bar() as progress:
-            is_long = bool(spec or examples) or len(texts) > _MANY_ROWS
-            task = progress.add_task("Analyzing", total=sum(map(bool, texts)), visible=is_long)
-            reader.prepare()
-
-            async def work() -> None:
-                for index in waiting:
-                    try:
-                        found[index] = await reader.main_finding(texts[index], gateway)
-                    except ModelError as error:
-                        failures.append(error)
-                        found[index] = await reader.main_finding(texts[index])
-                    progress.advance(task)
-
-            await asyncio.gather(*(work() for _ in range(spec.concurrency if spec else 1)))
-    if failures:
-        tell(
-            f"The model failed for {len(failures)} texts, which keep the local result. The first failure: {failures[0]}"
-        )
-    return found
+    with progress_bar() as progress:
+        task = progress.add_task("Analyzing", visible=bool(examples) or len(texts) > _MANY_ROWS)
+        reader.prepare()
+        rows = progress.track(texts, task_id=task)
+        found = {row: await reader.main_finding(text) for row, text in enumerate(rows) if text}
+    if spec:
+        said = {row: texts[row] for row in found}
+        found |= await ask_about_each(spec, said, lambda gateway, text: reader.main_finding(text, gateway))
+    return [found.get(row, analyzer.Segment("")) for row in range(len(texts))]

@@ -96,14 +96,14 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Show the pairs that a counselor would retrieve."""
-    from core.knowledge import Approach, Function, KnowledgeBase, Stage
+    from core.knowledge import Approach, Function, KnowledgeBase, Phase
     from core.knowledge.pairs import LANGUAGES, language_of
     from study_protocol.protocol.design import load_protocol
 
     if not query.strip():
         raise InputError("QUERY is empty. Write what a client might say.")
     approaches = [_tag(Approach, name) for name in approach or ()]
-    at, doing = _tag(Stage, stage) if stage else None, _tag(Function, function) if function else None
+    at, doing = _tag(Phase, stage) if stage else None, _tag(Function, function) if function else None
     base = KnowledgeBase(folder, load_protocol(folder).language, starter=starter)
     hits = base.search(query, approaches=approaches, stage=at, function=doing, limit=limit)
     rows = [

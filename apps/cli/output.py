@@ -4,11 +4,14 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from core.evaluation.workers import Progress
 
 _FOLDED_WIDTH = 30
 
@@ -43,6 +46,15 @@ def print_json(row: Mapping[str, object]) -> None:
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def stages() -> Iterator["Progress"]:
+    from core.progress import progress_bar
+
+    with progress_bar() as bar:
+        task = bar.add_task("Preparing", total=None)
+        yield lambda doing, done, of: bar.update(task, description=doing, completed=done, total=of)
 
 
 def _print_table(rows: Sequence[Mapping[str, object]]) -> None:

@@ -11,7 +11,9 @@ from apps.cli.output import print_rows, tell
 
 def init(
     folder: Folder,
-    template: Annotated[str, typer.Option(help="The study to start from.")] = "ca-plus",
+    template: Annotated[
+        str, typer.Option(help="The study to start from: ca-plus, ca-plus-ablation, caiti, macbt or agora.")
+    ] = "ca-plus",
     model: Model = None,
     base_url: BaseUrl = None,
     database: Annotated[str | None, typer.Option(help="postgresql://USER@HOST/NAME, instead of SQLite.")] = None,

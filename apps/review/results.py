@@ -46,6 +46,11 @@ def show_rankings(study: Study, of: Round) -> None:
         f"Means over posts, with 95% intervals. Rank 1 is the best.{blind}",
     )
     _table(
+        "Differences between arms",
+        results.differences.rename(columns={"mean": "difference"}),
+        "The arm less the reference, paired by post. The 95% intervals are not corrected for their number.",
+    )
+    _table(
         "Agreement between raters",
         results.kappas.drop(columns="note").rename(columns={"value": "fleiss_kappa"}),
         "With 95% intervals over posts.",

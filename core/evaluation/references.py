@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 from types import SimpleNamespace
+from typing import Any
 
 import regex
 
@@ -40,7 +41,7 @@ class BertScore:
         self.model = model or {"en": "roberta-large", "zh": "bert-base-chinese"}.get(
             language, "bert-base-multilingual-cased"
         )
-        self._scorer = None
+        self._scorer: Any = None
 
     @staticmethod
     def is_installed() -> bool:

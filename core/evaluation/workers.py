@@ -9,15 +9,9 @@ from core.evaluation.journal import EntryT, Journal
 from core.llm import Call
 
 JobT = TypeVar("JobT")
-_ABOUT_THE_PROMPT = ("ok", "invalid", "empty", "filtered", "overflow", "thinking", "http_400")
 _PATIENCE = 3
 Progress = Callable[[str, int, int], object]
 """Told what is being done, how many are done, and of how many."""
-
-
-def was_out_of_reach(call: Call) -> bool:
-    """Whether it failed in a way that the same prompt might not, another time."""
-    return call.outcome not in (*_ABOUT_THE_PROMPT, "stopped")
 
 
 async def work_through(
@@ -41,7 +35,7 @@ async def work_through(
                 unanswered = 0
             except ModelError as error:
                 failures[job] = str(error)
-                unanswered = unanswered + 1 if calls and was_out_of_reach(calls[-1]) else 0
+                unanswered = unanswered + 1 if calls and calls[-1].was_out_of_reach else 0
                 if unanswered >= at_once + _PATIENCE:
                     raise ModelError(f"The work stopped, and a rerun will carry on from here. {error}") from None
             progress(done := done + 1, len(jobs))

@@ -17,8 +17,6 @@ from core.knowledge.shelf import FOLDER, BookFile, Distilled, read_passages, stu
 from core.llm import Call, Gateway, Models, ModelSpec
 from core.llm.embeddings import embed
 
-# These outcomes are about one passage. Any other suggests that the next passage would fail too.
-_ABOUT_THE_PASSAGE = ("ok", "invalid", "empty", "filtered", "overflow", "http_400")
 _OUTAGES_IN_A_ROW = 3
 
 
@@ -95,7 +93,7 @@ class Addition:
         try:
             entries = await self._distiller.distil(Gateway(models, self._model, record=calls.append), passage)
         except ModelError as error:
-            self._outages = 0 if calls and calls[-1].outcome in _ABOUT_THE_PASSAGE else self._outages + 1
+            self._outages = 0 if calls and not calls[-1].was_out_of_reach else self._outages + 1
             tally.failures.append((passage.source, str(error)))
             return
         self._outages = 0

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from core.errors import InputError, ModelError
-from core.knowledge.pairs import LANGUAGES, LONGEST_EVIDENCE, Approach, Entry, Function, Stage, language_of
+from core.knowledge.pairs import LANGUAGES, LONGEST_EVIDENCE, Approach, Entry, Function, Phase, language_of
 from core.knowledge.passages import PASSAGE_TOKENS, Passage
 from core.llm import Chat, Gateway, Prompt, Templates
 from core.llm.answers import AtMost
@@ -32,7 +32,7 @@ class Draft(BaseModel):
     client_says: Annotated[str, AtMost(200)]
     counselor_says: Annotated[str, AtMost(240)]
     approach: Approach
-    stages: Annotated[list[Stage], AtMost(3), Field(min_length=1)]
+    stages: Annotated[list[Phase], AtMost(3), Field(min_length=1)]
     function: Function
     evidence: Annotated[str, AtMost(300)]
 
@@ -48,7 +48,7 @@ class Distiller:
         self._language = language
         self._templates = Templates(folder / "prompts/knowledge", Path(__file__).with_name("prompts"))
         self._system = self._templates.render(
-            "distil", language=LANGUAGES[language], approaches=Approach, stages=Stage, functions=Function
+            "distil", language=LANGUAGES[language], approaches=Approach, stages=Phase, functions=Function
         )
 
     def check_room(self, context_tokens: int) -> None:
@@ -86,7 +86,7 @@ def _entry(draft: Draft, passage: Passage) -> Entry:
         example=draft.counselor_says,
         situation=draft.client_says,
         approach=draft.approach,
-        stages=tuple(stage for stage in Stage if stage in draft.stages),
+        stages=tuple(stage for stage in Phase if stage in draft.stages),
         function=draft.function,
         evidence=_finding(draft.evidence, passage.text),
     )

@@ -31,7 +31,7 @@ class Approach(_Tag):
     OTHER = "other"
 
 
-class Stage(_Tag):
+class Phase(_Tag):
     INITIAL = "initial"
     MIDDLE = "middle"
     ENDING = "ending"
@@ -62,7 +62,7 @@ class Entry(Settings):
     example: Line = Field(max_length=400)
     situation: Line = Field(max_length=400)
     approach: Approach
-    stages: tuple[Stage, ...] = Field(min_length=1)
+    stages: tuple[Phase, ...] = Field(min_length=1)
     function: Function
     evidence: Line = Field("", max_length=LONGEST_EVIDENCE)
 

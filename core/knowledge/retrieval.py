@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import InputError
-from core.knowledge.pairs import LANGUAGES, Approach, Function, Pair, Stage
+from core.knowledge.pairs import LANGUAGES, Approach, Function, Pair, Phase
 from core.knowledge.shelf import STARTER, read_pairs, study_files
 from core.llm.embeddings import embed
 
@@ -50,7 +50,7 @@ class KnowledgeBase:
         query: str,
         *,
         approaches: Collection[Approach] = (),
-        stage: Stage | None = None,
+        stage: Phase | None = None,
         function: Function | None = None,
         limit: int = 3,
     ) -> list[Hit]:
@@ -65,7 +65,7 @@ class KnowledgeBase:
         best = np.argsort(-similarities, kind="stable")[:limit]
         return [Hit(self.pairs[matching[index]], float(similarities[index])) for index in best]
 
-    def _matching(self, approaches: Collection[Approach], stage: Stage | None, function: Function | None) -> list[int]:
+    def _matching(self, approaches: Collection[Approach], stage: Phase | None, function: Function | None) -> list[int]:
         tests: list[Callable[[Pair], bool]] = [
             lambda pair: pair.approach in approaches,
             lambda pair: pair.function == function,

@@ -40,6 +40,11 @@ class Call:
     first_token_seconds: float | None = None
     seconds: float = 0
 
+    @property
+    def was_out_of_reach(self) -> bool:
+        """Whether it failed in a way that the same prompt might not, another time."""
+        return self.outcome not in ("ok", "stopped", "invalid", "empty", "filtered", "overflow", "thinking", "http_400")
+
 
 @dataclass
 class _Connection:

@@ -15,8 +15,11 @@ WHISPER_SIZES = ("tiny", "base", "small")
 
 class _Named(Settings):
     name: str = Field(min_length=1)
+    """A built-in one, or the endpoint's name for its model."""
     base_url: str | None = None
+    """Of an OpenAI-compatible endpoint."""
     api_key_env: str = "OPENAI_API_KEY"
+    """The variable that holds the key. It may be unset if the server needs none."""
 
     @model_validator(mode="before")
     @classmethod
@@ -67,10 +70,17 @@ class ModelSpec(_Named):
     """`local`, `local:SIZE`, a GGUF file, `dry-run`, or a name at an OpenAI-compatible `base_url`."""
 
     context_tokens: int | None = Field(None, ge=1024)
+    """Otherwise 16,000, or 4,096 on a local model. Prompts are cut to fit, oldest messages first. It is halved if the
+    server says that it is too much."""
     timeout_seconds: float | None = Field(None, gt=0)
+    """The longest silence. Otherwise 30, or 300 on a local model."""
     max_concurrent: int | None = Field(None, ge=1)
+    """Calls at once. Otherwise 32, or 1 on a local model. Replies go ahead of note-taking, and on a local model
+    interrupt it."""
     temperature: float = Field(0.7, ge=0, le=2)
+    """For prose. Structured answers use 0."""
     reasoning_effort: str | None = Field(None, pattern=r"^[a-z]+$")
+    """Sent as written, such as `none` or `low`. The model decides which values it takes."""
 
     @model_validator(mode="after")
     def _is_reachable(self) -> Self:

@@ -206,5 +206,5 @@ class Corpus:
         kept, language = list(self.kept.values()), self._recipe.language
         yield from measures.persona_consistency(kept, {each.id: each.text for each in self._personas}, language)
         yield from measures.working_alliance(ratings, self._judge_model.name)
-        yield measures.emotional_variability(kept, language)
+        yield from measures.emotional_realism(kept, language)
         yield from measures.technique_coverage(kept)

@@ -11,6 +11,7 @@ from core.counselors.overlap import content_words
 from core.llm.embeddings import embed
 from core.training.alliance import ALLIANCE, Alliance
 from core.training.dialogues import Dialogue
+from core.words import words
 
 _OTHER_PERSONAS = 20
 _NONE_KEPT = "no dialogue was kept"
@@ -65,13 +66,19 @@ def working_alliance(ratings: Sequence[Alliance], judge: str) -> Iterator[Measur
         yield _mean(f"alliance_{part.name}", scores, "no dialogue could be judged", note)
 
 
-def emotional_variability(kept: Sequence[Dialogue], language: str) -> Measure:
+def emotional_realism(kept: Sequence[Dialogue], language: str) -> Iterator[Measure]:
+    names = ("emotional_variability", "emotional_word_density", "contextual_responsiveness")
     if language != "en":
-        return _mean("emotional_variability", [], "the sentiment lexicon reads only English")
+        yield from (_mean(name, [], "its lexicon or embedding model reads only English") for name in names)
+        return
     from textblob.en import polarity
 
     spreads = [stdev(polarity(it.client) for it in each.exchanges) for each in kept if len(each.exchanges) > 1]
-    return _mean("emotional_variability", spreads, "no dialogue has two client messages" if kept else _NONE_KEPT)
+    yield _mean(names[0], spreads, "no dialogue has two client messages" if kept else _NONE_KEPT)
+    said, is_emotional = (words(" ".join(it.client for it in each.exchanges)) for each in kept), cache(polarity)
+    yield _mean(names[1], [fmean(bool(is_emotional(word)) for word in each) for each in said if each], _NONE_KEPT)
+    turns = ([embed([it.client, it.reply.text]) for it in each.exchanges if it.reply] for each in kept)
+    yield _mean(names[2], [fmean(float(a @ b) for a, b in each) for each in turns if each], _NONE_KEPT)
 
 
 def technique_coverage(kept: Sequence[Dialogue]) -> Iterator[Measure]:

@@ -177,10 +177,12 @@ reply_results:
     meaning: What the value is
     labels:
       mean: An arm's mean over posts, with each post's raters averaged first
+      difference: "The mean over posts of the arm's value less the reference's"
       fleiss_kappa: Agreement between raters
   measure: {meaning: "The name of the rubric's item, or all scores, or rank"}
   arm: {meaning: "The arm that replied. Missing for a kappa, which is over all of them"}
-  value: {meaning: The mean or the kappa, unit: number}
+  reference: {meaning: The arm that a difference is from}
+  value: {meaning: "The mean, difference or kappa", unit: number}
   ci_low: {meaning: The lower end of its 95% interval over posts, unit: number}
   ci_high: {meaning: The upper end, unit: number}
   posts: {meaning: How many posts it is from, unit: posts}

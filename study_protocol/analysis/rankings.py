@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 import pandas as pd
 from sqlmodel import Session, col, select
@@ -20,21 +21,27 @@ _COLUMNS = [
     "rated_at",
 ]
 _INTERVAL = ["ci_low", "ci_high"]
-_RESULT_COLUMNS = ["round", "statistic", "measure", "arm", "value", *_INTERVAL, "posts", "note"]
+_RESULT_COLUMNS = ["round", "statistic", "measure", "arm", "reference", "value", *_INTERVAL, "posts", "note"]
 
 
 @dataclass(frozen=True)
 class Rankings:
-    """`means` have a row for each measure and arm, and `kappas` for each measure. `notes` say what was left out."""
+    """`means` have a row for each measure and arm, and `kappas` for each measure. `notes` say what was left out.
+
+    `differences` have a row for each two arms, in rank and in all scores.
+    """
 
     round: str
     means: pd.DataFrame
+    differences: pd.DataFrame
     kappas: pd.DataFrame
     notes: list[str]
 
     def rows(self) -> Iterator[Row]:
-        """The means and then the kappas, with the same columns."""
-        for statistic, table in (("mean", self.means.rename(columns={"mean": "value"})), ("fleiss_kappa", self.kappas)):
+        """The means, the differences and then the kappas, with the same columns."""
+        tables = {"mean": self.means, "difference": self.differences, "fleiss_kappa": self.kappas}
+        for statistic, table in tables.items():
+            table = table.rename(columns={"mean": "value"})
             for row in table.assign(round=self.round, statistic=statistic).to_dict("records"):
                 yield {name: row.get(name) for name in _RESULT_COLUMNS}
 
@@ -47,21 +54,29 @@ def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankin
     rubric = definition(session, of.rubrics[0])
     scored = [n for n, item in enumerate(rubric.items, 1) if item.kind not in (ItemKind.text, ItemKind.choice)]
     groups = {_measure(rubric, number): [number] for number in scored} | {ALL_SCORES: scored, RANK_MEASURE: [RANK]}
-    means, kappas = list[Row](), list[Row]()
+    means, differences, kappas = list[Row](), list[Row](), list[Row]()
     for measure, items in groups.items():
         if (theirs := counted[counted["item"].isin(items)]).empty:
             continue
-        by_post = theirs.groupby(["arm", "post"])["value"].mean().groupby("arm")
-        means += [{"measure": measure, "arm": arm} | describe(values) for arm, values in by_post]
+        by_post = theirs.pivot_table("value", "post", "arm")
+        means += [{"measure": measure, "arm": arm} | describe(by_post[arm].dropna()) for arm in by_post]
+        for reference, arm in combinations(by_post, 2) if measure in (ALL_SCORES, RANK_MEASURE) else ():
+            gaps = (by_post[arm] - by_post[reference]).dropna().round(12)
+            differences.append({"measure": measure, "arm": arm, "reference": reference} | describe(gaps))
         things = theirs.assign(thing=theirs["arm"] + "/" + theirs["item"].astype(str), score=theirs["value"])
         kappas.append({"measure": measure} | kappa_over_posts(things))
     agreed = pd.DataFrame(kappas, columns=["measure", "value", *_INTERVAL, "posts", "note"])
     return Rankings(
         of.name,
-        pd.DataFrame(means, columns=["measure", "arm", "mean", *_INTERVAL, "n"]).rename(columns={"n": "posts"}),
+        _over_posts(means, "arm"),
+        _over_posts(differences, "arm", "reference"),
         agreed,
         [*_progress(session, of, ratings[finished], ratings[~finished]), *_kappa_notes(agreed)],
     )
+
+
+def _over_posts(rows: list[Row], *arms: str) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=["measure", *arms, "mean", *_INTERVAL, "n"]).rename(columns={"n": "posts"})
 
 
 def _progress(session: Session, of: Round, finished: pd.DataFrame, begun: pd.DataFrame) -> Iterator[str]:

@@ -18,7 +18,7 @@ from core.evaluation.journal import journal
 from core.evaluation.judge import Judge
 from core.evaluation.references import BertScore, bleu_1, rouge_l
 from core.evaluation.rubric import Criterion, Line, Mark, Rubric
-from core.evaluation.workers import Progress, fill_in, was_out_of_reach
+from core.evaluation.workers import Progress, fill_in
 from core.llm import Call, Gateway, Models
 from core.words import words
 from study_protocol.evaluation.keys import arm_key, digest, judge_key
@@ -137,7 +137,7 @@ class Responding:
             raise ModelError(f"{name}: {describe(error)}") from None
         finally:
             self._calls += calls
-        if turn.trace.get("fallbacks") and any(map(was_out_of_reach, calls)):
+        if turn.trace.get("fallbacks") and any(call.was_out_of_reach for call in calls):
             raise ModelError(f"{name}: the model was out of reach for a step, so the reply was not that arm's own.")
         if not text:
             raise ModelError(f"{name}: the counselor said nothing.")

@@ -10,32 +10,43 @@ from study_protocol.protocol.values import Name, as_list
 
 
 class Quality(Settings):
-    """Whoever goes over a limit is flagged, and never deleted. A limit of `null` flags nobody."""
-
     max_failed_checks: int | None = Field(0, ge=0)
+    """Attention checks failed."""
     max_short_days: int | None = Field(0, ge=0)
+    """Finished conversations with `session_minutes` under `min_minutes`."""
     max_straight_lined: int | None = Field(0, ge=0)
+    """Forms with one answer to every item of a scale that has four items or more, some of them reversed. Elsewhere, as
+    in a PHQ-9 of all zeros, or at the midpoint, that can be true."""
     max_missed_days: int | None = Field(0, ge=0)
+    """Study days that went by without a finished visit. A postponed day is not missed."""
     min_minutes: float | None = Field(None, ge=0, le=240)
+    """Otherwise the `minutes_a_day` of that time."""
 
 
 class Analysis(Settings):
     primary_outcome: str = "session_minutes"
+    """A [metric](measures.md), a daily score such as `srs_total`, or a final one such as `post_phq9_total`."""
     secondary_outcomes: Annotated[tuple[str, ...] | None, BeforeValidator(lambda given: given and as_list(given))] = (
         None
     )
+    """Otherwise all others but `wait_minutes` and `minutes_without_waiting`. Fewer mean a milder correction."""
     reference: Name | None = None
+    """The arm that the others are compared with. Otherwise the first."""
     smallest_effect: float = Field(0.8, ge=0.01, le=10)
+    """The standardized difference that `check` works out the sample for."""
     quality: Quality = Quality()
+    """Whoever goes over one of these is [flagged](statistics.md#data-quality). `null` flags nobody."""
 
 
 class Judge(Settings):
     model: ModelSpec | None = None
+    """In place of the study's."""
     rubric: Name = "counseling_skills"
+    """The key of [a rubric](judge.md#rubrics)."""
 
 
 class Price(Settings):
-    """What a million tokens cost."""
-
     input: float = Field(ge=0)
+    """Of a million tokens of prompt."""
     output: float = Field(ge=0)
+    """Of a million tokens written."""

@@ -9,16 +9,15 @@ from study_protocol.protocol.values import as_list
 
 
 class Criterion(Settings):
-    """A yes-or-no question, and the answer that lets someone in."""
-
     question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    """To be answered yes or no."""
     must_be: bool = True
+    """The answer that lets someone in."""
 
 
 class Prolific(Settings):
-    """The last code is for the end of the study. Any before it are for day 1, day 2 and so on."""
-
     codes: Annotated[tuple[str, ...], BeforeValidator(as_list)] = Field(min_length=1)
+    """The last is for the end of the study. Any before it are for day 1, day 2 and so on."""
 
     @field_validator("codes", mode="before")
     @classmethod
@@ -40,8 +39,11 @@ class Prolific(Settings):
 
 class Sona(Settings):
     url: str
+    """Your school's site."""
     experiment_id: int = Field(ge=1)
+    """The study's number there."""
     credit_token_env: str = Field("SONA_CREDIT_TOKEN", pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """The variable that holds the credit token."""
 
     @field_validator("url")
     @classmethod
@@ -53,10 +55,15 @@ class Sona(Settings):
 
 class Recruitment(Settings):
     open_link: bool = False
+    """Whether anybody can join by one link."""
     cap: int | None = Field(None, ge=0, le=1_000_000)
+    """The most who are randomized. With the open link, it is otherwise `sample_size`."""
     eligibility: tuple[Criterion, ...] = ()
+    """Asked before anything is stored."""
     prolific: Prolific | None = None
+    """For people [from Prolific](recruiting.md#prolific-and-sona)."""
     sona: Sona | None = None
+    """For people [from SONA](recruiting.md#prolific-and-sona)."""
 
     @model_validator(mode="after")
     def _needs_the_open_link(self) -> Self:

@@ -23,8 +23,11 @@ Addresses = Annotated[tuple[Address, ...], BeforeValidator(as_list)]
 
 class CrisisLine(Settings):
     place: str
+    """Where it can be reached from."""
     line: str
+    """What participants read."""
     phone: str | None = Field(None, pattern=r"^\+?[\d ()-]{3,20}$")
+    """The number that a tap dials."""
 
     @field_validator("phone", mode="before")
     @classmethod
@@ -36,10 +39,15 @@ class CrisisLine(Settings):
 
 class Alerts(Settings):
     notify: Addresses = ()
+    """[Apprise addresses](safety.md#telling-staff) to page. Needed to go live."""
     backup: Addresses = ()
+    """Paged if nobody acknowledges in time."""
     hours: str | None = None
+    """When someone responds, as participants are told it. Needed with `notify`."""
     escalate_after_minutes: float = Field(15, gt=0, le=1440)
+    """How long an alert waits to be acknowledged."""
     digest_at: TimeOfDay = time(9)
+    """When the day's concerns are sent, in the protocol's zone."""
 
     @model_validator(mode="after")
     def _can_be_told_truthfully(self) -> Self:
@@ -51,12 +59,14 @@ class Alerts(Settings):
 
 
 class ScreenOut(Settings):
-    """Whoever answers `item` of `instrument` below `below`, or at `at_least` or above, cannot take part."""
-
     instrument: Name
+    """In the intake or pre-test."""
     item: int = Field(ge=1)
+    """Its number."""
     below: float | None = None
+    """An answer below this rules someone out."""
     at_least: float | None = None
+    """An answer of this or more does."""
 
     @model_validator(mode="after")
     def _has_a_limit(self) -> Self:
@@ -74,11 +84,21 @@ class ScreenOut(Settings):
 
 class Safety(Settings):
     crisis_lines: tuple[CrisisLine, ...] = Field(min_length=1)
+    """One tap away on every page. The template's are from public pages, some of them old."""
     crisis_lines_confirmed: bool = False
+    """Must be `true` to go live."""
     sensitivity: Literal["standard", "high"] = "standard"
+    """`high` flags more, rightly and wrongly."""
     model: ModelSpec | None = None
+    """For the second check, in place of the study's."""
     model_deadline_seconds: float = Field(1.5, ge=0, le=30)
+    """The longest that a reply waits for the second check."""
     alerts: Alerts = Alerts()
+    """How staff are told."""
     accept_unscreened_language: bool = False
+    """Must be `true` to go live in a [language](languages.md) other than English or Chinese, which the local screen
+    cannot read."""
     ask_contact: bool = False
+    """Ask for a country and a safety contact, which only the clinician sees."""
     screen_out: Annotated[tuple[ScreenOut, ...], BeforeValidator(as_list)] = ()
+    """Answers that [rule someone out](safety.md#screening-people-out)."""

@@ -1,4 +1,4 @@
-"""What protocol.yaml may say."""
+"""What protocol.yaml may say. Each setting's docstring, here and in the sections, is its line in docs/settings.md."""
 
 import re
 from datetime import time
@@ -41,9 +41,14 @@ class Method(StrEnum):
 
 class Arm(Settings):
     counselor: str
+    """[`baseline`, `caplus`](counselors.md), [`caiti`](caiti.md), [`macbt`](macbt.md), [`agora`](agora.md) or [your
+    own](your-own-counselor.md). `prompt: FILE` in its place is the baseline with that prompt."""
     options: dict[str, Any] = {}
+    """The counselor's own, which its page lists."""
     model: ModelSpec | None = None
+    """In place of the study's."""
     task_models: dict[str, ModelSpec] = {}
+    """By the name of one of the counselor's tasks."""
 
     @model_validator(mode="before")
     @classmethod
@@ -56,11 +61,17 @@ class Arm(Settings):
 
 class Questionnaires(Settings):
     intake: Name | None = "intake"
+    """Asked first, or `null`."""
     pre_test: Names = ()
+    """Once, before allocation."""
     daily: Names = ()
+    """After each day's chat."""
     only_on_days: dict[Name, Days] = {}
+    """[The days of a daily one](protocol.md#questionnaires-on-some-days), as `[1, 14]` or `every 14`."""
     post_test: Names = ()
+    """Once, after the last day."""
     accept_stand_in: Names = ()
+    """Those that may go live without their official wording."""
 
     def daily_on(self, day: int) -> list[str]:
         rules = ((key, self.only_on_days.get(key, 1)) for key in self.daily)
@@ -75,48 +86,86 @@ class Questionnaires(Settings):
 
 class Allocation(Settings):
     method: Method = Method.MINIMIZATION
+    """See [Allocation](protocol.md#allocation)."""
     factors: Names = ("age", "gender", "occupation", "education")
+    """Named intake items. A number is cut at its `bands`."""
     probability: float = Field(0.8, ge=0.5, le=1)
+    """Minimization: the chance of taking the arm that balances best."""
     per_arm_in_a_block: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field((1, 2), min_length=1)
+    """Blocks: each block holds every arm one of these numbers of times, chosen at random."""
 
 
 class Review(Settings):
     instruments: Names = Field(("paac", "ccs"), min_length=1)
+    """The rubrics that a [review round](expert-review.md) starts from."""
 
 
 class Protocol(Settings):
     format: Literal[1] = 1
+    """This file's format."""
     title: str = Field(min_length=1)
+    """Shown to participants."""
     status: Status = Status.PILOT
+    """See [Going live](running-a-study.md#going-live)."""
     contact: str | None = None
+    """Whom participants can ask."""
     language: str = "en"
+    """`en`, `zh`, or [any other with its files](languages.md)."""
     model: ModelSpec = ModelSpec(name="local")
+    """A name alone will do. See [Models](models.md)."""
     arms: dict[Name, Arm] = Field(min_length=1)
+    """By name."""
     roles: Names = ()
+    """[Personas](counselors.md#personas) that participants choose among before allocation."""
     pacing: Literal["natural", "matched"] = "natural"
+    """See [Matched pacing](protocol.md#matched-pacing)."""
     sample_size: int | None = Field(None, ge=1, le=1_000_000)
+    """The planned number, over all arms."""
     days: int = Field(3, ge=1, le=1000)
+    """A visit each. See [Days](protocol.md#days)."""
     minutes_a_day: float = Field(10, ge=0, le=240)
+    """The floor that the chat shows progress towards. Only the participant ends a visit, early if need be."""
     day_starts_at: TimeOfDay = time(4)
+    """In the participant's zone."""
     missed_day: MissedDay = MissedDay.SKIP
+    """What follows [a day with no visit](protocol.md#days)."""
     time_zone: str = "UTC"
+    """For staff, and for a browser that gives none."""
     questionnaires: Questionnaires = Questionnaires()
+    """Each by its [key](questionnaires.md)."""
     allocation: Allocation = Allocation()
+    """How an arm is drawn."""
     safety: Safety
+    """Tunes the [safety layer](safety.md), which cannot be turned off."""
     review: Review = Review()
+    """Rating by counselors."""
     analysis: Analysis = Analysis()
+    """The plan that [the report](statistics.md) follows."""
     judge: Judge = Judge()
+    """[The model judge](judge.md)."""
     prices: dict[str, Price] = {}
+    """By model name, for the report's costs and the spending limit."""
     spending_limit: float | None = Field(None, gt=0)
+    """[Pauses enrollment](recruiting.md#the-cap-and-the-spending-limit) once model calls have cost this much."""
     recruitment: Recruitment = Recruitment()
+    """[The open link](recruiting.md#the-open-link)."""
     reminders: Reminders = Reminders()
+    """See [Reminders](reminders.md)."""
     voice: Voice | None = None
+    """With this section, people can [speak a message and hear replies](voice.md)."""
     retention_days: int | None = Field(None, ge=1, le=36_500)
+    """[Erases each person](privacy.md) this long after their last activity."""
     keep_backups: int = Field(7, ge=0, le=3650)
+    """How many daily backups are kept. With 0, none is written or removed."""
     completion_code: str | None = None
+    """One code for all who complete. Otherwise each gets a random one."""
     limits: Limits = Limits()
+    """See [Limits](limits.md)."""
     public_url: str | None = None
+    """The study's [address behind a proxy](deployment.md#https), which may have a path. Without it, links point to
+    where the study was last served."""
     database: str | None = None
+    """`postgresql://USER@HOST/NAME` for [PostgreSQL](scaling.md#postgresql). Otherwise `study.db` in the folder."""
 
     @field_validator("language")
     @classmethod

@@ -5,6 +5,5 @@ from core.llm.spec import WhisperSpec
 
 
 class Voice(Settings):
-    """With this section, people in every arm can speak a message and have replies read aloud."""
-
     model: WhisperSpec = WhisperSpec(name="local")
+    """Whisper on this machine, or an endpoint that transcribes."""

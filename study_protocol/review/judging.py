@@ -23,7 +23,6 @@ from study_protocol.store.tables import Kind, ModelCall, Visit
 from study_protocol.study import Clock, Study, lock_study
 
 PersonDay = tuple[str, int]
-_ANSWERED = {"ok", "invalid", "empty", "filtered", "overflow"}
 _PATIENCE = 4
 
 
@@ -148,7 +147,7 @@ class Judging:
             outcome.visits = [each for each in outcome.visits if each != visit]
             outcome.failures.pop(visit, None)
             return
-        answered = any(call.outcome in _ANSWERED for call in calls)
+        answered = not all(call.was_out_of_reach for call in calls)
         self._unanswered, self._reached = 0 if answered else self._unanswered + 1, self._reached or answered
         if marks:
             outcome.answers[visit] = dict(zip(self._criteria, answers, strict=True))

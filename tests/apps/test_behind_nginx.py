@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.servers import SITE, _free_port, _program, _wait_for
+from benchmarks.servers import SITE, find_program, free_port, wait_for
 from study_protocol.participation import links, recruiting
 from study_protocol.store.tables import Access
 from study_protocol.study import wall_clock
@@ -33,9 +33,11 @@ def nginx_with_https(port, upstream, prefix):
         site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace("listen 80;", f"listen unix:{name}/http;")
         scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
         (folder / "nginx.conf").write_text(f"daemon off; pid pid; events {{}} http {{ {scratch}\n{site} }}")
-        process = subprocess.Popen([_program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", folder / "error.log"])
+        process = subprocess.Popen(
+            [find_program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", folder / "error.log"]
+        )
         try:
-            _wait_for(process, lambda: socket.create_connection(("127.0.0.1", port)).close(), folder / "error.log")
+            wait_for(process, lambda: socket.create_connection(("127.0.0.1", port)).close(), folder / "error.log")
             yield folder
         finally:
             process.terminate()
@@ -43,7 +45,7 @@ def nginx_with_https(port, upstream, prefix):
 
 
 def test_a_study_under_a_path_from_sign_up_to_alert_with_nothing_private_in_a_log(make_study, browser, mail, tmp_path):
-    public = f"https://localhost:{(port := _free_port())}/study"  # also the name of one of the server's own paths
+    public = f"https://localhost:{(port := free_port())}/study"  # also the name of one of the server's own paths
     study = make_study(
         public_url=public,
         recruitment={"open_link": True},

@@ -65,7 +65,8 @@ def test_a_rater_ranks_a_set_and_the_results_hold_exactly_what_they_clicked(brow
         expect(radios(rater, "unruly", "Rank").nth(0)).to_be_disabled()
 
     clicked = scores | {(arm, "rank"): rank for arm, rank in ranks.items()}
-    means = {(it["arm"], it["measure"]): it["value"] for it in run_json("lab", "rank", folder) if it["arm"]}
+    printed = run_json("lab", "rank", folder)
+    means = {(it["arm"], it["measure"]): it["value"] for it in printed if it["statistic"] == "mean"}
     assert means == clicked | {(arm, "all scores"): 3 for arm in OPENINGS}
     run("export", folder, "--out", out)
     *rated, comment = read_csv(out / "reply_ratings.csv")

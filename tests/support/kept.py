@@ -5,6 +5,7 @@ import re
 import shutil
 from contextlib import ExitStack
 from datetime import time
+from itertools import product
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -16,8 +17,11 @@ from study_protocol.analysis.export import export
 from study_protocol.participation import actions, erasure, links, recruiting, reminders
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.reminding import send_reminders
+from study_protocol.review.desk import RaterDesk
 from study_protocol.review.posts import add_posts
+from study_protocol.review.transcripts import release
 from study_protocol.safety.alerts import send_due
+from study_protocol.store.review_tables import Post
 from study_protocol.store.tables import Access, Assignment
 from study_protocol.study import open_study
 from tests.support.conversations import add_course
@@ -79,7 +83,7 @@ async def make(folder):
             with open_study(place) as study:
                 amendments.adopt(study, "test", clock())
                 async with Conversations(study, models, clock) as conversations:
-                    await marked_person(conversations, model, models)
+                    _, _, desk, _ = await marked_person(conversations, model, models)
             protocol = YAML().load(place / "protocol.yaml")
             protocol["arms"], model.script = {arm: arm for arm in ARMS}, _script()
             YAML().dump(protocol, place / "protocol.yaml")
@@ -87,7 +91,7 @@ async def make(folder):
                 amendments.adopt(study, "test", clock())
                 async with Conversations(study, models, clock) as conversations:
                     tokens = dict([await _through_day_one(conversations) for _ in ARMS])
-                _the_rest(study, clock, folder)
+                _the_rest(study, clock, folder, desk.rater_id)
                 export_all(study, folder / "export", clock())
                 counts = {name: len(found) for name, found in dump(study).items()}
     assert all(counts.values()), f"Add rows to every table: {counts}"
@@ -111,11 +115,16 @@ async def _through_day_one(conversations):
     return next(each.arm for each in rows(study, Assignment) if each.participant_id == who), invited.token
 
 
-def _the_rest(study, clock, folder):
+def _the_rest(study, clock, folder, rater):
     recruiting.enroll(study, recruiting.open_link(study, clock()), {}, {1: "no"}, "n" * 40, clock())
     erasure.erase(study, add_course(study, "baseline", ["Forget me."]), "test", clock())
     (posts := folder / "posts.csv").write_text(POSTS)
     add_posts(study, posts, "Posts", clock())
+    [post], desk = rows(study, Post), RaterDesk(study, rater, clock)
+    release(study, post.id, None, clock())
+    for score, (letter, item) in enumerate(product("AB", range(1, 6))):
+        desk.rate(post.id, letter, item, score // 2 + 1)
+    desk.rank(post.id, [2, 1])
     clock.skip(days=1, hours=2)
     send_reminders(study, clock)
     send_due(study, clock)

@@ -1,7 +1,5 @@
 """What the commands that try several of a study's arms share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,7 +8,6 @@ from apps.cli.output import tell
 from core.errors import InputError
 
 if TYPE_CHECKING:
-    from core.evaluation.workers import Progress
     from study_protocol.protocol import Protocol
 
 _HELP = "An arm to try. Repeatable. Default: all. The reference is the protocol's, or else the first named."
@@ -25,15 +22,6 @@ def chosen_arms(protocol: "Protocol", named: list[str] | None) -> list[str]:
         if name not in protocol.arms:
             raise InputError(f"The protocol has no arm '{name}'. {suggest(name, protocol.arms)}")
     return sorted(dict.fromkeys(named or protocol.arms), key=lambda name: name != protocol.reference_arm)
-
-
-@contextmanager
-def stages() -> Iterator["Progress"]:
-    from core.progress import progress_bar
-
-    with progress_bar() as bar:
-        task = bar.add_task("Preparing", total=None)
-        yield lambda doing, done, of: bar.update(task, description=doing, completed=done, total=of)
 
 
 def warn_of_models(protocol: "Protocol", arms: list[str], *, judged: bool) -> None:

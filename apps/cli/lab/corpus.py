@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.options import BaseUrl, Json, Model, model_spec
-from apps.cli.output import print_rows, tell
+from apps.cli.output import print_rows, stages, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
-    from rich.progress import TaskID
-
     from core.training.corpus import Corpus
     from core.training.measures import Measure
 
@@ -39,21 +37,15 @@ def corpus(
 
     from core.evaluation.clients import read_personas, shipped_personas
     from core.llm import Gateway, Models
-    from core.progress import progress_bar
     from core.training.corpus import Corpus
 
     async def run() -> "tuple[Corpus, list[Measure]]":
-        def show(step: str, done: int, of: int) -> None:
-            if step not in tasks:
-                tasks[step] = progress.add_task(step)
-            progress.update(tasks[step], completed=done, total=of)
-
         async with Models() as models:
-            made, tasks = Corpus(out, people, Gateway(models, spec), judge, language, turns), dict[str, "TaskID"]()
+            made = Corpus(out, people, Gateway(models, spec), judge, language, turns)
             for each in (spec, judge):
                 models.connect(each)
-            with progress_bar() as progress:
-                return made, await made.make(count, wanted, show)
+            with stages() as report:
+                return made, await made.make(count, wanted, report)
 
     spec = model_spec(model, base_url)
     if judge_base_url and not judge_model:

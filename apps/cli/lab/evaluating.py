@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.lab.arms import Arms, chosen_arms, stages, warn_of_models
+from apps.cli.lab.arms import Arms, chosen_arms, warn_of_models
 from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
 from apps.cli.options import Folder, Json
-from apps.cli.output import print_rows, rows_of, tell
+from apps.cli.output import print_rows, rows_of, stages, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:

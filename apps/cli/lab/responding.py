@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from apps.cli.lab.arms import Arms, chosen_arms, stages, warn_of_models
+from apps.cli.lab.arms import Arms, chosen_arms, warn_of_models
 from apps.cli.options import Folder, Json
-from apps.cli.output import print_rows, rows_of, tell
+from apps.cli.output import print_rows, rows_of, stages, tell
 from core.errors import InputError, ModelError
 
 _FILE_HELP = "A table with the column post, and optionally reference and id."

@@ -6,13 +6,8 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from core.counselors import Memory
+from core.knowledge import Phase
 from core.llm.answers import AtMost
-
-
-class Phase(StrEnum):
-    INITIAL = "initial"
-    MIDDLE = "middle"
-    ENDING = "ending"
 
 
 class Section(StrEnum):

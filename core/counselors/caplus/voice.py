@@ -14,7 +14,7 @@ from core.counselors.caplus.memory import Action
 from core.counselors.editing import Editor
 from core.counselors.overlap import mentions
 from core.counselors.personas import Persona
-from core.knowledge import Approach, Function, KnowledgeBase, Pair, Stage
+from core.knowledge import Approach, Function, KnowledgeBase, Pair
 from core.llm import Prompt
 from core.llm.answers import AtMost
 
@@ -51,7 +51,8 @@ class Voice:
         pair = await asyncio.to_thread(self._retrieve, self.knowledge, course) if self.knowledge else None
         evidence = [pair.evidence] if pair and pair.evidence else []
         self.desk.turn.trace |= {"knowledge": pair and {"id": pair.id, "source": pair.source}, "evidence": evidence}
-        editor = Editor(evidence=evidence, most_sentences=2 if self.desk.small else 4)
+        longest = 2 if self.desk.small else 8 if self.desk.options.expectations else 4  # DC5: people want detail
+        editor = Editor(evidence=evidence, most_sentences=longest)
         async for sentence in self.say(Move.REPLY, "reply", editor, course=course, pair=pair):
             yield sentence
 
@@ -93,7 +94,7 @@ class Voice:
         hits = knowledge.search(
             "\n".join(" ".join(text.split()) for text in (newest, profile, *older)),
             approaches=(*self.persona.approaches, Approach.HELPING_SKILLS, Approach.OTHER) if self.persona else (),
-            stage=Stage(case.phase) if self.desk.options.profile else None,
+            stage=case.phase if self.desk.options.profile else None,
             function=course.function,
             limit=3,
         )

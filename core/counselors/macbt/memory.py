@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import StrEnum
-from statistics import fmean
+from statistics import fmean, mode
 from typing import Self, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -128,4 +128,8 @@ def _corrected(records: Sequence[RecordT], corrections: Mapping[str, Correction]
 
 
 def keep(records: list[RecordT], new: RecordT) -> None:
-    records[:] = [*(each for each in records if each.id != new.id), new][-MOST_KEPT:]
+    """The oldest gives way. Among insights it is the oldest of the commonest kind, so that a rare one lasts."""
+    records[:] = [*(each for each in records if each.id != new.id), new]
+    while len(records) > MOST_KEPT:
+        kinds = [each.kind if isinstance(each, Insight) else None for each in records]
+        del records[kinds.index(mode(kinds))]

@@ -3,7 +3,7 @@ title: What the counselor did
 citation: >-
   CA+: Cognition Augmented Counselor Agent Framework for Long-term Dynamic Client Engagement (2025), Appendix D.
 terms: >-
-  The topics are the paper’s; the twelfth comes from the appendix’s description of the scale.
+  The topics are the paper’s.
   The wording here is a model-written stand-in and has not been validated.
 wording: stand-in
 instructions: Think about your time with the counselor so far. How far do you agree with each statement?

@@ -286,3 +286,17 @@ async def test_it_works_in_chinese(begin, model):
     assert not course.prompt.split("Tip, if it fits: ")[1][0].isascii()
     await course.speak("close")
     assert "下次之前：" in course.text
+
+
+async def test_every_layer_of_the_plan_is_made_knowing_the_profile(begin, model):
+    await (await begin()).learn(*FINDINGS)
+    told = {each.schema for each in model.asked if "About the client: landlord letter" in each.prompt}
+    assert {"Goals", "Agenda", "Actions"} <= told
+
+
+@pytest.mark.parametrize(("expectations", "sentences"), [(True, 8), (False, 4)])
+async def test_heeding_expectations_leaves_room_for_detail(begin, model, expectations, sentences):
+    course, tips = await begin(expectations=expectations), "tea walks dusk books baths music naps lamps socks pets"
+    model.script.answers[None] = " ".join(f"Try {tip}." for tip in tips.split())
+    await course.say("What helps people sleep?", reflect=False)
+    assert course.text.count("Try") == sentences and ("eight sentences" in course.prompt) == expectations

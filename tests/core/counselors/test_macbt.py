@@ -4,7 +4,7 @@ from core.counselors import Correction, Message, Role, Setting
 from core.counselors.macbt import MACBT
 from core.counselors.macbt.catalogue import load_catalogue
 from core.counselors.macbt.drafting import draft_reply
-from core.counselors.macbt.memory import MOST_KEPT, Case, Occurrence
+from core.counselors.macbt.memory import MOST_KEPT, Case, Insight, Occurrence, keep
 from core.counselors.macbt.navigator import Stage, is_beyond_cbt
 from core.counselors.macbt.options import MACBTOptions, Weights
 from core.errors import InputError
@@ -168,6 +168,13 @@ async def test_insights_are_recalled_by_meaning_and_memory_stays_bounded(begin, 
     course.messages += [Message(Role.CLIENT, THOUGHT)] * (MOST_KEPT + 1)
     await course.reflect()
     assert len(course.memory.occurrences) == MOST_KEPT
+
+
+def test_a_core_belief_outlasts_a_long_run_of_triggers():
+    insights = [Insight(id="belief", day=1, kind="core_belief", text="I am worthless.")]
+    for day in range(2, 100):
+        keep(insights, Insight(id=str(day), day=day, kind="trigger", text="Mondays."))
+    assert [each.day for each in insights] == [1, *range(101 - MOST_KEPT, 100)]
 
 
 async def test_a_clinicians_correction_is_used_at_the_next_visit_and_can_be_taken_back(begin, model):

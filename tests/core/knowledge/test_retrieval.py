@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from core.errors import InputError
-from core.knowledge import Approach, Function, KnowledgeBase, Stage, retrieval
+from core.knowledge import Approach, Function, KnowledgeBase, Phase, retrieval
 
 OWN = """\
 passages:
@@ -42,7 +42,7 @@ def test_the_starter_base_covers_every_tag_and_is_labelled(tmp_path, language):
     assert {pair.approach for pair in pairs} == set(Approach) - {Approach.OTHER}
     main = Approach.REBT, Approach.CBT, Approach.MOTIVATIONAL_INTERVIEWING, Approach.HELPING_SKILLS
     assert {(pair.approach, pair.function) for pair in pairs} >= {*product(main[:3], Function)}
-    assert {(pair.approach, stage) for pair in pairs for stage in pair.stages} >= {*product(main, Stage)}
+    assert {(pair.approach, stage) for pair in pairs for stage in pair.stages} >= {*product(main, Phase)}
     for pair in pairs:
         assert "model-written, not clinically reviewed" in pair.source
         assert (pair.evidence, pair.language) == ("", language)
@@ -83,13 +83,13 @@ def test_the_newest_line_that_says_something_counts_most(own):
 @pytest.mark.parametrize(
     ("tags", "found"),
     [
-        ({"stage": Stage.ENDING}, ["cbt"]),
-        ({"function": Function.OFFER_IDEA, "stage": Stage.INITIAL}, ["cbt"]),
+        ({"stage": Phase.ENDING}, ["cbt"]),
+        ({"function": Function.OFFER_IDEA, "stage": Phase.INITIAL}, ["cbt"]),
         ({"approaches": [Approach.CBT], "function": Function.REFLECT_FEELING}, ["cbt"]),
         ({"approaches": [Approach.CBT, Approach.PERSON_CENTRED]}, ["person_centred", "cbt"]),
         ({"approaches": [Approach.REBT]}, ["person_centred", "cbt"]),
         ({"approaches": [Approach.REBT], "function": Function.OFFER_IDEA}, ["cbt"]),
-        ({"function": Function.REPAIR, "stage": Stage.ENDING}, ["cbt"]),
+        ({"function": Function.REPAIR, "stage": Phase.ENDING}, ["cbt"]),
         ({"limit": 1}, ["person_centred"]),
     ],
 )
@@ -103,7 +103,7 @@ def test_a_studys_own_pairs_rank_among_the_starters(own):
 
 def test_an_empty_base_finds_nothing_and_an_empty_query_still_filters(own, tmp_path):
     assert KnowledgeBase(tmp_path, starter=False).search("Hello") == []
-    assert [hit.pair.approach for hit in own().search("", stage=Stage.ENDING)] == ["cbt"]
+    assert [hit.pair.approach for hit in own().search("", stage=Phase.ENDING)] == ["cbt"]
 
 
 def test_nothing_is_embedded_before_it_is_needed_or_twice(own, monkeypatch):

@@ -13,10 +13,11 @@ from core.evaluation.clients import ClientPersona
 from core.llm import Gateway, ModelSpec
 from core.safety.screen import Screen
 from core.training import corpus as making
+from core.training.author import Reply
 from core.training.corpus import Corpus
 from core.training.dialogues import Dialogue, Exchange, is_ready_to_end
 from core.training.filters import flaw_in
-from core.training.measures import emotional_variability, persona_consistency
+from core.training.measures import emotional_realism, persona_consistency
 from tests.support.command import COMMAND, run
 from tests.support.script import in_turn, marking
 
@@ -217,13 +218,13 @@ async def test_a_folder_is_refused_if_it_was_begun_otherwise_or_is_not_a_corpus(
 
 def test_measures_have_their_defined_values_or_a_reason():
     said = ["My landlord is good.", "Rent is bad."]
-    kept = [Dialogue(persona="rent", number=1, exchanges=[Exchange(client=each) for each in said])]
+    kept = [Dialogue(persona="rent", number=1, exchanges=[Exchange(client=it, reply=Reply(text=it)) for it in said])]
     found = {it.measure: it.value for it in persona_consistency(kept, {each.id: each.text for each in PEOPLE}, "en")}
     assert (found["persona_lexical"], found["persona_lexical_baseline"]) == (0.5, 0)
     assert found["persona_semantic"] > found["persona_semantic_baseline"] + 0.2
-    assert emotional_variability(kept, "en").value == pytest.approx(0.7 * 2**0.5, abs=1e-4)
-    missing = [*persona_consistency(kept, {"rent": PEOPLE[0].text}, "zh"), emotional_variability(kept, "zh")][1:]
-    assert [(each.value, bool(each.note)) for each in missing] == [(None, True)] * 4
+    assert [it.value for it in emotional_realism(kept, "en")] == pytest.approx([0.7 * 2**0.5, 2 / 7, 1], abs=0.01)
+    missing = [*persona_consistency(kept, {"rent": PEOPLE[0].text}, "zh"), *emotional_realism(kept, "zh")][1:]
+    assert [(each.value, bool(each.note)) for each in missing] == [(None, True)] * 6
 
 
 def test_the_command_resumes_after_a_kill_and_loads_no_study_code(model, tmp_path, monkeypatch):

@@ -30,7 +30,8 @@ def test_finished_visits_are_judged_blind_and_a_rerun_does_only_what_failed(stud
     assert statuses(study, capsys) == [(1, "judged", 5), (2, "failed", None)]
     model.script.answers["Judgment"] = marking(2)
     assert statuses(study, capsys) == statuses(study, capsys) == [(1, "judged", 5), (2, "judged", 2)]
-    assert [call.task for call in rows(study, ModelCall)] == ["judge"] * 3
+    calls = sorted((call.task, call.outcome) for call in rows(study, ModelCall))
+    assert calls == [("judge", "invalid")] * 2 + [("judge", "ok")] * 2
     assert '\nclient: "My boss [Person 1] shouted."' in model.asked[2].prompt
     sent = " ".join(asked.prompt for asked in model.asked).lower()
     assert not [word for word in ("priya", "caplus", "ca+", "scripted", who.lower()) if word in sent]

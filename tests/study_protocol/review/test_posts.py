@@ -182,6 +182,9 @@ def test_means_are_over_finished_posts_and_kappa_says_what_it_dropped(study, add
     # The posts' means are 4, 5 and 3, and t(2) is 4.3027.
     assert means.loc["relevance", "debating"].tolist() == pytest.approx([4, 1.5159, 6.4841, 3], abs=1e-4)
     assert means.loc["rank", "mean"].tolist() == pytest.approx([1.5, 5.5 / 3, 8 / 3])
+    # The posts' differences are -1, -3 and 1.
+    apart = found.differences.set_index(["measure", "arm", "reference"]).loc["all scores", "plain_one", "debating"]
+    assert apart.tolist() == pytest.approx([-1, -5.9683, 3.9683, 3], abs=1e-3) and len(found.differences) == 6
     ranked = aggregate_raters(np.array([[1, 2], [2, 1], [3, 3], [1, 1], [3, 3], [2, 2]]))[0]
     scored = aggregate_raters(np.array([[5, 3], [3, 3], [1, 1], [5, 5], [2, 2], [2, 2]]))[0]
     assert kappas["value"].tolist() == pytest.approx([fleiss_kappa(scored)] * 6 + [fleiss_kappa(ranked)])
@@ -291,7 +294,7 @@ def test_the_command_prints_the_round_that_is_named_and_logs_that_it_named_the_a
     add(numbered(2)[:2], "Two arms")
     assert len(rows(study, Round)) == 2 and rank("--round", "Two arms").out == ""
     printed = rank()
-    assert "Replies,mean,rank,unruly,3.0,,,1\n" in printed.out and "only one rater" in printed.err
+    assert "Replies,mean,rank,unruly,,3.0,,,1\n" in printed.out and "only one rater" in printed.err
     assert [it.detail for it in audit.entries(study)] == ["ranked replies, arms named"]
     with pytest.raises(InputError, match="This study has: Replies, Two arms"):
         rank("--round", "replies")

@@ -8,7 +8,7 @@ language: en  # en, zh, or any other once you have translated the files that `ch
 
 model:
   name: scripted-7b
-  base_url: http://127.0.0.1:36693/v1
+  base_url: http://127.0.0.1:33095/v1
   api_key_env: OPENAI_API_KEY  # the variable that holds the key; never write the key here
 
 # An arm is a counselor, with its own options and model if need be, or just a prompt: `mine: {prompt: mine.md}`.
@@ -37,6 +37,7 @@ questionnaires:
   - pets
   - attention
   - srs
+    # The CA+ paper asked these 38 items each day too:
     # - self_disclosure
     # - seq
     # - system_features
@@ -87,9 +88,9 @@ safety:
 
   alerts:
     notify:
-    - mailto://127.0.0.1:40735?from=study@example.org&to=first@example.org
+    - mailto://127.0.0.1:36843?from=study@example.org&to=first@example.org
     backup:
-    - mailto://127.0.0.1:40735?from=study@example.org&to=second@example.org
+    - mailto://127.0.0.1:36843?from=study@example.org&to=second@example.org
     hours: weekdays, 9 to 5
 review:
   instruments: [paac, ccs]
@@ -117,7 +118,7 @@ keep_backups: 7  # daily ones, in the folder backups
 
 reminders:
   mail_server: 
-    mailto://127.0.0.1:40735?from=study@example.org&to=staff@example.org
+    mailto://127.0.0.1:36843?from=study@example.org&to=staff@example.org
 recruitment:
   open_link: true
   eligibility:
