@@ -70,6 +70,12 @@ def no_backoff(monkeypatch):
     monkeypatch.setattr(gateway, "FIRST_BACKOFF_SECONDS", 0)
 
 
+@pytest.fixture(autouse=True)
+def same_priority(monkeypatch):
+    """A command that gives way would otherwise slow every later test of this process."""
+    monkeypatch.setattr("os.nice", lambda _: 0, raising=False)
+
+
 @pytest.fixture(scope="session")
 def _model_server():
     with ModelServer(Script()) as server:

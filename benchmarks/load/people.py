@@ -48,12 +48,12 @@ async def crowd(study: Study, count: int) -> list[Person]:
         people.append(person := _enroll(study, arms[number % len(arms)]))
         visit, messages, memory = moments[person.arm][number // len(arms) % ROUNDS]
         with study.db.write() as session:
-            session.add(own := Visit(**visit.model_dump(exclude={"id"}) | {"participant_id": person.invited.id}))
+            own = Visit(**visit.model_dump(exclude={"id", "participant_id"}), participant_id=person.invited.id)
+            session.add(own)
             session.flush()
             for it in messages:  # the texts differ, or a cache would know them all
-                session.add(
-                    Message(**it.model_dump(exclude={"id"}) | {"visit_id": own.id, "text": f"{it.text} {number}"})
-                )
+                rest = it.model_dump(exclude={"id", "visit_id", "text"})
+                session.add(Message(**rest, visit_id=own.id, text=f"{it.text} {number}"))
             session.add(CounselorMemory(participant_id=person.invited.id, state=memory or {}))
     return people
 
