@@ -45,6 +45,7 @@ def _main() -> None:
     give_way()
     to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    outcome: tuple[CounselLabError | None, object]
     try:
         design, work, args, kwargs = pickle.load(sys.stdin.buffer)
         with closing(Database(design.folder, design.protocol.database)) as database:
