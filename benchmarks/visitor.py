@@ -178,8 +178,9 @@ def _edited(value: Any, edits: list[list[Any]]) -> Any:
     root = [value]
     for action, path, new in edits:
         holder: Any = root
-        *way, last = [0, *path]
-        for step in way:
+        steps: list[Any] = [0, *path]
+        last = steps.pop()
+        for step in steps:
             holder = holder[step]
         if action == "delete":
             del holder[last]
