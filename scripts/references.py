@@ -39,7 +39,9 @@ def _settings() -> Iterator[str]:
             shown = f"`{name}`"
             if inner := next((it for it in _parts(field.annotation) if _is(it, BaseModel)), None):
                 if inner not in sections:
-                    each = {"dict": ".NAME", "tuple": "[]"}.get(getattr(get_origin(field.annotation), "__name__", ""), "")
+                    each = {"dict": ".NAME", "tuple": "[]"}.get(
+                        getattr(get_origin(field.annotation), "__name__", ""), ""
+                    )
                     sections[inner] = f"{sections[section]}.{name}{each}".lstrip(".")
                     waiting.append(inner)
                 shown = f"[{shown}](#{''.join(it for it in sections[inner].lower() if it not in '.[]')})"
