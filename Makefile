@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# The tests start hundreds of commands, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test test-servers test-extras lint
 

@@ -45,8 +45,8 @@ def edit(path, diff):
     text = path.read_text()
     for change in diff.strip("\n").split("\n\n"):
         old, new = ("\n".join(line[1:] for line in change.split("\n") if line[0] != other) for other in "+-")
-        assert text.count(old) == 1, old
-        text = text.replace(old, new)
+        text, places = re.subn(rf"(?m)^{re.escape(old)}", new, text)
+        assert places == 1, old
     path.write_text(text)
 
 

@@ -109,7 +109,7 @@ class Life(RuleBasedStateMachine):
             assert not self.left
             if text not in (said := self.said.setdefault(page.visit.day, [])):
                 said.append(text)
-        return results[0][2]
+        return next((live for _, _, live in results if live), None)
 
     def reach_chat(self):
         """Their open chat, if a few steps lead to one. Left to chance, few actions would meet one."""
