@@ -23,7 +23,6 @@ from study_protocol.participation.steps import (
     Step,
     WaitStep,
     count_messages,
-    has_left,
 )
 from study_protocol.safety.events import note_answer, note_message, screen_answer
 from study_protocol.store.recruitment_tables import Recruit
@@ -37,9 +36,9 @@ _zones = cache(available_timezones)
 
 
 def _still_in(session: Session, step: Step) -> Participant | None:
-    """The person, locked; or None if they have left since the step was read, when nothing more may be stored."""
+    """The person, locked; or None if their part has ended since the step was read, when nothing more may be stored."""
     person = session.get_one(Participant, step.participant.id, with_for_update=True)
-    return None if has_left(person) else person
+    return None if person.outcome or person.erased_at else person
 
 
 def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bool, time_zone: object = None) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import pairwise
 
 import pytest
-from hypothesis import seed, settings
+from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from sqlmodel import select
@@ -20,7 +20,7 @@ from tests.support.script import REPLY
 
 DAYS = 3
 HOURS_BEFORE_A_DAY_STARTS = timedelta(hours=4)
-EXAMPLES = settings(database=None, deadline=None, max_examples=5, stateful_step_count=16)
+EXAMPLES = settings(phases=[Phase.generate], database=None, deadline=None, max_examples=5, stateful_step_count=16)
 
 
 def is_talking(step):

@@ -1,8 +1,12 @@
+import pytest
+
+from study_protocol.participation.actions import answer_form
 from study_protocol.participation.ending import lock_data
 from study_protocol.participation.erasure import erase
 from study_protocol.participation.rights import withdraw
 from study_protocol.participation.steps import ClosedStep, DebriefStep, next_step
-from tests.support.people import NOON, fill_in, in_chat, newcomer
+from study_protocol.store.tables import Answer
+from tests.support.people import NOON, fill_in, in_chat, lowest_answers, newcomer, rows
 from tests.support.tables import export_tables
 
 
@@ -25,3 +29,14 @@ def test_leaving_after_ones_days_ran_out_is_no_withdrawal(study, clock):
     withdraw(study, late, clock(), erase=False, by=late)
     erase(study, erased, "E-1", clock())
     assert statuses(study, clock, early, late, erased) == ["withdrawn", "dropped_out", "dropped_out"]
+
+
+@pytest.mark.parametrize("ending", ["withdrawing", "locking"])
+def test_answers_that_were_on_their_way_are_not_stored_once_ones_part_has_ended(make_study, clock, ending):
+    study = make_study(questionnaires={"post_test": ["brs"]})
+    who = in_chat(study)
+    clock.skip(days=30)
+    form, before = next_step(study, who, clock()), len(rows(study, Answer))
+    withdraw(study, who, clock(), erase=False, by=who) if ending == "withdrawing" else lock_data(study, "E-1", clock())
+    answer_form(study, form, lowest_answers(form.instrument), clock(), submit=True)
+    assert (form.stage, len(rows(study, Answer))) == ("post_test", before)
