@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import resource
 import time
+from asyncio.subprocess import DEVNULL
 from collections import deque
 from collections.abc import Sequence
 from random import Random
@@ -95,7 +96,7 @@ async def export(options: argparse.Namespace) -> None:
             while True:
                 await open_results(at)
                 command = await asyncio.create_subprocess_exec(
-                    COMMAND, "export", folder, "--out", folder / f"export{made}", stderr=asyncio.subprocess.DEVNULL
+                    COMMAND, "export", folder, "--out", folder / f"export{made}", stdout=DEVNULL, stderr=DEVNULL
                 )
                 assert await command.wait() == 0
                 made += 1
