@@ -51,6 +51,8 @@ ANSWERS: dict[str, object] = {
         "night. We looked at when it is worst, and at the belief that one mistake would cost them their standing.",
         "progress": "some",
     },
+    "Homework": {"homework": "Close the laptop at eight on two evenings, and note how the night goes."},
+    "CumulativeSummary": {"summary": "Worn out by a doubled workload, and has begun to keep two evenings free."},
     "Detection": {"distortion": "all_or_nothing", "severity": 3},
     "Distilled": {"insight": NOTE.format("work"), "kind": "pattern"},
     "Response": {"attitude_shift": "shown", "feels_better": "absent", "willing_to_try": "shown"},
