@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from benchmarks.command import COMMAND
 from benchmarks.population import populate
 from core.llm import ModelSpec
 from core.sentences import split_sentences
@@ -20,7 +21,6 @@ from core.tables import read_table
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study
 
-COMMAND = Path(sys.executable).with_name("counsel-lab")
 WORDS = {"client": 30, "counselor": 50}
 
 

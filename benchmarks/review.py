@@ -3,7 +3,6 @@
 import itertools
 import json
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,10 +10,10 @@ from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.command import COMMAND
 from core.evaluation.scripts import client_scripts
 from scripts.chromium import find_chromium
 
-COMMAND = Path(sys.executable).with_name("counsel-lab")
 TRANSCRIPTS, MESSAGES = 6, 300
 
 

@@ -2,17 +2,16 @@
 
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Browser, expect, sync_playwright
 
+from benchmarks.command import COMMAND
 from benchmarks.demo import PATIENCE, reach_chat
 from scripts.chromium import find_chromium
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
-COMMAND = Path(sys.executable).with_name("counsel-lab")
 HEIGHT = 760
 SAID = "I have not slept well since I lost my job."
 

@@ -14,10 +14,11 @@ import numpy as np
 from sqlmodel import col, func, select
 
 from benchmarks import load
+from benchmarks.command import COMMAND
 from benchmarks.load.console import open_results
 from benchmarks.load.model import seconds_alone
 from benchmarks.load.people import ROUNDS, Person, crowd, on_day
-from benchmarks.load.site import COMMAND, Sent, Site, site
+from benchmarks.load.site import Sent, Site, site
 from benchmarks.population import populate
 from benchmarks.servers import postgres
 from study_protocol.store.tables import ModelCall, Visit

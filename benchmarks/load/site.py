@@ -14,6 +14,7 @@ import psutil
 from ruamel.yaml import YAML
 from sqlmodel import col, select
 
+from benchmarks.command import COMMAND
 from benchmarks.load.model import Model, model_process
 from benchmarks.load.people import Person, lines
 from benchmarks.servers import nginx
@@ -23,8 +24,6 @@ from core.llm import ModelSpec
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import Message, Visit
 from study_protocol.study import Study, open_study
-
-COMMAND = Path(sys.executable).with_name("counsel-lab")
 
 
 @dataclass(frozen=True)
