@@ -10,6 +10,8 @@ def main() -> None:
     to_parent = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
 
+    # Threads that spin while they wait are a little quicker, but many times slower once anything else wants a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     import xllamacpp
 
     params = xllamacpp.CommonParams()
