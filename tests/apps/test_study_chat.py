@@ -213,3 +213,30 @@ def test_a_lost_connection_is_told_and_a_tab_left_open_learns_of_an_erasure(chat
     chatting.context.set_offline(False)
     chatting.sees("Your data has been erased")
     assert "Into the void" not in [message.text for message in rows(running[0], Message)]
+
+
+def drop_the_connection(person, meanwhile):
+    person.context.set_offline(True)
+    meanwhile()
+    person.sees("The connection was lost")
+    with person.page.expect_event("load"):
+        person.context.set_offline(False)
+
+
+def test_what_was_entered_while_offline_is_still_there_when_the_connection_is_back(chatting, running):
+    drop_the_connection(chatting, lambda: chatting.send("Into the void"))
+    expect(chatting.box).to_have_value("Into the void")
+    assert chatting.page.evaluate("sessionStorage.getItem('unsent')") is None
+    chatting.box.press("Enter")
+    chatting.hears(2)
+    assert rows(running[0], Message)[-2].text == "Into the void"
+
+    chatting.finish()
+    chatting.sees("1 of 4")
+    items = running[0].design.instruments["sus"].items
+    drop_the_connection(chatting, lambda: [chatting.answer(n, items[n - 1], n) for n in range(1, 11)])
+    expect(chatting.page.locator("input:checked")).to_have_count(10)
+    chatting.click("Continue")
+    chatting.sees("2 of 4")
+    given = sorted((answer.item, answer.value) for answer in rows(running[0], tables.Answer)[-10:])
+    assert given == [(n, n % 5 + 1) for n in range(1, 11)]
