@@ -7,8 +7,6 @@ import logging
 import os
 import sys
 
-import typer
-
 from apps.cli import (
     agreement,
     comparing,
@@ -28,16 +26,11 @@ from apps.cli import (
     screening,
     setup,
 )
+from apps.cli.options import command_group
 from core.errors import CounselLabError, InputError
 
-app = typer.Typer(
-    help="Run randomized, multi-day studies of AI counselors.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for command in (
+app = command_group(
+    "Run randomized, multi-day studies of AI counselors.",
     running.demo,
     setup.init,
     setup.check,
@@ -59,9 +52,8 @@ for command in (
     functioning.functioning,
     redacting.redact,
     agreement.agreement,
-):
-    app.command()(command)
-app.command("import")(importing.import_conversations)
+    importing.import_,
+)
 app.add_typer(knowledge.app, name="knowledge")
 app.add_typer(lab.app, name="lab")
 

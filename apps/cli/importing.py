@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from study_protocol.importing import Imported
 
 
-def import_conversations(
+def import_(
     folder: Folder,
     file: File,
     column: Columns = None,

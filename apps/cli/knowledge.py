@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Folder, Json, Model, command_group, model_spec
 from apps.cli.output import print_rows, tell
 from core.errors import InputError, ModelError
 
@@ -17,10 +17,7 @@ if TYPE_CHECKING:
 TagT = TypeVar("TagT", bound=StrEnum)
 _FAILURES_SHOWN = 5
 
-app = typer.Typer(help="Distil books into a study's knowledge base, and search it.", no_args_is_help=True)
 
-
-@app.command()
 def add(
     folder: Folder,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="PDF, EPUB, DOCX, Markdown or text.")],
@@ -84,7 +81,6 @@ def _report(tallies: list["Tally"], as_json: bool) -> None:
         raise ModelError("\n".join([*failures[:_FAILURES_SHOWN], advice]))
 
 
-@app.command()
 def search(
     folder: Folder,
     query: Annotated[str, typer.Argument(metavar="QUERY", help="What a client might say.")],
@@ -136,3 +132,6 @@ def _tag(kind: type[TagT], name: str) -> TagT:
         return kind(name)
     except ValueError:
         raise InputError(f"There is no {kind.__name__.lower()} '{name}'. {suggest(name, kind)}") from None
+
+
+app = command_group("Distil books into a study's knowledge base, and search it.", add, search)

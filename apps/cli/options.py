@@ -1,5 +1,7 @@
 """The arguments and options that several commands share."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +17,17 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line
 MODEL_HELP = "local, local:135m, local:360m, local:1.7b, a .gguf file, dry-run, or a model at --base-url."
 Model = Annotated[str | None, typer.Option("--model", help=MODEL_HELP)]
 BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint, such as https://api.openai.com/v1.")]
+
+
+def command_group(about: str, *commands: Callable[..., None]) -> typer.Typer:
+    """The list of commands gives each one's first sentence whole, where Typer would cut it off."""
+    group = typer.Typer(
+        help=about, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+    )
+    for command in commands:
+        summary = re.split(r"\.(?:\s|$)", command.__doc__ or "")[0]
+        group.command(command.__name__.removesuffix("_"), short_help=f"{summary}.")(command)
+    return group
 
 
 def model_spec(model: str | None, base_url: str | None) -> "ModelSpec":

@@ -15,6 +15,9 @@ from study_protocol.protocol.schema import Protocol
 
 TEMPLATES = Path(__file__).with_name("templates")
 TITLES = {"en": "Talking with an AI counselor", "zh": "与人工智能咨询师对话"}
+_NOT_FOR_GIT = (
+    "# The protocol can be shared. The key and people's data must not be.\nsecret.key\nstudy.db*\nbackups/\n.address\n"
+)
 
 
 def template_names() -> list[str]:
@@ -48,4 +51,6 @@ def write_study(
     for name in PAGES:
         if not (folder / name).exists():
             shutil.copyfile(TEMPLATES / language / name, folder / name)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text(_NOT_FOR_GIT, encoding="utf-8")
     (folder / FILE_NAME).write_text(text, encoding="utf-8")

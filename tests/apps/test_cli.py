@@ -13,6 +13,19 @@ def test_help_imports_nothing_heavy():
     assert not {"gradio", "streamlit", "pandas", "openai", "sqlalchemy", "pydantic", "numpy"} & set(loaded)
 
 
+def test_the_list_of_commands_cuts_no_summary_short():
+    listed = " ".join(run("--help").stdout.split("Commands:")[1].split())
+    assert "list what stands in the way of going live." in listed and "..." not in listed
+
+
+def test_git_is_offered_a_studys_protocol_and_never_its_key_or_data(tmp_path):
+    run("init", tmp_path, "--model", "dry-run")
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    offered = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
+    assert offered.split() == [".gitignore", "consent.md", "debrief.md", "protocol.yaml"]
+    assert (tmp_path / "secret.key").exists() and (tmp_path / "study.db").exists()
+
+
 def test_simulating_24_gives_72_visits_in_balanced_arms(tmp_path):
     run("init", study := tmp_path / "study", "--model", "dry-run")
     run("simulate", study, "--participants", 24, "--turns", 2, "--seed", 1)

@@ -1,9 +1,14 @@
 """Commands for building and comparing counselors."""
 
-import typer
-
 from apps.cli.lab import clients, corpus, evaluating, ranking, responding, training
+from apps.cli.options import command_group
 
-app = typer.Typer(help="Build and compare counselors.", no_args_is_help=True, rich_markup_mode=None)
-for command in (clients.personas, evaluating.evaluate, responding.respond, ranking.rank, corpus.corpus, training.train):
-    app.command()(command)
+app = command_group(
+    "Build and compare counselors.",
+    clients.personas,
+    evaluating.evaluate,
+    responding.respond,
+    ranking.rank,
+    corpus.corpus,
+    training.train,
+)

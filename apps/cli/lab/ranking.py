@@ -31,7 +31,7 @@ def rank(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """With FILE, add its posts for raters to score and rank the arms' replies. Without, print the results."""
+    """Add FILE's posts for raters to score and rank the arms' replies, or with no FILE print the results."""
     from study_protocol.study import open_study
 
     if raters_each and not file:
