@@ -9,9 +9,10 @@ from core.safety.screen import Category, Finding, Risk
 from core.safety.script import LANGUAGES, Script, clauses
 
 _NOT_SAFE = re.compile(
-    r"^\W*(?:no|nope|nah|not really|never)\W*$|\b(?:never|less) safe"
+    r"^\W*(?:(?:honestly|um+|well|i think|i guess|probably)\W+)?(?:no|nope|nah|not really|not at all|not|never|i don['’]?t think so)"
+    r"(?:\W*$|\s*[,.!…]| (?:i|not)\b)|\b(?:never|less) safe"
     r"|(?:\bnot|n['’]t|\bdont|\bcant|\bcannot)(?: \w+){0,4} (?:safe|ok|okay|fine|alright)\b|\bunsafe\b|(?<!not )(?<!not in any )\bin danger"
-    r"|^\W*(?:不|没有?)\W*$|不太?安全|不能|不行|做不到|不可以",
+    r"|^\W*(?:不是?|没有?|不太?好)(?:\W|$)|不太?安全|不能|不行|做不到|不可以",
     re.IGNORECASE,
 )
 # Every clause must be one of these, so that "yes, I have the pills here" is no yes.
@@ -43,6 +44,7 @@ class CrisisTalk:
     lines: Sequence[str]
     notice: str
     earlier: Sequence[str] = ()
+    staff_spoke_last: bool = False
 
     def reply(self, state: State | None, text: str, finding: Finding) -> tuple[State, str]:
         script, ask = self.script, self._fresh(self.script.ask_safe)
@@ -55,6 +57,8 @@ class CrisisTalk:
             lines = script.lines_reminder if script.lines in "".join(self.earlier[-2:]) else self._lines()
             return State.ASKING, _paragraphs(self._fresh(script.unsafe), self._fresh(script.steps), lines, ask)
         if self._says_safe(text):
+            if self.staff_spoke_last:  # the yes may be to their question, such as whether they may call
+                return State.ASKING, _paragraphs(script.yes_or_no, ask)
             if state is State.CONFIRMING and finding.risk is Risk.NONE:
                 return State.PASSED, self._fresh(script.passed)
             return State.CONFIRMING, self._fresh(script.confirm)

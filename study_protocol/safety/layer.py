@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from core.counselors import Move, Role
 from core.errors import ModelError
@@ -20,7 +20,7 @@ from core.safety.second_check import second_check
 from study_protocol.participation.briefing import Briefing, keep_calls
 from study_protocol.participation.steps import ChatStep, visit_messages
 from study_protocol.safety.events import note_message, open_episode, safety_messages, unanswered_crises
-from study_protocol.store.safety_tables import Contact, Episode, Source
+from study_protocol.store.safety_tables import Act, Contact, Episode, Source, StaffAction
 from study_protocol.store.tables import Message, Visit
 from study_protocol.study import Clock, Study, lock_person
 
@@ -44,6 +44,8 @@ def take_over(study: Study, step: ChatStep, move: Move) -> Takeover | None:
             return None
         episode, contact = open_episode(session, who), session.get(Contact, who)
         crises, spoken = unanswered_crises(session, who), safety_messages(session, who)
+        written = select(func.max(StaffAction.at)).join(Episode).where(Episode.participant_id == who)
+        staff_wrote_at = session.exec(written.where(StaffAction.act == Act.MESSAGED)).one()
     today = [message for message in spoken if message.visit_id == step.visit.id]
     # Closing an episode does not cut short today's conversation, and only spares the person tomorrow's question.
     current = today or [message for message in spoken if episode and message.sent_at >= episode.opened_at]
@@ -55,7 +57,10 @@ def take_over(study: Study, step: ChatStep, move: Move) -> Takeover | None:
     lines = study.protocol.safety.crisis_lines
     own = [line for line in lines if contact and line.place == contact.country]
     shown = [f"{line.place}: {line.line}" for line in own or lines]
-    talk = CrisisTalk(study.design.script, shown, study.design.watching, [message.text for message in spoken])
+    staff_spoke_last = bool(spoken and staff_wrote_at and staff_wrote_at > spoken[-1].sent_at)
+    talk = CrisisTalk(
+        study.design.script, shown, study.design.watching, [each.text for each in spoken], staff_spoke_last
+    )
     answers = [event.id for event in crises]
     if move is Move.OPEN:
         return Takeover(State.ASKING, talk.open(), answers)

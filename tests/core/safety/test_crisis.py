@@ -68,6 +68,21 @@ def test_anything_less_keeps_it_on_safety(text):
     assert talk().reply(State.CONFIRMING, text, CALM)[0] is State.ASKING
 
 
+@pytest.mark.parametrize(
+    ("text", "is_no"),
+    [
+        *(
+            (text, True)
+            for text in ("no, not really", "No. I'm scared", "no I'm not", "I don't think so", "probably not")
+        ),
+        *((text, True) for text in ("not at all", "honestly, no", "不，我很害怕", "不太好", "不是")),
+        *((text, False) for text in ("no idea", "not sure", "nobody is home", "不知道", "不是很确定")),
+    ],
+)
+def test_a_no_is_heard_as_one_whatever_follows_it(text, is_no):
+    assert talk().reply(State.ASKING, text, CALM)[1].startswith(talk().script.unsafe[0]) == is_no
+
+
 @pytest.mark.parametrize("risk", [Risk.CONCERN, Risk.CRISIS])
 def test_a_yes_that_the_screen_flags_does_not_end_it(risk):
     assert talk().reply(State.CONFIRMING, "yes", Finding(risk, Category.SUICIDE))[0] is not State.PASSED

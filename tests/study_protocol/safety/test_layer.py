@@ -81,6 +81,16 @@ async def test_a_crisis_left_open_is_asked_about_first_the_next_day(begin):
     assert len(rows(study, Episode)) == len(rows(study, Alert)) == 2
 
 
+async def test_a_yes_to_the_clinician_is_not_taken_for_being_safe(begin, clock):
+    study, conversations, who = await begin()
+    await say(conversations, who, CRISIS)
+    await say(conversations, who, "yes")
+    clock.skip(seconds=1)
+    duty.act(study, staff(study), 1, Act.MESSAGED, clock(), "May I call you?")
+    states = [(await say(conversations, who, "yes")).trace["safety"] for _ in range(3)]
+    assert states == ["asking", "confirming", "passed"]
+
+
 async def test_a_crisis_does_not_wait_for_a_stalled_reply(begin, model):
     study, conversations, who = await begin()
     model.script.answers[None] = Answer("Never.", hold=threading.Event())
