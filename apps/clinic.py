@@ -113,14 +113,19 @@ class _Page:
             with st.container(border=True, gap=None):
                 st.caption(literal(question))
                 st.text(answer)
+        # The conversation is scrolled to its end, which is seldom what raised the alarm.
+        raised = {event.message_id for event in case.events}
+        if flagged := [message for message in case.messages if message.id in raised]:
+            self._message(max(reversed(flagged), key=lambda message: message.risk is Risk.CRISIS), "Flagged")
         if case.messages:
             with st.container(height=460, autoscroll=True):
                 for message in case.messages:
-                    with st.container(border=message.role is Role.CLIENT, gap=None):
-                        st.markdown(
-                            f":small[:gray[{_speaker(message)} · {self._time(message.sent_at)}]] {_flag(message)}"
-                        )
-                        st.text(message.text)
+                    self._message(message, _speaker(message))
+
+    def _message(self, message: Message, heading: str) -> None:
+        with st.container(border=message.role is Role.CLIENT, gap=None):
+            st.markdown(f":small[:gray[{heading} · {self._time(message.sent_at)}]] {_flag(message)}")
+            st.text(message.text)
 
     def _actions(self, case: duty.Case) -> None:
         episode = case.episode

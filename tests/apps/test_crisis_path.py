@@ -59,7 +59,8 @@ def test_with_the_model_down_both_arms_answer_a_crisis_and_the_clinician_reaches
         person.sees("I don't want you to be alone with this")
 
         clinician = Visitor(browser, run_json("invite", folder, "--role", "clinician")[0]["link"], **DESKTOP)
-        clinician.sees(CRISIS)
+        expect(clinician.page.get_by_text(CRISIS).first).to_be_in_viewport()
+        clinician.sees("Flagged · ")
         assert "555 0100" not in "".join(clinician.received)
         clinician.page.get_by_label("Message to the participant").fill("This is Dana. May I <b>call</b> you?")
         clinician.click("Acknowledge")
