@@ -122,6 +122,12 @@ def _models(study: Study) -> Iterator[Found]:
             yield Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model."
         elif model.is_small:
             yield Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only."
+            if protocol.language != "en":
+                yield (
+                    Level.WARNING,
+                    "language",
+                    f"'{model.name}' speaks only English, so its replies will make little sense.",
+                )
         elif model.base_url and model.name not in protocol.prices:
             level = Level.BEFORE_LIVE if protocol.spending_limit else Level.WARNING
             yield level, "prices", f"Add '{model.name}' to prices. Until then, what it costs is not counted."

@@ -3,8 +3,8 @@ title: When life gets hard
 citation: >-
   Smith, B. W., Dalen, J., Wiggins, K., Tooley, E., Christopher, P., & Bernard, J. (2008). The Brief Resilience Scale:
   Assessing the ability to bounce back. International Journal of Behavioral Medicine, 15(3), 194–200.
-terms: Check the authors’ terms before use. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: Check the authors’ terms before use.
+wording: stand-in  # model-written, and not validated
 instructions: Think about how you usually are. How far do you agree with each statement?
 response:
   kind: likert

@@ -5,8 +5,7 @@ citation: >-
   analysis of the Chatbot Usability Scale: A multilanguage validation. Personal and Ubiquitous Computing, 27, 317–330.
 terms: >-
   Check the authors’ terms before use. The scoring is recalled and was not checked against a source.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 instructions: Think about chatting with the counselor. How far do you agree with each statement?
 response:
   kind: likert

@@ -6,8 +6,7 @@ citation: >-
   189–206. Revised form by Lambie, Mullen, Swank and Blount.
 terms: >-
   Needs permission. The revised form’s 12 skills and 11 dispositions are recalled and were not checked against a source.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 not_observable: true
 instructions: >-
   Rate the counselor as you would a newly qualified colleague. Where the transcript cannot show something, mark it as

@@ -3,8 +3,8 @@ title: How you have been lately
 citation: >-
   Spitzer, R. L., Kroenke, K., Williams, J. B. W., & Löwe, B. (2006). A brief measure for assessing generalized
   anxiety disorder: The GAD-7. Archives of Internal Medicine, 166(10), 1092–1097.
-terms: No permission needed. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: No permission needed.
+wording: stand-in  # model-written, and not validated
 daily: false
 instructions: Think back over the past two weeks. On how many days was each of these part of your life?
 response:

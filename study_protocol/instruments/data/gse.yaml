@@ -3,8 +3,8 @@ title: Meeting challenges
 citation: >-
   Schwarzer, R., & Jerusalem, M. (1995). Generalized Self-Efficacy scale. In Measures in Health Psychology: A User’s
   Portfolio (pp. 35–37). NFER-Nelson.
-terms: Check the authors’ terms before use. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: Check the authors’ terms before use.
+wording: stand-in  # model-written, and not validated
 instructions: How much does each statement sound like you?
 response:
   kind: likert

@@ -4,8 +4,7 @@ citation: >-
   CA+: Cognition Augmented Counselor Agent Framework for Long-term Dynamic Client Engagement (2025), Appendix D.
 terms: >-
   The paper points to its System Feature Scale for this one, so these are that scale’s twelve topics, asked of a rater.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 not_observable: true
 instructions: Read the whole transcript. Then rate how well the counselor does each of these, going only by the text.
 response:

@@ -3,8 +3,8 @@ title: How the counselor came across
 citation: >-
   Schmidmaier, M., Rupp, J., Cvetanova, D., & Mayer, S. (2024). Perceived Empathy of Technology Scale (PETS):
   Measuring empathy of systems toward the user. CHI 2024. doi:10.1145/3613904.3642035
-terms: CC BY 4.0. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: CC BY 4.0.
+wording: stand-in  # model-written, and not validated
 instructions: Think about today’s conversation. For each statement, mark the line to show how far you agree.
 shuffle: true
 response: {kind: line, min: 0, max: 100, left: Disagree completely, right: Agree completely}

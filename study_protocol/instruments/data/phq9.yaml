@@ -3,8 +3,8 @@ title: Your past two weeks
 citation: >-
   Kroenke, K., Spitzer, R. L., & Williams, J. B. W. (2001). The PHQ-9: Validity of a brief depression severity measure.
   Journal of General Internal Medicine, 16(9), 606–613.
-terms: No permission needed. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: No permission needed.
+wording: stand-in  # model-written, and not validated
 daily: false
 instructions: Think back over the past two weeks. On how many days was each of these part of your life?
 response:

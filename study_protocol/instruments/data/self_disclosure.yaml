@@ -6,8 +6,7 @@ citation: >-
   which credits Rubin et al. (2020).
 terms: >-
   The paper’s items are unpublished, so the number of items and their topics are this project’s.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 instructions: Think about what you told the counselor today. Sharing a little is just as fine as sharing a lot.
 response:
   kind: likert

@@ -6,8 +6,7 @@ citation: >-
   Scale. Journal of Counseling Psychology, 41(2), 175–185.
 terms: >-
   Check the authors’ terms before use. The scoring key is recalled and was not checked against a source.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 instructions: Each row runs between two opposites. Choose the point that comes closest for you.
 response: {kind: bipolar, min: 1, max: 7}
 items:

@@ -4,8 +4,8 @@ citation: >-
   Duncan, B. L., Miller, S. D., Sparks, J. A., Claud, D. A., Reynolds, L. R., Brown, J., & Johnson, L. D. (2003).
   The Session Rating Scale: Preliminary psychometric properties of a "working" alliance measure.
   Journal of Brief Therapy, 3(1), 3–12.
-terms: Digital use needs a licence. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: Digital use needs a licence.
+wording: stand-in  # model-written, and not validated
 instructions: How was today for you? There are no right answers. Mark each line wherever it feels true.
 response: {kind: line, min: 0, max: 10, step: 0.1}
 items:

@@ -5,8 +5,7 @@ citation: >-
   Taylor & Francis.
 terms: >-
   © Digital Equipment Corporation; free to use with acknowledgement.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 instructions: Think about what this chat was like to use. How far do you agree with each statement?
 response:
   kind: likert

@@ -4,8 +4,7 @@ citation: >-
   CA+: Cognition Augmented Counselor Agent Framework for Long-term Dynamic Client Engagement (2025), Appendix D.
 terms: >-
   The topics are the paper’s.
-  The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+wording: stand-in  # model-written, and not validated
 instructions: Think about your time with the counselor so far. How far do you agree with each statement?
 response:
   kind: likert

@@ -3,8 +3,8 @@ title: Working with the counselor
 citation: >-
   Hatcher, R. L., & Gillaspy, J. A. (2006). Development and validation of a revised short version of the Working
   Alliance Inventory. Psychotherapy Research, 16(1), 12–25.
-terms: Needs permission. The wording here is a model-written stand-in and has not been validated.
-wording: stand-in
+terms: Needs permission.
+wording: stand-in  # model-written, and not validated
 instructions: Think about your conversations with the counselor so far. How much of the time is each of these true?
 response:
   kind: likert
