@@ -51,11 +51,11 @@ def metrics(
 
 
 def _measured(conversation: "Conversation") -> dict[str, object]:
-    from study_protocol.analysis.metrics import visit_metrics
+    from study_protocol.analysis.metrics import TIMED_METRICS, visit_metrics
 
     # Python subtracts two times of one zone by the wall clock, which is an hour out when the clocks change.
     messages = [_Timed(role, text, (at or _NO_TIME).astimezone(UTC)) for role, text, at in conversation.messages]
     found = {name: printable(value) for name, value in asdict(visit_metrics(messages)).items()}
     if conversation.messages[0].sent_at is None:
-        found |= dict.fromkeys(["session_minutes", "response_seconds", "wait_minutes"])
+        found |= dict.fromkeys(TIMED_METRICS)
     return found

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from core.datafiles import YamlFile
+from study_protocol.analysis.metrics import METRICS
 from study_protocol.instruments import Instrument, Item, ItemKind, score
 from study_protocol.store.tables import Stage
 
@@ -44,7 +45,8 @@ def fixed_columns() -> Codebook:
     first: dict[str, Column] = {}
     book: Codebook = {}
     for table, columns in YamlFile.read(Path(__file__).with_name("codebook.yaml")).data.items():
-        book[table] = {name: Column(**told) if told else first[name] for name, told in columns.items()}
+        listed = (each for entry in columns.items() for each in (METRICS.items() if entry[0] == "METRICS" else [entry]))
+        book[table] = {name: Column(**told) if told else first[name] for name, told in listed}
         first = book[table] | first
     return book
 

@@ -55,13 +55,7 @@ visits:
   started_at: {meaning: When it began, unit: time}
   protocol_version: {meaning: "The protocol in force, as numbered in the manifest", unit: number}
   model: {meaning: The models that were called in it}
-  session_minutes: {label: Minutes spent, meaning: "Sum of the gaps between messages, leaving out those over 8 minutes", unit: minutes}
-  rounds: {label: Rounds, meaning: Counselor messages that directly follow a client message, unit: rounds}
-  words_per_response: {label: Words per response, meaning: Mean words in a client message, unit: words}
-  entropy_bits: {label: Word entropy (bits), meaning: Shannon entropy of the client's words, unit: bits}
-  informativeness: {label: Informativeness, meaning: words_per_response × entropy_bits × rounds, unit: words × bits × rounds}
-  response_seconds: {label: Client’s response time (s), meaning: Mean gap from a counselor message to the client's answer, unit: seconds}
-  wait_minutes: {label: Minutes waiting, meaning: The part of session_minutes spent waiting for the counselor, unit: minutes}
+  METRICS:  # those of metrics.py go here
   minutes_without_waiting: {label: Minutes without waiting, meaning: session_minutes less wait_minutes, unit: minutes}
   first_text_seconds: {label: Wait for a reply to begin (s), meaning: Mean wait until a reply's first sentence showed, unit: seconds}
   safety_replies: {meaning: Messages that the safety layer wrote in the counselor's place, unit: messages}

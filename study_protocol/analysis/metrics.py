@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from datetime import datetime, timedelta
 from itertools import chain, pairwise
 from math import log2
 from statistics import fmean
-from typing import Protocol
+from typing import Any, Protocol
 
 from core.words import words
 
@@ -29,17 +29,37 @@ class Said(Protocol):
     def sent_at(self) -> datetime: ...
 
 
+def _metric(label: str, unit: str, meaning: str) -> Any:
+    return field(metadata={"label": label, "unit": unit, "meaning": meaning})
+
+
 @dataclass(frozen=True)
 class VisitMetrics:
-    """A mean or an entropy of nothing is None. A sum or a count of nothing is 0."""
+    """The export, its codebook, the report and the outcomes that a protocol may name all follow these fields.
 
-    session_minutes: float
-    rounds: int
-    words_per_response: float | None
-    entropy_bits: float | None
-    informativeness: float | None
-    response_seconds: float | None
-    wait_minutes: float
+    A mean or an entropy of nothing is None. A sum or a count of nothing is 0.
+    """
+
+    session_minutes: float = _metric(
+        "Minutes spent", "minutes", "Sum of the gaps between messages, leaving out those over 8 minutes"
+    )
+    rounds: int = _metric("Rounds", "rounds", "Counselor messages that directly follow a client message")
+    words_per_response: float | None = _metric("Words per response", "words", "Mean words in a client message")
+    entropy_bits: float | None = _metric("Word entropy (bits)", "bits", "Shannon entropy of the client's words")
+    informativeness: float | None = _metric(
+        "Informativeness", "words × bits × rounds", "words_per_response × entropy_bits × rounds"
+    )
+    response_seconds: float | None = _metric(
+        "Client’s response time (s)", "seconds", "Mean gap from a counselor message to the client's answer"
+    )
+    wait_minutes: float = _metric(
+        "Minutes waiting", "minutes", "The part of session_minutes spent waiting for the counselor"
+    )
+
+
+METRICS = {metric.name: metric.metadata for metric in fields(VisitMetrics)}
+TIMED_METRICS = [name for name, told in METRICS.items() if told["unit"] in ("minutes", "seconds")]
+"""Those that are unknown for a conversation that came without its times."""
 
 
 def visit_metrics(messages: Sequence[Said]) -> VisitMetrics:

@@ -23,7 +23,7 @@ from study_protocol.analysis.codebook import (
 )
 from study_protocol.analysis.comparison import Row
 from study_protocol.analysis.judgments import judgment_table
-from study_protocol.analysis.metrics import visit_metrics
+from study_protocol.analysis.metrics import TIMED_METRICS, visit_metrics
 from study_protocol.analysis.quality import quality_of, too_short
 from study_protocol.analysis.rankings import rankings_of, replies, reply_ratings
 from study_protocol.analysis.review_tables import review_tables
@@ -171,7 +171,7 @@ class Tables:
         row: Row = vars(metrics) | {"status": state, "guarded_replies": sum(line.guarded for line in lines)}
         row["safety_replies"] = sum(line.safety_state is not None for line in lines)
         if not visit.timed:
-            return row | dict.fromkeys(["session_minutes", "response_seconds", "wait_minutes"])
+            return row | dict.fromkeys(TIMED_METRICS)
         waits = [it.first_text_seconds for it in lines if it.move is Move.REPLY and it.first_text_seconds is not None]
         return row | {
             "started_at": visit.started_at,

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
 from core.filelimits import PROTOCOL_BYTES
 from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
-from study_protocol.analysis.metrics import VisitMetrics
+from study_protocol.analysis.metrics import METRICS
 from study_protocol.instruments import Instrument, ItemKind, load_instrument
 from study_protocol.protocol.schema import Protocol
 
@@ -66,7 +66,7 @@ class Design:
             for name, scale in self.instruments[key].scores.items()
             if scale.method != "check"
         ]
-        return [*(metric.name for metric in fields(VisitMetrics)), "minutes_without_waiting", *scores]
+        return [*METRICS, "minutes_without_waiting", *scores]
 
     @cached_property
     def digest(self) -> str:
