@@ -1,9 +1,9 @@
 """Doing many pieces of a model's work at once, where some may fail."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import TypeVar
 
+from core.at_once import do_each
 from core.errors import ModelError
 from core.evaluation.journal import EntryT, Journal
 from core.llm import Call
@@ -25,28 +25,22 @@ async def work_through(
 
     `calls` is the gateway's growing record. If it shows that the model is out of reach, `ModelError` ends the work.
     """
-    waiting, failures, done, unanswered = iter(jobs), dict[JobT, str](), 0, 0
+    failures, done, unanswered = dict[JobT, str](), 0, 0
 
-    async def work() -> None:
+    async def attempt(job: JobT) -> None:
         nonlocal done, unanswered
-        for job in waiting:
-            try:
-                await do(job)
-                unanswered = 0
-            except ModelError as error:
-                failures[job] = str(error)
-                unanswered = unanswered + 1 if calls and calls[-1].was_out_of_reach else 0
-                if unanswered >= at_once + _PATIENCE:
-                    raise ModelError(f"The work stopped, and a rerun will carry on from here. {error}") from None
-            progress(done := done + 1, len(jobs))
+        try:
+            await do(job)
+            unanswered = 0
+        except ModelError as error:
+            failures[job] = str(error)
+            unanswered = unanswered + 1 if calls and calls[-1].was_out_of_reach else 0
+            if unanswered >= at_once + _PATIENCE:
+                raise ModelError(f"The work stopped, and a rerun will carry on from here. {error}") from None
+        progress(done := done + 1, len(jobs))
 
     progress(0, len(jobs))
-    try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(at_once):
-                workers.create_task(work())
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+    await do_each(jobs, attempt, at_once)
     return failures
 
 

@@ -1,14 +1,15 @@
 """Adding books to a study's knowledge base, a passage at a time, so that the work can stop and resume anywhere."""
 
-import asyncio
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from core.at_once import do_each
 from core.errors import InputError, ModelError
 from core.knowledge.books import read_book
 from core.knowledge.distillation import Distiller, letters
@@ -74,19 +75,12 @@ class Addition:
         files = {tally.file: BookFile(tally.file, self._language) for tally in self.tallies}
         queue = ((tally, passage) for tally in self.tallies for passage in tally.waiting)
 
-        async def work() -> None:
-            for tally, passage in queue:
-                if self._outages >= _OUTAGES_IN_A_ROW:
-                    return
-                await self._add(models, passage, tally, files[tally.file])
-                on_passage()
+        async def add(job: tuple[Tally, Passage]) -> None:
+            tally, passage = job
+            await self._add(models, passage, tally, files[tally.file])
+            on_passage()
 
-        try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(self._model.concurrency):
-                    workers.create_task(work())
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        await do_each(takewhile(lambda _: self._outages < _OUTAGES_IN_A_ROW, queue), add, self._model.concurrency)
 
     async def _add(self, models: Models, passage: Passage, tally: Tally, file: BookFile) -> None:
         calls: list[Call] = []
