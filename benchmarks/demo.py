@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 from scripts.chromium import find_chromium
 
@@ -35,6 +35,25 @@ def reach_chat(page: Page) -> None:
         expect(page.locator(f'form[data-key="{key}"]')).to_have_count(0)
 
 
+def at_rest(page: Page) -> None:
+    expect(page.locator("#below [data-key]:not([data-waiting])")).to_be_attached(timeout=PATIENCE)
+
+
+def say_something(page: Page) -> Locator:
+    """Opens today's conversation and sends one message. Gives the reply, once it shows a sentence."""
+    if (start := page.get_by_role("button", name="Start today’s conversation")).count():
+        start.click()
+    at_rest(page)
+    replies = page.locator("#log [data-testid=bot]")
+    expect(replies.first).to_be_visible()
+    reply = replies.nth(replies.count())
+    page.locator("#composer textarea").fill("I have not slept well since I lost my job.")
+    page.keyboard.press("Enter")
+    expect(reply).to_contain_text(" ", timeout=PATIENCE)
+    expect(reply.locator(".writing")).to_have_count(0, timeout=PATIENCE)
+    return reply
+
+
 def run(clone: Path, environment: dict[str, str], browser: Browser) -> str:
     began = time.perf_counter()
     command = ["make", "-s", "demo", "ARGS=--json --port 0"]
@@ -48,19 +67,11 @@ def run(clone: Path, environment: dict[str, str], browser: Browser) -> str:
             page = browser.new_page()
             page.goto(link)
             reach_chat(page)
-            began, replies = time.perf_counter(), page.locator("#log [data-testid=bot]")
-            if (start := page.get_by_role("button", name="Start today’s conversation")).count():
-                start.click()
-            expect(page.locator("#below [data-key]:not([data-waiting])")).to_be_attached(timeout=PATIENCE)
-            expect(replies.first).to_be_visible()
-            count = replies.count()
-            page.locator("#composer textarea").fill("I have not slept well since I lost my job.")
-            page.keyboard.press("Enter")
-            expect(replies.nth(count)).to_contain_text(" ", timeout=PATIENCE)
-            expect(replies.nth(count).locator(".writing")).to_have_count(0, timeout=PATIENCE)
+            began = time.perf_counter()
+            reply = say_something(page)
             chat = time.perf_counter() - began
-            expect(page.locator("#below [data-waiting]")).to_have_count(0, timeout=PATIENCE)
-            return f"{links:.0f} s to the links, {chat:.0f} s more to a reply: {replies.nth(count).inner_text()}"
+            at_rest(page)
+            return f"{links:.0f} s to the links, {chat:.0f} s more to a reply: {reply.inner_text()}"
         finally:
             os.killpg(make.pid, signal.SIGINT)
 

@@ -5,29 +5,22 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.command import COMMAND
-from benchmarks.demo import PATIENCE, reach_chat
+from benchmarks.demo import at_rest, reach_chat, say_something
 from scripts.chromium import find_chromium
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 HEIGHT = 760
-SAID = "I have not slept well since I lost my job."
 
 
 def chat(browser: Browser, link: str) -> None:
     page = browser.new_page(viewport={"width": 390, "height": HEIGHT}, is_mobile=True)
     page.goto(link)
     reach_chat(page)
-    if (start := page.get_by_role("button", name="Start today’s conversation")).count():
-        start.click()
-    replies, at_rest = page.locator("#log [data-testid=bot]"), page.locator("#below [data-key]:not([data-waiting])")
-    expect(at_rest).to_be_attached(timeout=PATIENCE)
-    page.locator("#composer textarea").fill(SAID)
-    page.keyboard.press("Enter")
-    expect(replies).to_have_count(2, timeout=PATIENCE)
-    expect(at_rest).to_be_attached(timeout=PATIENCE)
+    say_something(page)
+    at_rest(page)
     page.screenshot(path=IMAGES / "chat.png", animations="disabled")
 
 
