@@ -18,6 +18,7 @@ from core.errors import InputError
 from study_protocol import audit
 from study_protocol.apart import run_apart
 from study_protocol.protocol import design
+from study_protocol.protocol.scaffold import keep_out_of_git
 from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditEntry, Deed
@@ -90,6 +91,7 @@ def restore(
         with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
             aside = Path(name)
             _write_files(aside, files, url)
+            keep_out_of_git(aside)
             keys.create_key(aside / keys.FILE_NAME, key)
 
             def fill(connection: Connection) -> None:

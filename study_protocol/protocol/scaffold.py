@@ -51,6 +51,10 @@ def write_study(
     for name in PAGES:
         if not (folder / name).exists():
             shutil.copyfile(TEMPLATES / language / name, folder / name)
+    keep_out_of_git(folder)
+    (folder / FILE_NAME).write_text(text, encoding="utf-8")
+
+
+def keep_out_of_git(folder: Path) -> None:
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text(_NOT_FOR_GIT, encoding="utf-8")
-    (folder / FILE_NAME).write_text(text, encoding="utf-8")
