@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,6 +26,7 @@ _STALE_CONNECTIONS = 2
 _IDLE_SECONDS = 4  # uvicorn, and so vLLM, closes an idle connection after five
 _BROKEN = (openai.APIError, httpx2.HTTPError, aiohttp.ClientError, HttpProcessingError)
 _UNFINISHED = (None, "abort", "error")
+_certificates = cache(httpx2.create_ssl_context)  # reading them holds up the event loop
 
 
 class _RefusedError(Exception):
@@ -41,7 +42,10 @@ class Endpoint:
         # A redirect would carry the conversation to a host that the protocol does not name.
         # aiohttp takes half the CPU of the default transport. 0 is no limit, which leaves that to the slots.
         limits = httpx2.Limits(max_connections=0, keepalive_expiry=_IDLE_SECONDS)
-        http = openai.DefaultAioHttpClient(follow_redirects=False, trust_env=not _is_loopback(base_url), limits=limits)
+        remote = not _is_loopback(base_url)
+        http = openai.DefaultAioHttpClient(
+            follow_redirects=False, trust_env=remote, verify=_certificates(trust_env=remote), limits=limits
+        )
         self._client = openai.AsyncOpenAI(
             base_url=base_url, api_key=api_key or "none", timeout=None, max_retries=0, http_client=http
         )
