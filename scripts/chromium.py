@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The shell first: it takes about half the CPU.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 DOWNLOAD = (sys.executable, "-m", "playwright", "install", "--no-shell", "chromium")
 DOWNLOAD_SECONDS = 180
 
@@ -73,7 +74,7 @@ def _install_system_package() -> None:
     if all(map(shutil.which, apt)):
         print(f"Installing the system's Chromium with {' '.join(apt)}", file=sys.stderr)
         subprocess.call([*apt, "update"])
-        subprocess.call([*apt, "install", "--yes", "--no-install-recommends", "chromium"])
+        subprocess.call([*apt, "install", "--yes", "--no-install-recommends", NAMES[0]])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 import itertools
+import logging
+import signal
 import threading
 from contextlib import ExitStack
 
@@ -7,11 +9,13 @@ import pytest
 from benchmarks.model_server import Answer, ModelServer
 from core.llm import Models, gateway
 from study_protocol.participation.conversations import Conversations
+from study_protocol.store import Database
 from study_protocol.study import open_study
 from tests.support.folders import write_folder
 from tests.support.mail import MailServer
 from tests.support.people import Clock
 from tests.support.script import REPLY, Script
+from tests.support.shortcuts import copy_tables, parse_each_text_once
 
 pytest.register_assert_rewrite("tests.support.browser")
 
@@ -29,6 +33,10 @@ ON_BOTH_DATABASES = (
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl+C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Streamlit, once loaded, has the scripted server's requests logged, and some tests expect an empty log.
+    logging.getLogger("uvicorn.access").disabled = True
     config.addinivalue_line("markers", "databases(*kinds): the kinds of database that a test runs on")
 
 
@@ -115,10 +123,29 @@ def make_folder(tmp_path, model, new_database):
     return make
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_yaml():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        parse_each_text_once(monkeypatch)
+        yield
+
+
+@pytest.fixture(scope="session")
+def _empty_tables(tmp_path_factory):
+    Database(folder := tmp_path_factory.mktemp("tables")).close()
+    return folder
+
+
 @pytest.fixture
-def make_study(make_folder):
+def make_study(make_folder, database_kind, _empty_tables):
+    def make(*template, **settings):
+        folder = make_folder(*template, **settings)
+        if database_kind == "sqlite":
+            copy_tables(_empty_tables, folder)
+        return stack.enter_context(open_study(folder))
+
     with ExitStack() as stack:
-        yield lambda *template, **settings: stack.enter_context(open_study(make_folder(*template, **settings)))
+        yield make
 
 
 @pytest.fixture

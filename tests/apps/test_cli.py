@@ -43,7 +43,7 @@ def test_simulating_24_gives_72_visits_in_balanced_arms(tmp_path):
 def test_a_seed_repeats_a_simulation_and_dropouts_leave_early(make_folder):
     results = []
     for study in (make_folder(model="dry-run"), make_folder(model="dry-run")):
-        run("simulate", study, "--participants", 4, "--turns", 1, "--seed", 7, "--dropout", 1)
+        run("simulate", study, "--participants", 4, "--turns", 1, "--seed", 7, "--dropout", 1, afresh=True)
         run("export", study, "--out", study, "--include-test")
         results.append(sorted((row["arm"], row["day"], row["pets_total"]) for row in read_csv(study / "visits.csv")))
         assert {row["status"] for row in read_csv(study / "participants.csv")} == {"dropped_out"}

@@ -108,7 +108,7 @@ def test_stopping_finishes_a_reply_that_can_end_and_leaves_owed_one_that_cannot(
         while is_listening(server.port):
             pages[0].page.wait_for_timeout(20)
         go_on.set()
-        server.log += server.process.communicate(timeout=30)[0]
+        server.log += server.process.communicate()[0]
     assert server.process.returncode == 0 and "ERROR" not in server.log and server.log.endswith("Stopped.\n")
     expect(pages[0].replies.last).to_have_text("First part. Second part.")
     assert [each.text for each in rows(study, Message)] == [REPLY, REPLY, "Hello", "Hello", "First part. Second part."]

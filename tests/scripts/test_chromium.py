@@ -28,8 +28,8 @@ def test_a_stalled_download_gives_way_to_the_system_package(program, tmp_path, m
     monkeypatch.setattr("os.geteuid", lambda: user)
     program("download", "/bin/sleep 600")
     program("sudo", f": > '{tmp_path}/used-sudo'; \"$@\"")
-    program("apt-get", f"[ $1 = install ] && /bin/mv '{program('staged')}' '{tmp_path}/bin/chromium'")
-    assert chromium.ensure_chromium() == str(tmp_path / "bin" / "chromium")
+    program("apt-get", f"[ $1 = install ] && /bin/mv '{program('staged')}' '{tmp_path}/bin/'$4")
+    assert chromium.ensure_chromium() == str(tmp_path / "bin" / "chromium-headless-shell")
     assert (tmp_path / "used-sudo").exists() == (user != 0)
 
 

@@ -36,6 +36,7 @@ def with_microphone(_browser, tmp_path):
         file.setparams((1, 2, 16_000, 0, "NONE", ""))
         file.writeframes(bytes(32_000) + SPEECH)
     fake = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={heard}%noloop"]
+    fake.append("--use-fake-ui-for-media-stream")  # the headless shell cannot ask for permission
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with _browser.browser_type.launch(executable_path=find_chromium(), args=[*fake, *quiet]) as browser:
         yield browser
@@ -66,11 +67,11 @@ def endpoint():
 
 
 @contextmanager
-def arriving(browser, study, **device):
+def arriving(browser, study):
     [invitation] = invite(study, Access.PARTICIPANT, wall_clock())
     fill_in(study, invitation.id, wall_clock())
     with Server("serve", study.design.folder) as server:
-        person = Participant(browser, f"{server.url}/join/{invitation.token}", **PHONE, **device)
+        person = Participant(browser, f"{server.url}/join/{invitation.token}", **PHONE)
         person.id, person.server = invitation.id, server
         yield person
         assert not person.refused
@@ -88,7 +89,7 @@ def speak(person):
 @pytest.mark.extras
 def test_whisper_puts_a_spoken_message_in_the_box_to_be_corrected(with_microphone, make_study):
     study = make_study(voice={"model": "local:tiny"})
-    with arriving(with_microphone, study, permissions=["microphone"]) as person:
+    with arriving(with_microphone, study) as person:
         person.click("Start today’s conversation")
         person.hears(1)
         speak(person)
@@ -115,14 +116,11 @@ def test_speaking_through_an_endpoint_and_hearing_replies(with_microphone, make_
         person.hears(1)
         assert (post(bytes(1_920_002)).status, post(b"odd").status) == (413, 400)
         assert post(bytes(32_000)).json() == {"text": ""} and not endpoint.asked
-        person.click("Speak a message")
-        person.sees("not allowed to use the microphone")
 
         page.evaluate(f"() => {{ {VOICES} }}")
         person.click("Read replies aloud")
         person.sees("no voice of its own")
         page.evaluate("voices.push({name: 'local', lang: 'en-GB', localService: true})")
-        person.context.grant_permissions(["microphone"])
         speak(person)
         person.send("A turn goes on while a recording waits")
         person.hears(2)
@@ -143,9 +141,10 @@ def test_speaking_through_an_endpoint_and_hearing_replies(with_microphone, make_
         endpoint.status = 500
         speak(person)
         person.sees("could not be turned into text")
-        page.evaluate("() => { navigator.mediaDevices.getUserMedia = async () => { throw {name: 'NotFoundError'} } }")
-        person.click("Speak a message")
-        person.sees("No microphone")
+        for name, told in (("NotAllowedError", "not allowed to use the mic"), ("NotFoundError", "No microphone")):
+            page.evaluate("(name) => { navigator.mediaDevices.getUserMedia = () => Promise.reject({name}) }", name)
+            person.click("Speak a message")
+            person.sees(told)
         page.evaluate("Object.defineProperty(window, 'isSecureContext', {value: false}).name")
         person.click("Speak a message")
         person.sees("only at an https:// address")

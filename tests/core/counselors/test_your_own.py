@@ -26,7 +26,8 @@ def test_the_documented_example_installs_and_runs(make_folder, model, tmp_path, 
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
 
     study = make_folder(arms={"echo": {"counselor": "echo", "options": {"tone": "cheerful"}}})
-    done = [e for e in run_json("talk", study, "--arm", "echo", stdin="My exams.\n/next\n") if e["type"] == "done"]
+    events = run_json("talk", study, "--arm", "echo", stdin="My exams.\n/next\n", afresh=True)
+    done = [event for event in events if event["type"] == "done"]
     assert done[1]["trace"]["tone"] == "cheerful"
     assert any("You are a cheerful counselor." in asked.prompt for asked in model.asked)
     assert done[-1]["text"] == "Last time you began with “My exams.” How is that now?"

@@ -241,7 +241,7 @@ def test_the_command_resumes_after_a_kill_and_loads_no_study_code(model, tmp_pat
     before = done.read_text()
     done.write_text(before + before[:40])
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    imported = run(*command).stderr
+    imported = run(*command, afresh=True).stderr
     assert "core.training.corpus" in imported
     assert not any(name in imported for name in ("study_protocol", "sqlalchemy", "sqlmodel"))
     assert done.read_text().startswith(before)
