@@ -63,7 +63,7 @@ def item_plots(means: pd.DataFrame, labels: Mapping[str, str], arms: Sequence[st
         figure, panels = _grid({"": ""}, arms, height=height, left=3.6, title=0)
         axes = panels[""]
         _boxes(axes, means, list(labels), arms)
-        axes.set_yticks(range(len(labels)), [_wrapped(label, 56) for label in labels.values()])
+        axes.set_yticks(range(len(labels)), [_wrapped(label, 50) for label in labels.values()])
         return _svg(figure)
 
 
