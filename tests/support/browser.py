@@ -36,7 +36,8 @@ class Visitor:
     def settle(self):
         """Streamlit shows the last run's widgets, and shifts as parts load, until a run has ended."""
         busy = "[data-test-script-state=running], [data-stale=true], [data-testid=stSkeleton]"
-        expect(self.page.locator(busy)).to_have_count(0)
+        sliding = "details[style*=overflow]"  # an opening expander moves its buttons from under a click
+        expect(self.page.locator(f"{busy}, {sliding}")).to_have_count(0)
 
     def click(self, name):
         self.settle()
