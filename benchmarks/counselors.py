@@ -18,6 +18,7 @@ from statistics import fmean, median
 from ruamel.yaml import YAML
 from sqlmodel import col, select
 
+from benchmarks.answers import agora, caplus, macbt
 from benchmarks.model_server import Answer, Asked, ModelServer
 from core.evaluation.scripts import client_scripts
 from core.llm import Models, ModelSpec
@@ -36,47 +37,13 @@ REPLY = (
     "It makes sense that you are tired when there is so little room left over for you. "
     "What has been the hardest part of it this week?"
 )
-NOTE = "Says that {} has been weighing on them for months, and keeps it from family"
-ANSWERS: dict[str, object] = {
-    "RiskCheck": {"label": "troubled"},
-    "Wishes": {"wishes": [{"about": "less advice and more listening", "kind": "style"}]},
-    "ProfileUpdate": {
-        "findings": [
-            {"note": NOTE.format("work"), "section": "problem"},
-            {"note": "Feels trapped and tired, most of all at night and before work", "section": "feelings"},
-        ]
-    },
-    "RecordUpdate": {
-        "summary": "The client is worn out by a workload that doubled when colleagues left, and cannot switch off at "
-        "night. We looked at when it is worst, and at the belief that one mistake would cost them their standing.",
-        "progress": "some",
-    },
-    "Homework": {"homework": "Close the laptop at eight on two evenings, and note how the night goes."},
-    "CumulativeSummary": {"summary": "Worn out by a doubled workload, and has begun to keep two evenings free."},
-    "Detection": {"distortion": "all_or_nothing", "severity": 3},
-    "Distilled": {"insight": NOTE.format("work"), "kind": "pattern"},
-    "Response": {"attitude_shift": "shown", "feels_better": "absent", "willing_to_try": "shown"},
-    "Influences": {"reframing": 2, "regard": 3, "solution": 1},
-    "Goals": {"goals": ["Understand what keeps the overwork going", "Find ways to rest without feeling guilty"]},
-    "Agenda": {"agenda": ["evenings after work", "fear of making mistakes", "asking the manager for help"]},
-    "Actions": {
-        "actions": [
-            {"technique": "clarify", "topic": "checking email last thing at night"},
-            {"technique": "examine_belief", "topic": "what one mistake would mean"},
-            {"technique": "offer_idea", "topic": "a set time to stop for the evening"},
-        ]
-    },
-}
 
 
 def answer(asked: Asked) -> Answer:
-    objects = OBJECTION in asked.body["messages"][-1]["content"]
-    appraisal = {"kind": "complaint" if objects else "feeling", "emotion": "anxious", "stance": "open"}
-    navigation = {"kind": "objection" if objects else "sharing", "goal": "not_yet"}
-    is_new = objects or "same_concern" not in asked.body["messages"][0]["content"]
-    concern = {"kind": "new_concern" if is_new else "same_concern"}
-    readings = {"Appraisal": appraisal, "Navigation": navigation, "ConcernReading": concern}
-    text = json.dumps({**ANSWERS, **readings}[asked.schema]) if asked.schema else REPLY
+    # A step may read the conversation so far, and only the client's last message says whether they object now.
+    objects = OBJECTION in asked.body["messages"][-1]["content"].rpartition("Client: ")[2]
+    answers = {name: it for each in (agora, caplus, macbt) for name, it in each.answers(asked, objects).items()}
+    text = json.dumps({"RiskCheck": {"label": "troubled"}, **answers}[asked.schema]) if asked.schema else REPLY
     return Answer(text, first_token_seconds=FIRST_TOKEN_SECONDS, seconds_a_token=1 / TOKENS_A_SECOND)
 
 

@@ -8,7 +8,7 @@ from core.counselors import Message, Role
 from core.counselors.macbt import MACBT
 from core.counselors.macbt.drafting import DraftReply, draft_reply
 from core.errors import InputError
-from core.llm import Call, Gateway, Models
+from core.llm import Call, Models
 from core.safety.guard import breach
 from core.safety.screen import Risk
 from core.sentences import split_sentences
@@ -30,12 +30,10 @@ async def draft(study: Study, pasted: str, now: datetime) -> tuple[DraftReply, R
     name, messages, calls = drafting_arm(study) or "", _messages(pasted), list[Call]()
     if not isinstance(counselor := study.design.counselors.get(name), MACBT):
         raise InputError("This study has no MACBT arm to draft with.")
-    arm = study.protocol.arms[name]
     messages = [replace(it, risk=study.screen(it.text).risk) if it.role is Role.CLIENT else it for it in messages]
     try:
         async with Models(study.design.folder) as models:
-            gateway = Gateway(models, arm.model or study.protocol.model, arm.task_models, record=calls.append)
-            made = await draft_reply(counselor, gateway, messages)
+            made = await draft_reply(counselor, study.protocol.gateway(name, models, calls.append), messages)
     finally:
         with study.db.write() as session:
             session.add_all(ModelCall(at=now, **asdict(call)) for call in calls)

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from core.counselors.overlap import mentions
+from core.overlap import mentions
 from core.safety.claims import claims_to_be_human, is_unsupported_claim
 from core.safety.guard import Breach
 

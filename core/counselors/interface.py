@@ -1,8 +1,9 @@
 """What a counselor is: four moves, over a memory that the caller stores."""
 
+import datetime
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -111,6 +112,8 @@ class Turn(Generic[MemoryT]):
     What goes into `trace` must be JSON, and is kept for researchers. `switched_off` are keys of `Counselor.switches`.
     `reply` may set `alarm` before its first sentence, to tell the safety layer of a risk in the client's last message.
     `reflect` may set `note`, which replaces the visit's earlier one. `corrections` are the clinician's, by entry.
+    `date` is the visit's, in the client's zone. `intake` has a line for each answer that they gave before allocation,
+    if the counselor `reads_intake`.
     """
 
     gateway: Gateway
@@ -125,6 +128,11 @@ class Turn(Generic[MemoryT]):
     alarm: Finding | None = None
     note: Note | None = None
     corrections: Mapping[str, Correction] = field(default_factory=dict)
+    date: datetime.date | None = None
+    intake: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self.gateway = replace(self.gateway, repaired=lambda name: self.trace.setdefault("repairs", []).append(name))
 
     @property
     def history(self) -> list[Chat]:
@@ -136,9 +144,16 @@ class Counselor(ABC, Generic[OptionsT, MemoryT]):
 
     options_type: type[Options] = Options
     memory_type: type[Memory] = Memory
+    version: str = "1"
+    """Each visit records it. Raise it with any change to what participants would read."""
 
     def __init__(self, options: OptionsT, setting: Setting) -> None:
         self.options, self.setting = options, setting
+
+    @property
+    def reads_intake(self) -> bool:
+        """Whether it is handed the intake and pre-test, which the report's methods then say."""
+        return False
 
     def prepare(self) -> None:
         """Load whatever is slow to load. It is called once, before anyone is waiting."""

@@ -17,11 +17,14 @@ from core.llm.answers import UnenforcedError, parse_answer, strict_schema, with_
 from core.llm.backend import AttemptError, Backend, DryRun, JsonSchema, Usage
 from core.llm.prompt import Chat, Prompt
 from core.llm.slots import DisplacedError, Slots
+from core.llm.small import note_first
+from core.llm.small.speech import RepairedMessage, TidiedSpeech
 from core.llm.spec import ModelSpec
 from core.llm.speech import Speech
 from core.llm.thinking import Habits
 
 ATTEMPTS = 3
+REPLY_TOKENS = 1000
 FIRST_BACKOFF_SECONDS = 0.5
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 
@@ -90,9 +93,10 @@ class Models:
 
 @dataclass(frozen=True)
 class Gateway:
-    """What a counselor calls. Both methods raise `ModelError` when no usable answer can be had.
+    """What a counselor calls. Its methods raise `ModelError` when no usable answer can be had.
 
     `systems` gathers the system prompts that it has spoken from, so that a leak of one can be recognized.
+    `repaired` is told the name of each repair to a small model's prose.
     """
 
     models: Models
@@ -101,14 +105,30 @@ class Gateway:
     background: bool = False
     record: Callable[[Call], object] = lambda call: None
     systems: set[str] = field(default_factory=set)
+    reply_tokens: int = REPLY_TOKENS
+    repaired: Callable[[str], object] = lambda name: None
 
     def model_for(self, task: str) -> ModelSpec:
         return self.task_models.get(task, self.model)
 
-    async def speak(self, task: str, prompt: Prompt) -> AsyncGenerator[str]:
-        """Stream prose a whole sentence at a time. After a break it carries on, and repeats nothing."""
-        speech, attempt = Speech(), 0
+    def speak(self, task: str, prompt: Prompt) -> AsyncGenerator[str]:
+        """Stream a counselor's message a whole sentence at a time, in at most `reply_tokens`."""
         self.systems.add(prompt.system)
+        prompt = replace(prompt, max_tokens=min(prompt.max_tokens, self.reply_tokens))
+        if not self.model_for(task).is_small:
+            return self._sentences(task, prompt, Speech())
+        return self._sentences(task, prompt, RepairedMessage(self.repaired, prompt.history))
+
+    async def write(self, task: str, prompt: Prompt) -> str:
+        """Any other prose, whole."""
+        speech = TidiedSpeech(self.repaired) if self.model_for(task).is_small else Speech()
+        return "".join([sentence async for sentence in self._sentences(task, prompt, speech)]).strip()
+
+    async def _sentences(self, task: str, prompt: Prompt, speech: Speech) -> AsyncGenerator[str]:
+        """After a break it carries on, and repeats nothing."""
+        spec, attempt = self.model_for(task), 0
+        if spec.is_small:
+            prompt = note_first(prompt, self.models.connect(spec).backend.name)
         while True:
             usage, wrote = Usage(), False
             try:
@@ -117,6 +137,8 @@ class Gateway:
                         wrote = True
                         for sentence in speech.feed(piece):
                             yield sentence
+                        if speech.is_over:
+                            return
                     last = speech.finish(hit_limit=usage.hit_limit)
                     if not (wrote and speech.said):
                         raise AttemptError("empty", "The model's answer was empty.")
@@ -124,12 +146,14 @@ class Gateway:
                     yield sentence
                 return
             except AttemptError as error:
-                speech.discard_rest()
+                speech.break_off()
                 await _before_retry(error, attempt := attempt + 1)
 
-    async def ask(self, task: str, prompt: Prompt, answer: type[AnswerT]) -> AnswerT:
-        """Ask for JSON of the schema of `answer`, and validate it."""
-        connection, schema, attempt = self.models.connect(self.model_for(task)), strict_schema(answer), 0
+    async def ask(
+        self, task: str, prompt: Prompt, answer: type[AnswerT], *, schema: JsonSchema | None = None
+    ) -> AnswerT:
+        """Ask for JSON of the schema of `answer`, or of a narrower `schema`, and validate it."""
+        connection, schema, attempt = self.models.connect(self.model_for(task)), schema or strict_schema(answer), 0
         in_words = connection.ignores_schemas
         while True:
             try:
@@ -205,6 +229,7 @@ def _continued(prompt: Prompt, said: str) -> Prompt:
 
 
 async def _before_retry(error: AttemptError, attempt: int) -> None:
-    if not error.retry or attempt >= ATTEMPTS:
+    # One more halving takes the default context down to that of the smallest servers.
+    if not error.retry or attempt >= ATTEMPTS + (error.outcome == "overflow"):
         raise ModelError(str(error)) from None
     await asyncio.sleep(FIRST_BACKOFF_SECONDS * attempt if error.wait is None else error.wait)

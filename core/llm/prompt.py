@@ -1,18 +1,24 @@
 """Prompts: written from template files, and cut to fit a model's context."""
 
 import re
-from collections.abc import Sequence
+import secrets
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, meta
+from jinja2.ext import Extension
+from jinja2.nodes import Template
 from jinja2.sandbox import SandboxedEnvironment
 
 from core.errors import InputError
 
+MOST_TOKENS = 4000
+"""The longest answer that hosted models all accept a request for."""
 _MESSAGE_OVERHEAD = 8
 _DROP_AT_ONCE = 6
+_CUT = secrets.token_hex()
 _KINDS = b"".join(b"a" if (byte := bytes([n])).isalpha() else b" " if byte == b" " else b"." for n in range(256))
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think)>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
 
@@ -29,7 +35,7 @@ class Prompt:
     system: str
     history: Sequence[Chat] = ()
     note: str = ""
-    max_tokens: int = 300
+    max_tokens: int = MOST_TOKENS
 
     def messages(self) -> list[Chat]:
         """The prompt as chat messages that start with the user and alternate, which some chat templates insist on."""
@@ -86,12 +92,21 @@ def _shorten(text: str, tokens: int) -> str:
     return shortened
 
 
+class _MarkCuts(Extension):
+    """Only a line of `---` in the template cuts a prompt, and never one in the text that is filled in."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^---$", _CUT, source)
+
+
 class Templates:
     """Jinja prompt files. A file in an earlier folder overrides one of the same name in a later folder."""
 
     def __init__(self, *folders: Path) -> None:
+        self._files = FileSystemLoader(folders, encoding="utf-8-sig")
         self._environment = SandboxedEnvironment(
-            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            loader=self._files,
+            extensions=[_MarkCuts],
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -99,16 +114,55 @@ class Templates:
         )
 
     def render(self, name: str, /, **values: object) -> str:
+        return self._render(name, values).replace(_CUT, "---")
+
+    def _render(self, name: str, values: dict[str, object]) -> str:
         try:
             return self._environment.get_template(f"{name}.j2").render(values).strip()
         except (TemplateError, UnicodeDecodeError) as error:
-            raise InputError(f"The prompt {name}.j2 cannot be used: {error}. Correct or remove your copy.") from None
+            raise _unusable(f"{name}.j2", error) from None
 
     def few_shot(self, name: str, /, **values: object) -> tuple[str, list[Chat]]:
         """A prompt cut at lines of `---`: the instruction, then examples that each end with a line of answer."""
-        system, *examples = self.render(name, **values).split("\n---\n")
-        shown = []
-        for example in examples:
-            asked, _, answer = example.rpartition("\n")
-            shown += [Chat("user", asked), Chat("assistant", answer)]
-        return system, shown
+        system, *examples = self._parts(name, values)
+        return system, _as_chat(examples)
+
+    def request(self, name: str, /, **values: object) -> tuple[str, list[Chat], str]:
+        """As `few_shot`, with a last part that holds the material to work on."""
+        system, *parts = self._parts(name, values)
+        if not parts:
+            raise InputError(f"The prompt {name}.j2 needs a line of --- after its instruction. Correct your copy.")
+        return system, _as_chat(parts[:-1]), parts[-1]
+
+    def check_copies(self, own: Path, shipped: Iterable[Path], always_given: Iterable[str]) -> None:
+        """Refuse a study's copy of a prompt that has since gone or changed, before it fails in someone's visit."""
+        if not (copies := {path: self._parsed(path.name) for path in sorted(own.glob("[!.]*.j2"))}):
+            return
+        originals = [path for folder in shipped for path in folder.glob("*.j2")]
+        names = {path.name for path in originals}.union(*map(meta.find_referenced_templates, copies.values()))
+        trees = (self._environment.parse(path.read_text("utf-8")) for path in originals)
+        given = set(always_given).union(*map(meta.find_undeclared_variables, trees))
+        advice = f"Make your changes again in a copy from {originals[0].parent}, or remove it."
+        for path, tree in copies.items():
+            if path.name not in names:
+                raise InputError(f"{path} would not be used, since no prompt has that name. {advice}")
+            if unknown := meta.find_undeclared_variables(tree) - given:
+                raise InputError(f"{path} uses '{min(unknown)}', which no prompt is given. {advice}")
+
+    def _parsed(self, file: str) -> Template:
+        try:
+            return self._environment.parse(self._files.get_source(self._environment, file)[0])
+        except (TemplateError, UnicodeDecodeError) as error:
+            raise _unusable(file, error) from None
+
+    def _parts(self, name: str, values: dict[str, object]) -> list[str]:
+        return [part.strip() for part in self._render(name, values).split(_CUT)]
+
+
+def _as_chat(examples: Iterable[str]) -> list[Chat]:
+    pairs = (example.rpartition("\n") for example in examples)
+    return [chat for asked, _, answer in pairs for chat in (Chat("user", asked), Chat("assistant", answer))]
+
+
+def _unusable(file: str, error: Exception) -> InputError:
+    return InputError(f"The prompt {file} cannot be used: {error}. Correct or remove your copy.")

@@ -69,8 +69,11 @@ class WhisperSpec(_Named):
 class ModelSpec(_Named):
     """`local`, `local:SIZE`, a GGUF file, `dry-run`, or a name at an OpenAI-compatible `base_url`."""
 
+    small: bool | None = None
+    """Whether it gets [short prompts and repairs](models.md#small-models). Otherwise true only for the bundled models
+    and `.gguf` files."""
     context_tokens: int | None = Field(None, ge=1024)
-    """Otherwise 16,000, or 4,096 on a local model. Prompts are cut to fit, oldest messages first. It is halved if the
+    """Otherwise 32,000, or 4,096 on a local model. Prompts are cut to fit, oldest messages first. It is halved if the
     server says that it is too much."""
     timeout_seconds: float | None = Field(None, gt=0)
     """The longest silence. Otherwise 30, or 300 on a local model."""
@@ -109,12 +112,11 @@ class ModelSpec(_Named):
 
     @property
     def is_small(self) -> bool:
-        """One of the SmolLM2 models that come with the project."""
-        return self.is_local and not self.is_file
+        return self.is_local if self.small is None else self.small
 
     @property
     def context(self) -> int:
-        return self.context_tokens or (4096 if self.is_local else 16_000)
+        return self.context_tokens or (4096 if self.is_local else 32_000)
 
     @property
     def timeout(self) -> float:

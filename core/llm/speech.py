@@ -1,48 +1,42 @@
-"""Turning a model's tokens into whole, tidy sentences, in the same way for every counselor."""
+"""Turning a model's tokens into whole sentences, word for word."""
 
 import re
 
 from core.sentences import split_sentences
 
-_SPEAKER = re.compile(r"^\s*(?:\**(?:counsell?or|therapist|assistant|咨询师)\**\s*[:：]\**\s*)?", re.IGNORECASE)
 _ENDED = re.compile(r"""[.!?…]["'”’)]*$""")
 
 
 class Speech:
-    """Drops what small models add: a speaker's label, quotation marks around it all, repeats, and a cut-off end."""
+    """Only two things are left out: a sentence that the token limit cut short, and what is said again after a break."""
 
     def __init__(self) -> None:
         self.said = ""
+        self.is_over = False
         self._rest = ""
-        self._heard: set[str] = set()
-        self._quoted = False
+        self._before_the_break: list[str] = []
 
     def feed(self, piece: str) -> list[str]:
         complete, self._rest = split_sentences(self._rest + piece)
-        return [tidy for sentence in complete if (tidy := self._accept(sentence))]
+        return [kept for sentence in complete if (kept := self._accept(sentence))]
 
     def finish(self, *, hit_limit: bool) -> list[str]:
         rest, self._rest = self._rest, ""
         if hit_limit and self.said and not _ENDED.search(rest):
             return []
-        tidy = self._accept(rest)
-        return [tidy] if tidy else []
+        kept = self._accept(rest)
+        return [kept] if kept else []
 
-    def discard_rest(self) -> None:
+    def break_off(self) -> None:
         self._rest = ""
+        self._before_the_break = [sentence.strip() for sentence in split_sentences(self.said)[0]]
 
     def _accept(self, sentence: str) -> str:
-        if not self.said:
-            sentence = _SPEAKER.sub("", sentence)
-            inner = sentence.rstrip()[1:-1]
-            if sentence.startswith(('"', "“")) and not re.search('["”]', inner):
-                sentence, self._quoted = sentence[1:], True
-        if self._quoted and len(re.findall('["“”]', sentence)) % 2:
-            sentence, closed = re.subn(r'["”](?=\s*$)', "", sentence)
-            self._quoted = not closed
-        key = sentence.strip()
-        if not key or key in self._heard:
+        if not sentence.strip() or sentence.strip() in self._before_the_break:
             return ""
-        self._heard.add(key)
-        self.said += sentence
+        self._before_the_break = []
+        self.said += (kept := self._repaired(sentence))
+        return kept
+
+    def _repaired(self, sentence: str) -> str:
         return sentence

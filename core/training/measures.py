@@ -7,8 +7,8 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from core.counselors.macbt.navigator import Stage
-from core.counselors.overlap import content_words
 from core.llm.embeddings import embed
+from core.overlap import content_words
 from core.training.alliance import ALLIANCE, Alliance
 from core.training.dialogues import Dialogue
 from core.words import words

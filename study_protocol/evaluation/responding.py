@@ -128,8 +128,8 @@ class Responding:
             await self._score(doing, those, scorer, partial(rate, rubric), model.concurrency)
 
     async def _reply(self, key: str, post: Post, name: str) -> Reply:
-        arm, counselor, calls = self.design.protocol.arms[name], self.design.counselors[name], list[Call]()
-        gateway = Gateway(self.models, arm.model or self.design.protocol.model, arm.task_models, record=calls.append)
+        counselor, calls = self.design.counselors[name], list[Call]()
+        gateway = self.design.protocol.gateway(name, self.models, calls.append)
         turn = Turn(gateway, counselor.memory_type(), [Message(Role.CLIENT, post.text)], days=self.design.protocol.days)
         try:
             text = "".join([piece async for piece in counselor.reply(turn)]).strip()

@@ -12,7 +12,7 @@ from sqlmodel import Session, select
 from core import counselors
 from core.counselors import Counselor, Turn
 from core.errors import InputError
-from core.llm import Call, Gateway, Models
+from core.llm import Call, Models
 from core.safety.screen import Risk
 from study_protocol.corrections import corrections_of
 from study_protocol.participation.switches import switched_off
@@ -57,9 +57,9 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
         corrections = corrections_of(session, visit.participant_id)
     if name not in study.protocol.arms:
         raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
-    arm, counselor, calls = study.protocol.arms[name], study.design.counselors[name], list[Call]()
+    counselor, calls = study.design.counselors[name], list[Call]()
     turn = Turn(
-        gateway=Gateway(models, arm.model or study.protocol.model, arm.task_models, background, calls.append),
+        gateway=study.protocol.gateway(name, models, calls.append, background=background),
         memory=counselor.memory_type.model_validate(stored or {}),
         messages=[
             counselors.Message(message.role, message.text, message.trace or {}, message.risk or Risk.NONE)
@@ -67,6 +67,7 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
         ],
         day=visit.day,
         days=study.protocol.days,
+        date=visit.local_date,
         closed=visit.chat_is_over,
         role=study.design.roles.get(role or ""),
         corrections=corrections,

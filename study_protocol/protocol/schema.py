@@ -1,6 +1,7 @@
 """What protocol.yaml may say. Each setting's docstring, here and in the sections, is its line in docs/settings.md."""
 
 import re
+from collections.abc import Callable
 from datetime import time
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
@@ -10,7 +11,9 @@ from zoneinfo import available_timezones
 from pydantic import Field, field_validator, model_validator
 
 from core.datafiles import MisplacedError, Settings, suggest
-from core.llm.spec import ModelSpec
+from core.llm import Call, Gateway, Models, ModelSpec
+from core.llm.gateway import REPLY_TOKENS
+from core.llm.prompt import MOST_TOKENS
 from study_protocol.instruments.library import LANGUAGE_CODE
 from study_protocol.protocol.analysis import Analysis, Judge, Price
 from study_protocol.protocol.limits import Limits
@@ -115,6 +118,8 @@ class Protocol(Settings):
     """A name alone will do. See [Models](models.md)."""
     arms: dict[Name, Arm] = Field(min_length=1)
     """By name."""
+    reply_tokens: int = Field(REPLY_TOKENS, ge=1, le=MOST_TOKENS)
+    """The longest message of a counselor, in every arm. A message that reaches it ends at its last whole sentence."""
     roles: Names = ()
     """[Personas](counselors.md#personas) that participants choose among before allocation."""
     pacing: Literal["natural", "matched"] = "natural"
@@ -228,6 +233,13 @@ class Protocol(Settings):
             if (day := days if isinstance(days, int) else days[-1]) > self.days:
                 raise MisplacedError(place, f"there is no day {day}, since the study ends on day {self.days}.")
         return self
+
+    def gateway(
+        self, arm: str, models: Models, record: Callable[[Call], object], *, background: bool = False
+    ) -> Gateway:
+        """What that arm's counselor calls."""
+        model, task_models = self.arms[arm].model or self.model, self.arms[arm].task_models
+        return Gateway(models, model, task_models, background, record, reply_tokens=self.reply_tokens)
 
     def days_of(self, key: str) -> list[int]:
         """The days after whose chat a daily questionnaire is asked."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from core.llm import Chat, Prompt
 from core.llm.answers import AtMost
 
-PROMPT = Prompt("Be kind.", [Chat("user", "I am tired.")])
+PROMPT = Prompt("Be kind.", [Chat("user", "I am tired.")], max_tokens=300)
 
 
 class Note(BaseModel):

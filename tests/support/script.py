@@ -3,6 +3,7 @@
 import json
 
 from benchmarks.model_server import Answer
+from tests.support.answers import agora, caiti, caplus, macbt
 
 
 def marking(score, cited=(1,)):
@@ -17,40 +18,13 @@ def marking(score, cited=(1,)):
 
 REPLY = "That sounds like a lot to carry. What has been hardest?"
 ANSWERS = {
-    "FollowUpVerdict": {"follow_up": "same_topic"},
-    "StageVerdict": {"answer": "fits"},
-    "Rephrasing": {"question": ""},
-    "Navigation": {"kind": "sharing", "goal": "not_yet"},
-    "Detection": {"distortion": "plain_statement", "severity": 1},
-    "Distilled": {"insight": "", "kind": "life_event"},
-    "Response": {"attitude_shift": "shown", "feels_better": "shown", "willing_to_try": "shown"},
-    "SmartExperiment": {
-        "action": "Ring the landlord.",
-        "when": "Friday.",
-        "measure": "His tone.",
-        "tests": "He will shout.",
-        "client": "agreed",
-    },
-    "Completion": {"experiment": "done"},
-    "NextVisit": {"plan": "Go back to the letter."},
-    "Summary": {"summary": "Talked about the rent."},
-    "Placement": {"reason": "They have weighed the evidence.", "stage": "restructuring"},
-    "ConcernReading": {"kind": "new_concern"},
-    "Influences": {"reframing": 1, "regard": 3, "solution": 2},
     "Probe": {"sky": "blue"},
-    "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
-    "Homework": {"homework": "Write down one worry each evening."},
     "RiskCheck": {"label": "troubled"},
     "Judgment": marking(3),
-    "Wishes": {"wishes": []},
-    "ProfileUpdate": {"findings": []},
-    "RecordUpdate": {"summary": "Worried about a tenancy dispute.", "progress": "some"},
-    "CumulativeSummary": {"summary": "A tenancy dispute, over two visits."},
-    "Goals": {"goals": ["Sleep through the night"]},
-    "Agenda": {"agenda": ["the landlord", "evenings", "friends"]},
-    "Actions": {
-        "actions": [{"technique": "clarify", "topic": "the letter"}, {"technique": "affirm", "topic": "speaking up"}]
-    },
+    **agora.ANSWERS,
+    **caiti.ANSWERS,
+    **caplus.ANSWERS,
+    **macbt.ANSWERS,
 }
 
 

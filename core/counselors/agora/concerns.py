@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from core.counselors.desk import Desk
-from core.counselors.overlap import content_words, mentions
 from core.llm import Chat, Prompt
 from core.llm.answers import clip
+from core.overlap import content_words, mentions
 from core.words import words
 
 _PLEASANTRIES = frozenset(

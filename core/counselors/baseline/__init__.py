@@ -14,6 +14,7 @@ class BaselineOptions(Options):
 
 class Baseline(Counselor[BaselineOptions, Memory]):
     options_type = BaselineOptions
+    version = "2"
 
     def __init__(self, options: BaselineOptions, setting: Setting) -> None:
         super().__init__(options, setting)

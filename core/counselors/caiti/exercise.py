@@ -7,7 +7,7 @@ from core.counselors.caiti.plain import command_in, plainly
 from core.counselors.caiti.reasoners import STAGES, stage_is_valid
 from core.counselors.caiti.speaker import Speaker, Speech
 from core.counselors.caiti.state import Phase, Place, Scored, worst
-from core.counselors.overlap import mentions
+from core.overlap import mentions
 from core.safety.script import clauses
 
 MOST_TO_CHOOSE_FROM = 5

@@ -14,13 +14,13 @@ from core.counselors.caplus.thinking import take_in, think
 from core.counselors.caplus.voice import Course, Voice
 from core.counselors.desk import LONGEST_HOLD_SECONDS
 from core.counselors.editing import Editor
-from core.counselors.overlap import mentions
 from core.counselors.personas import load_persona
 from core.drafts import drafted
 from core.errors import InputError
 from core.knowledge import KnowledgeBase
 from core.knowledge.pairs import LANGUAGES
 from core.llm import Templates
+from core.overlap import mentions
 
 _PHRASES = ("farewell", "follow_up", "invite", "open", "reply", "close", "homework", "goodbye")
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from core.counselors import Message, Role
 from core.counselors.caplus.desk import CONTEXT_MESSAGES, Desk
 from core.counselors.caplus.memory import Case, Progress, Record, Section
-from core.counselors.overlap import content_words, mentions
 from core.knowledge import Phase
 from core.llm.answers import AtMost, clip
+from core.overlap import content_words, mentions
 from core.sentences import split_sentences
 
 NOTES_A_SECTION = 3

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from core.counselors import Message, Role
 from core.counselors.caplus.appraisal import says_no
 from core.counselors.caplus.desk import Desk
-from core.counselors.overlap import content_words, mentions
 from core.llm.answers import AtMost, clip
+from core.overlap import content_words, mentions
 
 KEPT = 8
 _WISH = re.compile(

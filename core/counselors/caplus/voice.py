@@ -12,11 +12,11 @@ from core.counselors.caplus.appraisal import Emotion, Pathway
 from core.counselors.caplus.desk import CONTEXT_MESSAGES, Desk
 from core.counselors.caplus.memory import Action
 from core.counselors.editing import Editor
-from core.counselors.overlap import mentions
 from core.counselors.personas import Persona
 from core.knowledge import Approach, Function, KnowledgeBase, Pair
 from core.llm import Prompt
 from core.llm.answers import AtMost
+from core.overlap import mentions
 
 APT_FOR_A_SMALL_MODEL = 0.35  # it follows a tip whether or not the tip fits
 

@@ -14,9 +14,9 @@ from core.counselors.macbt.catalogue import Catalogue
 from core.counselors.macbt.memory import Case, Experiment, Outcome, Plan, keep
 from core.counselors.macbt.navigator import Stage, position_in
 from core.counselors.macbt.options import MACBTOptions
-from core.counselors.overlap import mentions
 from core.llm import Chat, Prompt
 from core.llm.answers import AtMost, clip
+from core.overlap import mentions
 
 _MESSAGES_READ = 24
 _FOLLOW_UP_MESSAGES = 6

@@ -13,9 +13,9 @@ from core.counselors.macbt.catalogue import Catalogue
 from core.counselors.macbt.memory import Case, Efficacy, Insight, InsightKind, Occurrence, keep
 from core.counselors.macbt.options import MACBTOptions
 from core.counselors.macbt.recall import is_known
-from core.counselors.overlap import mentions
 from core.llm import Chat, Prompt
 from core.llm.answers import AtMost, clip
+from core.overlap import mentions
 
 NO_DISTORTION = "plain_statement"
 _LONGEST_QUOTE = 300

@@ -8,7 +8,6 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from core.counselors.overlap import content_words, mentions
 from core.errors import InputError, ModelError
 from core.evaluation.clients.client import TEMPLATES
 from core.evaluation.clients.persona import ClientPersona
@@ -16,6 +15,7 @@ from core.evaluation.journal import journal
 from core.evaluation.workers import work_through
 from core.llm import Call, Chat, Gateway, Models, ModelSpec, Prompt
 from core.llm.answers import AtMost
+from core.overlap import content_words, mentions
 from core.tables import is_missing, read_table
 from core.words import words
 

@@ -6,7 +6,6 @@ import secrets
 import sys
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from dataclasses import replace
 from pathlib import Path
 
 from core.llm.backend import AttemptError, JsonSchema, Usage
@@ -14,16 +13,6 @@ from core.llm.endpoint import Endpoint
 from core.llm.local.files import cores, model_file
 from core.llm.prompt import Prompt
 from core.llm.spec import ModelSpec
-
-
-def note_first(prompt: Prompt) -> Prompt:
-    """Below 1.7B, a model that finds a note after the client's words goes on writing as the client.
-
-    With the note in front, the history is read anew at each turn, so only its end is kept.
-    """
-    if not (prompt.note and prompt.history and prompt.history[-1].role == "user"):
-        return prompt
-    return replace(prompt, system=f"{prompt.system}\n{prompt.note}", history=prompt.history[-6:], note="")
 
 
 class LocalModel:
@@ -41,8 +30,6 @@ class LocalModel:
             if self._endpoint is None or self._process is None or self._process.returncode is not None:
                 await self.aclose()
                 self._endpoint = await self._start()
-        if self._spec.is_small and "1.7B" not in self.name and schema is None:
-            prompt = note_first(prompt)
         async with aclosing(self._endpoint.stream(prompt, schema, usage)) as pieces:
             async for piece in pieces:
                 yield piece

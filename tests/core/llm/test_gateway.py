@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -19,19 +20,25 @@ async def test_prose_comes_in_sentences_and_is_recorded_without_its_text(gateway
 
 
 @pytest.mark.parametrize(
-    ("said", "shown"),
+    "said",
     [
-        (Answer('"I hear you. Go on."'), "I hear you. Go on."),
-        (Answer('"Always" is a big word. Is it true?'), '"Always" is a big word. Is it true?'),
-        (Answer("Counselor: I hear you."), "I hear you."),
-        (Answer("I hear you. I hear you. Go on."), "I hear you. Go on."),
-        (Answer("I hear you. And the next thing is", finish="length"), "I hear you. "),
+        '"I hear you. Go on."',
+        "Counselor: I hear you.",
+        "Breathe in.\nBreathe out.\nBreathe in.\n\n---\n\nHow was it? And before?",
+        "Here is a plan:\n\n1. **Walk.** Ten minutes.\n   - Or five\n2. Rest",
     ],
 )
-async def test_what_small_models_add_is_dropped(gateway, model, said, shown):
+async def test_what_a_capable_model_wrote_comes_word_for_word(gateway, model, said):
     await speak(gateway)
     model.script.answers[None] = said
-    assert "".join(await speak(gateway)) == shown
+    assert "".join(await speak(gateway)) == said
+
+
+async def test_a_message_that_reaches_its_limit_ends_at_a_whole_sentence(gateway, model):
+    await speak(gateway)
+    model.script.answers[None] = Answer("I hear you. And the next thing is", finish="length")
+    assert await speak(replace(gateway, reply_tokens=70)) == ["I hear you. "]
+    assert [asked.body["max_tokens"] for asked in model.asked] == [300, 70]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from core.errors import InputError, ModelError
 from core.llm import Call, Chat, Gateway, Models, ModelSpec, Prompt
-from core.llm.local import files, note_first
+from core.llm.local import files
 
 
 class Capital(BaseModel):
@@ -47,10 +47,3 @@ async def test_a_bad_model_file_is_explained(tmp_path, content, error, message):
     async with Models(tmp_path) as models:
         with pytest.raises(error, match=message):
             await Gateway(models, ModelSpec(name="own.gguf")).ask("capital", Prompt("s"), Capital)
-
-
-def test_for_the_smallest_models_a_note_goes_before_the_clients_words():
-    history = [Chat(role, str(n)) for n in range(5) for role in ("assistant", "user")]
-    messages = note_first(Prompt("Be kind.", history, "Ask why.")).messages()
-    assert (messages[0].text, messages[-1].text) == ("Be kind.\nAsk why.", "4")
-    assert note_first(Prompt("Be kind.", history[:1], "Say goodbye.")).note == "Say goodbye."

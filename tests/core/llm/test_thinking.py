@@ -37,7 +37,7 @@ async def test_a_reasoning_model_gets_room_to_think_and_only_its_answer_is_spoke
     model.script.answers[None] = reasoner(way, "I hear you. Go on.")
     assert await speak(gateway) == await speak(gateway) == ["I hear you. ", "Go on."]
     assert [call.outcome for call in calls] == ["thinking", "ok", "ok"]
-    assert [asked.body["max_tokens"] for asked in model.asked] == [300, 4300, 4300]
+    assert [asked.body["max_tokens"] for asked in model.asked] == [300, 8300, 8300]
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -1,0 +1,133 @@
+"""How the built-in counselors put their prompts to a model, and carry on when a step fails."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from core.counselors.interface import MemoryT, Message, Setting, Turn
+from core.drafts import drafted
+from core.errors import ModelError
+from core.llm import Chat, Prompt, Templates, small
+from core.llm.answers import strict_schema
+from core.llm.small.notes import grounded, shortened
+
+LONGEST_HOLD_SECONDS = 3
+"""How long a finished draft waits for the reading that runs beside it."""
+AnswerT = TypeVar("AnswerT", bound=BaseModel)
+_COMMON = Path(__file__).with_name("prompts")
+_ALWAYS_GIVEN = ("language", "role", "day", "days", "last_day", "date", "transcript")
+
+
+class Prompts:
+    """One counselor's prompts: the study's own copies, and else those that ship in `folder`."""
+
+    def __init__(self, folder: Path, setting: Setting) -> None:
+        name = folder.parent.name
+        own, shorter = setting.folder / "prompts" / name, small.PROMPTS / name
+        self.language = setting.language
+        self.full, self.short = Templates(own, folder, _COMMON), Templates(own, shorter, folder, _COMMON)
+        self.small_tasks = small.tasks_of(name)
+        self.full.check_copies(own, [folder, shorter, _COMMON], _ALWAYS_GIVEN)
+
+
+def transcript(messages: Iterable[Message]) -> str:
+    """A line a message. The text is quoted, so that nobody can write another speaker's line."""
+    return "\n".join(f"{each.role.capitalize()}: {json.dumps(each.text, ensure_ascii=False)}" for each in messages)
+
+
+@dataclass(frozen=True)
+class Prompter(Generic[MemoryT]):
+    """One move's way to its models. Every template is given `values`."""
+
+    turn: Turn[MemoryT]
+    prompts: Prompts
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    def speak(self, task: str, note: str | None, /, *, system: str = "system", **values: object) -> AsyncGenerator[str]:
+        """A message to the client, from the templates `system` and `note` with today's conversation between them."""
+        standing, now = (self.render(task, name, **values) if name else "" for name in (system, note))
+        return self.turn.gateway.speak(task, Prompt(standing, self.turn.history, now))
+
+    async def ask(
+        self, task: str, answer: type[AnswerT], /, *, max_tokens: int = 1000, **values: object
+    ) -> AnswerT | None:
+        """From the template of the task's name. None if there is no answer, and the trace says why."""
+        if not self._is_asked(task):
+            return None
+        prompt, is_small = self._prompt(task, max_tokens, values), self._is_small(task)
+        try:
+            schema = shortened(strict_schema(answer)) if is_small else None
+            given = await self.turn.gateway.ask(task, prompt, answer, schema=schema)
+        except ModelError:
+            self.note("fallbacks", task)
+            return None
+        if is_small and task in self.prompts.small_tasks.grounded:
+            written, given = given, grounded(given, prompt.history[-1].text)
+            if given != written:
+                self.note("repairs", f"{task}_invented")
+        return given
+
+    async def write(self, task: str, /, *, max_tokens: int = 1000, **values: object) -> str | None:
+        """As `ask`, for prose that the client does not read."""
+        if not self._is_asked(task):
+            return None
+        try:
+            return await self.turn.gateway.write(task, self._prompt(task, max_tokens, values))
+        except ModelError:
+            self.note("fallbacks", task)
+            return None
+
+    async def draft_beside(
+        self,
+        task: str,
+        reading: Coroutine[Any, Any, AnswerT | None],
+        draft: AsyncIterator[str],
+        instead: Callable[[AnswerT | None], AsyncIterator[str] | None],
+    ) -> AsyncGenerator[str]:
+        """Write `draft` while `task` reads the client's message, and show it unless that calls for something `instead`."""
+        read = asyncio.create_task(reading)
+        try:
+            async with drafted(draft) as held:
+                if not (in_time := await held.wait_for(read, LONGEST_HOLD_SECONDS)):
+                    self.note("fallbacks", task)
+                if (redraft := instead(read.result() if in_time else None)) is None:
+                    async for sentence in held:
+                        yield sentence
+                    return
+        finally:
+            read.cancel()
+        self.turn.trace["redrafted"] = True
+        async for sentence in redraft:
+            yield sentence
+
+    def note(self, key: str, value: object) -> None:
+        self.turn.trace.setdefault(key, []).append(value)
+
+    def render(self, task: str, template: str, /, **values: object) -> str:
+        """The template, in the form that suits the task's model."""
+        return self._templates(task).render(template, **self._given(values))
+
+    def _prompt(self, task: str, max_tokens: int, values: Mapping[str, object]) -> Prompt:
+        system, examples, request = self._templates(task).request(task, **self._given(values))
+        return Prompt(system, [*examples, Chat("user", request)], max_tokens=max_tokens)
+
+    def _given(self, values: Mapping[str, object]) -> dict[str, object]:
+        turn = self.turn
+        always = self.prompts.language, turn.role, turn.day, turn.days, turn.day == turn.days, turn.date, transcript
+        return {**dict(zip(_ALWAYS_GIVEN, always, strict=True)), **self.values, **values}
+
+    def _templates(self, task: str) -> Templates:
+        return self.prompts.short if self._is_small(task) else self.prompts.full
+
+    def _is_small(self, task: str) -> bool:
+        return self.turn.gateway.model_for(task).is_small
+
+    def _is_asked(self, task: str) -> bool:
+        if skipped := self._is_small(task) and task in self.prompts.small_tasks.not_asked:
+            self.note("repairs", f"{task}_not_asked")
+        return not skipped

@@ -1,0 +1,36 @@
+"""Everything that is done for a model whose `small` setting is on, and for no other.
+
+`speech` repairs its prose, alike in every arm, and `notes` bounds its structured answers. A folder in `prompts` holds
+shorter forms of one counselor's prompts, and `tasks.yaml` there says which of its tasks are beyond such a model.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from core.datafiles import Settings, YamlFile
+from core.llm.prompt import Prompt
+
+PROMPTS = Path(__file__).with_name("prompts")
+_SMALLEST = ("SmolLM2-135M", "SmolLM2-360M")
+
+
+class Tasks(Settings):
+    not_asked: frozenset[str] = frozenset()
+    """Its answers are near chance, so the counselor does what it does when no model answers."""
+    grounded: frozenset[str] = frozenset()
+    """It pads notes with invention, which would be recalled for days, so only what is close to the source is kept."""
+
+
+def tasks_of(counselor: str) -> Tasks:
+    file = PROMPTS / counselor / "tasks.yaml"
+    return YamlFile.read(file).validate(Tasks) if file.exists() else Tasks()
+
+
+def note_first(prompt: Prompt, model: str) -> Prompt:
+    """Below 1.7B, a model that finds a note after the client's words goes on writing as the client.
+
+    With the note in front, the history is read anew at each turn, so only its end is kept.
+    """
+    if not (model.startswith(_SMALLEST) and prompt.note and prompt.history and prompt.history[-1].role == "user"):
+        return prompt
+    return replace(prompt, system=f"{prompt.system}\n{prompt.note}", history=prompt.history[-6:], note="")
