@@ -70,6 +70,10 @@ def _plan(study: Study) -> Iterator[Found]:
         yield Level.BEFORE_LIVE, "public_url", "Set it to the address that links and alerts should point to."
     elif not protocol.public_url.startswith("https://"):
         yield Level.WARNING, "public_url", "Use an https:// address, so that people elsewhere can join safely."
+    reading = [arm for arm, counselor in study.design.counselors.items() if counselor.reads_intake]
+    if reading and "reads_intake" not in study.design.files["consent.md"]:
+        advice = "Say so in consent.md, for all arms alike, between {% if reads_intake %} and {% endif %}."
+        yield Level.WARNING, "consent", f"The model reads the intake and pre-test in {', '.join(reading)}. {advice}"
     if protocol.retention_days and protocol.retention_days <= protocol.days:
         yield (
             Level.WARNING,
@@ -120,7 +124,7 @@ def _models(study: Study) -> Iterator[Found]:
     for model in protocol.models:
         if model.is_dry_run:
             yield Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model."
-        elif model.is_small:
+        elif model.is_bundled:
             yield Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only."
             if protocol.language != "en":
                 yield (
@@ -128,7 +132,10 @@ def _models(study: Study) -> Iterator[Found]:
                     "language",
                     f"'{model.name}' speaks only English, so its replies will make little sense.",
                 )
-        elif model.base_url and model.name not in protocol.prices:
+        elif model.is_small:
+            treated = "is treated as small, with short prompts and repaired replies, which is for pilots only."
+            yield Level.WARNING, "model", f"'{model.name}' {treated} If it is a capable model, give it `small: false`."
+        if model.base_url and model.name not in protocol.prices:
             level = Level.BEFORE_LIVE if protocol.spending_limit else Level.WARNING
             yield level, "prices", f"Add '{model.name}' to prices. Until then, what it costs is not counted."
 

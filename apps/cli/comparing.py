@@ -21,7 +21,7 @@ _IDS = r"(?:.+ )?id|column 1|unnamed: 0|\.\.\.1|filter \$"
 # Numeric records that are no outcome, by a column that tells an export of Qualtrics' or of ours.
 _RECORDS = {
     "ResponseId": r"status|progress|duration \(in seconds\)|finished|location(?:lat|long)itude|externalreference",
-    "protocol_version": "protocol version|attention passed|too short|(?:safety|guarded) replies",
+    "protocol_version": "(?:protocol|counselor) version|attention passed|too short|(?:safety|guarded) replies",
     "consent_version": "consent version|completion code|randomized|per protocol|flag .+|failed checks|straight lined",
 }
 _MISSING_CODES = frozenset({-9999, -999, -99, -98, -88, -77, -9, 77, 88, 98, 99, 777, 888, 998, 999, 9999})

@@ -111,6 +111,10 @@ class ModelSpec(_Named):
         return self.base_url is None and self.name.lower().endswith(".gguf")
 
     @property
+    def is_bundled(self) -> bool:
+        return self.is_local and not self.is_file
+
+    @property
     def is_small(self) -> bool:
         return self.is_local if self.small is None else self.small
 

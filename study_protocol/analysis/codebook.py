@@ -11,7 +11,7 @@ import pandas as pd
 
 from core.datafiles import YamlFile
 from study_protocol.analysis.metrics import METRICS
-from study_protocol.instruments import Instrument, Item, ItemKind, score
+from study_protocol.instruments import Instrument, Item, ItemKind, score_range
 from study_protocol.store.tables import Stage
 
 SCORE_PREFIX = {Stage.INTAKE: "intake_", Stage.PRE_TEST: "pre_", Stage.DAILY: "", Stage.POST_TEST: "post_"}
@@ -132,13 +132,4 @@ def _columns_of(stage: Stage, instrument: Instrument) -> Iterator[tuple[str, Col
             meaning = f"{label}. The {scale.method} of items {', '.join(map(str, scale.items))}"
             meaning += f", with {', '.join(map(str, scale.reverse))} reversed" * bool(scale.reverse)
             meaning += ", each counted from 0" * scale.from_zero + f", × {scale.multiplier:g}" * (scale.multiplier != 1)
-            yield (
-                column,
-                Column(meaning, label, "points", (_extreme(instrument, name, False), _extreme(instrument, name, True))),
-            )
-
-
-def _extreme(instrument: Instrument, name: str, highest: bool) -> float:
-    scale = instrument.scores[name]
-    items = ((number, instrument.items[number - 1]) for number in scale.items)
-    return score(instrument, {n: it.max if highest != (n in scale.reverse) else it.min for n, it in items})[name] or 0
+            yield column, Column(meaning, label, "points", score_range(instrument, name))

@@ -54,6 +54,7 @@ visits:
       lapsed: Left unfinished
   started_at: {meaning: When it began, unit: time}
   protocol_version: {meaning: "The protocol in force, as numbered in the manifest", unit: number}
+  counselor_version: {meaning: "The version of the counselor that spoke in it, or “1 then 2” if it spans an upgrade. Empty if it was imported, and while the arms are blind"}
   model: {meaning: The models that were called in it}
   METRICS:  # those of metrics.py go here
   minutes_without_waiting: {label: Minutes without waiting, meaning: session_minutes less wait_minutes, unit: minutes}

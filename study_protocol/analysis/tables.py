@@ -59,7 +59,8 @@ def open_tables(
 class Tables:
     """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
 
-    With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' scores and guesses.
+    With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' versions and
+    scores, and guesses.
     """
 
     def __init__(
@@ -158,6 +159,8 @@ class Tables:
             lines = self.data.lines(who)
             for visit in self.data.visits[who]:
                 row = self._who(who) | {"day": visit.day, "protocol_version": visit.protocol_version}
+                if visit.counselor_versions and not self.codes:
+                    row["counselor_version"] = " then ".join(visit.counselor_versions)
                 row |= self._behavior(visit, lines[visit.id]) | {
                     "model": " ".join(sorted(models[who, visit.day])) or None
                 }

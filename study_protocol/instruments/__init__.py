@@ -3,7 +3,7 @@
 from study_protocol.instruments.items import Item, ItemKind
 from study_protocol.instruments.library import install_wording, instrument_keys, load_instrument
 from study_protocol.instruments.schema import NOT_OBSERVABLE, Instrument, Scale, Wording
-from study_protocol.instruments.scoring import score
+from study_protocol.instruments.scoring import score, score_range
 
 __all__ = [
     "NOT_OBSERVABLE",
@@ -16,4 +16,5 @@ __all__ = [
     "instrument_keys",
     "load_instrument",
     "score",
+    "score_range",
 ]

@@ -26,6 +26,17 @@ def score(instrument: Instrument, answers: Mapping[int, float | str | None]) -> 
     return {name: _compute(instrument, scale, values, unobserved) for name, scale in instrument.scores.items()}
 
 
+def score_range(instrument: Instrument, name: str) -> tuple[float, float]:
+    """The lowest and the highest that a score can be."""
+    scale = instrument.scores[name]
+    items = {number: instrument.items[number - 1] for number in scale.items}
+    low, high = (
+        score(instrument, {n: it.max if highest != (n in scale.reverse) else it.min for n, it in items.items()})[name]
+        for highest in (False, True)
+    )
+    return low or 0, high or 0
+
+
 def _compute(instrument: Instrument, scale: Scale, values: dict[int, float], unobserved: set[int]) -> float | None:
     # Only a mean keeps its meaning over fewer items, so elsewhere "not observable" counts as missing.
     wanted = [number for number in scale.items if scale.method != "mean" or number not in unobserved]

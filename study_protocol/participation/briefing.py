@@ -15,6 +15,7 @@ from core.errors import InputError
 from core.llm import Call, Models
 from core.safety.screen import Risk
 from study_protocol.corrections import corrections_of
+from study_protocol.participation.intake import intake_lines
 from study_protocol.participation.switches import switched_off
 from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
 from study_protocol.study import Study
@@ -55,9 +56,10 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
     with study.db.read() as session:
         name, role, stored = session.exec(_ARM_ROLE_AND_MEMORY, params={"who": visit.participant_id}).one()
         corrections = corrections_of(session, visit.participant_id)
-    if name not in study.protocol.arms:
-        raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
-    counselor, calls = study.design.counselors[name], list[Call]()
+        if name not in study.protocol.arms:
+            raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
+        counselor, calls = study.design.counselors[name], list[Call]()
+        intake = intake_lines(session, visit.participant_id) if counselor.reads_intake else []
     turn = Turn(
         gateway=study.protocol.gateway(name, models, calls.append, background=background),
         memory=counselor.memory_type.model_validate(stored or {}),
@@ -68,6 +70,7 @@ def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message
         day=visit.day,
         days=study.protocol.days,
         date=visit.local_date,
+        intake=intake,
         closed=visit.chat_is_over,
         role=study.design.roles.get(role or ""),
         corrections=corrections,

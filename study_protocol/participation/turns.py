@@ -178,5 +178,10 @@ class TurnTaker:
                         self._pace.natural_first,
                         self._pace.natural_whole,
                     )
+                    if (
+                        self._briefing
+                        and (version := str(self._briefing.counselor.version)) not in visit.counselor_versions
+                    ):
+                        visit.counselor_versions = [*visit.counselor_versions, version]
                 visit.active_at = now
                 session.add(message)

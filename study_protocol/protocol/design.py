@@ -104,7 +104,8 @@ def load_design(folder: Path) -> Design:
     for index, key in enumerate(protocol.roles):
         with _at(file, "roles", index):
             roles[key] = load_persona(key, folder, protocol.language)
-    consent, debrief = (_page(folder / name, protocol) for name in PAGES)
+    reads_intake = any(counselor.reads_intake for counselor in counselors.values())
+    consent, debrief = (_page(folder / name, protocol, reads_intake) for name in PAGES)
     script = load_script(folder, protocol.language)
     design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, files)
     _check_outcomes(file, design)
@@ -191,12 +192,12 @@ def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> C
         return counselor(options, Setting(protocol.language, folder))
 
 
-def _page(path: Path, protocol: Protocol) -> str:
-    """Markdown in which the protocol's values are filled in."""
+def _page(path: Path, protocol: Protocol, reads_intake: bool) -> str:
+    """Markdown in which the protocol's values are filled in. They are the whole study's, so none tells of an arm."""
     values: dict[str, object] = {"days": str(protocol.days), "minutes": f"{protocol.minutes_a_day:g}"}
     values["contact"] = protocol.contact or _NO_CONTACT.get(protocol.language, _NO_CONTACT["en"])
     values["retention_days"] = str(protocol.retention_days or "")
-    values["arms"] = len(protocol.arms)
+    values["arms"], values["reads_intake"] = len(protocol.arms), reads_intake
     values["voice"] = "" if protocol.voice is None else "elsewhere" if protocol.voice.model.base_url else "here"
     try:
         text = SandboxedEnvironment(undefined=StrictUndefined).from_string(read_text(path)).render(values).strip()

@@ -113,5 +113,8 @@ def _risk(design: Design) -> Iterator[Caution]:
         yield False, limit
     else:
         yield True, f"{limit} Once your clinician accepts this, set safety.accept_unscreened_language to true."
-    if protocol.risk_model.is_small:
-        yield True, f"'{protocol.risk_model.name}' is too small to be the only check for risk. Set safety.model."
+    if (model := protocol.risk_model).is_bundled:
+        yield True, f"'{model.name}' is too small to be the only check for risk. Set safety.model."
+    elif model.is_small:
+        advice = "Set safety.model, or give it `small: false` if it is a capable model."
+        yield True, f"'{model.name}' is treated as small, so it cannot be the only check for risk. {advice}"

@@ -107,7 +107,10 @@ class Link(SQLModel, table=True):
 
 
 class Participant(SQLModel, table=True):
-    """`source_id` is what an imported person was called in the file that they came from."""
+    """`source_id` is what an imported person was called in the file that they came from.
+
+    `played_by` is the experimenter who writes as this pilot, to try the arms in the console.
+    """
 
     id: str = Field(primary_key=True, foreign_key="account.id")
     kind: Kind = Field(sa_type=by_value(Kind))
@@ -121,6 +124,7 @@ class Participant(SQLModel, table=True):
     erased_at: datetime | None = Field(default=None, sa_type=Utc)
     completion_code: str | None = None
     source_id: str | None = Field(default=None, sa_type=Encrypted)
+    played_by: str | None = None
 
 
 class Consent(Numbered, table=True):
@@ -143,13 +147,17 @@ class Assignment(Numbered, table=True):
 
 
 class Visit(Numbered, table=True):
-    """Unless it is `timed`, its messages came with no times, and their `sent_at` means nothing."""
+    """Unless it is `timed`, its messages came with no times, and their `sent_at` means nothing.
+
+    `counselor_versions` are those that spoke in it, in order: none if it was imported, and two if it spans an upgrade.
+    """
 
     __table_args__ = (UniqueConstraint("participant_id", "day"),)
     participant_id: str = Field(foreign_key="participant.id")
     day: int
     local_date: date
     protocol_version: int | None = Field(default=None, foreign_key="protocol_version.id")
+    counselor_versions: list[str] = Field(default_factory=list, sa_type=JSON)
     state: VisitState = Field(default=VisitState.TALKING, sa_type=by_value(VisitState))
     started_at: datetime = Field(sa_type=Utc)
     active_at: datetime = Field(sa_type=Utc)

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from study_protocol import amendments
+from study_protocol.backup import restore
 from study_protocol.participation import actions, links
-from study_protocol.store.tables import CounselorMemory
+from study_protocol.store.tables import CounselorMemory, Visit
 from study_protocol.study import open_study
 from tests.support.command import read_csv
 from tests.support.kept import KEPT, copy_of, export_all
@@ -39,6 +40,17 @@ def test_it_opens_and_exports_whole(kept, folder, facts, clock, tmp_path):
     for path in sorted((kept / "export").iterdir()):
         then, now = read_csv(path), read_csv(tmp_path / "export" / path.name)
         assert [{name: new[name] for name in old} for old, new in zip(then, now, strict=True)] == then, path.name
+
+
+def test_the_backup_from_before_the_upgrade_restores_and_knows_its_counselors_versions(folder, clock, tmp_path):
+    with open_study(folder) as study:
+        upgraded = dump(study)["visit"]
+    for backup in (folder / "backups").glob("before-upgrade-*"):
+        restore(backup, tmp_path / "back", "test", clock(), key_file=folder / "secret.key")
+        with open_study(tmp_path / "back") as study:
+            assert dump(study)["visit"] == upgraded
+    with open_study(folder) as study:
+        assert {len(it.counselor_versions) for it in rows(study, Visit) if it.protocol_version} == {1}
 
 
 @pytest.mark.anyio

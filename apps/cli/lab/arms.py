@@ -27,5 +27,7 @@ def chosen_arms(protocol: "Protocol", named: list[str] | None) -> list[str]:
 def warn_of_models(protocol: "Protocol", arms: list[str], *, judged: bool) -> None:
     if dry := [name for name in arms if (protocol.arms[name].model or protocol.model).is_dry_run]:
         tell(f"On dry-run, so only placeholder text was scored: {', '.join(dry)}.")
-    if judged and protocol.judge_model.is_small:
+    if judged and protocol.judge_model.is_bundled:
         tell("A model this small cannot judge. Name a larger one under 'judge' in the protocol.")
+    elif judged and protocol.judge_model.is_small:
+        tell("The judge is treated as small. Name a larger one under 'judge', or give a capable one `small: false`.")

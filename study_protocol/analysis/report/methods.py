@@ -9,6 +9,7 @@ from core.llm.spec import DRY_RUN
 from study_protocol.analysis.power import power_statement
 from study_protocol.analysis.report.blocks import Block, Note
 from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.analysis.report.versions import version_cautions, versions_met
 from study_protocol.instruments import Wording
 from study_protocol.store.tables import Kind
 
@@ -17,6 +18,7 @@ FEW_PEOPLE = 5
 
 def cautions(data: Dataset) -> Iterator[str]:
     kinds, instruments = data.people["kind"].value_counts(), data.tables.data.instruments
+    yield from version_cautions(data)
     if made_up := [f"{kinds[kind]:,} {kind}" for kind in (Kind.SIMULATED, Kind.PILOT) if kind in kinds]:
         yield f"This includes {' and '.join(made_up)} participants, so it is a rehearsal and not evidence."
     if data.tables.codes:
@@ -56,6 +58,12 @@ def _changed_plan(data: Dataset) -> Iterator[str]:
         yield "No visit was held under the present protocol, which is the one that the methods describe."
 
 
+def _small_models(data: Dataset) -> list[str]:
+    arms = data.protocol.arms.values()
+    used = (model for arm in arms for model in (arm.model or data.protocol.model, *arm.task_models.values()))
+    return list(dict.fromkeys(model.name for model in used if model.is_small))
+
+
 def methods(data: Dataset) -> Iterator[Block]:
     forms, days = data.protocol.questionnaires, data.visits["started_at"].dropna()
     used = [data.design.instruments[key] for key in dict.fromkeys(key for _, key in forms.asked)]
@@ -72,6 +80,9 @@ def methods(data: Dataset) -> Iterator[Block]:
         data=data,
         protocol=data.protocol,
         cited=cited,
+        versions=versions_met(data),
+        small=_small_models(data),
+        reading_intake=[arm for arm, counselor in data.design.counselors.items() if counselor.reads_intake],
         rubrics=list(dict.fromkeys(data.tables["ratings"]["instrument"])),
         dates=(days.min(), days.max()) if len(days) else None,
         power=power_statement(data.protocol) if data.protocol.sample_size else "",

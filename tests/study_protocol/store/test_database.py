@@ -97,7 +97,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
         "link": "digest",
         "model_call": "task model prompt_hash outcome",
         "open_link": "id",
-        "participant": "time_zone role completion_code",
+        "participant": "time_zone role completion_code played_by",
         "post": "arms",
         "protocol_version": "digest files",
         "rater": "agreement",
@@ -109,6 +109,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
         "review_unit": "id arm label raters",
         "study_key": "fingerprint",
         "transcript": "id",
+        "visit": "counselor_versions",
     }
     assert {
         (table.name, column.name)
