@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from core.counselors.prompting import unused_copies
 from core.errors import CounselLabError
 from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
 from core.safety.script import LANGUAGES
@@ -49,7 +50,7 @@ class Probe(BaseModel):
 
 
 def review_study(study: Study) -> list[Finding]:
-    parts = (_amendment, _plan, _safety, _wording, _models, _recruiting, _reminders)
+    parts = (_amendment, _plan, _safety, _wording, _prompts, _models, _recruiting, _reminders)
     return [Finding(*found) for part in parts for found in part(study)]
 
 
@@ -117,6 +118,11 @@ def _wording(study: Study) -> Iterator[Found]:
         if not instrument.daily and any(b - a < FORTNIGHT for a, b in pairwise(study.protocol.days_of(key))):
             advice = f"Ask it less often, with '{key}: every {FORTNIGHT}' under questionnaires.only_on_days."
             yield Level.WARNING, key, f"It asks about the past two weeks, and is not meant for daily use. {advice}"
+
+
+def _prompts(study: Study) -> Iterator[Found]:
+    for path in unused_copies(study.design.folder):
+        yield Level.WARNING, "prompts", f"{path} is not used, since that counselor has no prompt of this name."
 
 
 def _models(study: Study) -> Iterator[Found]:

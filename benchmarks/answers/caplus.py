@@ -1,35 +1,40 @@
 """CA+'s steps."""
 
 from benchmarks.model_server import Asked
+from core.counselors.caplus.memory import Section
+
+NOTE = (
+    "The client is worn out by a workload that doubled when colleagues left, and cannot switch off at night. "
+    "We looked at when it is worst, and at the belief that one mistake would cost them their standing. "
+)
+ACTIONS = [
+    "Ask about the last time that they checked email in bed, to find the thought that made them reach for it.",
+    "Explain how a demand differs from a wish, using their own words about never making a mistake.",
+    "Plan together a set time to stop on two evenings, and what they will do with the hour.",
+]
 
 
 def answers(asked: Asked, objects: bool) -> dict[str, object]:
+    """Each section of the profile is rewritten at every turn, at its full length, which is the dearest case."""
     return {
-        "Appraisal": {"kind": "complaint" if objects else "feeling", "emotion": "anxious", "stance": "open"},
-        "Homework": {"homework": "Close the laptop at eight on two evenings, and note how the night goes."},
-        "Wishes": {"wishes": [{"about": "less advice and more listening", "kind": "style"}]},
-        "ProfileUpdate": {
-            "findings": [
-                {
-                    "note": "Says that work has been weighing on them for months, and keeps it from family",
-                    "section": "problem",
-                },
-                {"note": "Feels trapped and tired, most of all at night and before work", "section": "feelings"},
-            ]
+        "Appraisal": {"wants": "listening", "emotion": "anxious", "stance": "objects" if objects else "open"},
+        "Wishes": {
+            "style": ["Less advice and more listening"],
+            "sensitive": [],
+            "newly_off_limits": [],
+            "reopened": [],
         },
+        "ProfileUpdate": {**dict.fromkeys(map(str, Section), NOTE * 2), "thin": ["history"]},
         "RecordUpdate": {
-            "summary": "The client is worn out by a workload that doubled when colleagues left, and cannot switch off at "
-            "night. We looked at when it is worst, and at the belief that one mistake would cost them their standing.",
+            "summary": NOTE * 2,
+            "tried": NOTE,
+            "homework_outcome": "",
+            "commitments": ["Close the laptop at eight on two evenings, and note how the night goes."],
+            "homework": [],
             "progress": "some",
         },
-        "CumulativeSummary": {"summary": "Worn out by a doubled workload, and has begun to keep two evenings free."},
+        "CumulativeSummary": {"summary": NOTE * 6},
         "Goals": {"goals": ["Understand what keeps the overwork going", "Find ways to rest without feeling guilty"]},
         "Agenda": {"agenda": ["evenings after work", "fear of making mistakes", "asking the manager for help"]},
-        "Actions": {
-            "actions": [
-                {"technique": "clarify", "topic": "checking email last thing at night"},
-                {"technique": "examine_belief", "topic": "what one mistake would mean"},
-                {"technique": "offer_idea", "topic": "a set time to stop for the evening"},
-            ]
-        },
+        "Actions": {"review": NOTE, "agenda": "holds", "actions": ACTIONS},
     }

@@ -32,7 +32,28 @@ class Prompts:
         self.language = setting.language
         self.full, self.short = Templates(own, folder, _COMMON), Templates(own, shorter, folder, _COMMON)
         self.small_tasks = small.tasks_of(name)
-        self.full.check_copies(own, [folder, shorter, _COMMON], _ALWAYS_GIVEN)
+        originals = _shipped(name)
+        for copy in sorted({own / path.name for path in originals}):
+            if copy.exists():
+                self.full.check_copy(copy, originals, _ALWAYS_GIVEN)
+
+
+def unused_copies(study: Path) -> list[Path]:
+    """A study's prompts for a built-in counselor that replace none of its prompts, and that no other includes."""
+    copies = sorted(study.glob("prompts/*/[!.]*.j2"))
+    included = "".join(path.read_text("utf-8", "replace") for path in copies)
+    return [
+        copy
+        for copy in copies
+        if (_COMMON.parent / copy.parent.name / "prompts").is_dir()
+        and copy.name not in (path.name for path in _shipped(copy.parent.name))
+        and copy.name not in included
+    ]
+
+
+def _shipped(counselor: str) -> list[Path]:
+    folders = _COMMON.parent / counselor / "prompts", small.PROMPTS / counselor, _COMMON
+    return [path for folder in folders for path in folder.glob("*.j2")]
 
 
 def transcript(messages: Iterable[Message]) -> str:

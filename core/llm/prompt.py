@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, meta
 from jinja2.ext import Extension
-from jinja2.nodes import Template
 from jinja2.sandbox import SandboxedEnvironment
 
 from core.errors import InputError
@@ -19,6 +18,7 @@ MOST_TOKENS = 4000
 _MESSAGE_OVERHEAD = 8
 _DROP_AT_ONCE = 6
 _CUT = secrets.token_hex()
+_MATERIAL = re.compile(r"(?ms)^---$(?!.*^---$).*\{[{%]")
 _KINDS = b"".join(b"a" if (byte := bytes([n])).isalpha() else b" " if byte == b" " else b"." for n in range(256))
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think)>|(?:start|end)_of_turn>)|\[(?=/?INST\])")
 
@@ -134,26 +134,23 @@ class Templates:
             raise InputError(f"The prompt {name}.j2 needs a line of --- after its instruction. Correct your copy.")
         return system, _as_chat(parts[:-1]), parts[-1]
 
-    def check_copies(self, own: Path, shipped: Iterable[Path], always_given: Iterable[str]) -> None:
-        """Refuse a study's copy of a prompt that has since gone or changed, before it fails in someone's visit."""
-        if not (copies := {path: self._parsed(path.name) for path in sorted(own.glob("[!.]*.j2"))}):
-            return
-        originals = [path for folder in shipped for path in folder.glob("*.j2")]
-        names = {path.name for path in originals}.union(*map(meta.find_referenced_templates, copies.values()))
-        trees = (self._environment.parse(path.read_text("utf-8")) for path in originals)
-        given = set(always_given).union(*map(meta.find_undeclared_variables, trees))
-        advice = f"Make your changes again in a copy from {originals[0].parent}, or remove it."
-        for path, tree in copies.items():
-            if path.name not in names:
-                raise InputError(f"{path} would not be used, since no prompt has that name. {advice}")
-            if unknown := meta.find_undeclared_variables(tree) - given:
-                raise InputError(f"{path} uses '{min(unknown)}', which no prompt is given. {advice}")
-
-    def _parsed(self, file: str) -> Template:
+    def check_copy(self, copy: Path, originals: Sequence[Path], always_given: Iterable[str]) -> None:
+        """Refuse a study's copy of a prompt that has since changed, before it fails in someone's visit."""
+        sources = {path: path.read_text("utf-8") for path in originals}
+        original = next(path for path in originals if path.name == copy.name)
         try:
-            return self._environment.parse(self._files.get_source(self._environment, file)[0])
+            source = self._files.get_source(self._environment, copy.name)[0]
+            unknown = self._variables(source).difference(always_given, *map(self._variables, sources.values()))
         except (TemplateError, UnicodeDecodeError) as error:
-            raise _unusable(file, error) from None
+            raise _unusable(copy.name, error) from None
+        advice = f"Make your changes again in a new copy of {original}, or remove it."
+        if unknown:
+            raise InputError(f"{copy} uses '{min(unknown)}', which no prompt is given. {advice}")
+        if _MATERIAL.search(sources[original]) and not _MATERIAL.search(source):
+            raise InputError(f"{copy} must end with a line of --- and the material to work on. {advice}")
+
+    def _variables(self, source: str) -> set[str]:
+        return meta.find_undeclared_variables(self._environment.parse(source))
 
     def _parts(self, name: str, values: dict[str, object]) -> list[str]:
         return [part.strip() for part in self._render(name, values).split(_CUT)]

@@ -32,3 +32,13 @@ def test_a_file_of_unknown_size_is_not_said_to_speak_only_english(tmp_path):
     write_study(tmp_path, "ca-plus", ModelSpec(name="qwen.gguf"), language="zh")
     with open_study(tmp_path) as study:
         assert not any("only English" in each.message for each in review_study(study))
+
+
+def test_a_prompt_that_replaces_none_is_warned_of(tmp_path):
+    write_study(tmp_path, "ca-plus", ModelSpec(name="dry-run"))
+    (own := tmp_path / "prompts/caplus").mkdir(parents=True)
+    for name, text in {"phrases": "{{ phrase }}", "close": '{% include "mine.j2" %}', "mine": "Sum up."}.items():
+        (own / f"{name}.j2").write_text(text)
+    with open_study(tmp_path) as study:
+        [warning] = [each.message for each in review_study(study) if each.topic == "prompts"]
+    assert "phrases.j2 is not used" in warning

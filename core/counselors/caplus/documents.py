@@ -6,88 +6,77 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from core.counselors import Message, Role
-from core.counselors.caplus.desk import CONTEXT_MESSAGES, Desk
 from core.counselors.caplus.memory import Case, Progress, Record, Section
+from core.counselors.prompting import Prompter
 from core.knowledge import Phase
 from core.llm.answers import AtMost, clip
-from core.overlap import content_words, mentions
-from core.sentences import split_sentences
 
-NOTES_A_SECTION = 3
-
-
-class Finding(BaseModel):
-    note: Annotated[str, AtMost(120)]
-    section: Section
+FEWEST_ROUNDS_OF_ASSESSMENT = 8  # about half of one of the paper's visits
+_Paragraph = Annotated[str, AtMost(1500)]
+_Tasks = Annotated[list[Annotated[str, AtMost(400)]], AtMost(4)]
 
 
 class ProfileUpdate(BaseModel):
-    findings: Annotated[list[Finding], AtMost(3)]
+    """A section that is left empty stands as it was."""
+
+    person: _Paragraph
+    problems: _Paragraph
+    history: _Paragraph
+    family: _Paragraph
+    beliefs: _Paragraph
+    strengths: _Paragraph
+    hypotheses: _Paragraph
+    thin: Annotated[list[Section], AtMost(len(Section))]
 
 
 class RecordUpdate(BaseModel):
-    summary: Annotated[str, AtMost(360)]
+    summary: _Paragraph
+    tried: _Paragraph = ""
+    homework_outcome: _Paragraph = ""
+    commitments: _Tasks = []
+    homework: _Tasks = []
     progress: Progress
 
 
 class CumulativeSummary(BaseModel):
-    summary: Annotated[str, AtMost(600)]
+    summary: Annotated[str, AtMost(3000)]
 
 
-async def update_documents(desk: Desk, new: Sequence[Message]) -> None:
-    """The paper's UpdateDocuments, over the last ten messages or all the `new` ones if there are more."""
-    case, messages = desk.case, desk.turn.messages[-max(CONTEXT_MESSAGES, len(new)) :]
-    said = [message.text for message in new if message.role is Role.CLIENT]
-    if not said:
-        return
-    case.record.rounds += len(said)
-    case.record.quote = max(
-        case.record.quote, *(clip(text, 240) for text in said), key=lambda text: len(content_words(text))
-    )
-    told = " ".join(message.text for message in desk.turn.messages if message.role is Role.CLIENT)
-    if update := await desk.ask("profile", ProfileUpdate, messages):
-        for finding in update.findings:
-            # A note that shares no word with the client is invention, and would move the phase on too soon.
-            if content_words(finding.note) & content_words(told) and _grounded(desk, finding.note, told):
-                _file(case, finding)
-    if record := await desk.ask("record", RecordUpdate, messages):
-        case.record.summary = _grounded(desk, record.summary, told) or case.record.summary
-        case.record.progress = record.progress
+async def update_profile(prompter: Prompter[Case], messages: Sequence[Message]) -> None:
+    case = prompter.turn.memory
+    if update := await prompter.ask("profile", ProfileUpdate, max_tokens=3000, messages=messages):
+        revised = {section: getattr(update, section) or case.profile.get(section) for section in Section}
+        case.profile, case.thin = {section: text for section, text in revised.items() if text}, update.thin
 
 
-def _grounded(desk: Desk, text: str, source: str) -> str:
-    """Of a small model's notes, only the sentences that keep close to their source. Invention would be recalled for days."""
-    complete, rest = split_sentences(text)
-    return "".join(each for each in (*complete, rest) if not desk.small or mentions(source, each, share=0.4)).strip()
+async def update_record(prompter: Prompter[Case], messages: Sequence[Message]) -> None:
+    turn, record = prompter.turn, prompter.turn.memory.record
+    said = [message.text for message in turn.messages if message.role is Role.CLIENT]
+    record.rounds, record.quote = len(said), clip(max(said, key=len), 600)
+    if turn.closed and (last := turn.messages[-1]).trace.get("closes"):
+        record.closing = last.text
+    if update := await prompter.ask("record", RecordUpdate, max_tokens=2000, messages=messages):
+        turn.memory.record = record.model_copy(update=dict(update) | {"summary": update.summary or record.summary})
 
 
-def _file(case: Case, finding: Finding) -> None:
-    if not any(finding.note in notes for notes in case.profile.values()) and not any(
-        mentions(note, finding.note) for note in case.profile.get(finding.section, [])
-    ):
-        first, *later = [*case.profile.get(finding.section, []), finding.note]
-        case.profile[finding.section] = [first, *later[1 - NOTES_A_SECTION :]]
-
-
-async def close_record(desk: Desk) -> None:
-    """Fold today's record into the cumulative summary. A visit where the client said nothing leaves no record."""
-    case, record = desk.case, desk.case.record
-    if record.rounds:
-        record.day = desk.turn.day
-        today = record.summary or f"“{record.quote}”"
-        if not case.cumulative_summary:
-            case.cumulative_summary = today
-        elif merged := await desk.ask("summary", CumulativeSummary, [], today=today):
-            case.cumulative_summary = (
-                _grounded(desk, merged.summary, f"{case.cumulative_summary} {today}") or case.cumulative_summary
-            )
-        case.last_visit = record
+async def file_record(prompter: Prompter[Case]) -> None:
+    """Put the record with the earlier ones, and fold it into the cumulative summary. A silent visit leaves none."""
+    case, record = prompter.turn.memory, prompter.turn.memory.record
     case.record = Record()
+    if not record.rounds:
+        return
+    case.records.append(record)
+    if not case.cumulative_summary:
+        case.cumulative_summary = record.summary
+    elif merged := await prompter.ask("summary", CumulativeSummary, max_tokens=2000):
+        case.cumulative_summary = merged.summary or case.cumulative_summary
 
 
 def determine_phase(case: Case, middle_at: float) -> Phase:
     """The paper's phase rule. Ending needs a whole visit's record behind it, and a setback leads back out of it."""
-    if case.completeness < middle_at:
+    rounds = sum(record.rounds for record in (*case.records, case.record))
+    is_assessed = 1 - len(case.gaps) / len(Section) >= middle_at and rounds >= FEWEST_ROUNDS_OF_ASSESSMENT
+    if case.phase is Phase.INITIAL and not is_assessed:
         return Phase.INITIAL
     met = case.last_visit is not None and case.last_visit.progress is Progress.GOALS_MET
     return Phase.ENDING if met else Phase.MIDDLE

@@ -1,26 +1,25 @@
 """What CA+ keeps about a person: the three layers of its plan (DC1), its documents (DC2) and their wishes (DC4)."""
 
+import datetime
 from enum import StrEnum
-from typing import Annotated
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from core.counselors import Memory
 from core.knowledge import Phase
-from core.llm.answers import AtMost
 
 
 class Section(StrEnum):
     """The sections of the case conceptualization."""
 
-    PROBLEM = "problem"
-    FEELINGS = "feelings"
-    THOUGHTS = "thoughts"
-    BACKGROUND = "background"
-    RELATIONSHIPS = "relationships"
-    COPING = "coping"
-    HOPES = "hopes"
-    HYPOTHESIS = "hypothesis"
+    PERSON = "person"
+    PROBLEMS = "problems"
+    HISTORY = "history"
+    FAMILY = "family"
+    BELIEFS = "beliefs"
+    STRENGTHS = "strengths"
+    HYPOTHESES = "hypotheses"
 
 
 class Progress(StrEnum):
@@ -29,42 +28,36 @@ class Progress(StrEnum):
     GOALS_MET = "goals_met"
 
 
-class Technique(StrEnum):
-    EXPLORE = "explore"
-    REFLECT_FEELING = "reflect_feeling"
-    CLARIFY = "clarify"
-    AFFIRM = "affirm"
-    EXAMINE_BELIEF = "examine_belief"
-    OFFER_IDEA = "offer_idea"
-    CONSOLIDATE = "consolidate"
-
-
-class Action(BaseModel):
-    technique: Technique
-    topic: Annotated[str, AtMost(80)]
-
-
 class Plan(BaseModel):
-    """The first agenda item is the one in hand, and the first action is the next to take."""
+    """The first agenda item is the one in hand, and the first action is the next to take.
+
+    `review` is the counselor's own view of whether its last actions worked.
+    """
 
     goals: list[str] = []
     agenda: list[str] = []
-    actions: list[Action] = []
+    actions: list[str] = []
     covered: list[str] = []
+    review: str = ""
     turns_since_review: int = 0
     misfits_since_review: int = 0
     misfit_reviews: int = 0
 
 
 class Record(BaseModel):
-    """One visit's counseling record. `quote` keeps the visit in mind even if no summary could be had."""
+    """One visit's counseling record. `quote` and `closing` are word for word, and stand in if no notes could be had."""
 
-    day: int = 1
+    day: int | None = None
+    date: datetime.date | None = None
     summary: str = ""
-    quote: str = ""
-    homework: str = ""
+    tried: str = ""
+    homework_outcome: str = ""
+    commitments: list[str] = []
+    homework: list[str] = []
     progress: Progress = Progress.NONE_YET
     rounds: int = 0
+    quote: str = ""
+    closing: str = ""
 
 
 class Preferences(BaseModel):
@@ -74,9 +67,13 @@ class Preferences(BaseModel):
 
 
 class Case(Memory):
-    profile: dict[Section, list[str]] = {}
+    """`record` is today's and `records` are the finished visits'. `thin` are the sections that are not yet known well."""
+
+    version: int = 2
+    profile: dict[Section, str] = {}
+    thin: list[Section] = []
     record: Record = Record()
-    last_visit: Record | None = None
+    records: list[Record] = []
     cumulative_summary: str = ""
     phase: Phase = Phase.INITIAL
     plan: Plan = Plan()
@@ -84,9 +81,45 @@ class Case(Memory):
     messages_read: int = 0
 
     @property
-    def completeness(self) -> float:
-        return sum(bool(self.profile.get(section)) for section in Section) / len(Section)
+    def last_visit(self) -> Record | None:
+        return self.records[-1] if self.records else None
 
     @property
     def gaps(self) -> list[Section]:
-        return [section for section in Section if section is not Section.HYPOTHESIS and not self.profile.get(section)]
+        return [section for section in Section if section in self.thin or not self.profile.get(section)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, stored: Any) -> Any:
+        return _from_version_1(stored) if isinstance(stored, dict) and stored.get("version") == 1 else stored
+
+
+_SECTIONS_OF_VERSION_1 = {
+    "problem": Section.PROBLEMS,
+    "feelings": Section.PROBLEMS,
+    "thoughts": Section.BELIEFS,
+    "background": Section.HISTORY,
+    "relationships": Section.FAMILY,
+    "coping": Section.STRENGTHS,
+    "hopes": Section.STRENGTHS,
+    "hypothesis": Section.HYPOTHESES,
+}
+
+
+def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
+    """It had short notes under other sections, one piece of homework, the last record only, and actions from a list."""
+
+    def record(was: dict[str, Any]) -> dict[str, Any]:
+        return was | {"homework": [was["homework"]] if was["homework"] else []}
+
+    notes: dict[Section, list[str]] = {}
+    for section, lines in old["profile"].items():
+        notes.setdefault(_SECTIONS_OF_VERSION_1[section], []).extend(lines)
+    actions = [f"{each['technique'].replace('_', ' ')}: {each['topic']}" for each in old["plan"]["actions"]]
+    return old | {
+        "version": 2,
+        "profile": {section: "; ".join(lines) for section, lines in notes.items()},
+        "record": record(old["record"]) | {"day": None},
+        "records": [record(old["last_visit"])] if old["last_visit"] else [],
+        "plan": old["plan"] | {"actions": actions},
+    }

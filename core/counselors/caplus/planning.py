@@ -1,19 +1,22 @@
 """DC1: goals, session agenda and action sequence, planned downwards and adjusted upwards (Algorithm 1)."""
 
 from collections.abc import Sequence
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from core.counselors import Message
 from core.counselors.caplus.appraisal import Feedback
-from core.counselors.caplus.desk import Desk
-from core.counselors.caplus.memory import Action, Case
+from core.counselors.caplus.memory import Case
+from core.counselors.prompting import Prompter
+from core.knowledge import Phase
 from core.llm.answers import AtMost
 
 TYPICAL_ROUNDS = 17  # the mean of the paper's CA+ visits
 MISFITS_THAT_CONTINUE = 2
 REVIEWS_THAT_LAST = 2
+_Items = Annotated[list[Annotated[str, AtMost(500)]], Field(min_length=1), AtMost(3)]
 
 
 class Layer(IntEnum):
@@ -23,38 +26,59 @@ class Layer(IntEnum):
     GOALS = 3
 
 
+class AgendaState(StrEnum):
+    HOLDS = "holds"
+    TOPIC_FINISHED = "topic_finished"
+    OVERTAKEN = "overtaken"
+
+
 class Goals(BaseModel):
-    goals: Annotated[list[Annotated[str, AtMost(100)]], Field(min_length=1), AtMost(2)]
+    goals: _Items
 
 
 class Agenda(BaseModel):
-    agenda: Annotated[list[Annotated[str, AtMost(80)]], Field(min_length=1), AtMost(3)]
+    agenda: _Items
 
 
 class Actions(BaseModel):
-    actions: Annotated[list[Action], Field(min_length=1), AtMost(3)]
+    review: Annotated[str, AtMost(800)]
+    agenda: AgendaState
+    actions: _Items
 
 
-async def run_planning(desk: Desk, feedback: Sequence[Feedback | None], at_least: Layer = Layer.NONE) -> None:
-    """Carry on with the plan, or make it anew from the highest layer that the client's feedback reaches."""
-    plan = desk.case.plan
-    misfit = max((escalate(desk.case, each) for each in feedback), default=Layer.NONE)
-    layer = max(misfit, at_least, Layer.NONE if plan.goals else Layer.GOALS)
-    if layer is Layer.NONE and not plan.actions:
-        plan.covered, plan.agenda = [*plan.covered, *plan.agenda[:1]][-6:], plan.agenda[1:]
-        layer = Layer.ACTIONS if plan.agenda else Layer.AGENDA  # a used-up agenda grows; only the client ends a visit
-    if misfit:
-        plan.actions = []  # what the client turned down is dropped even if nothing can be planned in its place
+async def run_planning(
+    prompter: Prompter[Case], messages: Sequence[Message], feedback: Sequence[Feedback | None], at_least: Layer
+) -> None:
+    """Plan the next actions, after revising each higher layer that the client's feedback reaches."""
+    case, plan = prompter.turn.memory, prompter.turn.memory.plan
+    misfit = max((escalate(case, each) for each in feedback), default=Layer.NONE)
+    # A used-up agenda grows, since only the client ends a visit.
+    layer = max(misfit, at_least, Layer.ACTIONS if plan.agenda else Layer.AGENDA if plan.goals else Layer.GOALS)
 
-    if layer >= Layer.GOALS and (goals := await desk.ask("goals", Goals, misfit=misfit >= Layer.GOALS)):
-        plan.goals = goals.goals
-        desk.note("replanned", "goals")
-    if layer >= Layer.AGENDA and (agenda := await desk.ask("agenda", Agenda, misfit=misfit >= Layer.AGENDA)):
-        plan.agenda = list(dict.fromkeys(agenda.agenda))
-        desk.note("replanned", "agenda")
-    if layer >= Layer.ACTIONS and (actions := await desk.ask("actions", Actions, misfit=misfit >= Layer.ACTIONS)):
-        plan.actions = actions.actions
-        desk.note("replanned", "actions")
+    async def revise(top: Layer) -> None:
+        if top >= Layer.GOALS and (
+            goals := await prompter.ask("goals", Goals, messages=messages, misfit=misfit >= Layer.GOALS)
+        ):
+            plan.goals = goals.goals
+            prompter.note("replanned", "goals")
+        if top >= Layer.AGENDA and (
+            agenda := await prompter.ask("agenda", Agenda, messages=messages, misfit=misfit >= Layer.AGENDA)
+        ):
+            plan.agenda = list(dict.fromkeys(agenda.agenda))
+            prompter.note("replanned", "agenda")
+
+    await revise(layer)
+    taken = [action for message in messages if (action := message.trace.get("action"))][-3:]
+    planned = await prompter.ask("actions", Actions, messages=messages, misfit=bool(misfit), taken=taken)
+    if planned is None:
+        plan.actions = [] if misfit else plan.actions  # what the client turned down is dropped all the same
+        return
+    plan.review, plan.actions = planned.review, planned.actions
+    prompter.note("replanned", "actions")
+    if layer < Layer.AGENDA and planned.agenda is AgendaState.TOPIC_FINISHED:
+        plan.covered, plan.agenda = [*plan.covered, plan.agenda[0]], plan.agenda[1:]
+    elif layer < Layer.AGENDA and planned.agenda is AgendaState.OVERTAKEN:
+        await revise(Layer.GOALS if case.phase is Phase.INITIAL else Layer.AGENDA)
 
 
 def escalate(case: Case, feedback: Feedback | None) -> Layer:

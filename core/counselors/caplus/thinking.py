@@ -1,42 +1,57 @@
-"""What CA+ does with new messages: documents, preferences, phase and plan, in the paper's order."""
+"""What CA+ does with new messages: documents and preferences, then the phase, then the plan."""
 
+import asyncio
 from collections.abc import Sequence
 
-from core.counselors import Message
-from core.counselors.caplus.appraisal import Feedback
-from core.counselors.caplus.desk import Desk
-from core.counselors.caplus.documents import close_record, determine_phase, update_documents
-from core.counselors.caplus.memory import Action, Case
+from core.counselors import Message, Role
+from core.counselors.caplus.appraisal import CONTEXT_MESSAGES, Feedback, Stance, Want
+from core.counselors.caplus.documents import determine_phase, file_record, update_profile, update_record
+from core.counselors.caplus.memory import Case
+from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.caplus.planning import Layer, run_planning
 from core.counselors.caplus.preferences import update_preferences
-from core.llm.answers import clip
+from core.counselors.prompting import Prompter
 
 
-async def think(desk: Desk, just_given: Sequence[Feedback | None] = ()) -> None:
-    turn, case, options = desk.turn, desk.case, desk.options
-    new = turn.messages[case.messages_read :]
-    case.messages_read = 0 if turn.closed else len(turn.messages)
-    feedback, at_least = [*take_in(case, new), *just_given], Layer.AGENDA if turn.closed else Layer.NONE
-    if options.empathy:
-        await update_preferences(desk, new, pushed_back=Feedback.NEGATIVE in feedback)
+async def think(prompter: Prompter[Case], options: CAPlusOptions, just_given: Sequence[Feedback | None] = ()) -> None:
+    """After a visit it reads the whole of it again, and plans the next one."""
+    turn, case = prompter.turn, prompter.turn.memory
+    if case.record.day not in (None, turn.day):  # the last visit's closing reflection failed
+        case.messages_read = 0
+        await file_record(prompter)
+    case.record.day, case.record.date = turn.day, turn.date
+    new, case.messages_read = turn.messages[case.messages_read :], 0 if turn.closed else len(turn.messages)
+    feedback = [*take_in(case, new), *just_given]
+    messages = turn.messages if turn.closed else turn.messages[-CONTEXT_MESSAGES - len(new) :]
+    has_news = any(message.role is Role.CLIENT for message in (turn.messages if turn.closed else new))
+    at_least = Layer.GOALS if turn.closed else Layer.NONE
+
+    steps = [update_profile, update_record] if options.profile and has_news else []
+    if options.empathy and has_news and (turn.closed or just_given or any(map(_may_hold_a_wish, new))):
+        steps.append(update_preferences)
+    await asyncio.gather(*(step(prompter, messages) for step in steps))
+    if turn.closed:
+        await file_record(prompter)
+        case.plan.covered = []
     if options.profile:
-        await update_documents(desk, new)
-        if turn.closed:
-            await close_record(desk)
         phase, case.phase = case.phase, determine_phase(case, options.middle_phase_at)
         at_least = Layer.GOALS if case.phase is not phase else at_least
-    has_more_to_plan = turn.day < turn.days and len(turn.messages) > 2 if turn.closed else bool(feedback)
-    if options.planning and has_more_to_plan:
-        await run_planning(desk, feedback, at_least)
-    turn.trace["case"] = case.model_dump(mode="json")
+    if options.planning and has_news and not (turn.closed and turn.day == turn.days):
+        await run_planning(prompter, messages, feedback, at_least)
+    turn.trace["case"] = case.model_dump(mode="json", exclude={"records"})  # or every trace would repeat every visit
 
 
 def take_in(case: Case, new: Sequence[Message]) -> list[Feedback | None]:
-    """Strike off the actions that these messages took, keep their homework, and return the feedback not yet heeded."""
-    for message in new:
-        if (taken := message.trace.get("action")) and (action := Action.model_validate(taken)) in case.plan.actions:
-            case.plan.actions.remove(action)
-        if (homework := message.trace.get("homework")) and homework in message.text:  # unless it was withheld
-            case.record.homework = clip(homework, 400)
+    """Strike off the actions that these messages took, and return the feedback not yet heeded."""
+    taken = [message.trace.get("action") for message in new]
+    case.plan.actions = [action for action in case.plan.actions if action not in taken]
     unheeded = [each.trace["feedback"] for each in new if "feedback" in each.trace and "case" not in each.trace]
     return [Feedback(each) if each else None for each in unheeded]
+
+
+def _may_hold_a_wish(reply: Message) -> bool:
+    """By the appraisal of the message that it answers. This saves a call on most turns."""
+    if "appraisal" not in reply.trace:
+        return False
+    appraisal = reply.trace["appraisal"] or {}
+    return appraisal.get("stance") != Stance.OPEN or appraisal.get("wants") == Want.CHANGE

@@ -9,11 +9,14 @@ from core.knowledge.pairs import Approach
 
 
 class Persona(Settings):
-    """`title` and `description` are what a participant chooses by, in each language. `manner` goes into the prompt."""
+    """`title` and `description` are what a participant chooses by, in each language. The rest goes into the prompts."""
 
     title: dict[str, str]
     description: dict[str, str]
     manner: str
+    principles: str = ""
+    methods: str = ""
+    ethics: str = ""
     approaches: tuple[Approach, ...] = ()
 
 

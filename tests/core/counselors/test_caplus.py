@@ -1,104 +1,130 @@
-import json
+import datetime
 import threading
 
 import pytest
 
 from benchmarks.model_server import Answer
-from core.counselors import Message, Role, Setting, Turn
-from core.counselors.caplus import CAPlus, counselor
+from core.counselors import Message, Role, Setting, prompting
+from core.counselors.caplus import CAPlus
 from core.counselors.caplus.memory import Case, Section
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.personas import load_persona
+from core.errors import InputError
 from core.llm import Gateway, ModelSpec
-from tests.support.script import ANSWERS, REPLY
+from tests.support.answers.caplus import ANSWERS, NOTHING_NEW
+from tests.support.course import Course
+from tests.support.script import REPLY
 
 pytestmark = pytest.mark.anyio
-OBJECTS = {"kind": "complaint", "emotion": "angry", "stance": "open"}
-OVERWHELMED = {"kind": "feeling", "emotion": "overwhelmed", "stance": "open"}
-STORY = "The landlord sent a letter, and I feel scared; my sister helps, I walk, and I hope to stay."
-FINDINGS = dict(
-    zip(Section, ["landlord letter", "scared", "stay or go", "walk daily", "sister", "helps"], strict=False)
-)
+OBJECTS = {"wants": "plan", "emotion": "angry", "stance": "objects"}
+OVERWHELMED = {"wants": "listening", "emotion": "overwhelmed", "stance": "open"}
+STORY = "The landlord sent a letter, and I feel scared."
+FIRST, SECOND = ANSWERS["Actions"]["actions"]
 
 
-class Course:
-    """CA+ with one client, its memory stored and read back after each reflection as the study would."""
-
-    def __init__(self, gateway, model, setting, options):
-        self.counselor, self.gateway, self.model = CAPlus(CAPlusOptions(**options), setting), gateway, model
-        self.case, self.messages, self.day, self.role = Case(), [], 1, None
-
-    def _turn(self, **more):
-        memory = Case.model_validate_json(self.case.model_dump_json())
-        return Turn(self.gateway, memory, list(self.messages), self.day, 9, role=self.role, **more)
+class Watched(Course):
+    """It keeps what was asked for the last message and the reflection after it."""
 
     async def speak(self, move):
-        self.model.asked, turn = [], self._turn()
-        self.text = "".join([piece async for piece in getattr(self.counselor, move)(turn)])
-        self.messages.append(Message(Role.COUNSELOR, self.text, json.loads(json.dumps(turn.trace))))
+        self.model.asked = []
+        self.text = await super().speak(move)
         self.before = [asked.schema for asked in self.model.asked]
-        self.prompt = [asked.prompt for asked in self.model.asked if not asked.schema][-1]
-        return turn.trace
+        self.prompt = self.asked_for(None)
+        return self.text
 
     async def reflect(self, closed=False):
-        await self.counselor.reflect(turn := self._turn(closed=closed))
-        self.case, self.replanned = turn.memory, turn.trace.get("replanned", [])
-        return turn.trace
+        trace = await super().reflect(closed)
+        self.replanned = trace.get("replanned", [])
+        return trace
 
     async def say(self, text=STORY, appraisal=ANSWERS["Appraisal"], reflect=True):
         self.model.script.answers["Appraisal"] = appraisal
-        self.messages.append(Message(Role.CLIENT, text))
-        trace = await self.speak("reply")
-        if reflect:
-            await self.reflect()
-        return trace
+        await super().say(text, reflect)
+        return self.trace
 
     async def next_day(self):
         await self.speak("close")
-        await self.reflect(closed=True)
-        self.messages, self.day = [], self.day + 1
-        return await self.speak("open")
+        return await super().next_day()
 
-    async def learn(self, *sections):
-        self.model.script.answers["ProfileUpdate"] = {
-            "findings": [{"section": s, "note": FINDINGS[s]} for s in sections]
-        }
+    async def learn(self, *sections, thin=()):
+        self.answer(ProfileUpdate=NOTHING_NEW | {each: f"All about {each}." for each in sections} | {"thin": thin})
         await self.say()
+
+    def answer(self, **answers):
+        self.model.script.answers |= {name: ANSWERS[name] | answer for name, answer in answers.items()}
+
+    def asked_for(self, schema):
+        return [asked.prompt for asked in self.model.asked if asked.schema == schema][-1]
 
 
 @pytest.fixture
 def begin(models, model, tmp_path):
-    async def begin(language="en", **options):
-        gateway = Gateway(models, ModelSpec(name="m", base_url=model.url))
-        await (course := Course(gateway, model, Setting(language, tmp_path), options)).speak("open")
+    async def begin(language="en", small=False, given=(), **options):
+        gateway = Gateway(models, ModelSpec(name="m", base_url=model.url, small=small))
+        course = Watched(CAPlus(CAPlusOptions(**options), Setting(language, tmp_path)), gateway)
+        course.model, course.given = model, dict(given)
+        await course.speak("open")
         return course
 
     return begin
 
 
-async def test_positive_feedback_works_through_the_actions_and_the_agenda_which_then_grows(begin):
-    course, taken, replanned = await begin(), [], []
-    for _ in range(7):
-        taken.append(((await course.say())["action"] or {}).get("topic"))
+async def test_the_plan_is_made_downwards_and_a_used_up_agenda_grows(begin):
+    course, replanned = await begin(), []
+    course.answer(Actions={"agenda": "topic_finished"})
+    for _ in range(5):
+        await course.say()
         replanned.append(course.replanned)
-    assert taken == [None, *["the letter", "speaking up"] * 3]
-    assert replanned == [["goals", "agenda", "actions"], [], ["actions"], [], ["actions"], [], ["agenda", "actions"]]
-    assert course.case.plan.covered == ["the landlord", "evenings", "friends"]
+    assert replanned == [["goals", "agenda", "actions"], *[["actions"]] * 3, ["agenda", "actions"]]
+    assert course.memory.plan.covered == ["the landlord", "evenings", "friends"]
 
 
-async def test_a_steady_turn_makes_only_the_appraisal_beside_its_draft(begin):
+async def test_something_that_matters_more_revises_the_plan_upwards(begin):
     await (course := await begin()).say()
+    course.answer(Actions={"agenda": "overtaken"}, Agenda={"agenda": ["the funeral"]})
+    await course.say()
+    assert (course.replanned, course.memory.plan.agenda) == (["actions", "goals", "agenda"], ["the funeral"])
+
+
+async def test_a_steady_turn_makes_only_the_appraisal_beside_a_draft_that_knows_the_whole_case(begin):
+    await (course := await begin()).learn(*Section)
     await course.say()
     assert sorted(course.before, key=str) == ["Appraisal", None]
-    assert "example of this: the letter" in course.prompt
+    known = [*(f"All about {section}." for section in Section), "Sleep through the night", "evenings", FIRST]
+    assert [each for each in known if each not in course.prompt] == []
+
+
+async def test_the_appraisal_reads_ten_messages_before_the_newest_and_the_action_in_hand(begin):
+    course = await begin()
+    for number in range(7):
+        await course.say(f"Message {number}.")
+    read = course.asked_for("Appraisal")
+    assert [f"Message {number}." in read for number in range(7)] == [False, *[True] * 6]
+    assert f"set out to do: {FIRST}" in read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No.",
+        "he told me to stop asking about Dad's care",
+        "melatonin doesn't help me sleep",
+        "I don't want to talk about my dad with her",
+    ],
+)
+async def test_no_pattern_overrules_the_models_reading(begin, text):
+    await (course := await begin()).say()
+    trace = await course.say(text)
+    await course.next_day()
+    assert (trace["course"], trace["feedback"], course.memory.preferences.off_limits) == ("guidance", "positive", [])
 
 
 async def test_negative_feedback_discards_the_draft_for_a_repair_and_replans_only_the_actions(begin, model):
     await (course := await begin()).say()
-    model.script.answers[None] = lambda asked: "What would help?" if "help them more" in asked.prompt else "A draft."
-    trace = await course.say("That misses me.", OBJECTS)
-    assert (course.text, trace["course"], trace["redrafted"]) == ("What would help?", "repair", True)
-    assert course.replanned == ["actions"]
+    model.script.answers[None] = lambda asked: "A plan." if "want a concrete plan" in asked.prompt else "A draft."
+    trace = await course.say("Stop asking, and tell me what to do.", OBJECTS)
+    assert (course.text, trace["course"], trace["redrafted"]) == ("A plan.", "repair", True)
+    assert course.replanned == ["actions"] and "pushed back" in course.asked_for("Actions")
 
 
 async def test_continued_misfit_revises_the_agenda_at_a_review_and_only_a_lasting_one_the_goals(begin):
@@ -111,11 +137,11 @@ async def test_continued_misfit_revises_the_agenda_at_a_review_and_only_a_lastin
 
 
 async def test_one_objection_between_reviews_leaves_the_agenda_alone(begin):
-    await (course := await begin()).say()
-    for _ in range(4):
+    course = await begin()
+    for _ in range(5):
         await course.say()
     await course.say("That misses me.", OBJECTS)
-    assert (course.replanned, course.case.plan.misfit_reviews) == (["actions"], 0)
+    assert (course.replanned, course.memory.plan.misfit_reviews) == (["actions"], 0)
 
 
 async def test_the_review_comes_a_third_of_the_way_into_this_persons_usual_visit(begin):
@@ -130,73 +156,124 @@ async def test_the_review_comes_a_third_of_the_way_into_this_persons_usual_visit
 
 async def test_a_reply_does_not_repeat_an_action_while_reflection_is_behind(begin):
     await (course := await begin()).say()
-    topics = [((await course.say(reflect=False))["action"] or {}).get("topic") for _ in range(3)]
-    assert topics == ["the letter", "speaking up", None]
+    assert [(await course.say(reflect=False))["action"] for _ in range(3)] == [FIRST, SECOND, None]
 
 
-async def test_the_phases_follow_the_profile_and_the_records(begin, model):
+async def test_every_layer_is_planned_knowing_the_whole_case_and_the_actions_look_back(begin):
     course = await begin()
-    await course.learn(*list(FINDINGS)[:3])
-    assert course.case.phase == "initial"
-    await course.learn(*list(FINDINGS)[3:])
-    assert (course.case.phase, course.replanned[0]) == ("middle", "goals")
+    course.answer(Wishes={"newly_off_limits": ["their divorce"]})
+    await course.learn(*Section)
+    await course.next_day()
+    await course.say()
+    await course.reflect(closed=True)
+    known = ["rational emotive", "All about family.", "tenancy", "Sleep through", "their divorce", "They opened up."]
+    for layer in ("Goals", "Agenda", "Actions"):
+        assert [each for each in known if each not in course.asked_for(layer)] == [], layer
+    assert f"set out to do: {FIRST}" in course.asked_for("Actions")
+
+
+async def test_assessment_lasts_until_the_profile_is_full_enough_and_there_has_been_time_for_it(begin):
+    course, phases = await begin(), []
+    for _ in range(8):
+        await course.learn(*Section)
+        phases.append(course.memory.phase)
+    assert (phases, course.replanned[0]) == ([*["initial"] * 7, "middle"], "goals")
     for progress, phase in [("goals_met", "ending"), ("none_yet", "middle")]:
-        model.script.answers["RecordUpdate"] = {"summary": "How it stands.", "progress": progress}
+        course.answer(RecordUpdate={"progress": progress})
         await course.say()
         await course.next_day()
-        assert (course.case.phase, course.replanned[0]) == (phase, "goals")
+        assert course.memory.phase == phase
 
 
-async def test_progress_alone_does_not_end_the_assessment_and_invented_notes_do_not_count(begin, model):
-    model.script.answers["RecordUpdate"] = {"summary": "All well.", "progress": "goals_met"}
-    model.script.answers["ProfileUpdate"] = {"findings": [{"section": "background", "note": "A retired astronaut"}]}
-    await (course := await begin()).say()
+async def test_neither_time_nor_progress_ends_the_assessment_while_sections_are_thin(begin):
+    course = await begin()
+    course.answer(RecordUpdate={"progress": "goals_met"})
+    for _ in range(9):
+        await course.learn(*Section, thin=["history", "family", "beliefs"])
     await course.next_day()
-    assert (course.case.phase, course.case.profile) == ("initial", {})
+    assert course.memory.phase == "initial" and "little known: history, family, beliefs." in course.prompt
 
 
-async def test_it_closes_with_a_summary_and_homework_and_opens_by_recalling_both(begin, model):
-    await (course := await begin()).say()
-    model.script.answers |= {None: "Today was hard. Was it?", "Homework": {"homework": "Try one walk."}}
-    await course.speak("close")
-    assert course.text == "Today was hard. \n\nBefore next time: Try one walk."
+async def test_the_profile_is_revised_with_all_of_it_in_view_and_a_section_left_empty_stands(begin):
+    await (course := await begin()).learn(Section.PERSON, Section.FAMILY)
+    course.answer(ProfileUpdate={"family": "A sister, Ana."})
+    await course.say()
+    assert "All about person." in course.asked_for("ProfileUpdate")
+    assert course.memory.profile == {"person": "All about person.", "family": "A sister, Ana."}
+
+
+async def test_every_visit_leaves_a_dated_record_that_later_ones_read(begin):
+    course = await begin()
+    for day in range(1, 8):
+        course.given["date"] = datetime.date(2027, 3, day)
+        told = {name: f"The {name} of day {day}." for name in ("summary", "tried", "homework_outcome")}
+        course.answer(RecordUpdate=told | {"commitments": [f"Promise {day}."], "homework": [f"Task {day}."]})
+        await course.say()
+        await course.next_day()
+    assert [record.day for record in course.memory.records] == [*range(1, 8)]
+    recalled = ["Day 3, Wednesday 03 March", *told.values(), "Promise 7.", "Task 7.", "over two visits"]
+    assert [each for each in recalled if each not in course.prompt] == [] and "Task 2." not in course.prompt
+
+
+async def test_a_silent_visit_leaves_no_record_and_the_homework_still_stands(begin):
+    course = await begin()
+    course.answer(RecordUpdate={"homework": ["Try one walk."]})
+    await course.say()
     await course.next_day()
-    assert "Last time: Worried about a tenancy dispute." in course.prompt
-    assert course.text == "Today was hard. I had suggested this: “Try one walk.” How did that go?"
-    model.script.answers[None], course.messages = "Welcome back. How was the walk?", []
+    await course.next_day()
+    assert len(course.memory.records) == 1 and "Try one walk." in course.prompt
+
+
+async def test_a_visit_whose_closing_reflection_failed_is_filed_on_the_next_day(begin):
+    course = await begin()
+    for _ in range(3):
+        await course.say()
+    course.messages, course.day = [], 2
     await course.speak("open")
-    assert course.text == "Welcome back. How was the walk?"
+    await course.say()
+    assert [(it.day, it.rounds) for it in (*course.memory.records, course.memory.record)] == [(1, 3), (2, 1)]
+
+
+async def test_the_last_visit_is_closed_as_the_last(begin):
+    await (course := await begin()).say()
+    await course.speak("close")
+    assert "one to three pieces of homework" in course.prompt and "last visit together" not in course.prompt
+    course.day = 99
+    await course.speak("close")
+    assert "last visit together" in course.prompt
 
 
 async def test_broken_json_still_yields_a_reply_and_keeps_the_last_good_notes(begin, model):
-    await (course := await begin()).learn(Section.PROBLEM)
-    good = course.case.model_copy(deep=True)
+    await (course := await begin()).learn(Section.PROBLEMS)
+    good = course.memory
     model.script.answers |= dict.fromkeys(ANSWERS, '{"oops')
     trace = await course.say("Please go on.", '{"oops', reflect=False)
     assert (course.text, trace["fallbacks"], trace["feedback"]) == (REPLY, ["appraise"], None)
-    assert (await course.reflect())["fallbacks"] == ["preferences", "profile", "record"]
-    assert (course.case.profile, course.case.record.summary) == (good.profile, good.record.summary)
-    assert (course.case.plan.goals, course.case.plan.agenda) == (good.plan.goals, good.plan.agenda)
+    assert sorted((await course.reflect())["fallbacks"]) == ["actions", "preferences", "profile", "record"]
+    assert (course.memory.profile, course.memory.record.summary) == (good.profile, good.record.summary)
+    assert (course.memory.plan.goals, course.memory.plan.actions) == (good.plan.goals, [SECOND])
 
 
-async def test_a_small_models_summary_keeps_only_what_the_client_told(begin, model, monkeypatch):
-    monkeypatch.setattr(ModelSpec, "is_small", True)
-    summary = "The landlord sent a letter. They seek meaning in their career."
-    model.script.answers["RecordUpdate"] = {"summary": summary, "progress": "some"}
-    await (course := await begin()).say()
-    assert course.case.record.summary == "The landlord sent a letter."
-    assert "from another case" not in course.prompt
-
-
-async def test_with_no_summary_to_be_had_it_remembers_the_clients_own_words(begin, model):
+async def test_with_no_notes_to_be_had_it_remembers_the_clients_words_and_its_own_last_ones(begin, model):
     model.script.answers |= dict.fromkeys(ANSWERS, "nonsense")
     await (course := await begin()).say(appraisal="nonsense")
+    model.script.answers[None] = "Try one walk."
+    await course.next_day()
+    assert STORY in course.prompt and "Try one walk." in course.prompt
+
+
+async def test_a_small_model_gets_short_prompts_and_keeps_only_the_notes_that_the_client_told(begin):
+    course = await begin(small=True)
+    course.answer(RecordUpdate={"summary": "The landlord sent a letter. They seek meaning in their career."})
+    trace = await course.say()
+    assert (course.before, trace["repairs"]) == ([None], ["appraise_not_asked"]) and len(course.prompt) < 1200
+    assert course.memory.record.summary == "The landlord sent a letter."
     await course.next_day()
     assert STORY in course.prompt
 
 
 async def test_a_stalled_appraisal_does_not_hold_the_reply(begin, monkeypatch):
-    monkeypatch.setattr(counselor, "LONGEST_HOLD_SECONDS", 0)
+    monkeypatch.setattr(prompting, "LONGEST_HOLD_SECONDS", 0)
     trace = await (course := await begin()).say(appraisal=Answer("{}", hold=threading.Event()))
     assert (course.text, trace["fallbacks"]) == (REPLY, ["appraise"])
 
@@ -205,36 +282,30 @@ async def test_distress_turns_to_empathy_at_once_and_the_plan_waits(begin):
     await (course := await begin()).say()
     trace = await course.say(appraisal=OVERWHELMED)
     assert (trace["course"], trace["redrafted"], trace["action"]) == ("empathy", True, None)
-    assert "they are overwhelmed" in course.prompt
+    assert "They seem overwhelmed" in course.prompt
     assert "redrafted" not in await course.say()
-    assert (await course.say())["action"]["topic"] == "the letter"
+    assert (await course.say())["action"] == FIRST
 
 
-async def test_a_boundary_is_kept_across_days_whatever_the_model_says_until_the_client_lifts_it(begin, model):
+async def test_wishes_reach_later_days_and_a_boundary_stands_until_the_client_lifts_it(begin):
     course = await begin()
-    assert (await course.say("I don't want to talk about my dad, ok?"))["course"] == "repair"
+    course.answer(
+        Wishes={"style": ["short answers"], "sensitive": ["the divorce"], "newly_off_limits": ["dad", "debts"]}
+    )
+    await course.say("Not my dad or my debts, and keep it short.", OBJECTS)
+    course.answer(Wishes={})
     await course.next_day()
-    model.script.answers[None] = "That was brave. How is your father? What helped?"
-    await course.say()
-    assert "Never bring up, unless they do: their dad" in course.prompt
-    assert course.text == "That was brave. What helped?"
-    model.script.answers["Wishes"] = {"wishes": [{"about": "dad", "kind": "reopened"}]}
-    await course.say("I think I'm ready to talk about my dad.")
-    assert (course.text, course.case.preferences.off_limits) == ("That was brave. How is your father? ", [])
-
-
-async def test_preferences_and_sensitive_topics_reach_later_days(begin, model):
-    wishes = [{"about": "short answers", "kind": "style"}, {"about": "the divorce", "kind": "sensitive"}]
-    model.script.answers["Wishes"] = {"wishes": wishes}
-    await (course := await begin()).say("Please keep it short. The divorce is hard to talk about.")
-    await course.next_day()
-    assert "They prefer: short answers" in course.prompt and "Go gently with: the divorce" in course.prompt
+    for line in ("What suits them: short answers", "Go gently with: the divorce", "unless they do: dad | debts"):
+        assert line in course.prompt
+    course.answer(Wishes={"reopened": [1]})
+    await course.say("I think I'm ready to talk about my dad.", ANSWERS["Appraisal"] | {"wants": "change"})
+    assert course.memory.preferences.off_limits == ["debts"]
 
 
 PARTS = {
-    "planning": "Aim: Sleep through the night",
-    "profile": "You know: landlord letter",
-    "knowledge": "Tip, if it fits",
+    "planning": "Sleep through the night",
+    "profile": "All about problems.",
+    "knowledge": "Use one only if it is apt",
     "empathy": "rational emotive",
     "expectations": "never a bother",
 }
@@ -242,7 +313,7 @@ PARTS = {
 
 @pytest.mark.parametrize("off", [None, *PARTS])
 async def test_each_ablation_removes_its_own_part_and_no_other(begin, off):
-    await (course := await begin(**{off: False} if off else {})).learn(Section.PROBLEM)
+    await (course := await begin(**{off: False} if off else {})).learn(Section.PROBLEMS)
     await course.say()
     assert {part for part, mark in PARTS.items() if mark in course.prompt} == PARTS.keys() - {off}
     assert (await course.say(appraisal=OVERWHELMED))["course"] == ("guidance" if off == "empathy" else "empathy")
@@ -251,52 +322,97 @@ async def test_each_ablation_removes_its_own_part_and_no_other(begin, off):
     assert ("tenancy" in course.prompt) is (off != "profile")
 
 
+async def test_the_intake_starts_the_profile_only_where_the_arm_says_so(begin):
+    assert not (await begin()).counselor.reads_intake
+    course = await begin(from_intake=True, given={"intake": ["Age: 34"]})
+    assert course.counselor.reads_intake and "Age: 34" in course.prompt
+    await course.say()
+    assert "Age: 34" in course.asked_for("ProfileUpdate")
+    with pytest.raises(ValueError, match="switched off"):
+        CAPlusOptions(from_intake=True, profile=False)
+
+
 async def test_the_papers_order_thinks_first_and_keeps_what_it_thought(begin):
     course = await begin(order="paper")
     trace = await course.say(reflect=False)
-    assert course.before == ["Appraisal", "Wishes", "ProfileUpdate", "RecordUpdate", "Goals", "Agenda", "Actions", None]
-    assert trace["action"]["topic"] == "the letter"
-    assert (await course.say())["action"]["topic"] == "speaking up"
-    assert (course.case.record.rounds, course.case.plan.turns_since_review) == (2, 2)
+    assert sorted(course.before[1:4]) == ["ProfileUpdate", "RecordUpdate", "Wishes"]
+    assert [course.before[0], *course.before[4:]] == ["Appraisal", "Goals", "Agenda", "Actions", None]
+    assert trace["action"] == FIRST
+    await course.say()
+    assert (course.memory.record.rounds, course.memory.plan.turns_since_review) == (2, 2)
+    await course.next_day()
     assert (await course.say("That misses me.", OBJECTS))["course"] == "repair"
-    assert course.before[-2:] == ["Actions", None]
+    assert len(course.memory.records) == 1
 
 
-async def test_each_prompt_opens_as_the_last_one_did(begin, model):
+async def test_each_prompt_opens_as_the_last_one_did(begin):
     course, prompts = await begin(), []
-    for section in list(FINDINGS)[:3]:
+    for section in list(Section)[:3]:
         await course.learn(section)
         prompts.append(course.prompt)
     assert all(prompts[-1].startswith(prompt[: prompt.rindex("\n\n[")]) for prompt in prompts)
 
 
 async def test_the_role_that_the_client_chose_replaces_the_default_persona(begin, tmp_path):
-    course = await begin()
-    course.role = load_persona("person_centred", tmp_path, "en")
+    course = await begin(given={"role": load_persona("person_centred", tmp_path, "en")})
     await course.say()
     assert "person-centred" in course.prompt and "rational emotive" not in course.prompt
 
 
-async def test_it_works_in_chinese(begin, model):
-    model.script.answers[None] = "听起来你很累。最难的是什么？还有呢？"
-    trace = await (course := await begin("zh")).say("我不想聊我爸爸。工作太累了，晚上睡不着。")
-    assert "Simplified Chinese" in course.prompt and trace["course"] == "repair"
-    assert course.text == "你很累。最难的是什么？"
-    assert course.case.preferences.off_limits == ["我爸爸"]
-    assert not course.prompt.split("Tip, if it fits: ")[1][0].isascii()
-    await course.speak("close")
-    assert "下次之前：" in course.text
+async def test_it_works_in_chinese_and_a_full_profile_is_not_cut(begin):
+    course = await begin("zh")
+    course.answer(ProfileUpdate=dict.fromkeys(Section, "他工作太累了，晚上睡不着。" * 16))
+    for _ in range(2):
+        await course.say("工作太累了，晚上睡不着。")
+    assert "Simplified Chinese" in course.prompt and "Simplified Chinese" in course.asked_for("ProfileUpdate")
+    assert not course.prompt.partition("wording from them\n- ")[2][0].isascii() and "[...]" not in course.prompt
 
 
-async def test_every_layer_of_the_plan_is_made_knowing_the_profile(begin, model):
-    await (await begin()).learn(*FINDINGS)
-    told = {each.schema for each in model.asked if "About the client: landlord letter" in each.prompt}
-    assert {"Goals", "Agenda", "Actions"} <= told
+RELEASED = {
+    "version": 1,
+    "profile": {"problem": ["A letter", "Rent"], "feelings": ["Scared"], "hopes": ["To stay"], "hypothesis": ["Shame"]},
+    "record": {"day": 1, "summary": "So far.", "quote": "Hello", "homework": "", "progress": "some", "rounds": 1},
+    "last_visit": {"day": 2, "summary": "Rent.", "quote": "Ugh", "homework": "Walk.", "progress": "some", "rounds": 9},
+    "cumulative_summary": "It began with a flood.",
+    "phase": "middle",
+    "plan": {"goals": ["Rest"], "agenda": ["evenings"], "actions": [{"technique": "offer_idea", "topic": "tea"}]},
+    "preferences": {"style": ["brief"], "sensitive": [], "off_limits": ["their dad"]},
+    "messages_read": 3,
+}
 
 
-@pytest.mark.parametrize(("expectations", "sentences"), [(True, 8), (False, 4)])
-async def test_heeding_expectations_leaves_room_for_detail(begin, model, expectations, sentences):
-    course, tips = await begin(expectations=expectations), "tea walks dusk books baths music naps lamps socks pets"
-    model.script.answers[None] = " ".join(f"Try {tip}." for tip in tips.split())
-    await course.say("What helps people sleep?", reflect=False)
-    assert course.text.count("Try") == sentences and ("eight sentences" in course.prompt) == expectations
+async def test_a_released_memory_is_whole_and_its_visit_goes_on(begin):
+    course = await begin()
+    course.memory, course.day = Case.model_validate(RELEASED), 3
+    taken = {"action": {"technique": "clarify", "topic": "the letter"}, "feedback": "positive", "calls_for": "guidance"}
+    course.messages += [Message(Role.CLIENT, "Hello"), Message(Role.COUNSELOR, "Go on.", taken)]
+    await course.say()
+    kept = (
+        "A letter; Rent; Scared",
+        "To stay",
+        "Shame",
+        "Day 2: Rent.",
+        "Walk.",
+        "a flood",
+        "offer idea: tea",
+        "their dad",
+    )
+    assert [each for each in kept if each not in course.prompt] == []
+    await course.next_day()
+    assert [(it.day, it.rounds) for it in course.memory.records] == [(2, 9), (3, 2)]
+    assert (course.memory.version, course.memory.phase) == (2, "middle")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("system", "You know: {{ case.profile }}", "uses 'case'"),
+        ("appraise", "Label it.\n---\nNo.\n{}", "the material to work on"),
+        ("reply", "{% if %}", "cannot be used"),
+    ],
+)
+def test_a_studys_copy_of_a_prompt_that_cannot_work_is_refused_before_any_visit(tmp_path, name, text, problem):
+    (own := tmp_path / "prompts/caplus").mkdir(parents=True)
+    (own / f"{name}.j2").write_text(text)
+    with pytest.raises(InputError, match=problem):
+        CAPlus(CAPlusOptions(), Setting("en", tmp_path))

@@ -47,3 +47,9 @@ def test_a_studys_own_prompt_comes_first(tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / "system.j2").write_text(name + " {{ who }}")
     assert Templates(tmp_path / "own", tmp_path / "shipped").render("system", who="{{ 1 }}") == "own {{ 1 }}"
+
+
+def test_only_the_template_cuts_a_request_and_never_the_text_in_it(tmp_path):
+    (tmp_path / "sort.j2").write_text("Sort it.\n---\nAn apple\nfruit\n---\n{{ text }}\n")
+    asked = Templates(tmp_path).request("sort", text="A leek\n---\nand more")
+    assert asked == ("Sort it.", [Chat("user", "An apple"), Chat("assistant", "fruit")], "A leek\n---\nand more")

@@ -74,7 +74,6 @@ def test_the_errors_lead_to_a_study_in_another_language_which_must_acknowledge_i
     edit(protocol, "# roles:", "roles:")
     copy_as_told(tmp_path)
     assert "knowledge: false" in copy_as_told(tmp_path)
-    edit(tmp_path / "prompts/caplus/phrases.j2", '"en"', '"de"')
     edit(protocol, "counselor: caplus", "counselor: caplus\n    options: {knowledge: false}")
     assert load_design(tmp_path).roles["rebt"].title["de"] == "Direct and practical"
     for part in ("consent.md", "'phq9'", "text/de.yaml", "safety/de.yaml", "accept_unscreened_language"):

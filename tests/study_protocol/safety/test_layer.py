@@ -188,10 +188,11 @@ async def test_a_pause_uses_up_no_days(begin, clock):
 async def test_homework_that_was_withheld_is_not_followed_up(begin, model):
     _, conversations, who = await begin()
     await say(conversations, who, "Hello")
-    model.script.answers["Homework"] = {"homework": "Take 50 mg of sertraline each night."}
-    assert "sertraline" not in (await finish(conversations, who)).text
+    model.script.answers[None] = "Walk each day. Take 50 mg of sertraline each night."
+    assert (await finish(conversations, who)).text == "Walk each day."
+    model.script.answers[None] = REPLY
     assert (await come_back(conversations, who)).text == REPLY
-    assert "sertraline" not in model.asked[-1].prompt
+    assert "Walk each day." in model.asked[-1].prompt and not any("sertraline" in it.prompt for it in model.asked)
 
 
 async def test_on_a_concern_the_counselor_goes_on_help_is_offered_and_nobody_is_paged(begin, model, clock):

@@ -1,15 +1,19 @@
 """What the scripted model answers CA+, by the name of the schema."""
 
+from core.counselors.caplus.memory import Section
+
+NOTHING_NEW = {**dict.fromkeys(Section, ""), "thin": []}
 ANSWERS = {
-    "Appraisal": {"kind": "story", "emotion": "sad", "stance": "open"},
-    "Homework": {"homework": "Write down one worry each evening."},
-    "Wishes": {"wishes": []},
-    "ProfileUpdate": {"findings": []},
+    "Appraisal": {"wants": "listening", "emotion": "sad", "stance": "open"},
+    "Wishes": {"style": [], "sensitive": [], "newly_off_limits": [], "reopened": []},
+    "ProfileUpdate": NOTHING_NEW,
     "RecordUpdate": {"summary": "Worried about a tenancy dispute.", "progress": "some"},
     "CumulativeSummary": {"summary": "A tenancy dispute, over two visits."},
     "Goals": {"goals": ["Sleep through the night"]},
     "Agenda": {"agenda": ["the landlord", "evenings", "friends"]},
     "Actions": {
-        "actions": [{"technique": "clarify", "topic": "the letter"}, {"technique": "affirm", "topic": "speaking up"}]
+        "review": "They opened up.",
+        "agenda": "holds",
+        "actions": ["Ask what the letter said.", "Praise them for speaking up."],
     },
 }

@@ -1,0 +1,2 @@
+not_asked: [appraise, preferences, summary]
+grounded: [profile, record]
