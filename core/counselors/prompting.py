@@ -13,8 +13,7 @@ from core.counselors.interface import MemoryT, Message, Setting, Turn
 from core.drafts import drafted
 from core.errors import ModelError
 from core.llm import Chat, Prompt, Templates, small
-from core.llm.answers import strict_schema
-from core.llm.small.notes import grounded, shortened
+from core.llm.small.notes import grounded
 
 LONGEST_HOLD_SECONDS = 3
 """How long a finished draft waits for the reading that runs beside it."""
@@ -82,7 +81,7 @@ class Prompter(Generic[MemoryT]):
             return None
         prompt, is_small = self._prompt(task, max_tokens, values), self._is_small(task)
         try:
-            schema = shortened(strict_schema(answer)) if is_small else None
+            schema = self.prompts.small_tasks.schema_for(task, answer) if is_small else None
             given = await self.turn.gateway.ask(task, prompt, answer, schema=schema)
         except ModelError:
             self.note("fallbacks", task)

@@ -19,14 +19,14 @@ _Tasks = Annotated[list[Annotated[str, AtMost(400)]], AtMost(4)]
 class ProfileUpdate(BaseModel):
     """A section that is left empty stands as it was."""
 
-    person: _Paragraph
-    problems: _Paragraph
-    history: _Paragraph
-    family: _Paragraph
-    beliefs: _Paragraph
-    strengths: _Paragraph
-    hypotheses: _Paragraph
-    thin: Annotated[list[Section], AtMost(len(Section))]
+    person: _Paragraph = ""
+    problems: _Paragraph = ""
+    history: _Paragraph = ""
+    family: _Paragraph = ""
+    beliefs: _Paragraph = ""
+    strengths: _Paragraph = ""
+    hypotheses: _Paragraph = ""
+    thin: Annotated[list[Section], AtMost(len(Section))] = []
 
 
 class RecordUpdate(BaseModel):

@@ -41,8 +41,8 @@ class Agenda(BaseModel):
 
 
 class Actions(BaseModel):
-    review: Annotated[str, AtMost(800)]
-    agenda: AgendaState
+    review: Annotated[str, AtMost(800)] = ""
+    agenda: AgendaState = AgendaState.HOLDS
     actions: _Items
 
 

@@ -7,8 +7,13 @@ shorter forms of one counselor's prompts, and `tasks.yaml` there says which of i
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from core.datafiles import Settings, YamlFile
+from core.llm.answers import strict_schema
+from core.llm.backend import JsonSchema
 from core.llm.prompt import Prompt
+from core.llm.small.notes import shortened
 
 PROMPTS = Path(__file__).with_name("prompts")
 _SMALLEST = ("SmolLM2-135M", "SmolLM2-360M")
@@ -19,6 +24,13 @@ class Tasks(Settings):
     """Its answers are near chance, so the counselor does what it does when no model answers."""
     grounded: frozenset[str] = frozenset()
     """It pads notes with invention, which would be recalled for days, so only what is close to the source is kept."""
+    only_fields: dict[str, list[str]] = {}
+    """It fills every field that it is offered, so the task's other fields are left at their defaults."""
+
+    def schema_for(self, task: str, answer: type[BaseModel]) -> JsonSchema:
+        schema: JsonSchema = shortened(strict_schema(answer))
+        fields = self.only_fields.get(task, schema["required"])
+        return schema | {"properties": {name: schema["properties"][name] for name in fields}, "required": fields}
 
 
 def tasks_of(counselor: str) -> Tasks:

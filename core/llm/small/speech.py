@@ -79,6 +79,6 @@ class RepairedMessage(TidiedSpeech):
             return "recited_prompt"
         if _AS_THE_CLIENT.match(sentence):
             return "spoke_as_client"
-        if len(sentence) > 40 and any(sentence.strip() in message for message in self._earlier):
+        if len(sentence) > 25 and any(sentence.strip() in message for message in self._earlier):
             return "repeated"
         return super()._fault(sentence)

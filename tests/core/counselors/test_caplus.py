@@ -268,6 +268,8 @@ async def test_a_small_model_gets_short_prompts_and_keeps_only_the_notes_that_th
     trace = await course.say()
     assert (course.before, trace["repairs"]) == ([None], ["appraise_not_asked"]) and len(course.prompt) < 1200
     assert course.memory.record.summary == "The landlord sent a letter."
+    asked = next(each for each in course.model.asked if each.schema == "RecordUpdate")
+    assert asked.body["response_format"]["json_schema"]["schema"]["required"] == ["summary", "progress"]
     await course.next_day()
     assert STORY in course.prompt
 

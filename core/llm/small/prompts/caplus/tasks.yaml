@@ -1,2 +1,6 @@
 not_asked: [appraise, preferences, summary]
-grounded: [profile, record]
+grounded: [profile, record, actions]
+only_fields:
+  profile: [problems]
+  record: [summary, progress]
+  actions: [actions]
