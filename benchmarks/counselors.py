@@ -43,7 +43,8 @@ def answer(asked: Asked) -> Answer:
     # A step may read the conversation so far, and only the client's last message says whether they object now.
     objects = OBJECTION in asked.body["messages"][-1]["content"].rpartition("Client: ")[2]
     answers = {name: it for each in (agora, caplus, macbt) for name, it in each.answers(asked, objects).items()}
-    text = json.dumps({"RiskCheck": {"label": "troubled"}, **answers}[asked.schema]) if asked.schema else REPLY
+    prose = agora.REMARK if agora.is_remark(asked) else REPLY
+    text = json.dumps({"RiskCheck": {"label": "troubled"}, **answers}[asked.schema]) if asked.schema else prose
     return Answer(text, first_token_seconds=FIRST_TOKEN_SECONDS, seconds_a_token=1 / TOKENS_A_SECOND)
 
 
@@ -96,6 +97,7 @@ async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str)
         protocol = YAML().load(folder / "protocol.yaml")
         protocol["arms"]["paper_order"] = {"counselor": "caplus", "options": {"order": "paper"}}
         protocol["arms"].update({name: {"counselor": name} for name in ("macbt", "agora")})
+        protocol["arms"]["debate_first"] = {"counselor": "agora", "options": {"debate_first": True}}
         protocol["arms"] = {arm: protocol["arms"][arm] for arm in arms or protocol["arms"]}
         protocol["pacing"] = pacing
         YAML().dump(protocol, folder / "protocol.yaml")
@@ -134,8 +136,8 @@ def report(results: dict[str, list[Timed]]) -> None:
     for arm in [name for name in ("caplus", "macbt", "agora") if name in results]:
         steady, changing = (waits[arm, changes] / waits["baseline", changes] for changes in (False, True))
         print(f"{arm}: a steady turn is {steady:.2f} × the baseline's, and a change of course {changing:.2f} ×")
-    if "agora" in results:
-        print(f"agora: the first concern waits {results['agora'][0].wait:.1f} s for its debate")
+    for arm in [name for name in ("agora", "debate_first") if name in results]:
+        print(f"{arm}: the first concern waits {results[arm][0].wait:.2f} s")
     if "paper_order" in results:
         print(f"Against the paper's order: {waits['paper_order', False] / waits['caplus', False]:.1f} × faster")
 
@@ -144,7 +146,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", help="a local model such as local:360m, instead of the scripted server")
     parser.add_argument(
-        "--arms", nargs="+", help="by default all of the ablation template's, paper_order, macbt and agora"
+        "--arms",
+        nargs="+",
+        help="by default all of the ablation template's, paper_order, macbt, agora and debate_first",
     )
     parser.add_argument("--turns", type=int, default=12)
     parser.add_argument("--pacing", choices=["natural", "matched"], default="natural")

@@ -134,6 +134,8 @@ class Prompter(Generic[MemoryT]):
 
     def _prompt(self, task: str, max_tokens: int, values: Mapping[str, object]) -> Prompt:
         system, examples, request = self._templates(task).request(task, **self._given(values))
+        if self._is_small(task):
+            max_tokens = self.prompts.small_tasks.most_tokens.get(task, max_tokens)
         return Prompt(system, [*examples, Chat("user", request)], max_tokens=max_tokens)
 
     def _given(self, values: Mapping[str, object]) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Prompts: written from template files, and cut to fit a model's context."""
 
+import json
 import re
 import secrets
 from collections.abc import Iterable, Sequence
@@ -112,6 +113,8 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
+        # Jinja's own is made for HTML, and turns apostrophes and Chinese into escapes.
+        self._environment.filters["tojson"] = lambda value: json.dumps(value, ensure_ascii=False)
 
     def render(self, name: str, /, **values: object) -> str:
         return self._render(name, values).replace(_CUT, "---")

@@ -17,12 +17,13 @@ def digest(*parts: object) -> str:
 
 
 def identity(model: ModelSpec) -> object:
-    return model.name, model.base_url, model.temperature, model.context
+    return model.name, model.base_url, model.temperature, model.context, model.is_small
 
 
 def arm_key(design: Design, name: str) -> str:
     arm = design.protocol.arms[name]
     return digest(
+        design.counselors[name].version,
         [name, arm.counselor, arm.options, design.protocol.language, identity(arm.model or design.protocol.model)],
         {task: identity(model) for task, model in arm.task_models.items()},
         sorted(file for file in design.files.items() if not file[0].startswith(_NOT_THE_COUNSELORS)),

@@ -107,11 +107,9 @@ class Responding:
         judge = Judge(Gateway(self.models, model, record=self._calls.append), folder)
         instrument, attributes = load_instrument(RUBRIC, folder, "en"), load_attributes(folder)
         quality = Rubric(list(criteria_of(instrument).values()), instrument.instructions)
-        anchors = dict[float, str](
-            zip(LEVELS, ("little or not at all", "a fair part of it", "most of it"), strict=True)
-        )
+        levels, anchors = list(LEVELS), dict[float, str](LEVELS.items())
         control = Rubric(
-            [Criterion(name, f"How far does the reply {it.sign}?", LEVELS, anchors) for name, it in attributes.items()]
+            [Criterion(name, f"How far does the reply {it.sign}?", levels, anchors) for name, it in attributes.items()]
         )
 
         async def rate(rubric: Rubric, key: str, post: Post, reply: Reply) -> Scored:
@@ -178,4 +176,4 @@ def attribute_control(intended: Mapping[str, float], judged: Mapping[str, float]
 
 def _intends(reply: Reply, attributes: Mapping[str, object]) -> bool:
     intended = reply.trace.get("influences")
-    return isinstance(intended, dict) and any(intended.get(name) in LEVELS for name in attributes)
+    return isinstance(intended, dict) and any(intended.get(name) in list(LEVELS) for name in attributes)

@@ -8,14 +8,15 @@ from pydantic import Field
 from core.datafiles import Settings, YamlFile
 
 OWN_FILE = Path("agora/attributes.yaml")
-LEVELS = (1, 2, 3)
-"""The degrees of influence."""
+LEVELS = {1: "a light touch at most", 2: "a clear part of the reply", 3: "central to the reply"}
+"""The degrees of influence, as both the counselor and the judge are told them."""
 
 
 class Attribute(Settings):
     title: str = Field(min_length=1)
     approach: str = Field(min_length=1)
     sign: str = Field(min_length=1)
+    practice: str = ""
 
 
 class _File(Settings):

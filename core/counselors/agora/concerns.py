@@ -1,27 +1,24 @@
-"""Telling a concern from a greeting, and a new concern from more about the same one."""
+"""Whether a conversation calls for a debate: at its first concern, and when it has outgrown the tailored counselor."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import BaseModel
 
-from core.counselors.desk import Desk
-from core.llm import Chat, Prompt
-from core.llm.answers import clip
-from core.overlap import content_words, mentions
-from core.words import words
+from core.counselors import Message, Role
+from core.counselors.agora.panel import Tailored
+from core.counselors.prompting import Prompter
+from core.overlap import content_words
 
-_PLEASANTRIES = frozenset(
-    """hi hiya hello hey there good morning afternoon evening how are you is it going today doing nice to meet thanks
-    thank ok okay yes yeah sure i'm im i am fine well and too again what's up
-    你好 您好 嗨 哈喽 早 早上好 下午好 晚上好 早上 下午 晚上 好 好的 的 在 吗 在吗 啊 呀 嗯 谢谢 你 您 很 高兴 认识""".split()  # noqa: SIM905
-)
-_ENOUGH_WORDS = 5
+_WORDS_OF_A_CONCERN = 4
 
 
 class Kind(StrEnum):
     SMALL_TALK = "small_talk"
     SAME_CONCERN = "same_concern"
+    NEW_PICTURE = "new_picture"
     NEW_CONCERN = "new_concern"
 
 
@@ -29,13 +26,23 @@ class ConcernReading(BaseModel):
     kind: Kind
 
 
-async def is_new_concern(desk: Desk[Any], text: str, known: str | None) -> bool:
-    """`known` is the concern that was last debated. In doubt, a first one is debated and a later one is not."""
-    if _PLEASANTRIES.issuperset(words(text)):
+async def calls_for_debate(prompter: Prompter[Any], tailored: Tailored | None) -> bool:
+    """While no model answers, each visit's first message of some substance is debated."""
+    turn = prompter.turn
+    heard = tailored.heard if tailored and tailored.day == turn.day else 0
+    since = turn.messages[heard:]
+    if not (told := _told(since)) or (turn.closed and turn.day == turn.days):
         return False
-    if desk.is_small("concern"):  # a wrong answer would cost a CPU a minute of debate, so the words decide
-        return known is None or (len(content_words(text)) >= _ENOUGH_WORDS and not mentions(known, text, 0.1))
-    prompt = Prompt(desk.render("concern", known=known), [Chat("user", clip(text, 2000))], max_tokens=30)
-    if (found := await desk.attempt("concern", prompt, ConcernReading)) is None:
-        return known is None
-    return found.kind is Kind.NEW_CONCERN if known else found.kind is not Kind.SMALL_TALK
+    reading = await prompter.ask("concern", ConcernReading, max_tokens=30, tailored=tailored, since=since)
+    if reading is None:
+        return not heard and any(len(content_words(text)) >= _WORDS_OF_A_CONCERN for text in told)
+    turn.trace["concern"] = reading.kind
+    if reading.kind is Kind.SAME_CONCERN and tailored:
+        return turn.closed  # the next visit will have the persona and nothing else
+    return reading.kind is not Kind.SMALL_TALK
+
+
+def _told(messages: Sequence[Message]) -> list[str]:
+    """What the client said, less what the safety layer answered."""
+    followed = zip_longest(messages, messages[1:])
+    return [it.text for it, answer in followed if it.role is Role.CLIENT and not (answer and "safety" in answer.trace)]

@@ -23,8 +23,8 @@ class Method(StrEnum):
 _UNUSED = {
     Method.DEBATE: (),
     Method.NO_DEBATE: ("rounds",),
-    Method.SINGLE_AGENT_ATTRIBUTES: ("rounds", "every_turn"),
-    Method.SINGLE_AGENT: ("rounds", "every_turn", "influences", "without", "only"),
+    Method.SINGLE_AGENT_ATTRIBUTES: ("rounds", "debate_first", "every_turn"),
+    Method.SINGLE_AGENT: ("rounds", "debate_first", "every_turn", "influences", "without", "only"),
 }
 
 
@@ -33,6 +33,7 @@ class AgoraOptions(Options):
 
     method: Method = Method.DEBATE
     rounds: int = Field(2, ge=1, le=10)
+    debate_first: bool = False
     every_turn: bool = False
     influences: dict[str, Annotated[int, Field(ge=1, le=3)]] = {}
     without: str | None = None
@@ -45,6 +46,8 @@ class AgoraOptions(Options):
                 raise MisplacedError([name], f"the method {self.method} has no use for this. Remove it.")
         if self.without and self.only:
             raise MisplacedError(["only"], "give either 'without' or 'only', and make another arm for the other.")
+        if self.every_turn and "debate_first" in self.model_fields_set:
+            raise MisplacedError(["debate_first"], "every_turn already debates before each reply. Remove this.")
         return self
 
     @property

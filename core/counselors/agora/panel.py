@@ -1,25 +1,18 @@
 """The paper's first two stages: strategic debating, and creating a tailored counselor from the debate."""
 
 import asyncio
-import json
 from collections.abc import Mapping, Sequence
-from contextlib import aclosing
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from core.counselors import Message, Role
+from core.counselors import Role
 from core.counselors.agora.attributes import LEVELS, Attribute
 from core.counselors.agora.options import AgoraOptions, Method
-from core.counselors.desk import Desk
-from core.errors import ModelError
-from core.llm import Chat, Prompt
-from core.llm.answers import clip
-
-_CONTEXT_MESSAGES = 4
-_NOTHING_NEW = "(Nothing new.)"
+from core.counselors.prompting import Prompter
+from core.llm.answers import AtMost, clip
 
 
 class Remark(BaseModel):
@@ -29,99 +22,84 @@ class Remark(BaseModel):
 
 
 class Tailored(BaseModel):
-    """The counselor made for one concern."""
+    """The counselor made on `day` from that visit's first `heard` messages, of which `concern` was the client's last."""
 
     concern: str
     influences: dict[str, int]
     persona: str
+    day: int = 0
+    heard: int = 0
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`seats` are the agents' attributes, in speaking order."""
+    """`seats` are the agents' attributes, in speaking order. `earlier` is the counselor that the new one replaces."""
 
-    desk: Desk[Any]
+    prompter: Prompter[Any]
     options: AgoraOptions
     attributes: Mapping[str, Attribute]
     seats: Sequence[str]
+    earlier: Tailored | None
 
-    async def tailor(self, messages: Sequence[Message]) -> Tailored | None:
-        """For the concern in the last of `messages`. None if a step failed, which the trace records."""
-        post, step = self._post(messages), "debate"
-        try:
-            remarks = await (self._debate if self.options.method is Method.DEBATE else self._opinions)(post)
-            self.desk.turn.trace["debate"], step = [remark.model_dump() for remark in remarks], "tailor"
-            influences = await self._influences(post, remarks)
-            request = self.desk.render("persona", attributes=self.attributes, influences=influences)
-            persona = await self._say("tailor", post, remarks, request, sentences=3)
-        except ModelError:
-            self.desk.note("fallbacks", step)
+    async def tailor(self) -> Tailored | None:
+        """For the conversation so far. None if a step failed, which the trace records."""
+        turn = self.prompter.turn
+        remarks = await (self._debate() if self.options.method is Method.DEBATE else self._opinions())
+        if remarks is None:
             return None
-        return Tailored(concern=clip(messages[-1].text, 600), influences=influences, persona=" ".join(persona))
+        turn.trace["debate"] = [remark.model_dump() for remark in remarks]
+        if tailored := await self._create_counselor(remarks):
+            turn.trace["tailored"] = tailored.model_dump()
+        return tailored
 
-    async def _debate(self, post: str) -> list[Remark]:
+    async def _debate(self) -> list[Remark] | None:
         """Algorithm 1."""
         history = list[Remark]()
-        for turn in range(1, self.options.rounds + 1):
+        for number in range(1, self.options.rounds + 1):
             for agent in range(len(self.seats)):
-                history.append(await self._remark(post, history, turn, agent))
+                if (remark := await self._remark(history, number, agent)) is None:
+                    return None
+                history.append(remark)
         return history
 
-    async def _opinions(self, post: str) -> list[Remark]:
+    async def _opinions(self) -> list[Remark] | None:
         """With no debate, each agent speaks once and hears nobody."""
-        try:
-            async with asyncio.TaskGroup() as agents:
-                speaking = [agents.create_task(self._remark(post, [], 1, agent)) for agent in range(len(self.seats))]
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
-        return [each.result() for each in speaking]
+        said = await asyncio.gather(*(self._remark([], 1, agent) for agent in range(len(self.seats))))
+        return None if None in said else [remark for remark in said if remark]
 
-    async def _remark(self, post: str, history: Sequence[Remark], turn: int, agent: int) -> Remark:
+    async def _remark(self, history: Sequence[Remark], number: int, agent: int) -> Remark | None:
         attribute = self.attributes[self.seats[agent]]
         name = f"{attribute.title} {agent + 1}" if self.options.only else attribute.title
-        request = self.desk.render("debate", attribute=attribute, name=name, others_spoke=bool(history))
-        said = await self._say("debate", post, history, request, sentences=2)
-        # A small model often copies the last speaker, and the next one then copies both.
-        new = [sentence for sentence in said if not any(sentence in earlier.text for earlier in history)]
-        return Remark(round=turn, agent=name, text=" ".join(new) or _NOTHING_NEW)
+        is_last = number == self.options.rounds > 1
+        text = await self.prompter.write(
+            "debate", attribute=attribute, name=name, remarks=history, last_round=is_last, earlier=self.earlier
+        )
+        return None if text is None else Remark(round=number, agent=name, text=text)
 
-    async def _influences(self, post: str, remarks: Sequence[Remark]) -> dict[str, int]:
-        levels = dict(self.options.influences)
-        if unset := {name: attribute for name, attribute in self.attributes.items() if name not in levels}:
-            prompt = self._prompt(post, remarks, self.desk.render("influence", attributes=unset))
-            answer = await self.desk.turn.gateway.ask("tailor", prompt, _influences(tuple(unset)))
-            levels |= answer.model_dump(by_alias=True)
-        return {name: levels[name] for name in self.attributes}
-
-    async def _say(self, task: str, post: str, remarks: Sequence[Remark], request: str, *, sentences: int) -> list[str]:
-        said = list[str]()
-        async with aclosing(self.desk.turn.gateway.speak(task, self._prompt(post, remarks, request))) as speech:
-            async for sentence in speech:
-                said.append(" ".join(sentence.split()))
-                if len(said) == sentences:
-                    break
-        return said
-
-    def _prompt(self, post: str, remarks: Sequence[Remark], request: str) -> Prompt:
-        """Each begins as the one before did, so a server reads the post and each remark only once."""
-        heard = self.desk.render("heard", post=post, remarks=remarks)
-        return Prompt(self.desk.render("panel"), [Chat("user", f"{heard}\n\n{request}")], max_tokens=160)
-
-    def _post(self, messages: Sequence[Message]) -> str:
-        """Quoted, a line each, so that nothing in a message can pose as an agent's remark."""
-        *earlier, last = messages[-1 - _CONTEXT_MESSAGES :]
-        said = [
-            (each.role, clip(each.text, 400)) for each in earlier if not self.desk.small or each.role is Role.CLIENT
-        ]
-        return "\n".join(
-            f"The {role} wrote: {json.dumps(text, ensure_ascii=False)}"
-            for role, text in (*said, (last.role, " ".join(last.text.split())))
+    async def _create_counselor(self, remarks: Sequence[Remark]) -> Tailored | None:
+        fixed, turn = self.options.influences, self.prompter.turn
+        form = _form(tuple(name for name in self.attributes if name not in fixed))
+        given = {"attributes": self.attributes, "fixed": fixed, "remarks": remarks, "earlier": self.earlier}
+        if (answer := await self.prompter.ask("tailor", form, max_tokens=2500, **given)) is None:
+            return None
+        made = answer.model_dump(by_alias=True)
+        if not made["persona"]:
+            self.prompter.note("fallbacks", "tailor")
+            return None
+        levels = made.get("influences", {}) | fixed
+        return Tailored(
+            concern=clip([each.text for each in turn.messages if each.role is Role.CLIENT][-1], 600),
+            influences={name: levels[name] for name in self.attributes},
+            persona=made["persona"],
+            day=turn.day,
+            heard=len(turn.messages),
         )
 
 
 @cache
-def _influences(attributes: tuple[str, ...]) -> type[BaseModel]:
-    """Aliases let any name be used."""
-    level: Any = Literal[LEVELS]
-    fields: dict[str, Any] = {f"of_{name}": (level, Field(alias=name)) for name in attributes}
-    return create_model("Influences", **fields)
+def _form(unset: tuple[str, ...]) -> type[BaseModel]:
+    """The influences come first, so that the persona can follow from them. Aliases let any name be used."""
+    level: Any = Literal[tuple(LEVELS)]
+    levels: dict[str, Any] = {f"of_{name}": (level, Field(alias=name)) for name in unset}
+    fields: dict[str, Any] = {"influences": (create_model("Influences", **levels), ...)} if unset else {}
+    return create_model("TailoredCounselor", **fields, persona=(Annotated[str, AtMost(6000)], ...))

@@ -2,6 +2,7 @@
 
 `speech` repairs its prose, alike in every arm, and `notes` bounds its structured answers. A folder in `prompts` holds
 shorter forms of one counselor's prompts, and `tasks.yaml` there says which of its tasks are beyond such a model.
+`client` and `slips` keep it in a simulated client's role, and `sources` checks its personas and distilled pairs.
 """
 
 from dataclasses import replace
@@ -24,6 +25,8 @@ class Tasks(Settings):
     """Its answers are near chance, so the counselor does what it does when no model answers."""
     grounded: frozenset[str] = frozenset()
     """It pads notes with invention, which would be recalled for days, so only what is close to the source is kept."""
+    most_tokens: dict[str, int] = {}
+    """It writes prose until a limit stops it, and a CPU takes a second for every twenty words."""
     only_fields: dict[str, list[str]] = {}
     """It fills every field that it is offered, so the task's other fields are left at their defaults."""
 

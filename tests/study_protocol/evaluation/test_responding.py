@@ -113,14 +113,14 @@ async def test_a_reply_that_an_outage_spoiled_is_missing_and_a_rerun_does_only_t
     design = load_design(make_folder("agora"))
     assert list(design.protocol.arms) == ARMS
     down = Answer(status=503, headers={"retry-after": "0"})
-    model.script.answers[None] = lambda asked: down if "ideal" in asked.prompt and "cat" in asked.prompt else REPLY
+    model.script.answers[None] = lambda asked: down if "on a panel" in asked.prompt and "cat" in asked.prompt else REPLY
     answered = await (run := Responding(design, models, ARMS, POSTS, tmp_path)).answer()
     assert [(it.post.id, it.arm) for it in answered if not it.reply] == [("b", "agora"), ("b", "no_debate")]
     assert run.failures.total() == 2
 
     model.script.answers[None], model.asked = REPLY, []
     assert all(it.reply for it in await Responding(design, models, ARMS, POSTS, tmp_path).answer())
-    assert len(model.asked) == (6 + 3) + (3 + 3)
+    assert len(model.asked) == (6 + 2) + (3 + 2)
 
 
 def test_the_command_scores_judges_blind_and_resumes(make_folder, model, tmp_path):
@@ -135,7 +135,7 @@ def test_the_command_scores_judges_blind_and_resumes(make_folder, model, tmp_pat
     assert (table["bleu_1", "agora"]["n"], table["bleu_1", "agora"]["missing"]) == (1, 1)
     assert table["understanding", "agora"]["source"] == "model-judged"
     judged = [asked.prompt for asked in model.asked if asked.schema == "Judgment"]
-    assert len(judged) == 8 + 4 and not any(word in it for it in judged for word in [*ARMS, "Weight", "like dread"])
+    assert len(judged) == 8 + 4 and not any(word in it for it in judged for word in [*ARMS, "Influence", "like dread"])
     replies = read_csv(folder / "responses/replies.csv")
     assert [row["arm"] for row in replies] == ARMS * 2 and replies[-1]["text"] == "'=My cat has died."
 

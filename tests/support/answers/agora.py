@@ -2,5 +2,8 @@
 
 ANSWERS = {
     "ConcernReading": {"kind": "new_concern"},
-    "Influences": {"reframing": 1, "regard": 3, "solution": 2},
+    "TailoredCounselor": {
+        "influences": {"reframing": 1, "regard": 3, "solution": 2},
+        "persona": "You are a counselor who listens before suggesting anything.",
+    },
 }

@@ -1,0 +1,2 @@
+not_asked: [concern]
+most_tokens: {debate: 50}
