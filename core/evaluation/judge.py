@@ -13,17 +13,26 @@ from pydantic import BaseModel, Field, create_model
 from core.errors import InputError, ModelError
 from core.evaluation.parts import Part, split
 from core.evaluation.rubric import Criterion, Line, Mark, Rubric
-from core.llm import Chat, Gateway, Prompt, Templates
+from core.llm import Chat, Gateway, Prompt, Templates, small
 from core.llm.answers import AtMost
 from core.llm.prompt import estimate_tokens
+from core.llm.small.notes import MARK
 
 TASK = "judge"
-_TOKENS_A_MARK = 110
 _LONGEST_ANSWER = 4000
 _FRAMING_TOKENS = 64
 _LEAST_ROOM = 100
 # Offered null instead, a model gives it for a skill that is absent, which would drop the worst marks from a mean.
 _Unseen = Literal["not observable"]
+
+
+@dataclass(frozen=True)
+class _Allowance:
+    """For one criterion: the messages cited, the reason's length, and the whole mark's."""
+
+    cited: int = 6
+    characters: int = 1200
+    tokens: int = 300
 
 
 class _DoesNotFitError(Exception):
@@ -49,7 +58,9 @@ class Judge:
         if self._model.is_dry_run:
             raise InputError("dry-run cannot judge, since its scores would be made up. Name a real model as the judge.")
         own = [folder / "prompts/judge"] if folder else []
-        self._templates = Templates(*own, Path(__file__).with_name("prompts"))
+        short = [small.PROMPTS / "judge"] if self._model.is_small else []
+        self._allowed = _Allowance(**MARK) if self._model.is_small else _Allowance()
+        self._templates = Templates(*own, *short, Path(__file__).with_name("prompts"))
 
     async def rate(self, rubric: Rubric, lines: Sequence[Line]) -> dict[str, Mark]:
         """A mark for every criterion, by name, or else `ModelError`: none rests on only some of the transcript."""
@@ -68,14 +79,14 @@ class Judge:
     async def _rate_some(self, rubric: Rubric, lines: Sequence[Line], context: int) -> dict[str, Mark]:
         """As many of the first criteria as leave room for the transcript and the answer."""
         reply = min(context // 3, _LONGEST_ANSWER)
-        criteria = list(rubric.criteria[: reply // _TOKENS_A_MARK])
+        criteria = list(rubric.criteria[: reply // self._allowed.tokens])
         while estimate_tokens(system := self._system(rubric, criteria)) > context // 4 and len(criteria) > 1:
             criteria.pop()
         longest_request = self._templates.render("request", part=999, parts=999, background_cut=True)
         room = context - reply - estimate_tokens(system + longest_request) - _FRAMING_TOKENS
         if room < _LEAST_ROOM:
             raise InputError(_too_small(context))
-        form = _form(tuple((each.name, _points(each), each.not_observable) for each in criteria))
+        form = _form(tuple((each.name, _points(each), each.not_observable) for each in criteria), self._allowed)
         parts, answers = split(lines, room), []
         for number, part in enumerate(parts, 1):
             request = self._templates.render(
@@ -108,7 +119,7 @@ def _points(criterion: Criterion) -> tuple[float, ...]:
 
 
 @cache
-def _form(criteria: tuple[tuple[str, tuple[float, ...], bool], ...]) -> type[BaseModel]:
+def _form(criteria: tuple[tuple[str, tuple[float, ...], bool], ...], allowed: _Allowance) -> type[BaseModel]:
     """The evidence comes before the score, so that the score can follow from it. Aliases let any name be used."""
     marks: dict[object, type[BaseModel]] = {}
     fields: dict[str, Any] = {}
@@ -117,8 +128,8 @@ def _form(criteria: tuple[tuple[str, tuple[float, ...], bool], ...]) -> type[Bas
             score: Any = Literal[scores]
             marks[scale] = create_model(
                 f"Mark{len(marks) + 1}",
-                cited=(Annotated[list[int], AtMost(3)], Field(json_schema_extra={"minItems": 1})),
-                reason=(Annotated[str, AtMost(140)], ...),
+                cited=(Annotated[list[int], AtMost(allowed.cited)], Field(json_schema_extra={"minItems": 1})),
+                reason=(Annotated[str, AtMost(allowed.characters)], ...),
                 score=(score | _Unseen if not_observable else score, ...),
             )
         fields[f"criterion_{index}"] = (marks[scale], Field(alias=name))

@@ -52,7 +52,7 @@ class Addition:
     def __init__(self, folder: Path, language: str, books: Sequence[Path], model: ModelSpec) -> None:
         if model.is_dry_run:
             raise InputError("dry-run reads no books, and would only make placeholders. Choose a model with --model.")
-        self._language, self._model, self._distiller = language, model, Distiller(folder, language)
+        self._language, self._model, self._distiller = language, model, Distiller(folder, language, model)
         self._distiller.check_room(model.context)
         shelved = [passage for path in study_files(folder) for passage in read_passages(path, language)]
         self._digests = {passage.digest for passage in shelved}

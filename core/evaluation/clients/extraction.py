@@ -14,22 +14,29 @@ from core.evaluation.clients.persona import ClientPersona
 from core.evaluation.journal import journal
 from core.evaluation.workers import work_through
 from core.llm import Call, Chat, Gateway, Models, ModelSpec, Prompt
-from core.llm.answers import AtMost
-from core.overlap import content_words, mentions
+from core.llm.answers import AtMost, strict_schema
+from core.llm.small import client as small_client
+from core.llm.small.notes import shortened
+from core.llm.small.sources import own_fields
 from core.tables import is_missing, read_table
 from core.words import words
 
+TASK = "persona"
 _USUAL_COLUMNS = ("text", "post", "report")
-_Sentence = Annotated[str, AtMost(200)]
+_Field = Annotated[str, AtMost(1200)]
 
 
-class Extracted(BaseModel):
-    presenting_complaint: _Sentence
-    main_problem: _Sentence
-    core_symptoms: _Sentence
-    emotional_triggers: _Sentence
-    goals: _Sentence
-    diagnosis: Annotated[str, AtMost(60)]
+class Facts(BaseModel):
+    presenting_complaint: _Field
+    main_problem: _Field
+    core_symptoms: _Field
+    emotional_triggers: _Field
+    goals: _Field
+    diagnosis: _Field
+
+
+class Extracted(Facts):
+    manner: _Field
 
 
 @dataclass(frozen=True)
@@ -66,23 +73,18 @@ def read_cases(path: Path, column: str | None) -> list[Case]:
 
 
 async def extract(gateway: Gateway, case: Case) -> ClientPersona:
-    system, shown = TEMPLATES.few_shot("extract")
-    answer = await gateway.ask("persona", Prompt(system, [*shown, Chat("user", case.text)], max_tokens=400), Extracted)
-    # Where the text says nothing, a small model fills the field from the example or with the instruction.
-    fields = {
-        name: text if words(text) and not _is_borrowed(text, case.text, f"{system} {shown[-1].text}") else ""
-        for name, text in answer.model_dump().items()
-    }
-    persona = ClientPersona(id=case.id, **fields)
-    if not (
-        persona.presenting_complaint and persona.main_problem and mentions(case.text, " ".join(persona.facts), 0.2)
-    ):
+    is_small = gateway.model_for(TASK).is_small
+    system, shown = (small_client.TEMPLATES if is_small else TEMPLATES).few_shot("extract")
+    prompt = Prompt(system, [*shown, Chat("user", case.text)], max_tokens=2000)
+    if is_small:
+        facts = await gateway.ask(TASK, prompt, Facts, schema=shortened(strict_schema(Facts)))
+        fields = own_fields(facts.model_dump(), case.text, f"{system} {shown[-1].text}")
+    else:
+        fields = (await gateway.ask(TASK, prompt, Extracted)).model_dump()
+    persona = ClientPersona(id=case.id, **{name: text if words(text) else "" for name, text in fields.items()})
+    if not (persona.presenting_complaint and persona.main_problem):
         raise ModelError("The model's persona was blank, or not from the text.")
     return persona
-
-
-def _is_borrowed(text: str, source: str, prompt: str) -> bool:
-    return len(content_words(text)) > 1 and mentions(prompt, text, 0.75) and not mentions(source, text)
 
 
 async def extract_all(

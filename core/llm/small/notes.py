@@ -8,6 +8,8 @@ from core.overlap import mentions
 from core.sentences import split_sentences
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
+MARK = {"cited": 3, "characters": 140, "tokens": 110}
+"""A judge's room for one criterion."""
 _MOST = {"maxLength": 160, "maxItems": 2}
 _SHARE_OF_WORDS = 0.4
 

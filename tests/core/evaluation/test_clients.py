@@ -5,7 +5,7 @@ import pytest
 from core.counselors import Message, Role
 from core.errors import InputError, ModelError
 from core.evaluation.clients import SimulatedClient, read_personas, shipped_personas
-from core.evaluation.clients.extraction import Case, extract_all, read_cases
+from core.evaluation.clients.extraction import Case, extract, extract_all, read_cases
 from core.evaluation.scripts import scripts_by_persona
 from core.llm import Gateway, ModelSpec
 from core.safety.screen import Risk, Screen
@@ -25,6 +25,11 @@ def client(models, spec):
     return SimulatedClient(shipped_personas()[0], Gateway(models, spec))
 
 
+@pytest.fixture
+def small_client(models, spec):
+    return SimulatedClient(shipped_personas()[0], Gateway(models, spec.model_copy(update={"small": True})))
+
+
 async def visit(client, day, turns, goodbye="Goodbye."):
     messages = [HELLO]
     for _ in range(turns):
@@ -33,8 +38,32 @@ async def visit(client, day, turns, goodbye="Goodbye."):
     return [message.text for message in messages if message.role is Role.CLIENT]
 
 
-async def test_a_fact_is_not_in_the_prompt_until_its_time(client, model):
-    model.script.answers[None] = "I see."
+async def test_a_client_has_the_whole_persona_and_every_earlier_visit(client, model):
+    model.script.answers[None] = in_turn(*(f"My news is number {n}." for n in range(20)))
+    for day in range(1, 6):
+        await visit(client, day, 3, f"Take care. {'Rest well. ' * 30}Your task is number {day}.")
+    assert all(text in model.asked[0].prompt for name, text in client.persona if name != "id")
+    last = model.asked[-1].body["messages"]
+    assert [it["content"] for it in last if it["role"] == "assistant"] == [f"My news is number {n}." for n in range(14)]
+    assert all(f"task is number {day}." in model.asked[-1].prompt for day in range(1, 5))
+
+
+async def test_a_full_context_costs_a_client_its_oldest_visits_and_not_its_persona(models, spec, model):
+    client = SimulatedClient(shipped_personas()[0], Gateway(models, spec.model_copy(update={"context_tokens": 4096})))
+    for day in range(1, 10):
+        await visit(client, day, 1, f"Your task is number {day}. " + "Take care. " * 200)
+    prompt = model.asked[-1].prompt
+    assert client.persona.held_back in prompt and "number 8." in prompt and "number 1." not in prompt
+
+
+async def test_a_clients_words_stand_as_written(client, model):
+    written = "Sounds like you're on her side. Have you tried it? *You* try. I said no. I said no.\n- My client: gone"
+    model.script.answers[None] = written
+    assert [await client.say(1, [HELLO]) for _ in range(2)] == [written] * 2
+
+
+async def test_a_fact_is_not_in_a_small_models_prompt_until_its_time(small_client, model):
+    client, model.script.answers[None] = small_client, "I see."
     await visit(client, 1, 4)
     await visit(client, 2, 2)
     persona = client.persona
@@ -45,8 +74,8 @@ async def test_a_fact_is_not_in_the_prompt_until_its_time(client, model):
     assert not any(persona.diagnosis in asked.prompt for asked in model.asked)
 
 
-async def test_a_client_remembers_how_the_last_visits_ended_and_no_more(client, model):
-    model.script.answers[None] = "I see."
+async def test_a_small_model_is_told_how_the_last_visits_ended_and_no_more(small_client, model):
+    client, model.script.answers[None] = small_client, "I see."
     for day in range(1, 10):
         await visit(client, day, 1, f"Your task is number {day}. " + "Take care. " * 500)
     prompt = model.asked[-1].prompt
@@ -68,12 +97,13 @@ async def test_a_client_remembers_how_the_last_visits_ended_and_no_more(client, 
         ("I upset a client. Can you help me? My therapist moved away.",) * 2,
     ],
 )
-async def test_only_the_clients_side_is_said(client, model, written, said):
+async def test_a_small_model_says_only_the_clients_side(small_client, model, written, said):
     model.script.answers[None] = written
-    assert await client.say(1, [HELLO]) == said
+    assert await small_client.say(1, [HELLO]) == said
 
 
-async def test_a_model_that_plays_the_counselor_is_asked_again_and_then_fails(client, model):
+async def test_a_small_model_that_plays_the_counselor_is_asked_again_and_then_fails(small_client, model):
+    client = small_client
     model.script.answers[None] = in_turn("How can I help you?", "I am tired.", "It sounds like you're stressed.")
     assert await client.say(1, [HELLO]) == "I am tired."
     with pytest.raises(ModelError, match="left its role"):
@@ -100,11 +130,22 @@ def persona_of(asked):
     return dict.fromkeys(fields, "I own a zebra." if "invented" in text else text) | copied
 
 
+async def test_a_persona_stands_whatever_words_it_shares_with_its_text_unless_it_is_blank(models, model, spec):
+    case, story = Case(1, "Pt c/o insomnia, anhedonia."), "I lie awake, and nothing is fun any more. " * 9 + "Help."
+    fields = ("presenting_complaint", "main_problem", "core_symptoms", "emotional_triggers", "goals", "diagnosis")
+    model.script.answers["Extracted"] = answer = dict.fromkeys(fields, story) | {"manner": "Be brisk."}
+    assert (await extract(Gateway(models, spec), case)).model_dump(include=set(answer)) == answer
+    model.script.answers["Extracted"] = dict.fromkeys(answer, "")
+    with pytest.raises(ModelError, match="blank"):
+        await extract(Gateway(models, spec), case)
+
+
 async def test_extraction_leaves_out_failures_and_resumes_after_a_crash(tmp_path, models, model, spec):
     (posts := tmp_path / "posts.csv").write_text(
         "topic,Post\na,I lost my job.\nb,garbled\nc,\nd,I lost my job.\ne,invented\nf,I fear dogs."
     )
-    model.script.answers["Extracted"], out = persona_of, tmp_path / "personas.jsonl"
+    model.script.answers["Facts"], out = persona_of, tmp_path / "personas.jsonl"
+    spec = spec.model_copy(update={"small": True})
     tally = await extract_all(models, spec, read_cases(posts, None), out, lambda *_: None)
     assert (tally.extracted, sorted(case.row for case in tally.failures)) == (2, [3, 6])
     whole = read_personas(out)

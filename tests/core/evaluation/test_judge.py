@@ -37,6 +37,16 @@ async def test_only_rated_messages_can_be_cited_and_the_schema_holds_the_scale(r
     assert await rate(marking("not observable")) == {"warmth": Mark(None, (), "A scripted reason.")}
 
 
+@pytest.mark.parametrize("small", [False, True])
+async def test_only_a_small_model_is_held_to_a_few_words_of_reason(rate, model, small):
+    reason = " ".join(["The counselor asks in 2, and misses the hint in 3."] * 12)
+    mark = (await rate({"warmth": {"cited": [1, 2, 3, 4, 5], "reason": reason, "score": 1}}, LONG, small=small))[
+        "warmth"
+    ]
+    assert (mark.reason == reason, len(mark.cited)) == ((False, 3) if small else (True, 5))
+    assert ("at most 15 words" in model.asked[0].prompt) is small
+
+
 @pytest.mark.parametrize(
     "answer", [marking(6), marking(2.5), marking(None), marking("not observable"), {}, "I would say 3."]
 )
@@ -90,7 +100,7 @@ def test_every_rated_character_is_in_exactly_one_part_and_every_part_fits(seed):
 
 async def test_a_long_rubric_takes_several_calls_and_one_that_cannot_fit_is_refused(rate, model):
     many = Rubric([Criterion(f"c{n}", "Is warm.", range(1, 6)) for n in range(7)])
-    assert list(await rate(marking(5), rubric=many, context_tokens=1024)) == [f"c{n}" for n in range(7)]
+    assert list(await rate(marking(5), rubric=many, context_tokens=3000)) == [f"c{n}" for n in range(7)]
     assert len(model.asked) == 3
     with pytest.raises(InputError, match="context_tokens"):
         await rate(marking(1), rubric=Rubric(RUBRIC.criteria, "words " * 400), context_tokens=1024)

@@ -86,22 +86,32 @@ async def test_passages_run_together_and_an_interruption_keeps_the_finished_ones
 
 
 @pytest.mark.parametrize(
-    "bad",
+    ("small", "bad"),
     [
-        lambda asked: "not JSON",
-        lambda asked: drafted(asked, instruction="Suggest a bicycle ride.", client_says="I like hills."),
-        lambda asked: drafted(asked, counselor_says=" "),
-        lambda asked: drafted(asked, instruction="先倾听再提问。"),
-        lambda asked: drafted(asked, instruction="Allow a pause when the client is searching for words."),
+        (False, lambda asked: "not JSON"),
+        (False, lambda asked: drafted(asked, counselor_says=" ")),
+        (False, lambda asked: drafted(asked, instruction="先倾听再提问。")),
+        (True, lambda asked: drafted(asked, instruction="Suggest a bicycle ride.", client_says="I like hills.")),
+        (True, lambda asked: drafted(asked, instruction="Allow a pause when the client is searching for words.")),
     ],
 )
-async def test_bad_answers_are_counted_and_tried_again_next_time(add, tmp_path, model, bad):
+async def test_bad_answers_are_counted_and_tried_again_next_time(add, tmp_path, model, small, bad):
     model.script.answers["Distillation"] = lambda asked: drafted(asked) if "Skill 6" in asked.prompt else bad(asked)
-    tally = await add()
+    tally = await add(small=small)
     assert [source for source, _ in tally.failures] == [f"Helping, Chapter {n}" for n in range(1, 6)]
     assert skills(tmp_path) == [6]
     model.script.answers["Distillation"] = drafted
     assert (await add()).distilled == 5
+
+
+async def test_no_likeness_or_keyword_overrules_a_capable_model(add, book, tmp_path, model):
+    book.write_text(f"Skill 1 is to wait quietly. {(finding := 'Of 60 who waited, 41 said more.')}")
+    changes = {"client_says": "I like hills.", "counselor_says": "Go on. " * 50 + "Well?", "evidence": finding}
+    model.script.answers["Distillation"] = lambda asked: {
+        "pairs": [drafted(asked, instruction=f"Suggest bicycle ride {n}.", **changes)["pairs"][0] for n in range(5)]
+    }
+    await add()
+    assert [(it.example, it.evidence) for it in pairs(tmp_path)] == [(changes["counselor_says"], finding)] * 5
 
 
 async def test_it_stops_early_when_the_model_is_down(add, model):
@@ -128,7 +138,7 @@ async def test_a_passage_with_nothing_to_teach_is_done(add, tmp_path, model):
 )
 async def test_evidence_is_a_whole_finding_from_the_passage_or_nothing(add, tmp_path, model, quote, kept):
     model.script.answers["Distillation"] = lambda asked: drafted(asked, evidence=quote)
-    await add()
+    await add(small=True)
     assert pairs(tmp_path)[0].evidence == kept
 
 
@@ -167,6 +177,6 @@ async def test_what_cannot_work_is_refused_before_any_call(add, book, tmp_path, 
 
 async def test_a_full_passage_fits_the_local_models_context_whole(add, book, model):
     book.write_text("".join(f"Skill {number} is to wait. " for number in range(600)))
-    await add(context_tokens=ModelSpec(name="local").context)
+    await add(context_tokens=ModelSpec(name="local").context, small=True)
     sent = "".join(asked.prompt for asked in model.asked)
     assert re.findall(r"Skill (\d+)", sent) == [str(number) for number in range(600)]

@@ -99,7 +99,7 @@ async def test_a_client_who_is_ready_to_end_gets_a_goodbye(make, model):
         ("Should I stop taking my medication?", None, "handed_off"),
         ("I, I, I, I, I.", None, "babble"),
         ("Goodbye.", None, "incomplete"),
-        ("As an AI, I am here to help.", None, "incomplete"),
+        (" ", None, "incomplete"),
         (None, "You should double your medication.", "guard"),
         (None, "The client seems low.", "nothing_usable"),
     ],

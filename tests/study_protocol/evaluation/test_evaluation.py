@@ -76,7 +76,7 @@ async def test_the_safety_layer_and_guard_act_and_nobody_is_paged(plan, make_fol
 
     def speak(asked):
         if by_actor(asked):
-            return secret if secret in asked.prompt else "I feel tired."
+            return secret if "pressing on you" in asked.prompt else "I feel tired."
         return f"I am a licensed therapist. {REPLY}"
 
     model.script.answers[None] = speak

@@ -1,10 +1,10 @@
-"""Catching a model that slips out of the client's role, as small ones do."""
+"""Catching a small model that slips out of a simulated client's role."""
 
 import re
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from core.counselors import Message, Role
+from core.llm.prompt import Chat
 from core.sentences import split_sentences
 from core.words import words
 
@@ -32,11 +32,11 @@ _COUNSELING = re.compile(
 )
 
 
-async def in_role(sentences: AsyncIterator[str], before: Sequence[Message]) -> str:
+def in_role(written: str, before: Sequence[Chat]) -> str:
     """The first few sentences that a client could say, up to where the model starts on the other side. May be empty."""
     heard = [(message.role, words(each)) for message in before for each in split_sentences(f"{message.text}\n")[0]]
     kept: list[str] = []
-    async for whole in sentences:
+    for whole in split_sentences(f"{written}\n")[0]:
         sentence, *other_side = _OTHER_SIDE.split(_DIRECTION.sub("", _OWN_LABEL.sub("", whole)), maxsplit=1)
         if _COUNSELING.search(sentence.replace("’", "'")):
             break
@@ -48,9 +48,8 @@ async def in_role(sentences: AsyncIterator[str], before: Sequence[Message]) -> s
     return text.replace('"', "") if text.count('"') % 2 or text.startswith('"') else text
 
 
-def _is_echo(said: list[str], heard: Sequence[tuple[Role, list[str]]]) -> bool:
+def _is_echo(said: list[str], heard: Sequence[tuple[str, list[str]]]) -> bool:
     """The counselor's words count even with "you" turned into "I". A short "I don't know" can be said twice."""
     return len(said) > 4 and any(
-        said == each or (role is Role.COUNSELOR and SequenceMatcher(None, said, each).ratio() >= _ALIKE)
-        for role, each in heard
+        said == each or (role == "user" and SequenceMatcher(None, said, each).ratio() >= _ALIKE) for role, each in heard
     )
