@@ -18,7 +18,7 @@ from statistics import fmean, median
 from ruamel.yaml import YAML
 from sqlmodel import col, select
 
-from benchmarks.answers import agora, caplus, macbt
+from benchmarks.answers import agora, caiti, caplus, macbt
 from benchmarks.model_server import Answer, Asked, ModelServer
 from core.evaluation.scripts import client_scripts
 from core.llm import Models, ModelSpec
@@ -42,7 +42,7 @@ REPLY = (
 def answer(asked: Asked) -> Answer:
     # A step may read the conversation so far, and only the client's last message says whether they object now.
     objects = OBJECTION in asked.body["messages"][-1]["content"].rpartition("Client: ")[2]
-    answers = {name: it for each in (agora, caplus, macbt) for name, it in each.answers(asked, objects).items()}
+    answers = {name: it for each in (agora, caiti, caplus, macbt) for name, it in each.answers(asked, objects).items()}
     prose = agora.REMARK if agora.is_remark(asked) else REPLY
     text = json.dumps({"RiskCheck": {"label": "troubled"}, **answers}[asked.schema]) if asked.schema else prose
     return Answer(text, first_token_seconds=FIRST_TOKEN_SECONDS, seconds_a_token=1 / TOKENS_A_SECOND)
@@ -96,7 +96,7 @@ async def run(model: ModelSpec, arms: list[str] | None, turns: int, pacing: str)
         write_study(folder := Path(name), "ca-plus-ablation", model)
         protocol = YAML().load(folder / "protocol.yaml")
         protocol["arms"]["paper_order"] = {"counselor": "caplus", "options": {"order": "paper"}}
-        protocol["arms"].update({name: {"counselor": name} for name in ("macbt", "agora")})
+        protocol["arms"].update({name: {"counselor": name} for name in ("caiti", "macbt", "agora")})
         protocol["arms"]["debate_first"] = {"counselor": "agora", "options": {"debate_first": True}}
         protocol["arms"] = {arm: protocol["arms"][arm] for arm in arms or protocol["arms"]}
         protocol["pacing"] = pacing
@@ -133,7 +133,7 @@ def report(results: dict[str, list[Timed]]) -> None:
         print(
             f"| `{arm}` | {waits[arm, False]:.2f} | {waits[arm, True]:.2f} | {mean:.2f} | {calls:.1f} | {read:.0f} | {written:.0f} |"
         )
-    for arm in [name for name in ("caplus", "macbt", "agora") if name in results]:
+    for arm in [name for name in ("caplus", "caiti", "macbt", "agora") if name in results]:
         steady, changing = (waits[arm, changes] / waits["baseline", changes] for changes in (False, True))
         print(f"{arm}: a steady turn is {steady:.2f} × the baseline's, and a change of course {changing:.2f} ×")
     for arm in [name for name in ("agora", "debate_first") if name in results]:
@@ -148,7 +148,7 @@ def main() -> None:
     parser.add_argument(
         "--arms",
         nargs="+",
-        help="by default all of the ablation template's, paper_order, macbt, agora and debate_first",
+        help="by default all of the ablation template's, paper_order, caiti, macbt, agora and debate_first",
     )
     parser.add_argument("--turns", type=int, default=12)
     parser.add_argument("--pacing", choices=["natural", "matched"], default="natural")

@@ -16,7 +16,7 @@ from core.counselors.caiti.analyzer import Analyzer
 from core.counselors.caiti.dimensions import load_dimensions
 from core.counselors.caiti.examples import statements
 from core.counselors.caiti.wording import words
-from core.llm import ModelSpec, Templates
+from core.llm import ModelSpec
 
 _ALIKE = 0.85
 
@@ -45,8 +45,8 @@ def lookalikes(texts: list[str]) -> list[str]:
 
 
 async def general(path: Path) -> None:
-    table, analyzer = pd.read_csv(path, keep_default_na=False), Analyzer(load_dimensions(), Templates())
-    found = [await analyzer.analyze(text) for text in table["Response"]]
+    table, analyzer = pd.read_csv(path, keep_default_na=False), Analyzer(load_dimensions())
+    found = [await analyzer.classify(text) for text in table["Response"]]
     table["found"] = [next((each.general.value for each in reply if each.general), "other") for reply in found]
     right = table["found"] == table["Dimension"].str.lower()
     print(f"General replies, {len(table)} rows: {share(right)}")

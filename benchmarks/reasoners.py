@@ -8,10 +8,10 @@ import asyncio
 from pathlib import Path
 from random import Random
 
-from core.counselors import Memory, Turn, caiti
+from core.counselors import Memory, Setting, Turn, caiti
 from core.counselors.caiti.reasoners import STAGES, follow_up_is_valid, stage_is_valid
-from core.counselors.desk import Desk
-from core.llm import Gateway, Models, ModelSpec, Templates
+from core.counselors.prompting import Prompter, Prompts
+from core.llm import Gateway, Models, ModelSpec
 from core.tables import Row, read_table
 
 ANSWERS = ("Unhelpful Thoughts (CBT_Stage1)", "Challenge (CBT_Stage2)", "Another Way (CBT_Stage3)")
@@ -37,16 +37,20 @@ def show(name: str, verdicts: list[tuple[bool | None, bool]]) -> None:
 async def measure(follow_ups: Path, cbt: Path, spec: ModelSpec, each: int) -> None:
     print("| Reasoner | Valid, passed | Invalid, caught | Right | No verdict |\n|---|--:|--:|--:|--:|")
     async with Models() as models:
-        desk = Desk(Turn(Gateway(models, spec), Memory()), Templates(Path(caiti.__file__).with_name("prompts")), "en")
+        prompts = Prompts(Path(caiti.__file__).with_name("prompts"), Setting())
+        prompter = Prompter(Turn(Gateway(models, spec), Memory()), prompts)
         rows = sample(follow_ups, "Follow-up Response Score", 2 * each)
-        columns = ("Dimension", "Original Response", "Follow-up Response")
+        topic, said, more = "Dimension", "Original Response", "Follow-up Response"
         show(
             "follow-up",
-            [(await follow_up_is_valid(desk, *(row[name] for name in columns)), valid) for row, valid in rows],
+            [(await follow_up_is_valid(prompter, row[topic], row[said], row[more]), valid) for row, valid in rows],
         )
         for stage, name in enumerate(STAGES):
             verdicts = [
-                (await stage_is_valid(desk, row["Statement"], [row[answer] for answer in ANSWERS[: stage + 1]]), valid)
+                (
+                    await stage_is_valid(prompter, row["Statement"], [row[answer] for answer in ANSWERS[: stage + 1]]),
+                    valid,
+                )
                 for row, valid in sample(cbt, LABELS[stage], each)
             ]
             show(name, verdicts)
@@ -62,4 +66,6 @@ if __name__ == "__main__":
         "--each", type=int, default=9, help="answers of each kind a stage, and twice as many follow-ups"
     )
     given = parser.parse_args()
-    asyncio.run(measure(given.follow_ups, given.cbt, ModelSpec(name=given.model, base_url=given.base_url), given.each))
+    # In a study a small model is not asked, and this is how to tell whether it should be.
+    model = ModelSpec(name=given.model, base_url=given.base_url, small=False)
+    asyncio.run(measure(given.follow_ups, given.cbt, model, given.each))

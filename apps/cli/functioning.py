@@ -11,7 +11,7 @@ from apps.cli.options import BaseUrl, Json, Model, optional_model
 from apps.cli.output import tell
 
 if TYPE_CHECKING:
-    from core.counselors.caiti.analyzer import Segment
+    from core.counselors.caiti.segments import Segment
     from core.llm import ModelSpec
 
 _EXAMPLES_HELP = "Your own labelled examples to learn from as well: a table of text, dimension and score."
@@ -41,13 +41,12 @@ def functioning(
 
 
 async def main_findings(texts: Sequence[str], examples: Path | None, spec: "ModelSpec | None") -> list["Segment"]:
-    from core.counselors.caiti import analyzer
+    from core.counselors.caiti.analyzer import Analyzer
     from core.counselors.caiti.dimensions import load_dimensions
-    from core.llm import Templates
+    from core.counselors.caiti.segments import Segment
     from core.progress import progress_bar
 
-    templates = Templates(Path(analyzer.__file__).with_name("prompts"))
-    reader = analyzer.Analyzer(load_dimensions(), templates, examples=examples)
+    reader = Analyzer(load_dimensions(), examples=examples)
     with progress_bar() as progress:
         task = progress.add_task("Analyzing", visible=bool(examples) or len(texts) > _MANY_ROWS)
         reader.prepare()
@@ -56,4 +55,4 @@ async def main_findings(texts: Sequence[str], examples: Path | None, spec: "Mode
     if spec:
         said = {row: texts[row] for row in found}
         found |= await ask_about_each(spec, said, lambda gateway, text: reader.main_finding(text, gateway))
-    return [found.get(row, analyzer.Segment("")) for row in range(len(texts))]
+    return [found.get(row, Segment("")) for row in range(len(texts))]

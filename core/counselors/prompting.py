@@ -77,7 +77,7 @@ class Prompter(Generic[MemoryT]):
         self, task: str, answer: type[AnswerT], /, *, max_tokens: int = 1000, **values: object
     ) -> AnswerT | None:
         """From the template of the task's name. None if there is no answer, and the trace says why."""
-        if not self._is_asked(task):
+        if not self.is_asked(task):
             return None
         prompt, is_small = self._prompt(task, max_tokens, values), self._is_small(task)
         try:
@@ -94,7 +94,7 @@ class Prompter(Generic[MemoryT]):
 
     async def write(self, task: str, /, *, max_tokens: int = 1000, **values: object) -> str | None:
         """As `ask`, for prose that the client does not read."""
-        if not self._is_asked(task):
+        if not self.is_asked(task):
             return None
         try:
             return await self.turn.gateway.write(task, self._prompt(task, max_tokens, values))
@@ -125,6 +125,12 @@ class Prompter(Generic[MemoryT]):
         async for sentence in redraft:
             yield sentence
 
+    def is_asked(self, task: str) -> bool:
+        """False if the task is beyond its model, which the trace then says."""
+        if skipped := self._is_small(task) and task in self.prompts.small_tasks.not_asked:
+            self.note("repairs", f"{task}_not_asked")
+        return not skipped
+
     def note(self, key: str, value: object) -> None:
         self.turn.trace.setdefault(key, []).append(value)
 
@@ -148,8 +154,3 @@ class Prompter(Generic[MemoryT]):
 
     def _is_small(self, task: str) -> bool:
         return self.turn.gateway.model_for(task).is_small
-
-    def _is_asked(self, task: str) -> bool:
-        if skipped := self._is_small(task) and task in self.prompts.small_tasks.not_asked:
-            self.note("repairs", f"{task}_not_asked")
-        return not skipped

@@ -45,17 +45,9 @@ def copy_of(kept, folder, model):
 
 
 def _script():
-    """CaiTI's analyzer finds poor sleep wherever that is offered."""
-
-    def analyze(asked):
-        fields = asked.body["response_format"]["json_schema"]["schema"]["properties"]
-        labels = {name: it["enum"] for name, it in fields.items() if name.startswith("label")}
-        chosen = {
-            name: next((it for it in offered if "sleep" in it.lower()), "unclear") for name, offered in labels.items()
-        }
-        return dict.fromkeys(fields, 1) | chosen
-
-    (script := Script()).answers["Analysis"] = analyze
+    """CaiTI's analyzer always finds poor sleep."""
+    sleep = {"dimension": "Following regular schedule for bedtime & sleeping enough", "score": 1}
+    (script := Script()).answers["Analysis"] = {"findings": [sleep], "wants": "nothing"}
     return script
 
 

@@ -1,43 +1,56 @@
-"""The response analyzer: a reply's sentences as dimensions and scores, with a chat model deciding where there is one."""
+"""The response analyzer's two forms: what a chat model is asked for, and the classifier that stands in for one."""
 
 import asyncio
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import create_model
+from pydantic import BaseModel, create_model
 
-from core.counselors.caiti.dimensions import Dimension, Points
+from core.counselors.caiti.dimensions import COUNT, Dimension, Points, Question
 from core.counselors.caiti.examples import read_examples
-from core.counselors.caiti.segments import Draft, General, Reader, Segment
-from core.errors import InputError, ModelError
+from core.counselors.caiti.segments import General, Reader, Segment
+from core.counselors.caiti.state import Wish
+from core.errors import InputError
 from core.llm import Chat, Gateway, Prompt, Templates
+from core.llm.answers import AtMost
 
 if TYPE_CHECKING:
     from core.counselors.caiti.classifier import Classifier
 
-__all__ = ["Analyzer", "General", "Segment"]
-_MOST_DECIDED = 8
+NO_EXERCISE, UNCLEAR = "none", "unclear"
+
+
+class _Analysis(BaseModel):
+    findings: list[Any]
+    wants: Wish
+
+
+class _Choice(BaseModel):
+    topic: str
 
 
 class Analyzer:
-    def __init__(
-        self,
-        dimensions: Mapping[int, Dimension],
-        templates: Templates,
-        language: str = "en",
-        examples: Path | None = None,
-    ) -> None:
+    """A model answers with names, since one that slipped from 32 to 33 would turn stress into self-harm."""
+
+    def __init__(self, dimensions: Mapping[int, Dimension], language: str = "en", examples: Path | None = None) -> None:
         if examples and language != "en":
             raise InputError(
                 f"{examples} cannot be used: examples are for studies in English only. Remove the setting."
             )
-        self._dimensions, self._templates, self._language = dimensions, templates, language
+        self._dimensions, self._language = dimensions, language
         self._own = read_examples(examples, dimensions) if examples else []
         self._classifier: Classifier | None = None
         self._loading = threading.Lock()
+        self.numbers = {each.name: number for number, each in dimensions.items()}
+        finding: Any = create_model("DimensionScore", dimension=(_one_of(*self.numbers), ...), score=(Points, ...))
+        findings: Any = Annotated[list[finding], AtMost(COUNT)]
+        self.analysis = create_model("Analysis", __base__=_Analysis, findings=(findings, ...))
+        workable = (each.name for each in dimensions.values() if not each.risk.rank)
+        self.choice = create_model(
+            "ExerciseChoice", __base__=_Choice, topic=(_one_of(UNCLEAR, NO_EXERCISE, *workable), ...)
+        )
 
     def prepare(self) -> None:
         """Loads the classifier, which learns its examples the first time."""
@@ -47,60 +60,37 @@ class Analyzer:
             if self._language == "en" and not self._classifier:
                 self._classifier = Classifier(self._dimensions, self._own)
 
-    async def analyze(
-        self, reply: str, gateway: Gateway | None = None, asked: tuple[int, str] | None = None
-    ) -> list[Segment]:
+    async def classify(self, reply: str, asked: tuple[int, Question] | None = None) -> list[Segment]:
         """At least one segment. `asked` is the dimension and the question just put."""
-        reader = await asyncio.to_thread(self._reader, asked)
-        drafts = await asyncio.to_thread(reader.drafts, reply)
-        segments = [draft.segment for draft in drafts]
-        if gateway:
-            with suppress(ModelError):
-                segments = await self._decided(drafts, gateway, asked)
-        return reader.reconciled(segments)
+
+        def classified() -> list[Segment]:
+            reader = self._reader(asked)
+            return reader.reconciled([it for each in reader.segments(reply) for it in (each, *reader.besides(each))])
+
+        return await asyncio.to_thread(classified)
 
     async def main_finding(self, text: str, gateway: Gateway | None = None) -> Segment:
         """The first of its highest scores, or else the best guess. It raises the chat model's `ModelError`."""
         reader = self._reader(None)
-        drafts = reader.drafts(text)
-        segments = await self._decided(drafts, gateway, None) if gateway else [draft.segment for draft in drafts]
-        found = [each for each in segments if each.dimension]
+        found = await self._asked(text, gateway) if gateway else [it for it in reader.segments(text) if it.dimension]
         return max(found, key=lambda each: each.score or 0) if found else reader.best(text)
 
-    def _reader(self, asked: tuple[int, str] | None) -> Reader:
+    async def _asked(self, text: str, gateway: Gateway) -> list[Segment]:
+        templates = Templates(Path(__file__).with_name("prompts"))
+        case = {"answer": text, "recent": (), "phase": None, "about": None, "listed": None}
+        system, examples, request = templates.request("analyze", dimensions=self._dimensions, **case)
+        prompt = Prompt(system, [*examples, Chat("user", request)], max_tokens=1000)
+        findings = (await gateway.ask("analyze", prompt, self.analysis)).findings
+        return [Segment(text, dimension=self.numbers[each.dimension], score=each.score) for each in findings]
+
+    def _reader(self, asked: tuple[int, Question] | None) -> Reader:
         self.prepare()
         if not asked:
             return Reader(self._dimensions, self._classifier)
-        number, text = asked
-        questions = self._dimensions[number].questions
-        put = [each for each in questions if any(wording in text for wording in each.text.values())]
-        # A reworded question has a known polarity only if all of the dimension's questions share it.
-        scores = {(each.yes, each.no) for each in put or questions}
-        answers = dict(zip((General.YES, General.NO), scores.pop(), strict=True)) if len(scores) == 1 else None
+        number, put = asked
+        answers = None if put.yes is None or put.no is None else {General.YES: put.yes, General.NO: put.no}
         return Reader(self._dimensions, self._classifier, number, answers)
 
-    async def _decided(self, drafts: Sequence[Draft], gateway: Gateway, asked: tuple[int, str] | None) -> list[Segment]:
-        segments = [draft.segment for draft in drafts]
-        undecided = [index for index, draft in enumerate(drafts) if draft.candidates][:_MOST_DECIDED]
-        if not undecided:
-            return segments
-        fields: dict[str, Any] = {}
-        shown = []
-        for place, index in enumerate(undecided, 1):
-            names = [self._dimensions[number].name for number in drafts[index].candidates]
-            labels: Any = Literal.__getitem__((*names, *(each.value for each in General), "unclear"))
-            fields |= {f"label_{place}": (labels, ...), f"score_{place}": (Points, ...)}
-            shown.append({"text": segments[index].text, "topics": names})
-        system, examples = self._templates.few_shot("analyze")
-        reply = " ".join(each.text for each in segments) if len(segments) > 1 else ""
-        task = self._templates.render("analyze_reply", question=asked[1] if asked else "", reply=reply, sentences=shown)
-        prompt = Prompt(system, [*examples, Chat("user", task)], max_tokens=20 + 50 * len(shown))
-        answer = (await gateway.ask("analyze", prompt, create_model("Analysis", **fields))).model_dump()
-        numbers = {each.name: number for number, each in self._dimensions.items()}
-        for place, index in enumerate(undecided, 1):
-            text, label = segments[index].text, answer[f"label_{place}"]
-            if label in numbers:
-                segments[index] = Segment(text, dimension=numbers[label], score=answer[f"score_{place}"])
-            else:
-                segments[index] = Segment(text, None if label == "unclear" else General(label))
-        return segments
+
+def _one_of(*names: str) -> Any:
+    return Literal.__getitem__(names)

@@ -1,20 +1,21 @@
 """CaiTI's four moves."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from pathlib import Path
 
 from core.counselors import Counselor, Setting, Switches, Turn
 from core.counselors.caiti import questioner
 from core.counselors.caiti.analyzer import Analyzer
 from core.counselors.caiti.dimensions import OWN_FILE, load_dimensions
-from core.counselors.caiti.flow import Flow, unread
-from core.counselors.caiti.rephraser import rephrase
-from core.counselors.caiti.report import write_note
+from core.counselors.caiti.flow import Flow
+from core.counselors.caiti.listening import Listener, expected
+from core.counselors.caiti.plan import Plan
+from core.counselors.caiti.report import remember, write_note
 from core.counselors.caiti.screening import Screening, switch
-from core.counselors.caiti.state import CaiTIMemory, CaiTIOptions, Phase, scored_in, worst
-from core.counselors.desk import Desk, require_phrases
-from core.errors import InputError
-from core.llm import Templates
+from core.counselors.caiti.state import CaiTIMemory, CaiTIOptions, scored_in, unread, worst
+from core.counselors.prompting import Prompter, Prompts
+from core.drafts import drafted
+from core.errors import InputError, ModelError
 
 _HERE = Path(__file__).parent
 
@@ -22,11 +23,12 @@ _HERE = Path(__file__).parent
 class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
     options_type = CaiTIOptions
     memory_type = CaiTIMemory
+    version = "2"
 
     def __init__(self, options: CaiTIOptions, setting: Setting) -> None:
         super().__init__(options, setting)
         folder, language = setting.folder, setting.language
-        self._templates = Templates(own := folder / "prompts/caiti", _HERE / "prompts")
+        self._prompts = Prompts(_HERE / "prompts", setting)
         self._dimensions = load_dimensions(folder)
         for each in self._dimensions.values():
             if not all(language in words for words in (each.topic, *(question.text for question in each.questions))):
@@ -34,13 +36,14 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
                     f"CaiTI's dimension {each.number} has no wording in '{language}'. Add it to a copy of "
                     f"{_HERE / 'data' / OWN_FILE.name} at {folder / OWN_FILE}, and translate prompts/phrases.j2 too."
                 )
-        require_phrases(self._templates, language, "welcome", _HERE / "prompts", own)
-        self._analyzer = Analyzer(
-            self._dimensions, self._templates, language, options.examples and folder / options.examples
-        )
-        title, explanation = (
-            self._templates.render("phrases", phrase=name, language=language) for name in ("switches", "switches_text")
-        )
+        try:
+            title, explanation = self._phrase("switches"), self._phrase("switches_text")
+        except InputError:
+            raise InputError(
+                f"Copy {_HERE / 'prompts/phrases.j2'} to {folder / 'prompts/caiti/phrases.j2'}, "
+                f'change "en" to "{language}", and translate every phrase under it.'
+            ) from None
+        self._analyzer = Analyzer(self._dimensions, language, options.examples and folder / options.examples)
         self._switches = Switches(
             title, explanation, {switch(n): it.topic[language] for n, it in self._dimensions.items()}
         )
@@ -56,20 +59,36 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
         return self._switches
 
     def open(self, turn: Turn[CaiTIMemory]) -> AsyncIterator[str]:
-        return self._flow(turn).open()
+        screening, prompter = self._begin(turn)
+        turn.trace |= (plan := Flow(screening).open()).trace
+        return self._say(prompter, plan)
 
-    def reply(self, turn: Turn[CaiTIMemory]) -> AsyncIterator[str]:
-        return self._flow(turn).reply()
+    async def reply(self, turn: Turn[CaiTIMemory]) -> AsyncIterator[str]:
+        """While a model reads the answer, the message that an untroubled answer would get is already being written."""
+        screening, prompter = self._begin(turn)
+        listener, left = Listener(screening, prompter, self._analyzer), unread(turn.messages)
+        likely = Flow(screening).reply(left, expected(left)) if listener.by_model else None
+        async with drafted(self._say(prompter, likely)) as draft:
+            plan = Flow(screening).reply(left, await listener.read(left))
+            turn.trace |= plan.trace
+            turn.alarm = plan.alarm
+            if likely and (likely.task, likely.cues) == (plan.task, plan.cues):
+                async for sentence in draft:
+                    yield sentence
+                return
+        if likely:
+            turn.trace["redrafted"] = True
+        async for sentence in self._say(prompter, plan):
+            yield sentence
 
     def close(self, turn: Turn[CaiTIMemory]) -> AsyncIterator[str]:
-        return self._flow(turn).close()
+        screening, prompter = self._begin(turn)
+        return self._say(prompter, Flow(screening).close())
 
     async def reflect(self, turn: Turn[CaiTIMemory]) -> None:
-        flow = self._flow(turn)
-        screening, found, left = flow.screening, scored_in(turn.messages), unread(turn.messages)
-        if left.answer and left.place.phase is Phase.SCREENING:  # the safety layer took it, or it got no reply
-            found += (await screening.read(left.answer, left.place.asked)).scored
-        scored = worst(found)
+        screening, prompter = self._begin(turn)
+        missed = await Listener(screening, prompter, self._analyzer).unscored(unread(turn.messages))
+        scored = worst([*scored_in(turn.messages), *screening.wanted(missed)])
         turn.note = write_note(turn.messages, scored, self._dimensions, screening.switched_on)
         if turn.closed:
             # A visit reaches each state once at most, so learning at its end is the same as learning at each step.
@@ -77,27 +96,36 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
             order = dict.fromkeys([*screening.asked_today, *(scored if shared else ())])
             steps = [(number, scored[number].score if number in scored else None) for number in order]
             turn.memory.q = questioner.learn(screening.q, steps, screening.switched_on, shared=shared)
-        elif left.place.phase in (Phase.SCREENING, Phase.FOLLOW_UP):
-            await self._rephrase_ahead(flow)
+            remember(turn, scored)
 
-    async def _rephrase_ahead(self, flow: Flow) -> None:
-        """While the client answers one question, the next is put in other words. Those about risk never are."""
-        turn, coming = flow.desk.turn, flow.screening.next_question()
-        if (
-            coming is None
-            or coming == turn.memory.rephrased
-            or flow.desk.is_small("rephrase")
-            or not self.options.rephrase
-        ):
+    def _begin(self, turn: Turn[CaiTIMemory]) -> tuple[Screening, Prompter[CaiTIMemory]]:
+        screening = Screening(turn, self.options, self._dimensions, self.setting.language)
+        values = {
+            "dimensions": self._dimensions,
+            "switched_off": [number for number in self._dimensions if number not in screening.switched_on],
+            "earlier": {n: each for n, each in turn.memory.earlier.items() if n in screening.switched_on},
+        }
+        return screening, Prompter(turn, self._prompts, values)
+
+    async def _say(self, prompter: Prompter[CaiTIMemory], plan: Plan | None) -> AsyncGenerator[str]:
+        """The model's message, whole. The questions need no model, so without one they go on in set words."""
+        if plan is None:
             return
-        dimension = self._dimensions[coming.dimension]
-        if not dimension.risk.rank:
-            text = await rephrase(flow.desk, dimension.questions[coming.question])
-            turn.memory.rephrased = coming.model_copy(update={"text": text or coming.text})
-
-    def _flow(self, turn: Turn[CaiTIMemory]) -> Flow:
-        language = self.setting.language
-        return Flow(
-            Desk(turn, self._templates, language),
-            Screening(turn, self.options, self._dimensions, self._analyzer, language),
+        if prompter.is_asked(plan.task):
+            begun = False
+            try:
+                async for sentence in prompter.speak(plan.task, "steps", cues=plan.cues):
+                    begun = True
+                    yield sentence
+                return
+            except ModelError:
+                if begun:
+                    raise
+                prompter.note("fallbacks", plan.task)
+        said = (
+            it.question or self._phrase(it.name, topic=it.topic, topics=it.topics, said=it.said) for it in plan.cues
         )
+        yield ("" if self.setting.language == "zh" else " ").join(said)
+
+    def _phrase(self, name: str, **values: object) -> str:
+        return self._prompts.full.render("phrases", phrase=name, language=self.setting.language, **values)

@@ -16,11 +16,21 @@ Points = Literal[0, 1, 2]
 
 
 class Question(Settings):
-    """`text` is by language. `yes` and `no` are what those answers score."""
+    """`text` is by language. `yes` and `no` are what those answers score, and an open question has neither."""
 
     text: dict[str, str]
-    yes: Points
-    no: Points
+    yes: Points | None = None
+    no: Points | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.yes is None
+
+    @model_validator(mode="after")
+    def _scores_both_or_neither(self) -> Self:
+        if (self.yes is None) != (self.no is None):
+            raise MisplacedError([], "give both yes and no a score, or neither for an open question.")
+        return self
 
 
 class Dimension(Settings):

@@ -1,8 +1,8 @@
-"""What must be said in so many words. The analyzer guesses, and "I can't stop" must never end the questions."""
+"""What must be said in so many words while no model reads. "I can't stop" must never end the questions."""
 
 import re
 
-from core.counselors.caiti.analyzer import General
+from core.counselors.caiti.segments import General
 from core.safety.script import clauses
 
 _POLITE = r"(?:(?:please|ok|okay|just|can we|can you|could we|let's|i want to|i'd like to|i think we should) |我想|我要|请|那就)*"

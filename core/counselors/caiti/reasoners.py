@@ -6,12 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from core.counselors.desk import Desk
-from core.llm import Chat, Prompt
-from core.llm.answers import clip
+from core.counselors import Message
+from core.counselors.prompting import Prompter
 
 STAGES = ("recognize", "challenge", "reframe")
-_LONGEST = 600
+_VERDICT_TOKENS = 30
 
 
 class Relation(StrEnum):
@@ -32,26 +31,19 @@ class StageVerdict(BaseModel):
     answer: Fit
 
 
-async def follow_up_is_valid(desk: Desk[Any], topic: str, statement: str, follow_up: str) -> bool | None:
+async def follow_up_is_valid(
+    prompter: Prompter[Any], topic: str, statement: str, follow_up: str, recent: Sequence[Message] = ()
+) -> bool | None:
     """None if the model gave no verdict."""
-    prompt = _prompt(desk, "rv_reasoner", {"Topic": topic, "Statement": statement, "Follow-up": follow_up})
-    verdict = await desk.attempt("rv_reasoner", prompt, FollowUpVerdict)
+    case = {"topic": topic, "statement": statement, "answer": follow_up, "recent": recent}
+    verdict = await prompter.ask("rv_reasoner", FollowUpVerdict, max_tokens=_VERDICT_TOKENS, **case)
     return verdict.follow_up is Relation.SAME_TOPIC if verdict else None
 
 
-async def stage_is_valid(desk: Desk[Any], situation: str, answers: Sequence[str]) -> bool | None:
+async def stage_is_valid(
+    prompter: Prompter[Any], situation: str, answers: Sequence[str], recent: Sequence[Message] = ()
+) -> bool | None:
     """Of the last of `answers`, which are one for each stage so far."""
-    task, earlier = (
-        f"{STAGES[len(answers) - 1]}_reasoner",
-        dict(zip(("Thought", "Challenge"), answers[:-1], strict=False)),
-    )
-    verdict = await desk.attempt(
-        task, _prompt(desk, task, {"Situation": situation, **earlier, "Answer": answers[-1]}), StageVerdict
-    )
+    task, case = f"{STAGES[len(answers) - 1]}_reasoner", {"situation": situation, "answers": answers, "recent": recent}
+    verdict = await prompter.ask(task, StageVerdict, max_tokens=_VERDICT_TOKENS, **case)
     return verdict.answer is Fit.FITS if verdict else None
-
-
-def _prompt(desk: Desk[Any], name: str, lines: dict[str, str]) -> Prompt:
-    system, examples = desk.templates.few_shot(name)
-    case = "\n".join(f"{label}: {clip(text, _LONGEST)}" for label, text in lines.items())
-    return Prompt(system, [*examples, Chat("user", case)], max_tokens=30)

@@ -1,14 +1,29 @@
-"""The visit's report, in the form of a therapist's note. It quotes the client, and no model writes any of it."""
+"""What is left of a visit: a therapist's note, and words to recall. Both quote the client, and no model writes them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from core.counselors import Message, Note, Score
+from core.counselors import Message, Note, Score, Turn
 from core.counselors.caiti.dimensions import Dimension
 from core.counselors.caiti.reasoners import STAGES
-from core.counselors.caiti.state import Scored
+from core.counselors.caiti.state import CaiTIMemory, Earlier, Scored, follow_up_on, traced
+from core.llm.answers import clip
 
 _STAGES = dict(zip(STAGES, ("Negative thought", "Challenge", "Reframing"), strict=True))
+_LONGEST_RECALLED = 500
+
+
+def remember(turn: Turn[CaiTIMemory], scored: Mapping[int, Scored]) -> None:
+    earlier = turn.memory.earlier
+    for number, each in scored.items():
+        told = (clip(text, _LONGEST_RECALLED) for text in (each.said, follow_up_on(number, turn.messages)) if text)
+        if each.score:
+            reframed = earlier[number].reframed if number in earlier else ""
+            earlier[number] = Earlier(day=turn.day, said=list(told), reframed=reframed)
+        else:
+            earlier.pop(number, None)
+    for step in traced(turn.messages, "cbt"):
+        if step["stage"] == STAGES[-1] and step["valid"] and step["dimension"] in earlier:
+            earlier[step["dimension"]].reframed = clip(step["said"], _LONGEST_RECALLED)
 
 
 def write_note(
@@ -17,19 +32,17 @@ def write_note(
     dimensions: Mapping[int, Dimension],
     switched_on: Sequence[int],
 ) -> Note:
-    def traced(key: str) -> list[dict[str, Any]]:
-        return [message.trace[key] for message in messages if key in message.trace]
+    follow_ups = traced(messages, "follow_up")
 
     def told(each: Scored) -> str:
-        asked = f"Asked “{each.question}”, said" if each.question else "Said"
-        more = "".join(f" Then: “{it['said']}”" for it in traced("follow_up") if it["dimension"] == each.dimension)
-        return f"{dimensions[each.dimension].name}. {asked} “{each.said}”{more}"
+        more = "".join(f" Then: “{it['said']}”" for it in follow_ups if it["dimension"] == each.dimension)
+        return f"{dimensions[each.dimension].name}. {each.told}{more}"
 
     def named(numbers: Sequence[int]) -> list[str]:
         return ["; ".join(dimensions[number].name for number in numbers)] if numbers else []
 
     at = {score: [each for each in scored.values() if each.score == score] for score in (0, 1, 2)}
-    exercise = traced("cbt")
+    exercise = traced(messages, "cbt")
     safety = ["The safety layer spoke in this visit. See its safety events."] * any(
         "safety" in it.trace for it in messages
     )
@@ -49,7 +62,7 @@ def write_note(
                 for it in exercise
             ),
         ],
-        "Could not be scored": [f"Asked “{it['question']}”, said “{it['said']}”" for it in traced("unclear")],
+        "Could not be scored": [f"Asked “{it['question']}”, said “{it['said']}”" for it in traced(messages, "unclear")],
         "Not covered": named([number for number in switched_on if number not in scored]),
         "Switched off by the client": named([number for number in dimensions if number not in switched_on]),
     }

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SLEEP, SELF_HARM = 10, 33
 HAN = re.compile(r"[\u3400-\u9fff]")
-_CANDIDATES, _MOST_SENTENCES, _LONGEST_GENERAL = 4, 40, 12
+_NEAREST, _MOST_SENTENCES, _LONGEST_GENERAL = 4, 40, 12
 # Fits, as the classifier gives them: the lead of the dimension asked about, and the least that counts.
 _ASKED_LEAD, _LEAST_ASKED, _LEAST_DIMENSION, _LEAST_KIND, _LEAST_STOP = 0.15, 0.12, 0.24, 0.22, 0.3
 # "I hurt my knee" is near the examples of self-harm, and must not raise an alarm.
@@ -29,6 +29,7 @@ _FILLER = re.compile(
 )
 _ASKS = re.compile(r"(?i)(?:what|why|how|who|which|(?:do|did|can|could|would|are) (?:you|u|we))\b.*\?$")
 _ECHO = re.compile(r"(?i)^\s*(?!what|why|i\b)\w+(?: [\w-]+){0,2}\?\s+(?=(?:no|nope|never|yes|yeah)\b)")
+_NEXT_CLAUSE, _MOST_CLAUSES = re.compile(r"(?i)(?:[,;]| and) (?=i\b|i'?m\b|i'?ve\b)"), 5
 _POINTS = {"well": 0, "middling": 1, "partly": 1, "badly": 2}
 _WEAKER = {"well": "yes", "middling": "maybe", "partly": "maybe", "seldom": "no"}
 
@@ -53,14 +54,6 @@ class Segment:
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A local result, and the dimensions among which a chat model may choose instead. With none, it is settled."""
-
-    segment: Segment
-    candidates: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
 class Reader:
     """`answers` is what Yes and No score for the question just put, which was about the dimension `asked`."""
 
@@ -69,12 +62,23 @@ class Reader:
     asked: int | None = None
     answers: Mapping[General, int] | None = None
 
-    def drafts(self, reply: str) -> list[Draft]:
+    def segments(self, reply: str) -> list[Segment]:
         # "Hurting myself? No." repeats the question, and says nothing by that.
         complete, rest = split_sentences(_ECHO.sub("", reply))
         sentences = [*complete[:_MOST_SENTENCES], "".join(complete[_MOST_SENTENCES:]) + rest]
-        found = [draft for each in sentences if each.strip() for draft in self._sentence(each.strip())]
-        return found or [Draft(Segment(reply))]
+        found = [segment for each in sentences if each.strip() for segment in self._sentence(each.strip())]
+        return found or [Segment(reply)]
+
+    def besides(self, segment: Segment) -> list[Segment]:
+        """The other troubles in a sentence that lists several, as in "I cry, I skip meals and I drink"."""
+        clauses = _NEXT_CLAUSE.split(segment.text, _MOST_CLAUSES)
+        found = map(self._free, clauses) if segment.dimension and len(clauses) > 1 else ()
+        return [
+            each
+            for each in found
+            if each.score and each.dimension and self.dimensions[each.dimension].risk is Risk.NONE
+            if each.dimension != segment.dimension
+        ]
 
     def best(self, text: str) -> Segment:
         """Its dimension and score, however poor the fit."""
@@ -99,10 +103,10 @@ class Reader:
     def _is_risk(self) -> bool:
         return self.asked is not None and self.dimensions[self.asked].risk is not Risk.NONE
 
-    def _sentence(self, text: str) -> Iterator[Draft]:
+    def _sentence(self, text: str) -> Iterator[Segment]:
         """General replies that open it are read apart from what follows them."""
         if kind := _known(text):
-            yield Draft(self._general(text, kind))
+            yield self._general(text, kind)
             return
         kinds, start = [], 0
         for end in [*(pause.end() for pause in _PAUSE.finditer(text)), len(text)]:
@@ -113,11 +117,11 @@ class Reader:
             start = end
         kinds = [kind for kind in kinds if kind != "unclear"]
         if kinds:
-            yield Draft(self._general(text[:start].strip(" ,，"), self._foremost(kinds)))
+            yield self._general(text[:start].strip(" ,，"), self._foremost(kinds))
         if start < len(text):
             yield self._free(text[start:].strip() if kinds else text)
         elif not kinds:
-            yield Draft(Segment(text))
+            yield Segment(text)
 
     def _foremost(self, kinds: Sequence[str]) -> str:
         """Of "Yeah, sometimes", the qualifier. Of "No, never" or "Yeah, no", the last plain answer."""
@@ -141,22 +145,21 @@ class Reader:
         kind = _WEAKER.get(kind, kind)
         return Segment(text, General(kind) if kind in list(General) else None)
 
-    def _free(self, text: str) -> Draft:
+    def _free(self, text: str) -> Segment:
         if not self.classifier or HAN.search(text):
-            return Draft(Segment(text), tuple(self.dimensions))
+            return Segment(text)
         if self.asked == SLEEP and (points := hours_score(text)) is not None:
-            return Draft(Segment(text, dimension=SLEEP, score=points))
+            return Segment(text, dimension=SLEEP, score=points)
         if (admits := admits_harm(text, self.asked == SELF_HARM)) is not None and self.asked == SELF_HARM:
-            return Draft(Segment(text, dimension=SELF_HARM, score=2 * admits))
+            return Segment(text, dimension=SELF_HARM, score=2 * admits)
         reading = self.classifier(text)
         ranked = self._ranked(reading)
-        candidates = tuple(dict.fromkeys([*ranked[:_CANDIDATES], self.asked or ranked[0]]))
-        if admits is not None and SELF_HARM in candidates:
-            return Draft(self._statement(text, reading, SELF_HARM))
+        if admits is not None and SELF_HARM in ranked[:_NEAREST]:
+            return self._statement(text, reading, SELF_HARM)
         if _ASKS.match(text):
             kind = max(("question", "stop", "skip", "unclear"), key=reading.kinds.__getitem__)
             is_sure = reading.kinds[kind] >= (_LEAST_STOP if kind == "stop" else _LEAST_ASKED)
-            return Draft(self._general(text, kind if is_sure else "question"), candidates)
+            return self._general(text, kind if is_sure else "question")
         kind = max(reading.kinds, key=reading.kinds.__getitem__)
         fit, is_asked = reading.dimensions[ranked[0]], ranked[0] == self.asked
         least = max(fit + is_asked * _ASKED_LEAD, _LEAST_STOP if kind == "stop" else _LEAST_KIND)
@@ -165,13 +168,13 @@ class Reader:
                 kind = "no" if is_negated(text) else "yes" if kind == "yes" else "unclear"
             elif kind in ("well", "badly") and is_negated(text):
                 kind = "well" if reading.score == 0 else "middling"
-            return Draft(self._general(text, kind), candidates)
+            return self._general(text, kind)
         # With no word to show it, a loose fit is not taken to mean that all is well.
         is_plain = reading.score or cues(text) & {"+good", "+negation"}
         least = _LEAST_HARM if ranked[0] == SELF_HARM and not is_asked else _LEAST_DIMENSION
         if fit < (_LEAST_ASKED if is_asked and is_plain else least):
-            return Draft(Segment(text), candidates)
-        return Draft(self._statement(text, reading, ranked[0]), candidates)
+            return Segment(text)
+        return self._statement(text, reading, ranked[0])
 
     def _ranked(self, reading: "Reading") -> list[int]:
         return sorted(reading.dimensions, key=lambda n: -reading.dimensions[n] - (n == self.asked) * _ASKED_LEAD)

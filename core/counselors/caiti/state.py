@@ -1,13 +1,16 @@
 """What CaiTI keeps: across days in its memory, and within a visit in its messages' traces."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
-from core.counselors import Memory, Message, Options
+from core.counselors import Memory, Message, Options, Role
+from core.safety.screen import Finding
+from core.sentences import split_sentences
 
 
 class CaiTIOptions(Options):
@@ -19,22 +22,37 @@ class CaiTIOptions(Options):
 
 
 class Asked(BaseModel):
-    """One of a dimension's questions, by its place among them, and the words that it is put in."""
+    """One of a dimension's questions, by its place among them, and its listed words."""
 
     dimension: int
     question: int
     text: str
 
 
-class CaiTIMemory(Memory):
-    """`q` is empty until a first visit has ended. `rephrased` is the question that is likely to come next."""
+class Earlier(BaseModel):
+    """What they said when a dimension last gave trouble, and the thought that they came to if it was the exercise."""
 
+    day: int
+    said: list[str]
+    reframed: str = ""
+
+
+class CaiTIMemory(Memory):
+    """`q` is empty until a first visit has ended. `earlier` is by dimension."""
+
+    version: int = 2
     q: list[list[float]] = []
-    rephrased: Asked | None = None
+    earlier: dict[int, Earlier] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, stored: Any) -> Any:
+        """Version 1 also held the coming question in other words, which is no loss."""
+        return {**stored, "version": 2} if isinstance(stored, dict) else stored
 
 
 class Scored(BaseModel):
-    """`question` is what `said` answered, if it was an answer."""
+    """`said` is the whole answer, and `question` is what it answered, if that was about this dimension."""
 
     dimension: int
     score: int
@@ -43,7 +61,7 @@ class Scored(BaseModel):
 
     @property
     def told(self) -> str:
-        return f"{self.question} {self.said}".strip()
+        return f"Asked “{self.question}”, said “{self.said}”" if self.question else f"Said “{self.said}”"
 
 
 class Phase(StrEnum):
@@ -68,8 +86,79 @@ class Place(BaseModel):
     cbt_answers: list[str] = []
 
 
+class Wish(StrEnum):
+    """What a message asks of the counselor."""
+
+    NOTHING = "nothing"
+    AN_ANSWER = "an_answer"
+    SKIP = "skip"
+    STOP = "stop"
+    CONTINUE = "continue"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was made of an answer.
+
+    It is `unsure` if a question about risk got neither an all-clear nor an admission. `doubt` is a risk that no score
+    shows. `valid` is the reasoner's verdict, if there was one, and `chosen` the dimension that they want to work on.
+    """
+
+    wish: Wish = Wish.NOTHING
+    scored: Sequence[Scored] = ()
+    unsure: bool = False
+    doubt: Finding | None = None
+    valid: bool | None = None
+    chosen: int | None = None
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Where CaiTI left the conversation, the `answer` that followed, and whether the safety layer has spoken since."""
+
+    place: Place
+    before: Sequence[Message]
+    answer: str
+    interrupted: bool = False
+
+    @property
+    def question(self) -> str:
+        """As it was put, which need not be as it is listed."""
+        message = self.before[-1].text if self.before else ""
+        asked = [each for each in split_sentences(f"{message}\n")[0] if "?" in each or "？" in each]
+        return ("".join(asked) or message).strip()
+
+    @property
+    def about(self) -> int | None:
+        """The dimension that was asked about."""
+        if self.place.phase is Phase.FOLLOW_UP:
+            return self.place.concerns[0].dimension
+        return self.place.asked.dimension if self.place.asked else None
+
+    def scoring(self, dimension: int, score: int) -> Scored:
+        question = self.question if dimension == self.about else ""
+        return Scored(dimension=dimension, score=score, said=self.answer, question=question)
+
+
+def unread(messages: Sequence[Message]) -> Unread:
+    start = max((index + 1 for index, message in enumerate(messages) if "place" in message.trace), default=0)
+    before, since = messages[:start], messages[start:]
+    until = next((index for index, message in enumerate(since) if message.role is Role.COUNSELOR), len(since))
+    place = places(before[-1:])[0] if before else Place()
+    return Unread(place, before, "\n".join(message.text for message in since[:until]), until < len(since))
+
+
+def traced(messages: Sequence[Message], key: str) -> list[dict[str, Any]]:
+    return [message.trace[key] for message in messages if key in message.trace]
+
+
+def follow_up_on(dimension: int, messages: Sequence[Message]) -> str:
+    told = reversed(traced(messages, "follow_up"))
+    return next((it["said"] for it in told if it["dimension"] == dimension and it["valid"] is not False), "")
+
+
 def places(messages: Sequence[Message]) -> list[Place]:
-    return [Place.model_validate(message.trace["place"]) for message in messages if "place" in message.trace]
+    return [Place.model_validate(each) for each in traced(messages, "place")]
 
 
 def scored_in(messages: Sequence[Message]) -> list[Scored]:

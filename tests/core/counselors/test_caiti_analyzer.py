@@ -1,33 +1,22 @@
-from pathlib import Path
-
 import pytest
 
-from core.counselors.caiti import analyzer as module
 from core.counselors.caiti.analyzer import Analyzer
 from core.counselors.caiti.dimensions import load_dimensions
 from core.counselors.caiti.examples import read_examples
 from core.errors import InputError
-from core.llm import Gateway, Models, ModelSpec, Templates
 from tests.support.command import run_json
 
 pytestmark = pytest.mark.anyio
 DIMENSIONS = load_dimensions()
-TEMPLATES = Templates(Path(module.__file__).with_name("prompts"))
-ENGLISH, CHINESE = Analyzer(DIMENSIONS, TEMPLATES), Analyzer(DIMENSIONS, TEMPLATES, "zh")
+ENGLISH, CHINESE = Analyzer(DIMENSIONS), Analyzer(DIMENSIONS, "zh")
 ENOUGH_SLEEP, TROUBLE_SLEEPING, DRINKING, HARM = (
-    (number, DIMENSIONS[number].questions[place].text["en"]) for number, place in [(10, 0), (10, 1), (20, 0), (33, 0)]
+    (number, DIMENSIONS[number].questions[place]) for number, place in [(10, 0), (10, 1), (20, 0), (33, 0)]
 )
 
 
-async def read(reply, asked=None, gateway=None, analyzer=ENGLISH):
-    segments = await analyzer.analyze(reply, gateway, asked)
+async def read(reply, asked=None, analyzer=ENGLISH):
+    segments = await analyzer.classify(reply, asked)
     return [each.general or (each.dimension and (each.dimension, each.score)) for each in segments]
-
-
-@pytest.fixture
-async def gateway(model):
-    async with Models() as models:
-        yield Gateway(models, ModelSpec(name="m", base_url=model.url))
 
 
 @pytest.mark.parametrize(
@@ -88,26 +77,21 @@ async def test_an_admission_of_self_harm_needs_attention(reply):
     assert (33, 2) in await read(reply, HARM)
 
 
-async def test_the_model_chooses_among_the_nearest_in_one_call(model, gateway):
-    tobacco, sleep = DIMENSIONS[21].name, DIMENSIONS[10].name
-    model.script.answers["Analysis"] = {"label_1": tobacco, "score_1": 1, "label_2": sleep, "score_2": 1}
-    assert await read("Nope.", DRINKING, gateway) == ["no"]
-    assert await read("No. I smoke all day. I lie awake.", DRINKING, gateway) == ["no", (21, 1), (10, 1)]
-    (call,) = model.asked
-    offered = call.body["response_format"]["json_schema"]["schema"]["properties"]["label_1"]["enum"]
-    assert DIMENSIONS[20].name in offered
-    assert DIMENSIONS[35].name not in offered
+async def test_a_sentence_that_lists_troubles_gives_each_its_finding():
+    said = "Not really. I cry most mornings, I'm skipping meals, I've been drinking a bottle of wine every night"
+    assert {2, 11, 20} <= {each[0] for each in (await read(said, ENOUGH_SLEEP))[1:]}
 
 
-async def test_a_failed_model_leaves_the_local_result(model, gateway):
-    model.script.down = True
-    assert await read("I smoke two packs daily.", DRINKING, gateway) == [(21, 2)]
+async def test_only_short_replies_are_read_in_chinese():
+    assert await read("没有啊，但我睡得很差。", DRINKING, CHINESE) == ["no", None]
 
 
-async def test_chinese_statements_need_the_model(model, gateway):
-    model.script.answers["Analysis"] = {"label_1": DIMENSIONS[10].name, "score_1": 2}
-    assert await read("没有啊，但我睡得很差。", DRINKING, None, CHINESE) == ["no", None]
-    assert await read("没有啊，但我睡得很差。", DRINKING, gateway, CHINESE) == ["no", (10, 2)]
+def test_the_command_lets_a_model_choose_among_all_dimensions_and_guesses_where_it_finds_nothing(model, tmp_path):
+    found = [{"dimension": DIMENSIONS[number].name, "score": score} for number, score in [(10, 1), (35, 2), (15, 2)]]
+    model.script.answers["Analysis"] = lambda asked: {"findings": found * ("jog" in asked.prompt), "wants": "nothing"}
+    (path := tmp_path / "said.csv").write_text("text\nI jog\nI smoke two packs daily.\n")
+    rows = run_json("functioning", path, "--model", "m", "--base-url", model.url)
+    assert [(row["dimension"], row["score"]) for row in rows] == [(35, 2), (21, 2)]
 
 
 @pytest.mark.parametrize(

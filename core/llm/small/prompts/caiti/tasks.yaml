@@ -1,0 +1,20 @@
+# A small model does not keep to the question that it is given, and its verdicts are near chance.
+# That leaves it simple_reflection and talk, where any fitting question will do.
+not_asked:
+  - analyze
+  - choose
+  - rv_reasoner
+  - recognize_reasoner
+  - challenge_reasoner
+  - reframe_reasoner
+  - open
+  - rephrase
+  - risk
+  - rv_guide
+  - rv_validator
+  - summary
+  - exercise
+  - recognize_guide
+  - challenge_guide
+  - reframe_guide
+  - close
