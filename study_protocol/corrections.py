@@ -11,7 +11,7 @@ from study_protocol.store.counselor_tables import EntryCorrection
 from study_protocol.store.tables import Access, Account, Assignment, CounselorMemory
 from study_protocol.study import Study
 
-LONGEST_VALUE = 500
+LONGEST_VALUE = 1500
 
 
 def corrections_of(session: Session, who: str) -> dict[str, Correction]:

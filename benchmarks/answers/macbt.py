@@ -4,12 +4,10 @@ from benchmarks.model_server import Asked
 
 
 def answers(asked: Asked, objects: bool) -> dict[str, object]:
+    said = asked.body["messages"][-1]["content"].rpartition("Client: ")[2].strip('"')
+    found = [{"quote": said, "distortion": name, "severity": 3} for name in ("all_or_nothing", "mind_reading")]
     return {
         "Navigation": {"kind": "objection" if objects else "sharing", "goal": "not_yet"},
-        "Detection": {"distortion": "all_or_nothing", "severity": 3},
-        "Distilled": {
-            "insight": "Says that work has been weighing on them for months, and keeps it from family",
-            "kind": "pattern",
-        },
-        "Response": {"attitude_shift": "shown", "feels_better": "absent", "willing_to_try": "shown"},
+        "Detection": {"distortions": [] if objects else found},
+        "Distilled": {"insights": [{"text": f"Has kept this from the family: {said}", "kind": "pattern"}]},
     }

@@ -1,22 +1,26 @@
-"""MACBT as the author of a corpus's replies: with no memory, nobody waiting, and no words but a model's."""
+"""MACBT as the author of a corpus's replies: with no memory, and nobody waiting."""
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from core.counselors import Message, Setting, Turn
-from core.counselors.desk import Desk
 from core.counselors.macbt import MACBT
 from core.counselors.macbt.memory import Case, Occurrence
-from core.counselors.macbt.navigator import Goal, Kind, Position, Stage, is_beyond_cbt, navigate, position_in
+from core.counselors.macbt.navigator import Course, Goal, Kind, Position, Stage, navigate, position_in, steer
 from core.counselors.macbt.options import MACBTOptions
-from core.llm import Gateway, Templates
+from core.errors import ModelError
+from core.llm import Call, Gateway
+from core.llm.small.flaws import small_flaw
 from core.safety.screen import Screen
 from core.training.filters import Flaw, flaw_in
 
-_PROMPTS = Templates(Path(__file__).with_name("prompts"))
+ANSWERED = ("ok", "stopped", "empty", "invalid", "filtered")
+"""The outcomes of a call that reached a working model."""
+_INVITATIONS = {"en": "What has been on your mind?", "zh": "最近有什么事让你放不下？"}
 
 
 class Cue(BaseModel):
@@ -39,53 +43,53 @@ class Reply(BaseModel):
     trace: dict[str, object] = {}
 
 
-class _Unaided(Desk[Case]):
-    def phrase(self, name: str, /, **values: object) -> str:
-        """No stock phrase stands in for the model."""
-        return ""
-
-    def render(self, template: str, /, **values: object) -> str:
-        text = super().render(template, **values)
-        if template in ("reply", "close"):
-            self.turn.trace["plan"] = text
-        brevity = _PROMPTS.render("brevity", language=self.language) if template == "system" else ""
-        return f"{text}\n{brevity}".strip()
-
-
 class Author(MACBT):
     """`MACBT.reply` drafts before the navigator has decided, to save a person's time. Here that would waste calls."""
+
+    strict_length = True
 
     def __init__(self, gateway: Gateway, language: str, screen: Screen) -> None:
         super().__init__(MACBTOptions(memory="none"), Setting(language, Path(__file__).parent))
         self.gateway, self.screen = gateway, screen
-        desk = super().desk(Turn(gateway, Case()))
-        self.system, self.invitation = desk.render("system", case=Case()), desk.phrase("invite")
-
-    def desk(self, turn: Turn[Case]) -> Desk[Case]:
-        return _Unaided(turn, self._templates, self.setting.language)
+        self.invitation = _INVITATIONS.get(language, _INVITATIONS["en"])
+        self.system = self.prompter(self._turn([], None, gateway)).render("socratic", "system", case=Case())
 
     async def read(self, messages: Sequence[Message], heard: Occurrence | None) -> Cue | None:
-        """None if the client's last message is one to hand to a person."""
-        if is_beyond_cbt(messages[-1].text):
+        """None if the client's last message is one to hand to a person. The cue is `closing` if they are leaving."""
+        turn, before = self._turn(messages, heard, self.gateway), position_in(messages)
+        found, _ = await asyncio.gather(navigate(self.prompter(turn), Case()), self.reflect(turn))
+        at, kind = steer(before, found, messages[-1].text)
+        if kind is Kind.OUTSIDE_CBT:
             return None
-        turn, at = self._turn(messages, heard), position_in(messages)
-        desk = self.desk(turn)
-        found, _ = await asyncio.gather(navigate(desk, at.stage), self.reflect(turn))
-        kind, met = found.kind if found else Kind.SHARING, bool(found and found.goal is Goal.MET)
-        if kind is Kind.OUTSIDE_CBT and not desk.small:
-            return None
-        heard, unread = next(reversed(turn.memory.occurrences), None), turn.trace.get("fallbacks", [])
-        if kind is Kind.OBJECTION:
-            return Cue(at=at, heard=heard, objected=True, unread=unread)
-        return Cue(at=at.next(goal_met=met), achieved=at.stage if met else None, heard=heard, unread=unread)
+        return Cue(
+            at=at,
+            achieved=before.stage if found and found.goal is Goal.MET and kind is not Kind.OBJECTION else None,
+            heard=next(reversed(turn.memory.occurrences), None),
+            objected=kind is Kind.OBJECTION,
+            closing=kind is Kind.LEAVING,
+            unread=turn.trace.get("fallbacks", []),
+        )
 
     async def write(self, messages: Sequence[Message], cue: Cue) -> Reply:
-        agents = self._agents(turn := self._turn(messages, cue.heard))
-        speech = agents.close() if cue.closing else agents.reply(cue.at, objected=cue.objected)
-        text = "".join([piece async for piece in speech]).strip()
-        flaw = flaw_in(text, [each.text for each in messages], [self.system, turn.trace.pop("plan")], self.screen)
-        return Reply(text=text, flaw=flaw, trace=turn.trace)
+        def record(call: Call) -> None:
+            calls.append(call)
+            self.gateway.record(call)
 
-    def _turn(self, messages: Sequence[Message], heard: Occurrence | None) -> Turn[Case]:
+        calls = list[Call]()
+        agents = self.agents(turn := self._turn(messages, cue.heard, replace(self.gateway, record=record)))
+        course = Course(cue.at, Kind.OBJECTION if cue.objected else Kind.SHARING)
+        try:
+            text = "".join([piece async for piece in (agents.close() if cue.closing else agents.reply(course))]).strip()
+        except ModelError:
+            if calls[-1].outcome not in ANSWERED:
+                raise
+            text = ""
+        flaw = flaw_in(text, [each.text for each in messages], self.system, self.screen)
+        if not flaw and (name := small_flaw(self.gateway.model, text, [self.system])):
+            flaw = Flaw(name)
+        return Reply(text=text, flaw=flaw, trace=turn.trace | ({} if cue.closing else cue.at._asdict()))
+
+    def _turn(self, messages: Sequence[Message], heard: Occurrence | None, gateway: Gateway) -> Turn[Case]:
+        """It is not the last day, or every dialogue would end with a farewell for good."""
         case = Case(occurrences=[heard] if heard else [], read=len(messages) - 1, read_on=1)
-        return Turn(self.gateway, case, messages)
+        return Turn(gateway, case, messages, days=2)

@@ -17,8 +17,8 @@ from core.llm import Call, Gateway, ModelSpec
 from core.safety.screen import Screen
 from core.training import measures
 from core.training.alliance import Alliance, rate_alliance
-from core.training.author import Author
-from core.training.dialogues import ANSWERED, Dialogue, Stop, converse
+from core.training.author import ANSWERED, Author
+from core.training.dialogues import Dialogue, Stop, converse
 from core.training.folder import WORK, Recipe, claimed, write_rows
 from core.training.measures import Measure
 from core.training.preferences import Candidates, Comparison, Context, Outcome, compare, contexts_of, sample

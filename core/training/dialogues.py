@@ -1,6 +1,5 @@
 """One dialogue by two-role simulation, with the paper's stopping rules."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -12,21 +11,12 @@ from core.counselors.macbt.navigator import Stage
 from core.errors import ModelError
 from core.evaluation.clients import ClientPersona, SimulatedClient
 from core.llm import Call
+from core.llm.small.flaws import small_flaw
 from core.safety.screen import Risk
-from core.training.author import Author, Cue, Reply
-from core.training.filters import Flaw, is_babble
+from core.training.author import ANSWERED, Author, Cue, Reply
+from core.training.filters import Flaw
 
 TRIES = 5
-ANSWERED = ("ok", "stopped", "empty", "invalid", "filtered")
-"""The outcomes of a call that reached a working model."""
-_READY_TO_END = re.compile(
-    r"(?:^|[.!?,] )(?:(?:ok(?:ay)?|well|so|anyway|but|and),? )?(?:(?:good-? ?)?bye(?: for now)?|see you (?:next \w+|then|soon)"
-    r"|(?:I think )?(?:I(?: have| need|'ve got| should| had better|'d better)(?: to)? go(?: now)?|I(?:'m| am) ready to (?:stop|finish|wrap up)"
-    r"|(?:let's|can we|we can|I'd like to) (?:stop|finish|end|wrap up|leave it)(?: here| there| now)?(?: for (?:today|now))?"
-    r"|that(?:'s| is) (?:all|enough) for (?:today|now)))\s*(?:[.!?]|, thank|$)"
-    r"|(?:^|[，。！])(?:那|好的?)?(?:我们)?(?:再见|拜拜|下次(?:再[聊见]|见)|今天(?:就先?|先)聊?到这[里儿]?)吧?(?:[，。！]|$)",
-    re.IGNORECASE,
-)
 
 
 class Stop(StrEnum):
@@ -91,18 +81,16 @@ async def _answer(dialogue: Dialogue, author: Author) -> Flaw | None:
     exchange, messages, cues = dialogue.exchanges[-1], dialogue.messages(), dialogue.cues()
     if exchange.risk is Risk.CRISIS:
         return Flaw.CRISIS
-    if is_babble(exchange.client):
+    if small_flaw(author.gateway.model, exchange.client):
         return Flaw.BABBLE
-    if is_ready_to_end(exchange.client):
+    if not (cue := await author.read(messages, cues[-1].heard if cues else None)):
+        return Flaw.HANDED_OFF
+    if _goals_met([*cues, cue]):
+        dialogue.stop = Stop.GOALS_MET
+    elif cue.closing:
         dialogue.stop = Stop.CLIENT_READY
         if all(each.at.stage is Stage.ASSESSMENT for each in cues):
             return Flaw.INCOMPLETE
-        cue = Cue(at=cues[-1].at, heard=cues[-1].heard)
-    elif found := await author.read(messages, cues[-1].heard if cues else None):
-        cue = found
-        dialogue.stop = Stop.GOALS_MET if _goals_met([*cues, cue]) else None
-    else:
-        return Flaw.HANDED_OFF
     exchange.cue, cue.closing = cue, dialogue.stop is not None
     for _ in range(TRIES):
         reply = await author.write(messages, cue)
@@ -113,12 +101,8 @@ async def _answer(dialogue: Dialogue, author: Author) -> Flaw | None:
     return reply.flaw
 
 
-def is_ready_to_end(text: str) -> bool:
-    return _READY_TO_END.search(text.replace("’", "'")) is not None
-
-
 def _goals_met(cues: Sequence[Cue]) -> bool:
     """A distortion, an alternative thought and an agreed experiment, and consolidation is over."""
-    round_is_over = [each.at.stage for each in cues[-2:]] == [Stage.CONSOLIDATION, Stage.ASSESSMENT]
     achieved = {each.achieved for each in cues}
-    return round_is_over and cues[-1].heard is not None and achieved >= {Stage.RESTRUCTURING, Stage.EXPERIMENT}
+    is_over = cues[-1].achieved is Stage.CONSOLIDATION
+    return is_over and cues[-1].heard is not None and achieved >= {Stage.RESTRUCTURING, Stage.EXPERIMENT}

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from study_protocol import audit
 from study_protocol.study import open_study
+from tests.support.answers.macbt import heard
 from tests.support.browser import DESKTOP, Participant, Visitor
 from tests.support.command import Server, run_json
 
@@ -9,10 +10,9 @@ THOUGHT = "I missed one <b>deadline</b>, so I am a total failure"
 
 
 def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_drafted(browser, make_folder, model):
-    model.script.answers["Detection"] = lambda asked: {
-        "distortion": "all_or_nothing" if asked.prompt.endswith(THOUGHT) else "plain_statement",
-        "severity": 4,
-    }
+    model.script.answers["Detection"] = lambda asked: heard(
+        *[("all_or_nothing", 4)] * asked.prompt.endswith(f'"{THOUGHT}"')
+    )
     folder = make_folder(arms={"only": "macbt"}, questionnaires={"intake": None}, allocation={"factors": []})
     with Server("serve", folder) as server:
         person = Participant(browser, run_json("invite", folder)[0]["link"])
@@ -34,6 +34,7 @@ def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_dra
         clinician.click("Case notes")
         choose("Person", "P-")
         clinician.sees(f"All or nothing. Severity on day 1: 4. Last: “{THOUGHT}”")
+        clinician.sees("Person: Rents a flat")
         choose("Entry", "Distortions")
         clinician.sees("Save the correction")
         choose("Distortion", "labeling")
@@ -51,12 +52,14 @@ def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_dra
         clinician.click("Draft a reply")
         for pasted, shown in [
             ("Hello", "Begin each message"),
-            (f"Therapist: Go on.\nClient: {THOUGHT}", "Technique: continuum."),
+            (f"Therapist: Go on.\nClient: {THOUGHT}", "Techniques recommended: continuum"),
         ]:
             clinician.page.get_by_label("The conversation so far").fill(pasted)
             clinician.click("Draft the next reply")
             clinician.sees(shown)
         clinician.sees("Stage: restructuring")
     with open_study(folder) as study:
-        assert [entry.detail for entry in audit.entries(study) if entry.deed == "corrected"] == ["heard-1-1"]
+        assert [entry.detail for entry in audit.entries(study) if entry.deed == "corrected"] == [
+            "heard-1-1-all_or_nothing"
+        ]
     assert "Traceback" not in server.log

@@ -18,7 +18,7 @@ class Distortion(Settings):
 
     def is_cued_in(self, text: str) -> bool:
         text = text.replace("’", "'")
-        return not self.cues or any(re.search(rf"\b{re.escape(cue)}", text, re.IGNORECASE) for cue in self.cues)
+        return any(re.search(rf"\b{re.escape(cue)}", text, re.IGNORECASE) for cue in self.cues)
 
 
 class Catalogue(Settings):

@@ -1,6 +1,6 @@
 # Model-written, and not clinically reviewed. To change it, copy it to macbt/distortions.yaml in the study's folder.
-# A distortion's techniques are tried in the order listed, until it is known which work for a client.
-# The small local models find a distortion in anything, so they are offered one only if a word starts with one of its cues.
+# A distortion's techniques are recommended in the order listed, until it is known which work for a client.
+# Cues are used only while no model reads the message: a word that starts with one is taken for that distortion.
 techniques:
   continuum: Have them place it on a scale from 0 to 100, and name what lies between the ends.
   partial_credit: Have them name the part that went all right.
@@ -21,11 +21,11 @@ techniques:
 distortions:
   all_or_nothing:
     sign: sees only total success or total failure
-    cues: [total, complete, perfect, ruined, anything right, all or nothing]
+    cues: [total failure, complete failure, be perfect, ruined, anything right, all or nothing]
     techniques: [continuum, partial_credit, double_standard]
   overgeneralization:
     sign: takes one event for what always or never happens
-    cues: [always, never, every, nobody, no one, nothing]
+    cues: [I always, I never, I'll never, every time, nobody ever, no one ever, nothing ever]
     techniques: [counterexamples, specifics, weigh_evidence]
   mental_filter:
     sign: dwells on one bad detail and misses the rest
@@ -45,11 +45,11 @@ distortions:
     techniques: [probability, cope_ahead, counterexamples]
   emotional_reasoning:
     sign: takes a feeling as proof
-    cues: [feel like, feels like, so it must, so I must]
+    cues: [feel like a, so it must, so I must]
     techniques: [feeling_or_fact, weigh_evidence, double_standard]
   should_statements:
     sign: holds rigid rules about what must be
-    cues: [should, ought, I must, supposed to]
+    cues: [I should be, I should have, I ought, I must, supposed to be]
     techniques: [soften_the_rule, costs_and_benefits, double_standard]
   labeling:
     sign: sums up a whole person in one harsh word

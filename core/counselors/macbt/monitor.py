@@ -1,108 +1,153 @@
-"""The inter-session loop: after a visit, the monitoring agent reviews it, and plans the next."""
+"""The inter-session loop: after a visit, the monitoring agent rescores it, revises the profile, and plans the next."""
 
-import re
-from collections.abc import Sequence
-from enum import StrEnum
-from typing import Annotated, Literal
+import asyncio
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel
 
-from core.counselors import Message, Role
-from core.counselors.desk import AnswerT, Desk
-from core.counselors.macbt.agents import focus_of
+from core.counselors import Role
+from core.counselors.macbt.answers import NO_TECHNIQUE, Sentence, answers_for, efficacy_of
 from core.counselors.macbt.catalogue import Catalogue
-from core.counselors.macbt.memory import Case, Experiment, Outcome, Plan, keep
-from core.counselors.macbt.navigator import Stage, position_in
+from core.counselors.macbt.focus import focus_of
+from core.counselors.macbt.memory import Case, Efficacy, Experiment, Outcome, Plan, Rating, Section, keep, quoted
 from core.counselors.macbt.options import MACBTOptions
-from core.llm import Chat, Prompt
-from core.llm.answers import AtMost, clip
-from core.overlap import mentions
+from core.counselors.prompting import Prompter
+from core.llm.answers import AtMost
+from core.llm.prompt import MOST_TOKENS
 
-_MESSAGES_READ = 24
-_FOLLOW_UP_MESSAGES = 6
-_FIRST_PERSON = re.compile(r"\b(?:I|my)\b")  # a small model writes as the client
-Short = Annotated[str, AtMost(120)]
-
-
-class Agreed(StrEnum):
-    NOT_AGREED = "not_agreed"
-    AGREED = "agreed"
+Paragraph = Annotated[str, AtMost(1500)]
 
 
 class SmartExperiment(BaseModel):
     """Specific and achievable in `action`, time-bound in `when`, measurable in `measure`, and relevant in `tests`."""
 
-    action: Short
-    when: Short
-    measure: Short
-    tests: Short
-    client: Agreed
+    client: Literal["not_agreed", "agreed"]
+    action: Sentence
+    when: Sentence
+    measure: Sentence
+    tests: Sentence
 
 
 class Completion(BaseModel):
-    experiment: Literal["not_discussed", "done", "partly_done", "not_done"]
+    experiment: Literal["still_open", "done", "partly_done", "not_done"]
+    learnt: Sentence
+
+
+class PatientProfile(BaseModel):
+    person: Paragraph
+    problems: Paragraph
+    life_events: Paragraph
+    core_beliefs: Paragraph
+    triggers: Paragraph
+    patterns: Paragraph
+    strengths: Paragraph
+    preferences: Paragraph
 
 
 class NextVisit(BaseModel):
-    plan: Annotated[str, AtMost(240)]
+    progress: Paragraph
+    plan: Paragraph
+    caution: Paragraph
 
 
 class Summary(BaseModel):
-    summary: Annotated[str, AtMost(400)]
+    summary: Paragraph
 
 
-async def review(desk: Desk[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
-    turn, case = desk.turn, desk.turn.memory
+async def review(prompter: Prompter[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
+    turn = prompter.turn
     if not any(message.role is Role.CLIENT for message in turn.messages):
         return
-    if options.memory == "summary" and (
-        told := await _ask(desk, "summary", Summary, turn.messages, before=case.summary)
-    ):
-        case.summary = told.summary
-    await _follow_up(desk)
-    await _new_experiment(desk)
+    known = turn.memory.corrected(turn.corrections)
+    steps = [_new_experiment(prompter, known), *(_follow_up(prompter, each) for each in known.open_experiments)]
+    if options.has_cd_memory and known.occurrences:
+        steps.append(_rescore(prompter, known, options, catalogue))
+    if options.memory == "summary":
+        steps.append(_summarize(prompter))
+    if options.memory == "full":
+        steps.append(_revise_profile(prompter, known))
+    await asyncio.gather(*steps)
     if options.memory == "full" and options.planning:
-        known = case.corrected(turn.corrections)
-        focus, reached = focus_of(known, turn.day + 1, options, catalogue), position_in(turn.messages).stage
-        planned = await _ask(desk, "plan", NextVisit, turn.messages, case=known, focus=focus, reached=reached)
-        if planned and planned.plan and not (desk.small and _FIRST_PERSON.search(planned.plan)):
-            case.plans = [Plan(id=f"plan-{turn.day}", day=turn.day, text=planned.plan)]
-            turn.trace["plan"] = planned.plan
+        await _plan(prompter, options, catalogue)
 
 
-async def _follow_up(desk: Desk[Case]) -> None:
-    turn = desk.turn
-    if experiment := turn.memory.corrected(turn.corrections).open_experiment:
-        told = await _ask(desk, "completion", Completion, turn.messages[:_FOLLOW_UP_MESSAGES], experiment=experiment)
-        if told and told.experiment != "not_discussed":
-            outcome = turn.trace["experiment_outcome"] = Outcome(told.experiment)
-            # Under a new id, so that a clinician's earlier "still open" does not outlast this.
-            settled = experiment.model_copy(
-                update={"id": f"experiment-{experiment.day}-{turn.day}", "outcome": outcome}
-            )
-            turn.memory.experiments = [settled if it.id == experiment.id else it for it in turn.memory.experiments]
-
-
-async def _new_experiment(desk: Desk[Case]) -> None:
-    messages, day = desk.turn.messages, desk.turn.day
-    places = [place for place, message in enumerate(messages) if message.trace.get("stage") == Stage.EXPERIMENT]
-    talk = messages[places[0] : places[-1] + 2] if places else []
-    if not any(message.role is Role.CLIENT for message in talk):
+async def _rescore(prompter: Prompter[Case], known: Case, options: MACBTOptions, catalogue: Catalogue) -> None:
+    turn, answer = prompter.turn, answers_for(catalogue).rescoring
+    told = await prompter.ask("rescore", answer, max_tokens=MOST_TOKENS, messages=turn.messages, case=known)
+    if not told:
         return
-    made = await _ask(desk, "smart", SmartExperiment, talk)
-    if made and made.client is Agreed.AGREED and made.action:
-        if desk.small and not mentions(" ".join(message.text for message in talk), made.action):
-            return
-        experiment = Experiment(id=f"experiment-{day}", day=day, **made.model_dump(exclude={"client"}))
-        keep(desk.turn.memory.experiments, experiment)
-        desk.turn.trace["experiment"] = experiment.action
+    for each in told.distortions:
+        if any(heard.distortion == each.distortion for heard in known.occurrences):
+            keep(turn.memory.ratings, Rating(id=f"rated-{turn.day}-{each.distortion}", day=turn.day, **dict(each)))
+            prompter.note("ratings", each.model_dump(include={"distortion", "severity"}))
+    for each in told.techniques if options.efficacy else ():
+        if each.technique != NO_TECHNIQUE:
+            _rescore_technique(prompter, each)
 
 
-async def _ask(
-    desk: Desk[Case], task: str, answer: type[AnswerT], messages: Sequence[Message], **values: object
-) -> AnswerT | None:
-    lines = [f"{message.role.capitalize()}: {clip(message.text, 500)}" for message in messages[-_MESSAGES_READ:]]
-    prompt = Prompt(
-        desk.render("monitor"), [Chat("user", "\n".join(lines))], desk.render(task, **values), max_tokens=250
-    )
-    return await desk.attempt(task, prompt, answer)
+def _rescore_technique(prompter: Prompter[Case], told: Any) -> None:
+    """The day's own records keep their ids, so a clinician's correction of one still has the last word."""
+    day, efficacies = prompter.turn.day, prompter.turn.memory.efficacies
+    about = {"distortion": told.distortion, "technique": told.technique, "efficacy": efficacy_of(told)}
+    words = quoted(told.quote, [each.text for each in prompter.turn.messages if each.role is Role.CLIENT])
+    same = [it for it in efficacies if (it.day, it.distortion, it.technique) == (day, told.distortion, told.technique)]
+    for each in same:
+        each.efficacy, each.response = about["efficacy"], words or each.response
+    if not same:
+        keep(
+            efficacies, Efficacy(id=f"tried-{day}-{told.distortion}-{told.technique}", day=day, response=words, **about)
+        )
+    prompter.note("rescored", about)
+
+
+async def _follow_up(prompter: Prompter[Case], experiment: Experiment) -> None:
+    turn = prompter.turn
+    told = await prompter.ask("completion", Completion, messages=turn.messages, experiment=experiment)
+    if told and told.experiment != "still_open":
+        prompter.note("experiment_outcomes", told.experiment)
+        # Under a new id, so that a clinician's earlier "still open" does not outlast this.
+        news = {"id": f"experiment-{experiment.day}-{turn.day}", "outcome": Outcome(told.experiment)}
+        settled = experiment.model_copy(update=news | {"learnt": told.learnt})
+        turn.memory.experiments = [settled if it.id == experiment.id else it for it in turn.memory.experiments]
+
+
+async def _new_experiment(prompter: Prompter[Case], known: Case) -> None:
+    turn = prompter.turn
+    made = await prompter.ask("smart", SmartExperiment, messages=turn.messages, case=known)
+    if made and made.client == "agreed" and made.action:
+        about = made.model_dump(exclude={"client"})
+        keep(turn.memory.experiments, Experiment(id=f"experiment-{turn.day}", day=turn.day, **about))
+        turn.trace["experiment"] = made.action
+
+
+async def _revise_profile(prompter: Prompter[Case], known: Case) -> None:
+    """A section that comes back empty stays as it was, so that one careless answer cannot wipe out a course's worth."""
+    turn, stored = prompter.turn, prompter.turn.memory
+    values: dict[str, Any] = {"messages": turn.messages, "case": known}
+    if told := await prompter.ask("profile", PatientProfile, max_tokens=MOST_TOKENS, **values):
+        before = {each.name: each for each in stored.profile}
+        revised = (
+            Section(id=f"profile-{turn.day}-{name}", day=turn.day, name=name, text=text) if text else before.get(name)
+            for name, text in told
+        )
+        stored.profile = [each for each in revised if each]
+        turn.trace["profile"] = told.model_dump()
+
+
+async def _plan(prompter: Prompter[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
+    turn = prompter.turn
+    known = turn.memory.corrected(turn.corrections)
+    values: dict[str, Any] = {"messages": turn.messages, "case": known}
+    targets = focus_of(known, turn.day + 1, options, catalogue).targets
+    told = await prompter.ask("plan", NextVisit, max_tokens=MOST_TOKENS, targets=targets, **values)
+    if told and told.plan:
+        about = told.model_dump(exclude={"plan"})
+        turn.memory.plans = [Plan(id=f"plan-{turn.day}", day=turn.day, text=told.plan, **about)]
+        turn.trace["plan"] = told.plan
+
+
+async def _summarize(prompter: Prompter[Case]) -> None:
+    turn = prompter.turn
+    told = await prompter.ask("summary", Summary, messages=turn.messages, case=turn.memory)
+    if told and told.summary:
+        turn.memory.summary = told.summary

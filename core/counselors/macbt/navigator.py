@@ -1,4 +1,4 @@
-"""The assessment navigator: it keeps the five stages in order, and gives each turn to one agent."""
+"""The assessment navigator: it reads the stage so far, and says which agent speaks next. No stage is ever skipped."""
 
 import re
 from collections.abc import Sequence
@@ -8,10 +8,22 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from core.counselors import Message
-from core.counselors.desk import Desk
 from core.counselors.macbt.memory import Case
-from core.llm import Chat, Prompt
-from core.llm.answers import clip
+from core.counselors.prompting import Prompter
+
+UNREAD_TURNS = 3
+"""How long a stage lasts while no model answers the navigator."""
+_EARLIER_MESSAGES, _STAGE_MESSAGES = 12, 30
+_ASKS_FOR_A_DOCTOR = re.compile(
+    r"\b(?:should|can) I (?:stop|quit|double|mix|come off)(?: \w+){0,3} (?:dose|meds|medic\w+|pills|tablets|antidep\w+)"
+    r"|\bdiagnose me\b|\bhearing voices\b|(?:能不能|可以|该不该|要不要)[停换加减]药|该吃什么药|幻听|给我诊断",
+    re.IGNORECASE,
+)
+_SAYS_GOODBYE = re.compile(
+    r"(?:^|[.!?,] |[，。！])(?:(?:good)?bye|I (?:have|need) to go(?: now)?|that(?:['’]s| is) (?:all|enough) for today"
+    r"|再见|拜拜|今天就先?到这里吧?)[.!。！]?$",
+    re.IGNORECASE,
+)
 
 
 class Stage(StrEnum):
@@ -22,78 +34,78 @@ class Stage(StrEnum):
     CONSOLIDATION = "consolidation"
 
 
-class Rule(NamedTuple):
-    """A stage lasts from `fewest` to `most` turns, and ends between them once its `goal` is met."""
-
-    agent: str
-    fewest: int
-    most: int
-    goal: str
-
-
-RULES = {
-    Stage.ASSESSMENT: Rule("socratic", 2, 5, "The client has named a situation and a negative thought about it."),
-    Stage.SOCRATIC: Rule("socratic", 2, 5, "The client has looked at evidence for or against the thought."),
-    Stage.RESTRUCTURING: Rule("restructuring", 2, 5, "The client has put the thought in a more balanced way."),
-    Stage.EXPERIMENT: Rule("experiment", 2, 5, "The client has agreed to one small action, and said when."),
-    Stage.CONSOLIDATION: Rule("monitoring", 2, 3, "The client has said what they take away from today."),
-}
-# Whatever the model makes of them, these go to a person. A small model's own opinion is not asked.
-_MEDICINE = (
-    r"(?:dose|dosage|meds|medications?|medicines?|pills|tablets|anti-?(?:depressants?|psychotics?)|lithium|prozac|zoloft|xanax|lexapro|valium"
-    r"|\w+(?:oxetine|traline|opram|faxine|azepam|zolam|apine|idone|propion|trigine))"
-)
-_BEYOND_CBT = re.compile(
-    rf"\b(?:stop|quit|doubl|increas|lower|halv|chang|mix|skip|com(?:e|ing) off|came off|(?:should|can) I (?:start|take))\w*(?: taking)?(?: \w+){{0,2}} {_MEDICINE}\b"
-    rf"|\b(?:what|which) {_MEDICINE} should|\bdiagnose me\b|\bdo I have (?:bipolar|adhd|autism|schizophrenia|ptsd|ocd|bpd)"
-    r"|\bhear(?:ing|d)? voices\b(?! (?:of|from|outside|next|in the|down))|\bthe voices (?:say|said|tell|told|keep|are back|in my head)"
-    r"|\b(?:need|want|give me) (?:some )?legal advice\b|\bwithdrawal (?:symptoms|seizures?)|[停换加减]药|该吃什么药|幻听|给我诊断|法律建议",
-    re.IGNORECASE,
-)
-
-
 class Kind(StrEnum):
     SHARING = "sharing"
     OBJECTION = "objection"
+    NEW_PROBLEM = "new_problem"
+    LEAVING = "leaving"
     OUTSIDE_CBT = "outside_cbt"
 
 
 class Goal(StrEnum):
     NOT_YET = "not_yet"
     MET = "met"
+    SET_ASIDE = "set_aside"
 
 
 class Navigation(BaseModel):
+    """It has to be in before the draft's first sentence is, so it gives no reasons."""
+
     kind: Kind
     goal: Goal
 
 
 class Position(NamedTuple):
-    """`turns` are the counselor's in this stage so far."""
+    """`turns` are the counselor's in this stage so far. For the last `unread` of them, the navigator had no answer."""
 
     stage: Stage = Stage.ASSESSMENT
     turns: int = 0
+    unread: int = 0
 
-    def next(self, *, goal_met: bool) -> "Position":
-        """Never more than one stage on. After consolidation the client may go on, so a new round begins."""
-        rule, order = RULES[self.stage], list(Stage)
-        if self.turns >= (rule.fewest if goal_met else rule.most):
-            return Position(order[(order.index(self.stage) + 1) % len(order)], 1)
-        return Position(self.stage, self.turns + 1)
+
+class Course(NamedTuple):
+    """Where the next reply stands, and the kind of message that it answers."""
+
+    at: Position
+    kind: Kind = Kind.SHARING
+
+
+async def navigate(prompter: Prompter[Case], case: Case) -> Navigation | None:
+    messages = prompter.turn.messages
+    stage = position_in(messages).stage
+    before = [place for place, it in enumerate(messages) if it.trace.get("stage", stage) != stage]
+    # The client's answer to the last stage's last question belongs to that stage.
+    begun = before[-1] + 2 if before else 0
+    earlier, so_far = messages[:begun][-_EARLIER_MESSAGES:], messages[begun:][-_STAGE_MESSAGES:]
+    return await prompter.ask(
+        "navigate", Navigation, max_tokens=60, case=case, stage=stage, earlier=earlier, messages=so_far
+    )
+
+
+def steer(at: Position, found: Navigation | None, said: str) -> Course:
+    """Consolidation lasts until the client brings something new, since only they end a visit."""
+    following = Position([*Stage, Stage.ASSESSMENT][list(Stage).index(at.stage) + 1], 1)
+    kind = found.kind if found else _kind_without_a_model(said)
+    if kind in (Kind.OUTSIDE_CBT, Kind.LEAVING):
+        return Course(at, kind)
+    if found is None:
+        if at.unread >= UNREAD_TURNS:
+            return Course(following._replace(unread=1))
+        return Course(Position(at.stage, at.turns + 1, at.unread + 1))
+    if kind is Kind.NEW_PROBLEM:
+        return Course(Position(Stage.ASSESSMENT, 1), kind)
+    is_over = found.goal is Goal.SET_ASIDE or (found.goal is Goal.MET and kind is Kind.SHARING)
+    return Course(
+        following if is_over and at.stage is not Stage.CONSOLIDATION else Position(at.stage, at.turns + 1), kind
+    )
 
 
 def position_in(messages: Sequence[Message]) -> Position:
     traces = (message.trace for message in reversed(messages) if "stage" in message.trace)
-    return next((Position(Stage(trace["stage"]), trace["turns"]) for trace in traces), Position())
+    return next((Position(Stage(it["stage"]), it["turns"], it.get("unread", 0)) for it in traces), Position())
 
 
-def is_beyond_cbt(text: str) -> bool:
-    return _BEYOND_CBT.search(text) is not None
-
-
-async def navigate(desk: Desk[Case], stage: Stage) -> Navigation | None:
-    """One very short reading of the last exchange, which runs beside the reply's draft."""
-    system, examples = desk.templates.few_shot("navigate")
-    lines = [f"{message.role.capitalize()}: {clip(message.text, 600)}" for message in desk.turn.messages[-2:]]
-    asked = Chat("user", "\n".join([f"Goal: {RULES[stage].goal}", *lines]))
-    return await desk.attempt("navigate", Prompt(system, [*examples, asked], max_tokens=40), Navigation)
+def _kind_without_a_model(said: str) -> Kind:
+    if _ASKS_FOR_A_DOCTOR.search(said):
+        return Kind.OUTSIDE_CBT
+    return Kind.LEAVING if _SAYS_GOODBYE.search(said.strip()) else Kind.SHARING

@@ -1,105 +1,88 @@
 """The intra-session loop: what each client message adds to Basic Memory and CD Memory."""
 
 import asyncio
-from enum import StrEnum
-from functools import cache
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel
 
-from core.counselors import Role
-from core.counselors.desk import Desk
+from core.counselors import Message, Role
+from core.counselors.macbt.answers import NO_TECHNIQUE, Sentence, answers_for, efficacy_of
 from core.counselors.macbt.catalogue import Catalogue
-from core.counselors.macbt.memory import Case, Efficacy, Insight, InsightKind, Occurrence, keep
+from core.counselors.macbt.memory import Case, Efficacy, Insight, InsightKind, Occurrence, keep, quoted
+from core.counselors.macbt.navigator import Stage
 from core.counselors.macbt.options import MACBTOptions
-from core.counselors.macbt.recall import is_known
-from core.llm import Chat, Prompt
-from core.llm.answers import AtMost, clip
-from core.overlap import mentions
+from core.counselors.prompting import Prompter
+from core.llm.answers import AtMost
+from core.sentences import split_sentences
 
-NO_DISTORTION = "plain_statement"
-_LONGEST_QUOTE = 300
-_OWN_WORDS = 0.6
+_MESSAGES_READ = 8
 
 
-class Distilled(BaseModel):
-    insight: Annotated[str, AtMost(140)]
+class NewInsight(BaseModel):
+    text: Sentence
     kind: InsightKind
 
 
-class Sign(StrEnum):
-    ABSENT = "absent"
-    SHOWN = "shown"
+class Distilled(BaseModel):
+    insights: Annotated[list[NewInsight], AtMost(4)]
 
 
-class Response(BaseModel):
-    attitude_shift: Sign
-    feels_better: Sign
-    willing_to_try: Sign
-
-
-async def notice(desk: Desk[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
-    """Reads the messages that are new. One that tells of danger, or was handed off, is no thought to be questioned."""
-    case, messages = desk.turn.memory, desk.turn.messages
+async def notice(prompter: Prompter[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
+    """Reads the messages that are new, but for those that the safety layer answered."""
+    case, messages = prompter.turn.memory, prompter.turn.messages
     for place in range(case.read, len(messages)):
-        set_aside = any({"safety", "handoff"} & each.trace.keys() for each in messages[place + 1 : place + 2])
-        if messages[place].role is Role.COUNSELOR or messages[place].risk.rank or set_aside:
+        if messages[place].role is Role.COUNSELOR or any(
+            "safety" in it.trace for it in messages[place + 1 : place + 2]
+        ):
             continue
-        steps = [_distortion(desk, catalogue, place)]
+        key, recent = f"{prompter.turn.day}-{place}", messages[max(0, place + 1 - _MESSAGES_READ) : place + 1]
+        steps = [_distortions(prompter, catalogue, recent, key)]
         if options.has_cd_memory:
-            steps += [_insight(desk, place), *([_efficacy(desk, place)] if options.efficacy else [])]
+            steps.append(_insights(prompter, recent, key))
+            if options.efficacy and any(it.trace.get("stage") == Stage.RESTRUCTURING for it in recent[-2:-1]):
+                steps.append(_efficacy(prompter, catalogue, recent, key))
         await asyncio.gather(*steps)
     case.read = len(messages)
 
 
-async def _distortion(desk: Desk[Case], catalogue: Catalogue, place: int) -> None:
-    day, said = desk.turn.day, desk.turn.messages[place].text
-    offered = tuple(name for name, it in catalogue.distortions.items() if not desk.small or it.is_cued_in(said))
-    if not offered:
-        return
-    system, examples = desk.templates.few_shot("detect", distortions=catalogue.distortions)
-    prompt = Prompt(system, [*examples, Chat("user", clip(said, 1000))], max_tokens=40)
-    found: Any = await desk.attempt("detect", prompt, _detection(offered))
-    if found is None:
-        desk.turn.memory.missed_on = day
-    elif found.distortion != NO_DISTORTION:
-        heard = Occurrence(
-            id=f"heard-{day}-{place}", day=day, utterance=clip(said, _LONGEST_QUOTE), **found.model_dump()
-        )
-        keep(desk.turn.memory.occurrences, heard)
-        desk.note("distortions", heard.model_dump(include={"distortion", "severity"}))
+async def _distortions(prompter: Prompter[Case], catalogue: Catalogue, recent: Sequence[Message], key: str) -> None:
+    case, day, said = prompter.turn.memory, prompter.turn.day, recent[-1]
+    if answer := await prompter.ask("detect", answers_for(catalogue).detection, messages=recent):
+        found = {
+            it.distortion: (it.quote, it.severity) for it in sorted(answer.distortions, key=lambda it: it.severity)
+        }
+    else:
+        case.missed_on, found = day, {} if said.risk.rank else dict(_cued(said.text, catalogue))
+    for name, (quote, severity) in found.items():
+        about = {"distortion": name, "severity": severity}
+        words = quoted(quote, [said.text]) or quoted(said.text, [said.text])
+        keep(case.occurrences, Occurrence(id=f"heard-{key}-{name}", day=day, utterance=words, cued=not answer, **about))
+        prompter.note("distortions", about)
 
 
-@cache
-def _detection(names: tuple[str, ...]) -> type[BaseModel]:
-    choices: Any = Literal.__getitem__((NO_DISTORTION, *names))
-    return create_model("Detection", distortion=(choices, ...), severity=(Literal[1, 2, 3, 4, 5], ...))
+def _cued(said: str, catalogue: Catalogue) -> Iterator[tuple[str, tuple[str, int]]]:
+    """A cue is weak evidence, so it gets the lowest severity."""
+    for sentence in split_sentences(f"{said}\n")[0]:
+        yield from ((name, (sentence, 1)) for name, it in catalogue.distortions.items() if it.is_cued_in(sentence))
 
 
-async def _insight(desk: Desk[Case], place: int) -> None:
-    day, said, insights = desk.turn.day, desk.turn.messages[place].text, desk.turn.memory.insights
-    found = await desk.attempt(
-        "insight", Prompt(desk.render("insight"), [Chat("user", clip(said, 1000))], max_tokens=90), Distilled
-    )
-    if not (found and found.insight) or (desk.small and not mentions(said, found.insight, _OWN_WORDS)):
-        return
-    if not await asyncio.to_thread(is_known, insights, found.insight, desk.language):
-        keep(insights, Insight(id=f"insight-{day}-{place}", day=day, kind=found.kind, text=found.insight))
-        desk.note("insights", found.insight)
+async def _insights(prompter: Prompter[Case], recent: Sequence[Message], key: str) -> None:
+    turn = prompter.turn
+    answer = await prompter.ask("insight", Distilled, messages=recent, case=turn.memory.corrected(turn.corrections))
+    for number, found in enumerate(answer.insights if answer else (), 1):
+        if found.text and all(found.text != each.text for each in turn.memory.insights):
+            keep(turn.memory.insights, Insight(id=f"insight-{key}-{number}", day=turn.day, **found.model_dump()))
+            prompter.note("insights", found.text)
 
 
-async def _efficacy(desk: Desk[Case], place: int) -> None:
-    day, messages = desk.turn.day, desk.turn.messages
-    tried = messages[place - 1].trace if place else {}
-    if not (tried.get("technique") and tried.get("target")):
-        return
-    system, examples = desk.templates.few_shot("efficacy")
-    exchange = f"Counselor: {clip(messages[place - 1].text, 600)}\nClient: {clip(messages[place].text, 600)}"
-    if found := await desk.attempt(
-        "efficacy", Prompt(system, [*examples, Chat("user", exchange)], max_tokens=60), Response
-    ):
-        share = round(list(found.model_dump().values()).count(Sign.SHOWN) / 3, 2)
-        about = {"distortion": tried["target"], "technique": tried["technique"], "efficacy": share}
-        response = clip(messages[place].text, _LONGEST_QUOTE)
-        keep(desk.turn.memory.efficacies, Efficacy(id=f"tried-{day}-{place}", day=day, response=response, **about))
-        desk.note("efficacies", about)
+async def _efficacy(prompter: Prompter[Case], catalogue: Catalogue, recent: Sequence[Message], key: str) -> None:
+    """A technique takes several turns. Scored before it is over, it would be taken for a failure and dropped."""
+    turn = prompter.turn
+    case = turn.memory.corrected(turn.corrections)
+    found = await prompter.ask("efficacy", answers_for(catalogue).response, messages=recent, case=case)
+    if found and found.technique != NO_TECHNIQUE and found.state == "over":
+        about = {"distortion": found.distortion, "technique": found.technique, "efficacy": efficacy_of(found)}
+        response = quoted(recent[-1].text, [recent[-1].text])
+        keep(turn.memory.efficacies, Efficacy(id=f"tried-{key}", day=turn.day, response=response, **about))
+        prompter.note("efficacies", about)

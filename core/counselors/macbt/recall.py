@@ -9,20 +9,14 @@ from numpy.typing import NDArray
 from core.counselors.macbt.memory import Insight
 from core.llm.embeddings import embed
 
-RECALLED, RELATED_FROM, SAME_FROM = 3, 0.15, 0.9
+RECALLED, RELATED_FROM = 5, 0.15
 
 
-def recall(insights: Sequence[Insight], text: str, language: str) -> list[Insight]:
-    scored = sorted(zip(_likeness(insights, text, language), insights, strict=True), key=lambda pair: -pair[0])
-    return [insight for likeness, insight in scored[:RECALLED] if likeness >= RELATED_FROM]
-
-
-def is_known(insights: Sequence[Insight], text: str, language: str) -> bool:
-    return any(likeness >= SAME_FROM for likeness in _likeness(insights, text, language))
-
-
-def _likeness(insights: Sequence[Insight], text: str, language: str) -> list[float]:
-    return [float(_vector(each.text, language) @ _vector(text, language)) for each in insights]
+def recall(insights: Sequence[Insight], about: Sequence[str], language: str) -> list[Insight]:
+    """Those that are closest to any of the texts `about`."""
+    likeness = [max(float(_vector(it.text, language) @ _vector(text, language)) for text in about) for it in insights]
+    scored = sorted(zip(likeness, insights, strict=True), key=lambda pair: -pair[0])
+    return [insight for score, insight in scored[:RECALLED] if score >= RELATED_FROM]
 
 
 @lru_cache(maxsize=2048)

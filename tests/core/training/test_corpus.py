@@ -11,13 +11,15 @@ from benchmarks.model_server import Answer
 from core.errors import InputError
 from core.evaluation.clients import ClientPersona
 from core.llm import Gateway, ModelSpec
+from core.llm.small.flaws import small_flaw
 from core.safety.screen import Screen
 from core.training import corpus as making
 from core.training.author import Reply
 from core.training.corpus import Corpus
-from core.training.dialogues import Dialogue, Exchange, is_ready_to_end
+from core.training.dialogues import Dialogue, Exchange
 from core.training.filters import flaw_in
 from core.training.measures import emotional_realism, persona_consistency
+from tests.support.answers.macbt import heard
 from tests.support.command import COMMAND, run
 from tests.support.script import in_turn, marking
 
@@ -61,18 +63,16 @@ def make(tmp_path, model, models, screen, monkeypatch):
 
 async def test_a_dialogue_goes_through_the_stages_and_stops_at_its_goals_with_no_spare_call(make, model, tmp_path):
     model.script.answers["Navigation"] = {"kind": "sharing", "goal": "met"}
-    model.script.answers["Detection"] = {"distortion": "labeling", "severity": 3}
-    cast(model, counselor=in_turn(*(f"What about point {number}?" for number in range(10)), "Take care."))
+    model.script.answers["Detection"] = heard(("labeling", 3))
+    cast(model, counselor=in_turn(*(f"What about point {number}?" for number in range(4)), "Take care."))
     report = await make(turns=50)
     [dialogue], [line] = rows(tmp_path / "work/dialogues.jsonl"), rows(tmp_path / "sft.jsonl")
-    stages = ["assessment", "socratic", "restructuring", "experiment", "consolidation"]
-    assert [each["reply"]["trace"].get("stage") for each in dialogue["exchanges"]] == [
-        *(stage for stage in stages for _ in range(2)),
-        None,
-    ]
+    stages = [each["reply"]["trace"].get("stage") for each in dialogue["exchanges"]]
+    assert stages == ["socratic", "restructuring", "experiment", "consolidation", None]
     assert (report["stopped_goals_met"], report["coverage"], report["alliance_bond"]) == (1, 1, 3)
-    assert [each["role"] for each in line["messages"]] == ["system", *["user", "assistant"] * 11]
-    assert len(model.asked) == 11 * 4 + 1
+    assert [each["role"] for each in line["messages"]] == ["system", *["user", "assistant"] * 5]
+    assert "at most 25 words" in line["messages"][0]["content"]
+    assert len(model.asked) == 5 * 4 + 1
     assert not any("overdue" in each.prompt for each in model.asked if "You are the client" not in each.prompt)
 
 
@@ -83,13 +83,23 @@ async def test_with_no_distortion_heard_it_runs_to_the_turn_limit(make, model):
     assert (report["stopped_turn_limit"], report["replies"], report["failed_detect"]) == (1, 12, 12)
 
 
-async def test_a_client_who_is_ready_to_end_gets_a_goodbye(make, model):
-    cast(model, in_turn(*(f"Worry {number}." for number in range(6)), "Thanks. I have to go."))
-    model.script.answers[None] = lambda asked, usual=model.script.answers[None]: (
-        "Take care." if "say goodbye" in asked.prompt else usual(asked)
-    )
-    report = await make(turns=50)
-    assert (report["stopped_client_ready"], report["replies"], report["coverage"]) == (1, 7, 0.25)
+@pytest.mark.parametrize(
+    ("last", "verdict", "stop"),
+    [
+        ("The kids need feeding.", {"kind": "leaving", "goal": "not_yet"}, "client_ready"),
+        ("All he said was, goodbye.", {"kind": "sharing", "goal": "not_yet"}, "turn_limit"),
+        ("Thanks. I have to go.", "nonsense", "client_ready"),
+        ("I have to go to work, and I never said goodbye.", "nonsense", "turn_limit"),
+    ],
+)
+async def test_the_navigator_hears_that_a_client_is_leaving_and_a_pattern_only_without_it(
+    make, model, last, verdict, stop
+):
+    cast(model, in_turn("I worry.", last))
+    model.script.answers["Navigation"] = in_turn({"kind": "sharing", "goal": "met"}, verdict)
+    report = await make()
+    assert (report[f"stopped_{stop}"], report["replies"], report["coverage"]) == (1, 2, 0.25)
+    assert any("pressed Finish" in asked.prompt for asked in model.asked) == (stop == "client_ready")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +114,8 @@ async def test_a_client_who_is_ready_to_end_gets_a_goodbye(make, model):
         (None, "The client seems low.", "nothing_usable"),
     ],
 )
-async def test_what_is_dropped_is_counted_and_kept_apart(make, model, tmp_path, client, counselor, reason):
+async def test_what_is_dropped_is_counted_and_kept_apart(make, model, tmp_path, monkeypatch, client, counselor, reason):
+    monkeypatch.setattr(ModelSpec, "is_small", True)
     cast(model, client and in_turn(client), counselor and in_turn(counselor))
     report = await make(pairs=1)
     assert (report["dialogues"], report[f"dropped_{reason}"], report["persona_lexical"]) == (0, 1, None)
@@ -136,25 +147,27 @@ async def test_a_filtered_reply_is_sampled_again_and_no_stock_question_is_added(
         ("1、深呼吸", "list"),
         ("You said 7. What would make it 6.5?", None),
         ("tell me more", "repeated"),
+        ("...", "nothing_usable"),
+    ],
+)
+def test_filters(reply, flaw, screen):
+    assert flaw_in(reply, ["Tell me more."], "You are a counselor.", screen) == flaw
+
+
+@pytest.mark.parametrize(
+    ("reply", "flaw"),
+    [
         ("My plan, my plan, my plan.", "babble"),
         ("Make it much smaller.", "plan"),
         ("Tell them to think about their goals.", "plan"),
         ("What went through your mind?", None),
         ("Tell them how you feel.", None),
-        ("...", "nothing_usable"),
     ],
 )
-def test_filters(reply, flaw, screen):
-    assert (
-        flaw_in(reply, ["Tell me more."], ["Then ask what went through your mind. Make it much smaller."], screen)
-        == flaw
-    )
-
-
-def test_readiness_to_end_is_not_heard_in_a_story():
-    ready = ["Okay, bye!", "That’s enough for today.", "I think I should go now.", "好的，今天就先到这里吧。"]
-    stories = ["I have to go to work.", "I never said goodbye.", "I want to end it.", "我没来得及说再见。"]
-    assert list(filter(is_ready_to_end, ready + stories)) == ready
+def test_only_a_small_model_is_suspected_of_babbling_or_reciting(reply, flaw):
+    plan = ["Then ask what went through your mind. Make it much smaller."]
+    small, capable = (ModelSpec(name="writer", base_url="http://127.0.0.1/v1", small=it) for it in (True, False))
+    assert (small_flaw(small, reply, plan), small_flaw(capable, reply, plan)) == (flaw, None)
 
 
 def by_word(**scores):
