@@ -32,7 +32,7 @@ class Baseline(Counselor[BaselineOptions, Memory]):
         return self._speak(turn, Move.REPLY, "")
 
     def close(self, turn: Turn[Memory]) -> AsyncIterator[str]:
-        return self._speak(turn, Move.CLOSE, self._templates.render("close"))
+        return self._speak(turn, Move.CLOSE, self._templates.render("close", last_day=turn.day == turn.days))
 
     def _speak(self, turn: Turn[Memory], move: Move, note: str) -> AsyncIterator[str]:
         system = self._templates.render("system", prompt=self._prompt, role=turn.role, language=self.setting.language)

@@ -86,7 +86,7 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         """A draft has read the client's message too, so only an objection or new, acute distress overrules it."""
         course, pathway = planned, appraisal.pathway if appraisal and self.options.empathy else planned.pathway
         if appraisal and self.options.planning and appraisal.feedback is Feedback.NEGATIVE:
-            course = Course(repair=True, appraisal=appraisal)
+            course = Course(pathway=pathway, repair=True, appraisal=appraisal)
         elif appraisal and (
             self.options.order == "paper"
             or (pathway is not planned.pathway and appraisal.emotion is Emotion.OVERWHELMED)

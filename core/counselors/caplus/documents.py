@@ -12,6 +12,7 @@ from core.knowledge import Phase
 from core.llm.answers import AtMost, clip
 
 FEWEST_ROUNDS_OF_ASSESSMENT = 8  # about half of one of the paper's visits
+_ROUNDS_BETWEEN_DRAFTS = 10
 _Paragraph = Annotated[str, AtMost(1500)]
 _Tasks = Annotated[list[Annotated[str, AtMost(400)]], AtMost(4)]
 
@@ -49,13 +50,17 @@ async def update_profile(prompter: Prompter[Case], messages: Sequence[Message]) 
         case.profile, case.thin = {section: text for section, text in revised.items() if text}, update.thin
 
 
-async def update_record(prompter: Prompter[Case], messages: Sequence[Message]) -> None:
+async def update_record(prompter: Prompter[Case], *, every_turn: bool) -> None:
+    """Nothing reads the record before the visit is over, so until then only a long visit's is drafted."""
     turn, record = prompter.turn, prompter.turn.memory.record
     said = [message.text for message in turn.messages if message.role is Role.CLIENT]
+    is_due = len(said) // _ROUNDS_BETWEEN_DRAFTS > record.rounds // _ROUNDS_BETWEEN_DRAFTS
     record.rounds, record.quote = len(said), clip(max(said, key=len), 600)
     if turn.closed and (last := turn.messages[-1]).trace.get("closes"):
         record.closing = last.text
-    if update := await prompter.ask("record", RecordUpdate, max_tokens=2000, messages=messages):
+    if not (turn.closed or is_due or every_turn):
+        return
+    if update := await prompter.ask("record", RecordUpdate, max_tokens=2000, messages=turn.messages):
         turn.memory.record = record.model_copy(update=dict(update) | {"summary": update.summary or record.summary})
 
 
@@ -66,9 +71,7 @@ async def file_record(prompter: Prompter[Case]) -> None:
     if not record.rounds:
         return
     case.records.append(record)
-    if not case.cumulative_summary:
-        case.cumulative_summary = record.summary
-    elif merged := await prompter.ask("summary", CumulativeSummary, max_tokens=2000):
+    if len(case.records) > 1 and (merged := await prompter.ask("summary", CumulativeSummary, max_tokens=2000)):
         case.cumulative_summary = merged.summary or case.cumulative_summary
 
 

@@ -26,10 +26,12 @@ async def think(prompter: Prompter[Case], options: CAPlusOptions, just_given: Se
     has_news = any(message.role is Role.CLIENT for message in (turn.messages if turn.closed else new))
     at_least = Layer.GOALS if turn.closed else Layer.NONE
 
-    steps = [update_profile, update_record] if options.profile and has_news else []
+    steps = []
+    if options.profile and has_news:
+        steps += [update_profile(prompter, messages), update_record(prompter, every_turn=options.order == "paper")]
     if options.empathy and has_news and (turn.closed or just_given or any(map(_may_hold_a_wish, new))):
-        steps.append(update_preferences)
-    await asyncio.gather(*(step(prompter, messages) for step in steps))
+        steps.append(update_preferences(prompter, messages))
+    await asyncio.gather(*steps)
     if turn.closed:
         await file_record(prompter)
         case.plan.covered = []

@@ -48,7 +48,7 @@ class Voice:
             "\n".join(" ".join(text.split()) for text in query),
             approaches=(*self.persona.approaches, Approach.HELPING_SKILLS, Approach.OTHER) if self.persona else (),
             stage=case.phase if case.profile else None,
-            function=Function.REPAIR if course.repair else None,
+            function=Function.REPAIR if course.repair and course.pathway is Pathway.GUIDANCE else None,
             limit=TIPS_OFFERED,
         )
         return [hit.pair for hit in hits]

@@ -32,7 +32,7 @@ class Tasks(Settings):
 
     def schema_for(self, task: str, answer: type[BaseModel]) -> JsonSchema:
         schema: JsonSchema = shortened(strict_schema(answer))
-        fields = self.only_fields.get(task, schema["required"])
+        fields = self.only_fields.get(task) or list(schema["properties"])
         return schema | {"properties": {name: schema["properties"][name] for name in fields}, "required": fields}
 
 

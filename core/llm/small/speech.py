@@ -13,7 +13,8 @@ _PLAYSCRIPT = re.compile(r'^\n\s*["“]|^\W*(?:you|me|client|user|bot|counsell?o
 _LEAK = re.compile(r"^\s*[\[(]|\b(?:my|private) (?:notes|instructions|agenda)\b|\bnext message\b|^thank them\b", re.I)
 _THE_CLIENT = re.compile(r"\b(?:the|this) (?:client|counsell?or)\b", re.IGNORECASE)
 _AS_THE_CLIENT = re.compile(
-    r"\s*(?!.*\byou)(?:I(?:['’]ve| have) (?:been|not)|I (?:feel|keep|lost)|I['’]m (?:feeling|having|struggling)|I .*\bmy\b)",
+    r"\s*(?!.*\byou)(?:I(?:['’]ve| have) (?:been|not)|I (?:feel|keep|lost)|I['’]m (?:feeling|having|struggling)|I .*\bmy\b)"
+    r"|\s*thank you for (?:being there|listening|your (?:help|support|advice))",
     re.IGNORECASE,
 )
 

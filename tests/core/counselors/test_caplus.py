@@ -100,7 +100,7 @@ async def test_the_appraisal_reads_ten_messages_before_the_newest_and_the_action
         await course.say(f"Message {number}.")
     read = course.asked_for("Appraisal")
     assert [f"Message {number}." in read for number in range(7)] == [False, *[True] * 6]
-    assert f"set out to do: {FIRST}" in read
+    assert f"last message: {FIRST}" in read
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ async def test_every_layer_is_planned_knowing_the_whole_case_and_the_actions_loo
     known = ["rational emotive", "All about family.", "tenancy", "Sleep through", "their divorce", "They opened up."]
     for layer in ("Goals", "Agenda", "Actions"):
         assert [each for each in known if each not in course.asked_for(layer)] == [], layer
-    assert f"set out to do: {FIRST}" in course.asked_for("Actions")
+    assert f"otherwise: {FIRST}" in course.asked_for("Actions")
 
 
 async def test_assessment_lasts_until_the_profile_is_full_enough_and_there_has_been_time_for_it(begin):
@@ -215,6 +215,16 @@ async def test_every_visit_leaves_a_dated_record_that_later_ones_read(begin):
     assert [each for each in recalled if each not in course.prompt] == [] and "Task 2." not in course.prompt
 
 
+async def test_a_long_visits_record_is_also_drafted_on_the_way(begin):
+    course, drafted = await begin(), []
+    for _ in range(11):
+        await course.say()
+        drafted.append(any(asked.schema == "RecordUpdate" for asked in course.model.asked))
+    assert drafted == [*[False] * 9, True, False]
+    await course.reflect(closed=True)
+    assert "earlier draft of today's record\nDay 1: Worried" in course.asked_for("RecordUpdate")
+
+
 async def test_a_silent_visit_leaves_no_record_and_the_homework_still_stands(begin):
     course = await begin()
     course.answer(RecordUpdate={"homework": ["Try one walk."]})
@@ -234,11 +244,16 @@ async def test_a_visit_whose_closing_reflection_failed_is_filed_on_the_next_day(
     assert [(it.day, it.rounds) for it in (*course.memory.records, course.memory.record)] == [(1, 3), (2, 1)]
 
 
-async def test_the_last_visit_is_closed_as_the_last(begin):
+async def test_the_last_visit_is_planned_and_closed_as_the_last(begin):
     await (course := await begin()).say()
     await course.speak("close")
     assert "one to three pieces of homework" in course.prompt and "last visit together" not in course.prompt
-    course.day = 99
+    course.day = 98
+    await course.reflect(closed=True)
+    assert "next visit is the last" in course.asked_for("Agenda")
+    course.messages, course.day = [], 99
+    await course.say()
+    assert "Today's visit is the last" in course.prompt
     await course.speak("close")
     assert "last visit together" in course.prompt
 
@@ -249,8 +264,8 @@ async def test_broken_json_still_yields_a_reply_and_keeps_the_last_good_notes(be
     model.script.answers |= dict.fromkeys(ANSWERS, '{"oops')
     trace = await course.say("Please go on.", '{"oops', reflect=False)
     assert (course.text, trace["fallbacks"], trace["feedback"]) == (REPLY, ["appraise"], None)
-    assert sorted((await course.reflect())["fallbacks"]) == ["actions", "preferences", "profile", "record"]
-    assert (course.memory.profile, course.memory.record.summary) == (good.profile, good.record.summary)
+    assert sorted((await course.reflect())["fallbacks"]) == ["actions", "preferences", "profile"]
+    assert course.memory.profile == good.profile
     assert (course.memory.plan.goals, course.memory.plan.actions) == (good.plan.goals, [SECOND])
 
 
@@ -266,11 +281,13 @@ async def test_a_small_model_gets_short_prompts_and_keeps_only_the_notes_that_th
     course = await begin(small=True)
     course.answer(RecordUpdate={"summary": "The landlord sent a letter. They seek meaning in their career."})
     trace = await course.say()
-    assert (course.before, trace["repairs"]) == ([None], ["appraise_not_asked"]) and len(course.prompt) < 1200
-    assert course.memory.record.summary == "The landlord sent a letter."
+    assert (course.before, trace["repairs"][0]) == ([None], "appraise_not_asked") and len(course.prompt) < 1200
+    await course.reflect(closed=True)
+    assert course.memory.last_visit.summary == "The landlord sent a letter."
     asked = next(each for each in course.model.asked if each.schema == "RecordUpdate")
     assert asked.body["response_format"]["json_schema"]["schema"]["required"] == ["summary", "progress"]
-    await course.next_day()
+    course.messages, course.day = [], 2
+    await course.speak("open")
     assert STORY in course.prompt
 
 
@@ -287,6 +304,11 @@ async def test_distress_turns_to_empathy_at_once_and_the_plan_waits(begin):
     assert "They seem overwhelmed" in course.prompt
     assert "redrafted" not in await course.say()
     assert (await course.say())["action"] == FIRST
+
+
+async def test_someone_who_objects_and_is_overwhelmed_is_steadied_and_given_no_choices(begin):
+    await (course := await begin()).say(appraisal=OVERWHELMED | {"stance": "objects"})
+    assert "help them steady" in course.prompt and "to choose or refuse" not in course.prompt
 
 
 async def test_wishes_reach_later_days_and_a_boundary_stands_until_the_client_lifts_it(begin):

@@ -113,20 +113,20 @@ async def test_time_alone_never_ends_a_visit(begin, clock):
 
 async def test_a_turn_does_not_wait_for_reflection_which_survives_a_restart(begin, model, models, clock):
     study, conversations, who = await begin("caplus")
-    model.script.answers["RecordUpdate"] = Answer("{}", hold=threading.Event())
+    model.script.answers["ProfileUpdate"] = Answer("{}", hold=threading.Event())
     for text in ("One", "Two"):
         assert (await say(conversations, who, text)).text == REPLY
     await conversations.__aexit__()
     assert rows(study, CounselorMemory) == []
 
-    model.script.answers["RecordUpdate"] = ANSWERS["RecordUpdate"]
+    model.script.answers["ProfileUpdate"] = ANSWERS["ProfileUpdate"] | {"problems": "The rent."}
     async with Conversations(study, models, clock) as restarted:
         await restarted.recover()
         async with asyncio.timeout(30):
             while not rows(study, CounselorMemory):
                 await asyncio.sleep(0.01)
-    record = rows(study, CounselorMemory)[0].state["record"]
-    assert (record["rounds"], record["summary"]) == (2, "Worried about a tenancy dispute.")
+    memory = rows(study, CounselorMemory)[0].state
+    assert (memory["record"]["rounds"], memory["profile"]) == (2, {"problems": "The rent."})
 
 
 async def test_a_visit_that_was_left_unfinished_is_still_remembered(begin, model, clock):

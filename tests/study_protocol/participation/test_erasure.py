@@ -134,7 +134,7 @@ def test_what_a_long_read_holds_in_the_log_goes_at_the_next_housekeeping(study, 
 
 
 @pytest.mark.parametrize("erasing", [True, False])
-@pytest.mark.parametrize("held", [None, "RecordUpdate"], ids=["turn", "reflection"])
+@pytest.mark.parametrize("held", [None, "ProfileUpdate"], ids=["turn", "reflection"])
 async def test_work_under_way_writes_nothing_back(make_study, converse, model, held, erasing):
     study, hold = make_study(**ONE_ARM), threading.Event()
     conversations, who = converse(study), in_chat(study)

@@ -97,10 +97,10 @@ async def test_a_crisis_does_not_wait_for_another_process(begin, stall):
 
 async def test_a_reflection_is_made_once(begin, model):
     study, here, there, who, _ = await begin("caplus")
-    model.script.answers["RecordUpdate"] = Answer('{"summary": "Rent.", "progress": "some"}', first_token_seconds=0.3)
+    model.script.answers["ProfileUpdate"] = Answer('{"problems": "Rent."}', first_token_seconds=0.3)
     await say(here, who, "One")
     await asyncio.gather(here.reflect(who), there.reflect(who))
-    assert times_asked(model, "RecordUpdate") == 1 and rows(study, Visit)[0].messages_reflected == 3
+    assert times_asked(model, "ProfileUpdate") == 1 and rows(study, Visit)[0].messages_reflected == 3
 
 
 async def test_what_a_lost_process_left_is_taken_up_without_a_restart(begin, model, clock):
