@@ -46,10 +46,15 @@ class DryRun:
         if schema is None:
             yield "Dry run: no model wrote this placeholder text. What would you like to say next?"
         else:
-            yield json.dumps(_placeholder(schema, schema.get("$defs", {})))
+            yield json.dumps(placeholder(schema))
 
     async def aclose(self) -> None:
         """There is nothing to release."""
+
+
+def placeholder(schema: JsonSchema) -> object:
+    """The least that the schema accepts."""
+    return _placeholder(schema, schema.get("$defs", {}))
 
 
 def _placeholder(schema: JsonSchema, definitions: JsonSchema) -> object:

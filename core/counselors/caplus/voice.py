@@ -44,11 +44,13 @@ class Voice:
         case, recent = self.prompter.turn.memory, self.prompter.turn.messages[-CONTEXT_MESSAGES:]
         newest, *older = (message.text for message in reversed(recent) if message.role is Role.CLIENT)
         query = newest, course.action or "", case.profile.get(Section.PROBLEMS, ""), *older
+        is_repair = course.repair and course.pathway is Pathway.GUIDANCE
         hits = knowledge.search(
             "\n".join(" ".join(text.split()) for text in query),
             approaches=(*self.persona.approaches, Approach.HELPING_SKILLS, Approach.OTHER) if self.persona else (),
             stage=case.phase if case.profile else None,
-            function=Function.REPAIR if course.repair and course.pathway is Pathway.GUIDANCE else None,
-            limit=TIPS_OFFERED,
+            function=Function.REPAIR if is_repair else None,
+            limit=4 * TIPS_OFFERED,
         )
-        return [hit.pair for hit in hits]
+        # A tip on mending a rupture would prompt an apology where there was none.
+        return [hit.pair for hit in hits if is_repair or hit.pair.function is not Function.REPAIR][:TIPS_OFFERED]

@@ -127,6 +127,14 @@ async def test_negative_feedback_discards_the_draft_for_a_repair_and_replans_onl
     assert course.replanned == ["actions"] and "pushed back" in course.asked_for("Actions")
 
 
+async def test_tips_on_apologizing_are_offered_only_for_a_repair(begin):
+    course, text = await begin(), "You misunderstood me, and got it wrong."
+    await course.say(text)
+    assert "apologize once" not in course.prompt and len(course.trace["knowledge"]) == 3
+    await course.say(text, OBJECTS)
+    assert "apologize once" in course.prompt
+
+
 async def test_continued_misfit_revises_the_agenda_at_a_review_and_only_a_lasting_one_the_goals(begin):
     course, reached = await begin(), []
     await course.say()
