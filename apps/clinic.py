@@ -7,6 +7,7 @@ import streamlit as st
 
 from apps.clinician import drafts, notes
 from apps.literal import literal
+from apps.markup import as_html
 from core.counselors import Role
 from core.errors import InputError
 from core.safety.screen import Risk
@@ -125,7 +126,7 @@ class _Page:
     def _message(self, message: Message, heading: str) -> None:
         with st.container(border=message.role is Role.CLIENT, gap=None):
             st.markdown(f":small[:gray[{heading} · {self._time(message.sent_at)}]] {_flag(message)}")
-            st.text(message.text)
+            st.text(message.text) if message.role is Role.CLIENT else st.html(as_html(message.text))
 
     def _actions(self, case: duty.Case) -> None:
         episode = case.episode

@@ -83,6 +83,7 @@ class StudyChat:
                 label=text["conversation"],
                 show_label=False,
                 height=None,
+                autoscroll=False,  # follow.js does it
                 buttons=[],
                 latex_delimiters=[],
                 group_consecutive_messages=False,

@@ -79,7 +79,9 @@ class Visitor:
     def said(self) -> list[tuple[str, str]]:
         """Each bubble's role, user or assistant, and its text."""
         texts = ((each["role"], each["content"][0]["text"]) for each in self.parts["log"])
-        return [(role, html.unescape(text)) for role, text in texts if 'class="writing"' not in text]
+        return [
+            (role, html.unescape(re.sub("<[^>]*>", "", text))) for role, text in texts if 'class="writing"' not in text
+        ]
 
     async def join(self) -> Event:
         """Follow the personal link, and load the page."""

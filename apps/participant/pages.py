@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
+from apps import markup
 from core.counselors import Role
 from core.datafiles import YamlFile, suggest
 from core.errors import InputError
@@ -23,7 +24,6 @@ CSS = (HERE / "static/pages.css").read_text(encoding="utf-8")
 SCRIPT = (HERE / "static/region.js").read_text(encoding="utf-8")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]|(?<![^\n]) ")
-_ALL_BUT_EMPHASIS_AND_LISTS = re.compile(r"[!#&/:<>@\[\\\]`|~$]|\.(?=\w)")
 Bubble = dict[str, object]
 
 
@@ -39,10 +39,12 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
+        self._templates.filters["spoken"] = markup.as_speech
         self._templates.filters["number"] = lambda value: f"{value:.12g}"
         self._templates.globals |= {
             "t": self.say,
             "protocol": design.protocol,
+            "message_css": Markup(markup.CSS),
             "debrief": design.debrief,
             "watching": design.watching,
             "switches": self.switches,
@@ -60,7 +62,7 @@ class Pages:
 
     def staff_bubble(self, text: str) -> Bubble:
         """No participant's or model's text can make this markup, so it cannot be forged."""
-        label, said = escape(self.text["from_staff"]), _escaped(_PUNCTUATION, text).replace("\n", "<br>")
+        label, said = escape(self.text["from_staff"]), _escaped(text).replace("\n", "<br>")
         return _bubble("assistant", f'<div class="from-staff"><strong>{label}</strong><p>{said}</p></div>')
 
     def writing_bubble(self) -> Bubble:
@@ -79,16 +81,16 @@ class Pages:
 def bubble(role: Role, text: str) -> Bubble:
     """A message for Gradio's chat, which reads Markdown and HTML. No text can make a link, an image or a tag."""
     if role is Role.CLIENT:
-        return _bubble("user", _escaped(_PUNCTUATION, text))
-    return _bubble("assistant", _escaped(_ALL_BUT_EMPHASIS_AND_LISTS, text))
+        return _bubble("user", _escaped(text))
+    return _bubble("assistant", markup.as_html(text))
 
 
-def _escaped(marks: re.Pattern[str], text: str) -> str:
-    return marks.sub(lambda mark: f"&#{ord(mark[0])};", text)
+def _escaped(text: str) -> str:
+    return _PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", text)
 
 
-def _bubble(role: str, markup: str) -> Bubble:
-    return {"role": role, "metadata": None, "content": [{"text": cleandoc(markup), "type": "text"}], "options": None}
+def _bubble(role: str, html: str) -> Bubble:
+    return {"role": role, "metadata": None, "content": [{"text": cleandoc(html), "type": "text"}], "options": None}
 
 
 def _load_text(folder: Path, language: str) -> dict[str, str]:

@@ -29,7 +29,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const cards = data.replies.map((reply) => {
     const card = Object.assign(add(grid, "section", "reply"), { ariaLabel: reply.title });
     add(card, "h3", "", reply.title);
-    add(card, "p", "", reply.text);
+    addMessage(card, reply);
     const questions = add(card, "div");
     reply.questions.forEach((question) => drawQuestion(questions, question, data.closed, save));
     return card;

@@ -8,7 +8,9 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+from apps import markup
 from apps.review.saving import save_changes, watch
+from core.counselors import Role
 from study_protocol.analysis.codebook import item_text
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind, Wording
 from study_protocol.review.desk import RaterDesk
@@ -34,7 +36,8 @@ def show_transcript(desk: RaterDesk, task: Task, reading: Reading) -> None:
         (each.remarks for each in desk.tasks() if each.id == task.id), {}
     )  # `task` is as of the last full run
     notes = {str(line): text for (_, about, line), text in remarks.items() if about == reading.id}
-    _show("transcript", {"id": reading.id, "lines": reading.lines, "notes": notes, "closed": task.closed}, save)
+    lines = [{**it, "html": markup.as_html(it["text"])} if it["role"] == Role.COUNSELOR else it for it in reading.lines]
+    _show("transcript", {"id": reading.id, "lines": lines, "notes": notes, "closed": task.closed}, save)
 
 
 def _save(desk: RaterDesk, task_id: str, name: str, given: Any) -> None:
@@ -55,7 +58,7 @@ def show_comparison(desk: RaterDesk, task: Task) -> None:
     replies = [
         {
             "title": f"Reply {letter}",
-            "text": text,
+            "html": markup.as_html(text),
             "rank": task.answers.get((letter, RANK)),
             "questions": [it | {"text": name} for it, name in zip(_questions(task, letter), names, strict=True)],
         }
@@ -140,4 +143,4 @@ def _component(name: str) -> ComponentRenderer:
     files = ("panes.css", "shared.js", "question.js", f"{name}.js")
     css, *scripts = (Path(__file__).with_name(file).read_text("utf-8") for file in files)
     html = f'<div class="pane" tabindex="0" role="region" aria-label="{name.capitalize()}"></div>'
-    return st.components.v2.component(name, html=html, css=css, js="".join(scripts))
+    return st.components.v2.component(name, html=html, css=css + markup.CSS, js="".join(scripts))

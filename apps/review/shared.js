@@ -3,6 +3,12 @@ function add(parent, tag, className = "", text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
+// The server draws a counselor's words as the participant saw them, and escapes all else in them.
+function addMessage(parent, { text, html }) {
+  if (html) add(parent, "div").innerHTML = html;
+  else add(parent, "p", "", text);
+}
+
 // A pane is drawn once for each transcript, so that saving never moves the reader's place. Null if it is up to date.
 function freshPane(parentElement, id) {
   const pane = parentElement.querySelector(".pane");

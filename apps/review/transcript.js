@@ -9,7 +9,7 @@ export default function ({ data, parentElement, setStateValue }) {
     if (severalDays && line.day !== data.lines[index - 1]?.day) add(pane, "h4", "day", `Day ${line.day}`);
     const message = add(pane, "div", `message ${line.role}`);
     const head = add(message, "div", "head", `${number} · ${line.role === "client" ? "Client" : "Counselor"}`);
-    add(message, "p", "", line.text);
+    addMessage(message, line);
     const noteBox = () =>
       textBox(message, `Note on message ${number}`, data.notes[number], data.closed, (...note) => save(number, ...note));
     if (data.notes[number]) noteBox();

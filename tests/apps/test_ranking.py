@@ -19,7 +19,7 @@ def radios(rater, arm, question):
 
 def order(rater):
     expect(rater.page.locator("section.reply")).to_have_count(3)
-    return rater.page.locator("section.reply > p").all_inner_texts()
+    return rater.page.locator("section.reply .message-text").all_inner_texts()
 
 
 def test_a_rater_ranks_a_set_and_the_results_hold_exactly_what_they_clicked(browser, make_folder, tmp_path):
