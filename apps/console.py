@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from apps.experimenter import history, invitations, people, pilots, results, rounds, today, wording
+from apps.experimenter import history, invitations, people, pilots, results, rounds, today, trying, wording
 from apps.experimenter.seat import Seat, refusals_shown
 from apps.literal import literal
 from study_protocol import blinding
+from study_protocol.participation.side_by_side import SideBySide
 from study_protocol.protocol.schema import Status
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
@@ -19,19 +20,20 @@ PAGES = {
     "Expert review": rounds.show,
     "Results": results.show,
     "Wording": wording.show,
+    "Try the arms": trying.show,
     "Pilots": pilots.show,
     "Protocol": history.show_protocol,
     "Audit log": history.show_audit_log,
 }
 
 
-def show(study: Study, experimenter: Account, clock: Clock) -> None:
+def show(study: Study, experimenter: Account, clock: Clock, side_by_side: SideBySide) -> None:
     with st.sidebar:
         st.markdown(f"**{literal(study.protocol.title)}**  \n:gray[A {study.protocol.status} study]")
         include_test = st.toggle(
             "Pilot and simulated people", study.protocol.status is Status.PILOT, key="include-test"
         )
-        seat = Seat(study, experimenter, clock, include_test, blinding.arm_codes(study), {})
+        seat = Seat(study, experimenter, clock, include_test, blinding.arm_codes(study), {}, side_by_side)
         _blinding(seat)
     for title, draw in PAGES.items():
         seat.pages[title] = st.Page(partial(draw, seat), title=title, url_path=title.lower().replace(" ", "-"))

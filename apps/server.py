@@ -26,6 +26,7 @@ from core.llm.transcription import Transcriber
 from study_protocol import scheduler
 from study_protocol.participation.conversations import Conversations
 from study_protocol.participation.faults import log
+from study_protocol.participation.side_by_side import SideBySide
 from study_protocol.study import Clock, Study, wall_clock
 
 GRACE_SECONDS = 5
@@ -34,8 +35,9 @@ PROXIES = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
 
 
 def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[], None]) -> FastAPI:
-    pages, staff = Pages(study.design), staff_app(study, clock)
     conversations = Conversations(study, models, clock)
+    side_by_side = SideBySide(conversations)
+    pages, staff = Pages(study.design), staff_app(study, clock, side_by_side)
     conversations.prepare()
     voice = study.protocol.voice
     transcriber = Transcriber(voice.model, study.protocol.language) if voice else None
@@ -43,7 +45,7 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        async with models, conversations, transcriber or nullcontext(), staff_lifespan(app):
+        async with models, conversations, side_by_side, transcriber or nullcontext(), staff_lifespan(app):
             await conversations.recover()
             async with scheduler.running(study, conversations):
                 on_ready()

@@ -5,10 +5,11 @@ import logging
 import streamlit as st
 from streamlit.web.bootstrap import load_config_options
 
-from apps import clinic, console, expert_review
+from apps import clinic, console, expert_review, markup
 from apps.cookies import STAFF, account_from
 from apps.gate import LARGEST_UPLOAD_MB
 from apps.logs import FORMAT
+from study_protocol.participation.side_by_side import SideBySide
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
 
@@ -28,10 +29,10 @@ _CONFIG = {
 }
 
 
-def staff_app(study: Study, clock: Clock) -> st.App:
+def staff_app(study: Study, clock: Clock, side_by_side: SideBySide) -> st.App:
     def page() -> None:
         st.set_page_config(page_title="Counsel Lab", layout="wide")
-        st.html("<style>.stMainBlockContainer { padding: 2.5rem 2rem 1rem }</style>")
+        st.html(f"<style>.stMainBlockContainer {{ padding: 2.5rem 2rem 1rem }} {markup.CSS}</style>")
         account = account_from(study, st.context.cookies, *STAFF)
         if account is None:
             st.error("Please open your personal link again.")
@@ -40,7 +41,7 @@ def staff_app(study: Study, clock: Clock) -> st.App:
         elif account.role is Access.CLINICIAN:
             clinic.show(study, account, clock)
         else:
-            console.show(study, account, clock)
+            console.show(study, account, clock, side_by_side)
 
     load_config_options(_CONFIG)
     # Streamlit gives uvicorn's access log a handler of its own, and that log would hold the sign-in links.

@@ -37,6 +37,7 @@ def keep_note(session: Session, visit: Visit, note: Note, now: datetime) -> None
 def people_with_notes(study: Study) -> dict[str, Kind]:
     """Real people first, and then by their latest note, newest first."""
     noted = select(Participant.id, Participant.kind).select_from(CaseNote).join(Visit).join(Participant)
+    noted = noted.where(col(Participant.played_by).is_(None))
     newest = noted.group_by(col(Participant.id)).order_by(func.max(CaseNote.at).desc(), col(Participant.id))
     with study.db.read() as session:
         found = sorted(session.exec(newest), key=lambda pair: list(Kind).index(Kind(pair[1])))

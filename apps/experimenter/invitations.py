@@ -58,7 +58,8 @@ def _roster(seat: Seat, role: Access) -> None:
 
 def _accounts(seat: Seat) -> dict[str, Access]:
     """Those who can have a link."""
-    linkless = select(Participant.id).where(col(Participant.kind).in_([Kind.SIMULATED, Kind.IMPORTED]))
+    made_up = col(Participant.kind).in_([Kind.SIMULATED, Kind.IMPORTED])
+    linkless = select(Participant.id).where(made_up | col(Participant.played_by).is_not(None))
     query = select(Account.id, Account.role).where(col(Account.id).not_in(linkless)).order_by(col(Account.created_at))
     with seat.study.db.read() as session:
         return {who: Access(role) for who, role in session.exec(query)}

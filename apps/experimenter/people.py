@@ -1,27 +1,24 @@
 """One participant: their timeline, their conversations, notes from interviews, and their rights."""
 
-from collections.abc import Iterator
 from html import escape
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from apps.experimenter.outline import OUTLINE_CSS, outline
 from apps.experimenter.seat import Seat, refusals_shown
+from apps.markup import as_html
 from core.counselors import Role
 from study_protocol import audit, records
 from study_protocol.analysis.monitoring import standing_of
 from study_protocol.participation import erasure, rights
 from study_protocol.store.audit_tables import Deed
 
-_STYLE = """<style>
+_CSS = """
 .turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
-.turn p { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
+.turn > div > p { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
 .turn small { opacity: .75 }
-.trace, .trace * { font-size: .8rem !important; line-height: 1.35 !important; overflow-wrap: anywhere }
-.trace ul { margin: 0; padding-left: 1rem }
-.trace li { margin: 0 !important; padding: 0 !important }
-</style>"""
+"""
 
 
 def show(seat: Seat) -> None:
@@ -67,30 +64,22 @@ def _conversations(seat: Seat, who: str) -> None:
     shut = " The counselor’s plan and notes stay shut until the study is unblinded." * bool(seat.codes)
     st.caption(("As written." if opened else "Anonymized, which misses things.") + shut)
     columns = "3fr 2fr" if opened and not seat.codes else "minmax(0, 48rem)"
-    st.html(f'{_STYLE}<div style="--columns: {columns}">{"".join(map(_turn, days[day]))}</div>')
+    st.html(
+        f'<style>{_CSS}{OUTLINE_CSS}</style><div style="--columns: {columns}">{"".join(map(_turn, days[day]))}</div>'
+    )
     if opened and (memory := records.counselors_memory(seat.study, who)):
-        st.expander("What the counselor remembers now").html(f'<div class="trace">{_outline(memory)}</div>')
+        st.expander("What the counselor remembers now").html(f'<div class="trace">{outline(memory)}</div>')
 
 
 def _turn(said: records.Said) -> str:
     message = said.message
     speaker = "Participant" if message.role is Role.CLIENT else "Safety reply" if message.safety_state else "Counselor"
     risk = f" · {message.risk}" if message.risk and message.risk.rank else ""
-    words = f"<div><small><b>{speaker}</b> {message.sent_at:%H:%M} UTC{risk}</small><p>{escape(said.text)}</p></div>"
-    notes = "".join(f"<details><summary>Notes after this turn</summary>{_outline(it)}</details>" for it in said.notes)
-    beside = f'<div class="trace">{_outline(said.plan)}{notes}</div>' if said.plan or notes else ""
+    text = f"<p>{escape(said.text)}</p>" if message.role is Role.CLIENT else as_html(said.text)
+    words = f"<div><small><b>{speaker}</b> {message.sent_at:%H:%M} UTC{risk}</small>{text}</div>"
+    notes = "".join(f"<details><summary>Notes after this turn</summary>{outline(it)}</details>" for it in said.notes)
+    beside = f'<div class="trace">{outline(said.plan)}{notes}</div>' if said.plan or notes else ""
     return f'<div class="turn">{words}{beside}</div>'
-
-
-def _outline(value: Any) -> str:
-    """Any counselor's trace, as nested lists."""
-    return f"<ul>{''.join(_entries(value))}</ul>" if isinstance(value, dict | list) else escape(str(value))
-
-
-def _entries(value: dict[str, Any] | list[Any]) -> Iterator[str]:
-    for name, inner in value.items() if isinstance(value, dict) else (("", each) for each in value):
-        if inner not in (None, "", [], {}):
-            yield f"<li>{f'<b>{escape(name)}:</b> ' if name else ''}{_outline(inner)}</li>"
 
 
 def _interviews(seat: Seat, who: str) -> None:

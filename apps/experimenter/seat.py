@@ -11,6 +11,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from apps.literal import literal
 from core.errors import CounselLabError
+from study_protocol.participation.side_by_side import SideBySide
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
 
@@ -25,6 +26,7 @@ class Seat:
     include_test: bool
     codes: Mapping[str, str]
     pages: dict[str, StreamlitPage]
+    side_by_side: SideBySide
 
     def time(self, at: datetime) -> str:
         return at.astimezone(ZoneInfo(self.study.protocol.time_zone)).strftime("%d %b %Y %H:%M %Z")

@@ -32,6 +32,7 @@ def show(seat: Seat) -> None:
     if standing.people.empty:
         st.info("Nobody has been invited yet.")
         st.page_link(seat.pages["Invitations"], label="Invite people", icon=":material/arrow_forward:")
+        st.page_link(seat.pages["Try the arms"], label="Try the arms yourself", icon=":material/arrow_forward:")
         st.page_link(seat.pages["Pilots"], label="Rehearse with simulated people", icon=":material/arrow_forward:")
         return
     if len(late):

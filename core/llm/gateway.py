@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self, TypeVar
@@ -47,6 +48,20 @@ class Call:
     def was_out_of_reach(self) -> bool:
         """Whether it failed in a way that the same prompt might not, another time."""
         return self.outcome not in ("ok", "stopped", "invalid", "empty", "filtered", "overflow", "thinking", "http_400")
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One try at a call, with its text: the messages as they were sent, and what the model wrote."""
+
+    call: Call
+    messages: list[Chat]
+    schema: JsonSchema | None
+    answer: str
+
+
+LISTENER = ContextVar[Callable[[Exchange], object] | None]("listener", default=None)
+"""Set in a task, it is told of the calls of that task and of those that it starts, and of no others."""
 
 
 @dataclass
@@ -182,6 +197,7 @@ class Gateway:
             prompt = with_schema_in_words(prompt, schema)
         digest = hashlib.sha256(ascii(prompt.messages()).encode()).hexdigest()[:16]
         call = Call(task, connection.backend.name, digest, self.background, outcome="stopped")
+        written: list[str] = []
 
         async def timed() -> AsyncGenerator[str]:
             room = context // 4 if connection.habits.needs_room else 0
@@ -190,6 +206,7 @@ class Gateway:
                 while (piece := await _within(spec.timeout, pieces)) is not None:
                     if piece and call.first_token_seconds is None:
                         call.first_token_seconds = time.perf_counter() - started
+                    written.append(piece)
                     yield piece
 
         # On a CPU, note-taking can hold the only slot for half a minute, and costs nothing to start again.
@@ -210,6 +227,8 @@ class Gateway:
             call.prompt_tokens, call.completion_tokens = usage.prompt_tokens, usage.completion_tokens
             call.seconds = time.perf_counter() - started
             self.record(call)
+            if listener := LISTENER.get():
+                listener(Exchange(call, prompt.messages(), schema, "".join(written)))
 
 
 async def _within(seconds: float, pieces: AsyncGenerator[str]) -> str | None:

@@ -38,7 +38,7 @@ class Standing:
 def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
     codes = arm_codes(study)
     with study.db.read() as session:
-        data = Snapshot(study.design, session, kinds_counted(include_test), now)
+        data = Snapshot(study.design, session, kinds_counted(include_test), now, blind=bool(codes))
         rows = [_row(data, person) for person in data.people.values()]
         recent = select(ModelCall.outcome, func.count()).where(ModelCall.at > now - RECENT).group_by(ModelCall.outcome)
         outcomes = dict(session.exec(recent).all())

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import pandas as pd
-from sqlalchemy import String, bindparam, type_coerce
+from sqlalchemy import String, bindparam, true, type_coerce
 from sqlmodel import Session, col, select
 
 from study_protocol.instruments import Instrument, score
@@ -73,11 +73,16 @@ def grouped(pairs: Iterable[tuple[KeyT, ValueT]]) -> defaultdict[KeyT, list[Valu
 
 
 class Snapshot:
-    """The people of the given `kinds`. It can be read for as long as `session` is open."""
+    """The people of the given `kinds`. It can be read for as long as `session` is open.
 
-    def __init__(self, design: Design, session: Session, kinds: Collection[Kind], now: datetime) -> None:
+    If `blind`, pilots that an experimenter played are left out, since the arm of each is known and would give away its code.
+    """
+
+    def __init__(
+        self, design: Design, session: Session, kinds: Collection[Kind], now: datetime, *, blind: bool = False
+    ) -> None:
         self.design, self.session, self.kinds, self.now = design, session, kinds, now
-        self._counted = col(Participant.kind).in_(kinds)
+        self._counted = col(Participant.kind).in_(kinds) & (col(Participant.played_by).is_(None) if blind else true())
         everyone = select(Participant).where(self._counted).order_by(col(Participant.id))
         self.people = {person.id: person for person in session.exec(everyone)}
 

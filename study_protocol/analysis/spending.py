@@ -1,8 +1,11 @@
 """What model calls cost."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 from sqlmodel import func, select
 
+from core.llm import Call
 from study_protocol.analysis.comparison import Values
 from study_protocol.protocol import Protocol
 from study_protocol.store.tables import ModelCall
@@ -25,6 +28,13 @@ def spent(study: Study) -> float:
 
 def over_limit(study: Study) -> bool:
     return study.protocol.spending_limit is not None and spent(study) >= study.protocol.spending_limit
+
+
+def cost_of_calls(calls: Iterable[Call | ModelCall], protocol: Protocol) -> float:
+    """As far as the prices and token counts are known."""
+    priced = ((call, price) for call in calls if (price := protocol.prices.get(call.model)))
+    costs = (price.input * (it.prompt_tokens or 0) + price.output * (it.completion_tokens or 0) for it, price in priced)
+    return sum(costs) / _TOKENS_PRICED
 
 
 def cost_of(calls: pd.DataFrame, protocol: Protocol) -> Values:

@@ -53,7 +53,8 @@ def open_tables(
     """If `blind`, arms keep their neutral codes for as long as the study has not been unblinded."""
     codes, of_replies = (arm_codes(study), reply_codes(study)) if blind else ({}, {})
     with study.db.read() as session:
-        yield Tables(Snapshot(study.design, session, kinds_counted(include_test), now), identified, codes, of_replies)
+        data = Snapshot(study.design, session, kinds_counted(include_test), now, blind=bool(codes))
+        yield Tables(data, identified, codes, of_replies)
 
 
 class Tables:

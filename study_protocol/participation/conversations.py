@@ -93,6 +93,11 @@ class Conversations:
 
         return await asyncio.shield(self._spawn(store_and_answer()))
 
+    def drop_turn(self, who: str) -> None:
+        """Stop writing a message that nobody will read."""
+        if who in self._turns:
+            self._turns[who][1].cancel()
+
     async def recover(self) -> None:
         """Take up the risk checks and reflections that the last run of the server left undone."""
         if self.study.protocol.risk_model.is_local:

@@ -18,7 +18,7 @@ GRACE = timedelta(hours=1)
 def taking_part() -> list[ColumnElement[bool]]:
     """The conditions that pick the participants whose days are passing on the wall clock."""
     stopped = Participant.outcome, Participant.paused_at, Participant.erased_at
-    return [col(Participant.kind).in_(PEOPLE), *(col(column).is_(None) for column in stopped)]
+    return [PEOPLE, *(col(column).is_(None) for column in stopped)]
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,8 @@ def reissue(study: Study, account_id: str, by: str, now: datetime) -> Invitation
             person = session.get(Participant, account_id)
             if person and (person.erased_at or person.kind not in (Kind.REAL, Kind.PILOT)):
                 raise InputError(f"{account_id} was {'erased' if person.erased_at else person.kind}, so has no link.")
+            if person and person.played_by:  # or somebody could chat with no clinician watching
+                raise InputError(f"{account_id} was played by an experimenter in the console, so has no link.")
             token = _add_link(session, account_id)
         session.add(AuditEntry(at=now, actor=by, deed=Deed.REISSUED, subject=account_id))
     return Invitation(account_id, role, token)

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from core.counselors import Move
 from core.drafts import drafted
-from study_protocol.store.tables import Assignment, Message, Visit
+from study_protocol.store.tables import Assignment, Message, Participant, Visit
 from study_protocol.study import Study
 
 RECENT = 50
@@ -41,6 +41,9 @@ class Pace:
         timed = select(Message.natural_first_seconds, Message.natural_seconds).join(Visit)
         timed = timed.join(Assignment, col(Assignment.participant_id) == Visit.participant_id)
         timed = timed.where(Message.move == move, col(Message.natural_seconds).is_not(None))
+        # The console's arms all answer at once, and so more slowly than they would a participant.
+        timed = timed.join(Participant, col(Participant.id) == Visit.participant_id)
+        timed = timed.where(col(Participant.played_by).is_(None))
         latest = timed.order_by(col(Message.id).desc()).limit(RECENT)
         with study.db.read() as session:
             rows = {name: session.exec(latest.where(Assignment.arm == name)).all() for name in study.protocol.arms}

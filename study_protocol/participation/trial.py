@@ -1,23 +1,26 @@
-"""A pilot conversation with a chosen arm and no forms, as `talk` holds it."""
+"""A pilot conversation with a chosen arm and no forms, as `talk` and the console hold it."""
 
 from datetime import datetime
+
+from sqlmodel import func, select
 
 from core.datafiles import suggest
 from core.errors import InputError
 from study_protocol.participation import actions
+from study_protocol.participation.days import Calendar
 from study_protocol.participation.links import add_participant
 from study_protocol.participation.steps import ChatStep, ReadyStep, WaitStep, end_participation, end_visit, next_step
-from study_protocol.store.tables import Assignment, Kind, Outcome, VisitState
+from study_protocol.store.tables import Assignment, Kind, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study
 
 
-def begin_trial(study: Study, arm: str, now: datetime) -> str:
+def begin_trial(study: Study, arm: str, now: datetime, played_by: str | None = None) -> str:
     """The arm is not drawn, so this person is left out of the pilots' balance."""
     if arm not in study.protocol.arms:
         raise InputError(f"The protocol has no arm '{arm}'. {suggest(arm, study.protocol.arms)}")
     with study.db.write() as session:
         person = add_participant(session, Kind.PILOT, now)
-        person.skips_forms, person.time_zone = True, study.protocol.time_zone
+        person.skips_forms, person.time_zone, person.played_by = True, study.protocol.time_zone, played_by
         session.add(Assignment(participant_id=person.id, arm=arm, at=now))
     return person.id
 
@@ -34,6 +37,14 @@ def open_next_day(study: Study, who: str, now: datetime) -> bool:
                 actions.start_visit(study, step, now)
             case _:
                 return isinstance(step, ChatStep)
+
+
+def keep_the_day(study: Study, who: str, now: datetime) -> None:
+    """Turn a pilot's calendar back to their last visit, so that days pass only when they ask."""
+    with study.db.write() as session:
+        person = session.get_one(Participant, who, with_for_update=True)
+        if last := session.exec(select(func.max(Visit.local_date)).where(Visit.participant_id == who)).one():
+            person.days_skipped -= (Calendar(study.protocol, person).today(now) - last).days
 
 
 def end_trial(study: Study, who: str, now: datetime) -> None:

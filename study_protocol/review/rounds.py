@@ -46,6 +46,8 @@ def candidates(
     """Everyone with a visit in which they spoke and that is over, even if they just left, in the order they got their arm."""
     spoke = col(Visit.id).in_(select(Message.visit_id).where(Message.role == Role.CLIENT))
     query = select(Participant, Assignment.arm, Visit).select_from(Participant).join(Assignment).join(Visit)
+    # Whoever played a pilot knows its arm, and would learn the arm's code from the round's results.
+    query = query.where(col(Participant.played_by).is_(None))
     query = query.where(col(Participant.kind).in_(kinds), spoke).order_by(col(Assignment.id), col(Visit.day))
     days: dict[tuple[str, str], list[int]] = {}
     for person, arm, visit in session.exec(query).all():

@@ -14,13 +14,14 @@ from study_protocol.store.safety_tables import Alert, Episode, Purpose, SafetyEv
 from study_protocol.store.tables import Kind, Participant
 from study_protocol.study import Clock, Study, lock_study
 
-PEOPLE = (Kind.REAL, Kind.PILOT)
+PEOPLE = col(Participant.kind).in_((Kind.REAL, Kind.PILOT)) & col(Participant.played_by).is_(None)
+"""Those whom staff look after. One test message of an experimenter's would otherwise page them once for each arm."""
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=15), timedelta(minutes=10)
 
 
 def queue_page(study: Study, session: Session, person: Participant, episode: Episode, now: datetime) -> None:
     """The call to the second contact is queued too, and is dropped if someone acknowledges before it is due."""
-    if person.kind not in PEOPLE:
+    if not session.exec(select(Participant.id).where(Participant.id == person.id, PEOPLE)).first():
         return
     rules, name = study.protocol.safety.alerts, _name(person)
     body = f"{name} may be in danger. Please look now, and acknowledge."
@@ -37,7 +38,7 @@ def queue_digest(study: Study, now: datetime) -> None:
     day = local.date() - timedelta(local.time() < rules.digest_at)
     cut_off = datetime.combine(day, rules.digest_at, local.tzinfo)
     waiting = select(SafetyEvent, Participant).select_from(SafetyEvent).join(Episode).join(Participant)
-    waiting = waiting.where(~col(SafetyEvent.reported), SafetyEvent.at <= cut_off, col(Participant.kind).in_(PEOPLE))
+    waiting = waiting.where(~col(SafetyEvent.reported), SafetyEvent.at <= cut_off, PEOPLE)
     with study.db.read() as session:
         if not (rules.notify and session.exec(waiting).first()):
             return

@@ -35,7 +35,7 @@ class Case:
 
 def open_episodes(study: Study) -> list[tuple[Episode, Participant]]:
     """Most urgent first: crises before concerns, the unacknowledged first, and then the oldest."""
-    query = select(Episode, Participant).join(Participant).where(col(Participant.kind).in_(PEOPLE))
+    query = select(Episode, Participant).join(Participant).where(PEOPLE)
     with study.db.read() as session:
         found = session.exec(query.where(col(Episode.closed_at).is_(None)).order_by(col(Episode.id))).all()
     return sorted(found, key=lambda pair: (not pair[0].crisis_at, bool(pair[0].acknowledged_at)))

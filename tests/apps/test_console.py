@@ -6,27 +6,10 @@ from playwright.sync_api import expect
 
 from study_protocol import audit
 from study_protocol.study import open_study
-from tests.support.browser import DESKTOP, Participant, Visitor
+from tests.support.browser import DESKTOP, Experimenter, Participant
 from tests.support.command import Server, run_json
 
 TYPED = "I told <b>Priya</b> ![x](/y.png), on +44 7700 900123"
-
-
-class Experimenter(Visitor):
-    def open(self, name):
-        self.settle()
-        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
-        expect(self.page.get_by_role("heading", name=name, exact=True)).to_be_visible()
-        self.settle()
-
-    def download(self, name):
-        with self.page.expect_download() as download:
-            self.click(name)
-        return download.value.path().read_bytes()
-
-    def tab(self, name):
-        self.settle()
-        self.page.get_by_role("tab", name=name).click()
 
 
 def rows(content):
@@ -92,7 +75,7 @@ def test_a_study_runs_through_the_console_from_invitation_to_download(browser, m
         expect(console.page.frame_locator("iframe").get_by_text("the arms have neutral codes")).to_be_visible()
         blind = zipfile.ZipFile(io.BytesIO(console.download("Download the export")))
         assert {row["arm"][:4] for row in rows(blind.read("participants.csv"))} == {"Arm "}
-        assert "calls_for" not in "".join(console.received)
+        assert 'class="trace"' not in "".join(console.received)
 
         console.page.get_by_text("Arms show as codes").click()
         console.page.get_by_label("Reason, for the audit log").fill("Data are locked")
@@ -104,7 +87,7 @@ def test_a_study_runs_through_the_console_from_invitation_to_download(browser, m
         console.page.goto(f"{server.url}/staff/people?id={invited['id']}")
         console.tab("Conversations")
         console.click("Show as written, with the counselor’s notes (logged)")
-        console.sees("calls_for:")
+        expect(console.page.locator(".turn .trace li").first).to_be_attached()
         console.tab("Withdraw or erase")
         console.page.get_by_label("to confirm").fill(invited["id"])
         console.click("Erase their data")

@@ -125,6 +125,23 @@ class Participant(Visitor):
         self.click("Continue")
 
 
+class Experimenter(Visitor):
+    def open(self, name):
+        self.settle()
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
+        expect(self.page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+        self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.click(name)
+        return download.value.path().read_bytes()
+
+    def tab(self, name):
+        self.settle()
+        self.page.get_by_role("tab", name=name).click()
+
+
 class Rater(Visitor):
     def __init__(self, browser, link):
         super().__init__(browser, link, **DESKTOP)
