@@ -3,9 +3,12 @@ import re
 
 from playwright.sync_api import expect
 
+from core.counselors.registry import counselor_class
 from study_protocol.protocol import load_design
 from tests.support.browser import Participant, Rater
 from tests.support.command import Server, read_csv, run, run_json
+from tests.support.kept import ARMS
+from tests.support.long_reply import LONG_REPLY, words
 
 ARM = re.compile(r"caplus|ca\+|ca-plus|[\"'/_]baseline\b|\barm_|\bagenda\b|tenancy", re.IGNORECASE)
 
@@ -78,6 +81,43 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
     assert "long" not in json.dumps(people[invited[0]["id"]].context.storage_state()["origins"])
     assert invited[0]["link"].rsplit("/", 1)[1] not in server.log
     assert "Traceback" not in server.log
+
+
+def test_three_days_with_each_counselor_show_what_is_stored(browser, make_folder, model, tmp_path):
+    model.script.answers[None] = LONG_REPLY
+    blocks = {"method": "blocks", "factors": [], "per_arm_in_a_block": [1]}
+    folder = make_folder(arms={name: name for name in ARMS}, allocation=blocks, questionnaires={"intake": None})
+    with Server("serve", folder) as server:
+        people = {it["id"]: Participant(browser, it["link"]) for it in run_json("invite", folder, "--count", len(ARMS))}
+        shown = {who: [] for who in people}
+        for who, person in people.items():
+            person.consent()
+            for day in (1, 2, 3):
+                person.click("Start today’s conversation")
+                person.hears(1)
+                person.send(f"I slept badly again, and day {day} was long.")
+                person.hears(2)
+                person.click("Finish")
+                person.click("Finish for today")
+                person.sees("Today’s conversation is finished.")
+                person.hears(3)
+                shown[who] += map(words, person.replies.all_inner_texts())
+                person.click("Continue")
+                person.click("Skip to the next day") if day < 3 else person.sees("Thank you for taking part")
+            assert ARM.findall("".join(person.received)) == []
+
+    run("export", folder, "--out", tmp_path, "--include-test", "--identified")
+    said = [row for row in read_csv(tmp_path / "messages.csv") if row["role"] == "counselor"]
+    assert {who: [words(row["text"]) for row in said if row["participant"] == who] for who in people} == shown
+    assert {row["arm"] for row in said if row["text"] == LONG_REPLY} == set(ARMS)
+    assert [(row["arm"], row["status"], row["counselor_version"]) for row in _by_arm(tmp_path / "visits.csv")] == [
+        (name, "done", counselor_class(name).version) for name in sorted(ARMS * 3)
+    ]
+    assert "Traceback" not in server.log and "ERROR" not in server.log
+
+
+def _by_arm(path):
+    return sorted(read_csv(path), key=lambda row: row["arm"])
 
 
 def test_the_demo_answers_with_a_real_model_and_has_examples_to_rate(browser, tmp_path):
