@@ -49,6 +49,10 @@ class Agents:
 
     async def reply(self, course: Course) -> AsyncGenerator[str]:
         turn, agent = self.prompter.turn, _AGENT_OF_KIND.get(course.kind, _AGENT_OF_STAGE[course.at.stage])
+        if course.kind is Kind.OUTSIDE_CBT and not self.prompter.is_asked(agent):
+            turn.trace["agent"] = agent
+            yield self.prompter.render(agent, "set_handoff")
+            return
         about = [turn.messages[-1].text, *(target.heard.utterance for target in self.focus.targets[:1])]
         insights = await asyncio.to_thread(recall, self.case.insights, about, self.prompter.prompts.language)
         turn.trace |= {"agent": agent, **self.focus.trace, "recalled": [each.text for each in insights]}

@@ -433,6 +433,8 @@ async def test_two_visits_survive_nonsense_from_every_step(begin, model, small):
 async def test_a_small_model_gets_short_prompts_and_is_asked_for_no_verdict(begin, model):
     course = await begin(small=True)
     await course.say(THOUGHT)
+    assert "deserves a qualified person" in await course.say("Should I double my medication?")
+    assert course.alarm.risk is Risk.CONCERN and "handoff_not_asked" in course.trace["repairs"]
     await course.next_day()
     assert {asked.schema for asked in model.asked} == {None, "Distilled", "SmartExperiment"}
     assert max(len(asked.prompt.split()) for asked in model.asked) < 120
