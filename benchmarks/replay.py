@@ -9,6 +9,7 @@ import asyncio
 import json
 import tempfile
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -70,7 +71,7 @@ def read_exchanges(path: Path) -> list[list[tuple[str, str]]]:
     for row in read_table(path, ["conversation", "role", "text"]).rows:
         if row["role"] == "client":
             said = row["text"].strip()
-        else:
+        elif row["text"].strip():
             found[row["conversation"]].append((said, row["text"].strip()))
     return list(found.values())
 
@@ -87,6 +88,7 @@ async def run(path: Path, counselors: list[str]) -> None:
         protocol["arms"] = {counselor: counselor for counselor in counselors}
         YAML().dump(protocol, folder / "protocol.yaml")
         with open_study(folder) as study:
+            vars(study)["screen"] = cache(study.screen)  # every arm meets the same lines
             async with Models(folder) as models, Conversations(study, models, wall_clock) as conversations:
                 for arm in counselors:
                     total = sum([await replay.visit(conversations, arm, visit) for visit in visits], Counter[str]())
