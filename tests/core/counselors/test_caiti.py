@@ -423,16 +423,16 @@ async def test_with_the_model_down_the_visit_goes_on_in_set_words_and_nobody_is_
     assert {"analyze", "reframe_reasoner", "exercise"} == set(course.trace["fallbacks"])
 
 
-async def test_a_small_model_only_reflects_and_talks(begin):
+async def test_a_small_model_is_asked_only_for_open_conversation(begin):
     course = await begin(SLEEP, EXERCISE, small=True)
     assert course.messages[0].text.endswith("Have you had trouble falling asleep or staying asleep?")
-    assert await course.say("I barely sleep at all these days. I go running three times a week.") == REPLY
+    assert "comes to sleep" in await course.say("I barely sleep at all these days. I go running three times a week.")
     assert (
         "harder: (1) sleep." in await course.say("Night shifts") and "rv_validator_not_asked" in course.trace["repairs"]
     )
     await course.say("no")
-    assert (await course.say("My cat is ill")).endswith("What has been hardest?")
-    assert (scores(course), course.tasks) == ({SLEEP: 2, EXERCISE: 0}, ["simple_reflection", "talk"])
+    assert await course.say("My cat is ill") == REPLY
+    assert (scores(course), course.tasks) == ({SLEEP: 2, EXERCISE: 0}, ["talk"])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 # A small model does not keep to the question that it is given, and its verdicts are near chance.
-# That leaves it simple_reflection and talk, where any fitting question will do.
+# That leaves it the open conversation, where any fitting question will do.
 not_asked:
   - analyze
   - choose
@@ -9,6 +9,7 @@ not_asked:
   - reframe_reasoner
   - open
   - rephrase
+  - simple_reflection
   - risk
   - rv_guide
   - rv_validator
