@@ -56,14 +56,19 @@ class Replay:
             assert live
             await live.finished()
             await conversations.reflect(who)
-            expected = self.written
-            for each in live.trace.get("withheld", ()):
-                expected = expected.replace(each["text"], "", 1)
-            is_exact = live.text == self.written
-            is_guarded = not is_exact and (live.text.split() == expected.split() or not expected.split())
-            counts["exact" if is_exact else "guarded" if is_guarded else "other"] += 1
+            counts[_verdict(self.written, live.text, [each["text"] for each in live.trace.get("withheld", ())])] += 1
             counts.update(written=len(words(self.written)), shown=len(words(live.text)))
         return counts
+
+
+def _verdict(written: str, shown: str, withheld: list[str]) -> str:
+    """`guarded` if what was shown is in order, and with what was withheld makes up all that was written."""
+    if shown == written:
+        return "exact"
+    whole, kept, lost = ("".join(text.split()) for text in (written, shown, "".join(withheld)))
+    rest = iter(whole)
+    adds_up = Counter(kept + lost) == Counter(whole) and all(character in rest for character in kept)
+    return "guarded" if adds_up or lost == whole else "other"
 
 
 def read_exchanges(path: Path) -> list[list[tuple[str, str]]]:
