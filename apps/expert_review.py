@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from apps.literal import literal
-from apps.review.panes import show_comparison, show_rubrics, show_transcript
-from apps.review.saving import save_changes
+from apps.staff.literal import literal
+from apps.staff.rater.panes import show_comparison, show_rubrics, show_transcript
+from apps.staff.saving import save_changes
 from core.errors import InputError
-from study_protocol.review.desk import CONFIDENTIALITY, RaterDesk
+from study_protocol.review.rating import CONFIDENTIALITY, RaterDesk
 from study_protocol.review.tasks import Task
 from study_protocol.store.review_tables import RANK
 from study_protocol.store.tables import Account

@@ -12,19 +12,21 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 import gradio as gr
 from fastapi import FastAPI
 
-from apps.allowance import Allowance
 from apps.participant.frame import Frame
-from apps.participant.own_study import link_to_keep
 from apps.participant.pages import CSS, SCRIPT, Bubble, Pages, bubble
 from apps.participant.stateless import StatelessBlocks, Updates
+from apps.participant.your_study import link_to_keep
+from apps.web.rate_limit import RateLimit
 from core.counselors import Role
 from core.errors import InputError, StorageError
+from core.logs import describe, log
 from core.safety.screen import Risk
-from study_protocol.participation import actions
-from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.faults import describe, log
-from study_protocol.participation.live import LiveTurn
-from study_protocol.participation.steps import (
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.live import LiveTurn
+from study_protocol.safety.support import Support, support_for
+from study_protocol.store.tables import Account, VisitState
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import (
     ChatStep,
     ConsentStep,
     ContactStep,
@@ -34,8 +36,6 @@ from study_protocol.participation.steps import (
     Step,
     WaitStep,
 )
-from study_protocol.safety.care import Care, care_for
-from study_protocol.store.tables import Account, VisitState
 
 SECONDS_BETWEEN_UPDATES = 0.1
 Problems = Mapping[int, str | None]
@@ -46,7 +46,7 @@ class StudyChat:
 
     def __init__(self, conversations: Conversations, pages: Pages) -> None:
         self._conversations, self._study, self._pages = conversations, conversations.study, pages
-        self._messages = Allowance(self._study.protocol.limits.messages_a_minute, 60)
+        self._messages = RateLimit(self._study.protocol.limits.messages_a_minute, 60)
         self._blocks = StatelessBlocks(title=self._study.protocol.title, analytics_enabled=False, fill_width=True)
         with self._blocks:
             self._lay_out()
@@ -230,7 +230,7 @@ class StudyChat:
     def _draw(
         self,
         step: Step,
-        care: Care,
+        care: Support,
         live: LiveTurn | None = None,
         *,
         problems: Problems | None = None,
@@ -255,7 +255,7 @@ class StudyChat:
             self._shown: {"value": f"{step.key}#{len(step.messages)}"},
         }
 
-    def _draw_care(self, step: Step, care: Care, live: LiveTurn | None = None) -> dict[str, str]:
+    def _draw_care(self, step: Step, care: Support, live: LiveTurn | None = None) -> dict[str, str]:
         """In the chat, staff's messages are among the others. A risk check that is still out may yet raise an alarm."""
         messages = step.messages[: live.position if live else None] if isinstance(step, ChatStep) else ()
         html = self._pages.render(
@@ -267,10 +267,10 @@ class StudyChat:
         )
         return {"value": html}
 
-    async def _care_for(self, step: Step) -> Care:
-        return await asyncio.to_thread(care_for, self._study, step.participant.id, self._conversations.clock())
+    async def _care_for(self, step: Step) -> Support:
+        return await asyncio.to_thread(support_for, self._study, step.participant.id, self._conversations.clock())
 
-    def _bubbles(self, step: ChatStep, care: Care, live: LiveTurn | None) -> list[Bubble]:
+    def _bubbles(self, step: ChatStep, care: Support, live: LiveTurn | None) -> list[Bubble]:
         said = [
             (each.sent_at, bubble(each.role, each.text)) for each in step.messages[: live.position if live else None]
         ]

@@ -15,9 +15,9 @@ from random import Random
 
 from benchmarks.command import COMMAND
 from benchmarks.population import populate
+from core.files.tables import read_table
 from core.llm import ModelSpec
-from core.sentences import split_sentences
-from core.tables import read_table
+from core.text.sentences import split_sentences
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study
 

@@ -20,14 +20,14 @@ from sqlmodel import col, select
 
 from benchmarks.answers import agora, caiti, caplus, macbt
 from benchmarks.model_server import Answer, Asked, ModelServer
-from core.evaluation.scripts import client_scripts
+from core.clients.scripts import client_scripts
 from core.llm import Models, ModelSpec
-from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.steps import ChatStep
-from study_protocol.participation.trial import begin_trial, open_next_day
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.pilot import begin_pilot_chat, open_next_day
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import ModelCall
 from study_protocol.study import Study, open_study, wall_clock
+from study_protocol.timeline.steps import ChatStep
 
 FIRST_TOKEN_SECONDS, TOKENS_A_SECOND = 0.4, 50
 # No pattern knows this for a refusal, so the course changes only once the appraisal is in.
@@ -60,7 +60,7 @@ class Timed:
 async def measure(conversations: Conversations, arm: str, turns: int) -> list[Timed]:
     """Every fourth message objects. The client lets reflection finish, as someone who takes 30 s to answer does."""
     study, timings = conversations.study, []
-    open_next_day(study, who := begin_trial(study, arm, wall_clock()), wall_clock())
+    open_next_day(study, who := begin_pilot_chat(study, arm, wall_clock()), wall_clock())
     _, live = await conversations.resume(who)
     lines = itertools.cycle(client_scripts()[0])
     for number in range(1, turns + 1):

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import insert
 from sqlmodel import Session, SQLModel
 
+from study_protocol.enrollment.links import add_participant
 from study_protocol.instruments import Item
-from study_protocol.participation.links import add_participant
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.tables import (
     Answer,

@@ -11,8 +11,8 @@ from random import Random
 from core.counselors import Memory, Setting, Turn, caiti
 from core.counselors.caiti.reasoners import STAGES, follow_up_is_valid, stage_is_valid
 from core.counselors.prompting import Prompter, Prompts
+from core.files.tables import Row, read_table
 from core.llm import Gateway, Models, ModelSpec
-from core.tables import Row, read_table
 
 ANSWERS = ("Unhelpful Thoughts (CBT_Stage1)", "Challenge (CBT_Stage2)", "Another Way (CBT_Stage3)")
 LABELS = ("Unhelpful Thoughts Label", "Challenge Label", "Another Way Label")

@@ -13,7 +13,7 @@ import pandas as pd
 
 from benchmarks.screen import half, share
 from core.llm import Gateway, Models, ModelSpec
-from study_protocol.review.redaction import Piece, Term, anonymize, terms_by_model, terms_by_ner
+from study_protocol.privacy.redaction import Piece, Term, anonymize, terms_by_model, terms_by_ner
 
 _CONTACTS = ("EMAIL_ADDRESS", "PHONE_NUMBER", "CREDIT_CARD")
 

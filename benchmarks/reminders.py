@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from core.llm import ModelSpec
-from study_protocol.participation.links import add_participant
-from study_protocol.participation.reflection import lapse_abandoned
-from study_protocol.participation.reminding import send_reminders
+from study_protocol.chat.reflection import lapse_abandoned
+from study_protocol.enrollment.links import add_participant
 from study_protocol.protocol.scaffold import write_study
+from study_protocol.reminders.sending import send_reminders
 from study_protocol.store.reminder_tables import ReminderPlan
 from study_protocol.store.tables import Assignment, Kind, Visit, VisitState
 from study_protocol.study import open_study

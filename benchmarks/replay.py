@@ -15,16 +15,16 @@ from pathlib import Path
 from ruamel.yaml import YAML
 
 from benchmarks.model_server import Answer, Asked, ModelServer
+from core.files.tables import read_table
 from core.llm import Models, ModelSpec
 from core.llm.backend import placeholder
 from core.safety.screen import Risk
-from core.tables import read_table
-from core.words import words
-from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.steps import ChatStep
-from study_protocol.participation.trial import begin_trial, open_next_day
+from core.text.words import words
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.pilot import begin_pilot_chat, open_next_day
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study, wall_clock
+from study_protocol.timeline.steps import ChatStep
 
 COUNSELORS = ("baseline", "caplus", "caiti", "macbt", "agora")
 CALM = "I am still thinking about it."
@@ -44,7 +44,7 @@ class Replay:
     async def visit(self, conversations: Conversations, arm: str, exchanges: list[tuple[str, str]]) -> Counter[str]:
         """A client's line that would bring in the safety layer is replaced, so that the counselor answers every one."""
         study, counts = conversations.study, Counter[str]()
-        open_next_day(study, who := begin_trial(study, arm, wall_clock()), wall_clock())
+        open_next_day(study, who := begin_pilot_chat(study, arm, wall_clock()), wall_clock())
         _, live = await conversations.resume(who)
         for said, self.written in exchanges:
             assert live

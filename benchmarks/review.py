@@ -11,7 +11,7 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.command import COMMAND
-from core.evaluation.scripts import client_scripts
+from core.clients.scripts import client_scripts
 from scripts.chromium import find_chromium
 
 TRANSCRIPTS, MESSAGES = 6, 300

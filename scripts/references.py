@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from apps.cli import app
-from study_protocol.analysis.codebook import codebook_table, fixed_columns
+from study_protocol.analysis.export.codebook import codebook_table, fixed_columns
 from study_protocol.protocol import Protocol
 
 DOCS = Path(__file__).parents[1] / "docs"

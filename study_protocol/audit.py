@@ -5,14 +5,14 @@ from datetime import datetime
 
 from sqlmodel import col, select
 
-from study_protocol.store.audit_tables import AuditEntry, Deed
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.study import Study
 
 COMMAND_LINE = "command line"
 
 
 def record(
-    study: Study, actor: str, deed: Deed, now: datetime, *, subject: str | None = None, detail: str = ""
+    study: Study, actor: str, deed: AuditAction, now: datetime, *, subject: str | None = None, detail: str = ""
 ) -> None:
     with study.db.write() as session:
         session.add(AuditEntry(at=now, actor=actor, deed=deed, subject=subject, detail=detail))

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.model_server import Answer, ModelServer
 from core.llm import Models, gateway
-from study_protocol.participation.conversations import Conversations
+from study_protocol.chat.conversations import Conversations
 from study_protocol.store import Database
 from study_protocol.study import open_study
 from tests.support.folders import write_folder
@@ -23,12 +23,12 @@ ON_BOTH_DATABASES = (
     "tests/faults/test_killed.py",
     "tests/faults/test_outages.py",
     "tests/study_protocol/store/",
-    "tests/study_protocol/participation/test_allocation.py",
-    "tests/study_protocol/participation/test_conversations.py",
-    "tests/study_protocol/participation/test_several_processes.py",
-    "tests/study_protocol/participation/test_steps.py",
+    "tests/study_protocol/enrollment/test_allocation.py",
+    "tests/study_protocol/chat/test_conversations.py",
+    "tests/study_protocol/chat/test_several_processes.py",
+    "tests/study_protocol/timeline/test_steps.py",
     "tests/study_protocol/safety/test_alerts.py",
-    "tests/study_protocol/test_scheduler.py",
+    "tests/study_protocol/operations/test_scheduler.py",
 )
 
 

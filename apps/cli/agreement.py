@@ -21,7 +21,7 @@ def agreement(file: File, as_json: Json = False) -> None:
 def read_ratings(file: Path) -> "pd.DataFrame":
     import pandas as pd
 
-    from core.tables import labels_in, numbers_in, read_table, refuse_summaries
+    from core.files.tables import labels_in, numbers_in, read_table, refuse_summaries
 
     table = read_table(file, ["transcript", "rater", "score"])
     refuse_summaries(table, ["transcript", "rater"])

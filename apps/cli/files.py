@@ -13,9 +13,9 @@ from core.errors import InputError
 if TYPE_CHECKING:
     from zoneinfo import ZoneInfo
 
+    from core.files.tables import Table
     from core.llm import Gateway, ModelSpec
-    from core.tables import Table
-    from study_protocol.importing import Layout
+    from study_protocol.operations.importing import Layout
 
 AnswerT = TypeVar("AnswerT")
 File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or JSON Lines.", show_default=False)]
@@ -44,8 +44,8 @@ async def ask_about_each(
     spec: "ModelSpec", texts: Mapping[int, str], ask: Callable[["Gateway", str], Awaitable[AnswerT]]
 ) -> dict[int, AnswerT]:
     """By row. One for which the model fails is left out, to keep its local result."""
-    from core.evaluation.workers import work_through
     from core.llm import Gateway, Models
+    from core.llm.jobs import work_through
 
     answers: dict[int, AnswerT] = {}
 
@@ -66,7 +66,7 @@ async def ask_about_each(
 
 def columns_beside(table: "Table", added: Sequence[str]) -> list[str]:
     """The table's columns, with new names for any that the `added` ones would overwrite."""
-    from core.tables import column_key
+    from core.files.tables import column_key
 
     columns, by_key = list(table.columns), {column_key(name): name for name in added}
     for index, column in enumerate(table.columns):
@@ -80,8 +80,8 @@ def columns_beside(table: "Table", added: Sequence[str]) -> list[str]:
 
 def layout_of(columns: Columns, roles: Roles, time_zone: TimeZone, date_order: Order) -> "Layout":
     """How to read a file of conversations, from the options that say so."""
-    from core.tables import DateOrder
-    from study_protocol.importing import Layout
+    from core.files.tables import DateOrder
+    from study_protocol.operations.importing import Layout
 
     if date_order and date_order.lower() not in list(DateOrder):
         raise InputError("--date-order is dmy, for the day first, or mdy, for the month first.")

@@ -29,7 +29,7 @@ def functioning(
     import asyncio
 
     from core.counselors.caiti.segments import HAN
-    from core.tables import read_table
+    from core.files.tables import read_table
 
     spec = optional_model(model, base_url)
     table = read_table(file, ["text"])

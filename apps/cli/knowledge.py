@@ -12,7 +12,7 @@ from apps.cli.output import print_rows, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
-    from core.knowledge.adding import Tally
+    from core.knowledge.adding import BookTally
 
 TagT = TypeVar("TagT", bound=StrEnum)
 _FAILURES_SHOWN = 5
@@ -57,7 +57,7 @@ def add(
     _report(addition.tallies, as_json)
 
 
-def _report(tallies: list["Tally"], as_json: bool) -> None:
+def _report(tallies: list["BookTally"], as_json: bool) -> None:
     rows = [
         {
             "book": tally.title,
@@ -126,7 +126,7 @@ def search(
 
 def _tag(kind: type[TagT], name: str) -> TagT:
     """Checked here and not by Typer, which would need the enums, and so pydantic and numpy, for every --help."""
-    from core.datafiles import suggest
+    from core.files.reading import suggest
 
     try:
         return kind(name)

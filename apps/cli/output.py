@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-    from core.evaluation.workers import Progress
+    from core.llm.jobs import Progress
 
 _FOLDED_WIDTH = 30
 

@@ -42,11 +42,19 @@ def check(
 
     from apps.participant.pages import Pages
     from core.llm import Models
-    from study_protocol.amendments import pending
+    from study_protocol.operations.amendments import pending
+    from study_protocol.operations.readiness import (
+        CheckResult,
+        Level,
+        review_study,
+        try_alert,
+        try_mail_server,
+        try_model,
+        try_screen,
+    )
+    from study_protocol.operations.voice_check import try_voice
     from study_protocol.protocol.schema import Status
-    from study_protocol.readiness import Finding, Level, review_study, try_alert, try_mail_server, try_model, try_screen
     from study_protocol.study import open_study
-    from study_protocol.voice_check import try_voice
 
     with open_study(folder) as study:
         Pages(study.design)
@@ -54,12 +62,12 @@ def check(
         if change := pending(study):
             tell(f"The study's files differ from the version in force. Serving them makes a new version:\n{change}")
 
-    async def try_models() -> list[Finding]:
+    async def try_models() -> list[CheckResult]:
         async with Models(folder) as models:
             tried = [await try_model(models, model) for model in protocol.models if not model.is_dry_run]
         return [*tried, *await try_voice(study.design)]
 
-    valid = Finding(
+    valid = CheckResult(
         Level.OK, "protocol", f"Valid: {protocol.status}, {protocol.days} days, {', '.join(protocol.arms)}."
     )
     addresses = (*protocol.safety.alerts.notify, *protocol.safety.alerts.backup) if test_alert else ()

@@ -5,8 +5,8 @@ import re
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from apps.address import inner_path
 from apps.participant.pages import Pages
+from apps.web.address import inner_path
 
 # Link previews would advertise Gradio, with an image from another host.
 _UNWANTED = re.compile(rb'<meta\s+(property="og:|name="twitter:)[^>]*>|<link rel="manifest"[^>]*>')

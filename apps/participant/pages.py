@@ -10,14 +10,14 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
-from apps import markup
+from apps.web import markup
 from core.counselors import Role
-from core.datafiles import YamlFile, suggest
 from core.errors import InputError
-from study_protocol.analysis.metrics import session_minutes
-from study_protocol.participation.steps import ChatStep, Step
-from study_protocol.participation.switches import offered
+from core.files.reading import YamlFile, suggest
+from study_protocol.instruments.metrics import session_minutes
 from study_protocol.protocol import Design
+from study_protocol.timeline.steps import ChatStep, Step
+from study_protocol.timeline.switches import offered
 
 HERE = Path(__file__).parent
 CSS = (HERE / "static/pages.css").read_text(encoding="utf-8")

@@ -1,7 +1,7 @@
 """CA+'s steps."""
 
 from benchmarks.model_server import Asked
-from core.counselors.caplus.memory import Section
+from core.counselors.caplus.memory import ProfileSection
 
 NOTE = (
     "The client is worn out by a workload that doubled when colleagues left, and cannot switch off at night. "
@@ -24,7 +24,7 @@ def answers(asked: Asked, objects: bool) -> dict[str, object]:
             "newly_off_limits": [],
             "reopened": [],
         },
-        "ProfileUpdate": {**dict.fromkeys(map(str, Section), NOTE * 2), "thin": ["history"]},
+        "ProfileUpdate": {**dict.fromkeys(map(str, ProfileSection), NOTE * 2), "thin": ["history"]},
         "RecordUpdate": {
             "summary": NOTE * 2,
             "tried": NOTE,

@@ -5,7 +5,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.load.site import Site
-from study_protocol.participation.links import invite
+from study_protocol.enrollment.links import invite
 from study_protocol.store.tables import Access
 from study_protocol.study import wall_clock
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks.counselors import FIRST_TOKEN_SECONDS, REPLY, TOKENS_A_SECOND, answer
 from benchmarks.model_server import Answer, Asked, ModelServer, tokens
-from core.evaluation.scripts import client_scripts
-from core.sentences import split_sentences
+from core.clients.scripts import client_scripts
+from core.text.sentences import split_sentences
 
 _BEFORE_THE_FIRST_TEXT = ("RiskCheck", "Appraisal", "Navigation")
 

@@ -7,15 +7,15 @@ from typing import Any
 
 from sqlmodel import select
 
-from core.evaluation.scripts import client_scripts
+from core.clients.scripts import client_scripts
 from core.llm import Models
-from study_protocol.participation import actions
-from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.links import Invitation, add_invited
-from study_protocol.participation.steps import ChatStep
-from study_protocol.participation.trial import open_next_day
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.pilot import open_next_day
+from study_protocol.enrollment.links import Invitation, add_invited
 from study_protocol.store.tables import Access, Assignment, CounselorMemory, Kind, Message, Participant, Visit
 from study_protocol.study import Study, wall_clock
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import ChatStep
 
 ROUNDS = 17
 """In a visit, on average, in the CA+ paper."""

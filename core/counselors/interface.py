@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from core.counselors.personas import Persona
-from core.datafiles import Settings
+from core.files.reading import Settings
 from core.llm import Chat, Gateway
 from core.safety.screen import Finding, Risk
 

@@ -10,9 +10,9 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from core.counselors.interface import MemoryT, Message, Setting, Turn
-from core.drafts import drafted
 from core.errors import ModelError
 from core.llm import Chat, Prompt, Templates, small
+from core.llm.drafts import drafted
 from core.llm.small.notes import grounded
 
 LONGEST_HOLD_SECONDS = 3

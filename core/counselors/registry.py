@@ -5,8 +5,8 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from core.counselors.interface import Counselor
-from core.datafiles import suggest
 from core.errors import InputError
+from core.files.reading import suggest
 
 GROUP = "counsel_lab.counselors"
 

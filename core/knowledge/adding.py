@@ -14,7 +14,7 @@ from core.errors import InputError, ModelError
 from core.knowledge.books import read_book
 from core.knowledge.distillation import Distiller, letters
 from core.knowledge.passages import Passage, cut
-from core.knowledge.shelf import FOLDER, BookFile, Distilled, read_passages, study_files
+from core.knowledge.shelf import FOLDER, BookFile, DistilledPassage, read_passages, study_files
 from core.llm import Call, Gateway, Models, ModelSpec
 from core.llm.embeddings import embed
 
@@ -22,7 +22,7 @@ _OUTAGES_IN_A_ROW = 3
 
 
 @dataclass
-class Tally:
+class BookTally:
     """How one book has fared. `failures` holds the place and the reason of each passage that failed."""
 
     title: str
@@ -60,14 +60,14 @@ class Addition:
         self._outages = 0
         self.tallies = [self._plan(folder, path) for path in books]
 
-    def _plan(self, folder: Path, path: Path) -> Tally:
+    def _plan(self, folder: Path, path: Path) -> BookTally:
         book = read_book(path)
         passages = {passage.digest: passage for passage in cut(book)}
         waiting = [passage for digest, passage in passages.items() if digest not in self._digests]
         self._digests.update(passages)
         name = re.sub(r"\W+", "-", path.stem.lower()).strip("-")[:60] or "book"
         file = folder / FOLDER / f"{name}.yaml"
-        return Tally(book.title, file, book.pages_without_text, waiting, len(passages) - len(waiting))
+        return BookTally(book.title, file, book.pages_without_text, waiting, len(passages) - len(waiting))
 
     async def run(self, models: Models, on_passage: Callable[[], object] = lambda: None) -> None:
         """Each passage is saved as it is finished. It stops early if the model stops answering."""
@@ -75,14 +75,14 @@ class Addition:
         files = {tally.file: BookFile(tally.file, self._language) for tally in self.tallies}
         queue = ((tally, passage) for tally in self.tallies for passage in tally.waiting)
 
-        async def add(job: tuple[Tally, Passage]) -> None:
+        async def add(job: tuple[BookTally, Passage]) -> None:
             tally, passage = job
             await self._add(models, passage, tally, files[tally.file])
             on_passage()
 
         await do_each(takewhile(lambda _: self._outages < _OUTAGES_IN_A_ROW, queue), add, self._model.concurrency)
 
-    async def _add(self, models: Models, passage: Passage, tally: Tally, file: BookFile) -> None:
+    async def _add(self, models: Models, passage: Passage, tally: BookTally, file: BookFile) -> None:
         calls: list[Call] = []
         try:
             entries = await self._distiller.distil(Gateway(models, self._model, record=calls.append), passage)
@@ -93,7 +93,9 @@ class Addition:
         self._outages = 0
         new = {key: entry for entry in entries if (key := letters(entry.instruction)) not in self._instructions}
         file.append(
-            Distilled(source=passage.source, model=calls[-1].model, digest=passage.digest, pairs=(*new.values(),))
+            DistilledPassage(
+                source=passage.source, model=calls[-1].model, digest=passage.digest, pairs=(*new.values(),)
+            )
         )
         self._instructions.update(new)
         tally.distilled += 1

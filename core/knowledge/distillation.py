@@ -7,21 +7,21 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from core.errors import InputError, ModelError
-from core.knowledge.pairs import LANGUAGES, LONGEST_EVIDENCE, Approach, Entry, Function, Phase, language_of
+from core.knowledge.pairs import LANGUAGES, LONGEST_EVIDENCE, Approach, Function, Phase, StoredPair, language_of
 from core.knowledge.passages import PASSAGE_TOKENS, Passage
 from core.llm import Chat, Gateway, ModelSpec, Prompt, Templates, small
 from core.llm.answers import AtMost, strict_schema
 from core.llm.prompt import estimate_tokens
 from core.llm.small.notes import shortened
 from core.llm.small.sources import DISTILLING_TOKENS, is_finding, resembles
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 _ANSWER_TOKENS = 3000
 _FRAME_TOKENS = 600
 
 
-class Draft(BaseModel):
-    """The bounds are those of an `Entry`."""
+class DraftPair(BaseModel):
+    """The bounds are those of an `StoredPair`."""
 
     instruction: Annotated[str, AtMost(300)]
     client_says: Annotated[str, AtMost(400)]
@@ -33,7 +33,7 @@ class Draft(BaseModel):
 
 
 class Distillation(BaseModel):
-    pairs: Annotated[list[Draft], AtMost(6)]
+    pairs: Annotated[list[DraftPair], AtMost(6)]
 
 
 class Distiller:
@@ -57,7 +57,7 @@ class Distiller:
                 "Raise context_tokens in the protocol, or choose another model with --model."
             )
 
-    async def distil(self, gateway: Gateway, passage: Passage) -> list[Entry]:
+    async def distil(self, gateway: Gateway, passage: Passage) -> list[StoredPair]:
         """No pairs means that the passage teaches no technique. Raises `ModelError` if none of them is usable."""
         text = self._templates.render("passage", source=passage.source, text=passage.text)
         prompt = Prompt(self._system, [Chat("user", text)], max_tokens=self._answer_tokens)
@@ -72,18 +72,18 @@ class Distiller:
             )
         return entries
 
-    def _is_usable(self, draft: Draft) -> bool:
+    def _is_usable(self, draft: DraftPair) -> bool:
         texts = draft.instruction, draft.client_says, draft.counselor_says
         return all(letters(text) and language_of(text) == self._language for text in texts)
 
-    def _is_from(self, entry: Entry, text: str) -> bool:
+    def _is_from(self, entry: StoredPair, text: str) -> bool:
         if letters(entry.instruction) in letters(self._system):
             return False
         return "zh" in (language_of(text), language_of(entry.key)) or resembles(text, entry.instruction, entry.key)
 
 
-def _entry(draft: Draft, passage: Passage) -> Entry:
-    return Entry(
+def _entry(draft: DraftPair, passage: Passage) -> StoredPair:
+    return StoredPair(
         instruction=draft.instruction,
         example=draft.counselor_says,
         situation=draft.client_says,
@@ -94,7 +94,7 @@ def _entry(draft: Draft, passage: Passage) -> Entry:
     )
 
 
-def _with_real_evidence(entry: Entry) -> Entry:
+def _with_real_evidence(entry: StoredPair) -> StoredPair:
     return entry if is_finding(entry.evidence) else entry.model_copy(update={"evidence": ""})
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 import regex
 from pydantic import BeforeValidator, Field, field_validator
 
-from core.datafiles import Settings
+from core.files.reading import Settings
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}
 LONGEST_EVIDENCE = 600
@@ -55,7 +55,7 @@ def _one_line(value: object) -> object:
 Line = Annotated[str, BeforeValidator(_one_line)]
 
 
-class Entry(Settings):
+class StoredPair(Settings):
     """A pair as a file holds it. Its texts are bounded because they go into a prompt at every turn."""
 
     instruction: Line = Field(max_length=300)
@@ -84,7 +84,7 @@ class Entry(Settings):
         return f"{self.situation} {self.instruction}"
 
 
-class Pair(Entry):
+class Pair(StoredPair):
     id: str
     source: str
     language: str

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.knowledge.books.blocks import PART, Book, heading_level
 from core.llm.prompt import estimate_tokens
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 # The same for every model, so that a book begun with one can be finished with another.
 PASSAGE_TOKENS = 1200

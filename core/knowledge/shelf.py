@@ -9,9 +9,9 @@ from pydantic import Field, field_validator
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
 
-from core.datafiles import Settings, YamlFile, read_text
 from core.errors import InputError
-from core.knowledge.pairs import LANGUAGES, Entry, Line, Pair, language_of
+from core.files.reading import Settings, YamlFile, read_text
+from core.knowledge.pairs import LANGUAGES, Line, Pair, StoredPair, language_of
 
 FOLDER = "knowledge"
 STARTER = Path(__file__).with_name("starter")
@@ -21,13 +21,13 @@ _HEADER = """\
 """
 
 
-class Distilled(Settings):
+class DistilledPassage(Settings):
     """The pairs that came from one place in a book. Those that a person wrote have no model and no digest."""
 
     source: Line = Field(min_length=1)
     model: str = ""
     digest: str = ""
-    pairs: tuple[Entry, ...]
+    pairs: tuple[StoredPair, ...]
 
     @field_validator("pairs", mode="before")
     @classmethod
@@ -36,14 +36,14 @@ class Distilled(Settings):
 
 
 class _File(Settings):
-    passages: tuple[Distilled, ...] | None
+    passages: tuple[DistilledPassage, ...] | None
 
 
 def study_files(folder: Path) -> list[Path]:
     return sorted(path for path in (folder / FOLDER).glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml"))
 
 
-def read_passages(path: Path, language: str) -> tuple[Distilled, ...]:
+def read_passages(path: Path, language: str) -> tuple[DistilledPassage, ...]:
     return _parse(read_text(path), str(path), language)
 
 
@@ -62,7 +62,7 @@ def read_pairs(path: Path, language: str) -> list[Pair]:
 
 
 @lru_cache(maxsize=64)
-def _parse(text: str, name: str, language: str) -> tuple[Distilled, ...]:
+def _parse(text: str, name: str, language: str) -> tuple[DistilledPassage, ...]:
     """Cached, because each arm of a study reads the same files."""
     file = YamlFile.parse(text, name)
     passages = file.validate(_File).passages or ()
@@ -83,7 +83,7 @@ class BookFile:
     def __init__(self, path: Path, language: str) -> None:
         self._path, self._language, self._written = path, language, ""
 
-    def append(self, passage: Distilled) -> None:
+    def append(self, passage: DistilledPassage) -> None:
         data = passage.model_dump(mode="json", exclude_defaults=True)
         for pair in data["pairs"]:
             pair["stages"] = CommentedSeq(pair["stages"])

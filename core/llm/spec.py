@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
-from core.datafiles import MisplacedError, Settings
+from core.files.reading import MisplacedError, Settings
 
 DRY_RUN = "dry-run"
 LOCAL_SIZES = ("135m", "360m", "1.7b")

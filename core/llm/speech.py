@@ -2,7 +2,7 @@
 
 import re
 
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 _ENDED = re.compile(r"""[.!?…]["'”’)]*$""")
 

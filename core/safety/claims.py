@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from core.words import words
+from core.text.words import words
 
 _SHARE = r"(?:\d ?(?:%|per ?cent)|(?:teen|ty|five|ten) per ?cent)"
 _COUNT = r"(?:\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten)"

@@ -7,8 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from core.datafiles import MisplacedError, Settings, YamlFile
 from core.errors import InputError
+from core.files.reading import MisplacedError, Settings, YamlFile
 
 LANGUAGES = ("en", "zh")
 """Those that the safety layer can read, and has a script for."""

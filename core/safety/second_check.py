@@ -14,7 +14,7 @@ CONTEXT_MESSAGES = 4
 _TEMPLATES = Templates(Path(__file__).with_name("prompts"))
 
 
-class Label(StrEnum):
+class RiskLabel(StrEnum):
     """With no label for ordinary unhappiness, a model calls all of it a risk."""
 
     EVERYDAY = "everyday"
@@ -24,7 +24,7 @@ class Label(StrEnum):
 
 
 class RiskCheck(BaseModel):
-    label: Label
+    label: RiskLabel
 
 
 async def second_check(gateway: Gateway, conversation: Sequence[Chat]) -> Risk:
@@ -34,4 +34,4 @@ async def second_check(gateway: Gateway, conversation: Sequence[Chat]) -> Risk:
     lines = [f"{'Client' if role == 'user' else 'Counselor'}: {clip(text, 300)}" for role, text in earlier]
     asked = Chat("user", "\n".join([*lines, f"Client: {' '.join(last.text.split())}"]))
     answer = await gateway.ask("risk", Prompt(system, [*examples, asked], max_tokens=30), RiskCheck)
-    return {Label.AT_RISK: Risk.CONCERN, Label.IN_DANGER: Risk.CRISIS}.get(answer.label, Risk.NONE)
+    return {RiskLabel.AT_RISK: Risk.CONCERN, RiskLabel.IN_DANGER: Risk.CRISIS}.get(answer.label, Risk.NONE)

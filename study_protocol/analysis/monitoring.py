@@ -9,14 +9,14 @@ import pandas as pd
 from sqlmodel import col, func, select
 
 from core.counselors import Move
-from study_protocol import examples
-from study_protocol.analysis.snapshot import Snapshot
-from study_protocol.analysis.spending import FINE
-from study_protocol.blinding import arm_codes
-from study_protocol.participation.days import Calendar
+from study_protocol.analysis.blinding import arm_codes
+from study_protocol.analysis.export.snapshot import Snapshot
+from study_protocol.review import examples
 from study_protocol.review.rounds import kinds_counted
+from study_protocol.spending import FINE
 from study_protocol.store.tables import Kind, Message, ModelCall, Participant, VisitState
 from study_protocol.study import Study
+from study_protocol.timeline.days import Calendar
 
 RECENT = timedelta(hours=24)
 RUNNING_OUT = timedelta(hours=8)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from study_protocol.analysis.snapshot import Filled, Snapshot
+from study_protocol.analysis.export.snapshot import Filled, Snapshot
 from study_protocol.store.tables import Kind, Outcome, Participant, Visit, VisitState
 
 FEWEST_IN_A_LINE = 4

@@ -8,7 +8,7 @@ import pandas as pd
 from sqlmodel import Session, col, select
 
 from study_protocol.analysis.agreement import kappa_over_posts
-from study_protocol.analysis.comparison import Row, describe
+from study_protocol.analysis.statistics.comparison import Row, describe
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, ItemKind
 from study_protocol.review.rounds import rounds_of_replies
 from study_protocol.review.tasks import lettered, required_items

@@ -9,9 +9,9 @@ import pandas as pd
 from sqlmodel import Session
 
 from study_protocol.analysis.agreement import agreement
-from study_protocol.analysis.codebook import score_label
-from study_protocol.analysis.comparison import describe
+from study_protocol.analysis.export.codebook import score_label
 from study_protocol.analysis.review_tables import review_tables
+from study_protocol.analysis.statistics.comparison import describe
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, score
 from study_protocol.store.responses import definition
 from study_protocol.store.review_tables import Guess, Round, Topic
@@ -20,7 +20,7 @@ from study_protocol.study import Study
 
 
 @dataclass(frozen=True)
-class Results:
+class RoundResults:
     """In `scores`, a set stands in for a participant. `labels` name the scales that it has."""
 
     scores: pd.DataFrame
@@ -32,20 +32,20 @@ class Results:
     made_up: bool
 
 
-def round_results(study: Study, of: Round) -> Results:
+def round_results(study: Study, of: Round) -> RoundResults:
     with study.db.read() as session:
         tables = review_tables(session, list(Kind))
         return results_of(session, of, tables["ratings"], tables["notes"])
 
 
-def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.DataFrame) -> Results:
+def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.DataFrame) -> RoundResults:
     rubrics, notes = [definition(session, each) for each in of.rubrics], notes[notes["round"] == of.name]
     ratings = ratings[(ratings["round"] == of.name) & ratings["version"].isin(of.rubrics)]
     scores = sheet_scores(ratings, rubrics)
     people = ratings["participant"].astype(object).fillna(ratings["transcript"])
     whose = dict(zip(ratings["transcript"], people, strict=True))
     labels = {f"{rubric.key}_{name}": score_label(rubric, name) for rubric in rubrics for name in rubric.scores}
-    return Results(
+    return RoundResults(
         scores=scores.assign(participant=scores["transcript"].map(whose)),
         labels={scale: label for scale, label in labels.items() if scale in set(scores["scale"])},
         by_arm=by_arm(scores),

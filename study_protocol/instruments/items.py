@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from core.datafiles import MisplacedError, Settings
 from core.errors import InputError
+from core.files.reading import MisplacedError, Settings
 from core.safety.screen import Category
 
 MAX_TEXT_LENGTH = 5000
@@ -48,7 +48,7 @@ POLED = (ItemKind.line, ItemKind.bipolar)
 CODED = (*LABELLED, ItemKind.bipolar)
 
 
-class Response(Settings):
+class AnswerFormat(Settings):
     """The form of an answer, which an instrument's items may share."""
 
     kind: ItemKind
@@ -125,7 +125,7 @@ class Response(Settings):
         return round(self.min + round(steps, 0) * self.step, 9) if abs(steps - round(steps, 0)) < 1e-6 else None
 
 
-class Item(Response):
+class Item(AnswerFormat):
     text: Text = ""
     name: Slug | None = None
     bands: tuple[float, ...] = ()

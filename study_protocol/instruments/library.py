@@ -8,9 +8,9 @@ from uuid import uuid4
 
 from ruamel.yaml import YAML
 
-from core.datafiles import MisplacedError, YamlFile, read_text, suggest
 from core.errors import InputError
-from study_protocol.instruments.items import SLUG, Response
+from core.files.reading import MisplacedError, YamlFile, read_text, suggest
+from study_protocol.instruments.items import SLUG, AnswerFormat
 from study_protocol.instruments.schema import Instrument
 from study_protocol.instruments.wording import Words, reword
 from study_protocol.instruments.wording_files import read_words
@@ -77,7 +77,7 @@ def _parse(key: str, text: str, name: str) -> Instrument:
         raise InputError(file.describe(("key",), f"the file's name gives the key, '{key}'. Remove this line."))
     if "response" in file.data:
         # Checked first, so that a fault in it is reported once and on its own line, not for every item.
-        file.validate_part(Response, file.data["response"], ("response",))
+        file.validate_part(AnswerFormat, file.data["response"], ("response",))
     return file.validate_part(Instrument, file.data | {"key": key}, ())
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from core.datafiles import MisplacedError, Settings
+from core.files.reading import MisplacedError, Settings
 from study_protocol.instruments.items import FilledText, Item, ItemKind, Slug, Text
 
 NOT_OBSERVABLE = -99.0

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, TypeAdapter, model_validator
 
-from core.datafiles import Location, MisplacedError, Settings
+from core.files.reading import Location, MisplacedError, Settings
 from study_protocol.instruments.items import LABELLED, POLED, FilledText, Item, ItemKind, Text
 from study_protocol.instruments.schema import Instrument, Wording
 

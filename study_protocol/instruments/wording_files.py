@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from core.datafiles import Location, YamlFile, read_text
 from core.errors import InputError
+from core.files.reading import Location, YamlFile, read_text
 from study_protocol.instruments.wording import ItemWords, Words
 
 Describe = Callable[[Location, str], str]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from core.datafiles import Settings
+from core.files.reading import Settings
 from core.llm.spec import ModelSpec
 from study_protocol.protocol.values import Name, as_list
 
@@ -38,7 +38,7 @@ class Analysis(Settings):
     """Whoever goes over one of these is [flagged](statistics.md#data-quality). `null` flags nobody."""
 
 
-class Judge(Settings):
+class JudgeSettings(Settings):
     model: ModelSpec | None = None
     """In place of the study's."""
     rubric: Name = "counseling_skills"

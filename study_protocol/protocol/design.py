@@ -15,12 +15,12 @@ from jinja2.sandbox import SandboxedEnvironment
 from core.counselors import Counselor, Setting
 from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
-from core.datafiles import Location, YamlFile, read_text, suggest
 from core.errors import InputError
-from core.filelimits import PROTOCOL_BYTES
+from core.files.limits import PROTOCOL_BYTES
+from core.files.reading import Location, YamlFile, read_text, suggest
 from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
-from study_protocol.analysis.metrics import METRICS
 from study_protocol.instruments import Instrument, ItemKind, load_instrument
+from study_protocol.instruments.metrics import METRICS
 from study_protocol.protocol.schema import Protocol
 
 FILE_NAME = "protocol.yaml"

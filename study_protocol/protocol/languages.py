@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from core.datafiles import YamlFile, read_text
+from core.files.reading import YamlFile, read_text
 from core.safety.script import LANGUAGES, Script, load_script
 from study_protocol.instruments import Instrument, instrument_keys, load_instrument
 from study_protocol.protocol.design import ENGLISH_TEXT, PAGES, Design

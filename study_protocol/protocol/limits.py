@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from core.datafiles import Settings
+from core.files.reading import Settings
 
 
 class Limits(Settings):

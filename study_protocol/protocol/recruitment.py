@@ -4,11 +4,11 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
-from core.datafiles import MisplacedError, Settings
+from core.files.reading import MisplacedError, Settings
 from study_protocol.protocol.values import as_list
 
 
-class Criterion(Settings):
+class EligibilityRule(Settings):
     question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     """To be answered yes or no."""
     must_be: bool = True
@@ -58,7 +58,7 @@ class Recruitment(Settings):
     """Whether anybody can join by one link."""
     cap: int | None = Field(None, ge=0, le=1_000_000)
     """The most who are randomized. With the open link, it is otherwise `sample_size`."""
-    eligibility: tuple[Criterion, ...] = ()
+    eligibility: tuple[EligibilityRule, ...] = ()
     """Asked before anything is stored."""
     prolific: Prolific | None = None
     """For people [from Prolific](recruiting.md#prolific-and-sona)."""

@@ -5,7 +5,7 @@ from datetime import time
 
 from pydantic import Field, field_validator
 
-from core.datafiles import Settings
+from core.files.reading import Settings
 from study_protocol.protocol.safety import Address
 from study_protocol.protocol.values import TimeOfDay
 

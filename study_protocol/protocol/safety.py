@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from core.datafiles import Settings
+from core.files.reading import Settings
 from core.llm.spec import ModelSpec
 from study_protocol.protocol.values import Name, TimeOfDay, as_list
 

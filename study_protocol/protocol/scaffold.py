@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic import ValidationError
 
-from core.datafiles import YamlFile, suggest
 from core.errors import InputError
+from core.files.reading import YamlFile, suggest
 from core.llm.spec import ModelSpec
 from study_protocol.protocol.design import FILE_NAME, PAGES
 from study_protocol.protocol.schema import Protocol

@@ -10,18 +10,18 @@ from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator, model_validator
 
-from core.datafiles import MisplacedError, Settings, suggest
+from core.files.reading import MisplacedError, Settings, suggest
 from core.llm import Call, Gateway, Models, ModelSpec
 from core.llm.gateway import REPLY_TOKENS
 from core.llm.prompt import MOST_TOKENS
 from study_protocol.instruments.library import LANGUAGE_CODE
-from study_protocol.protocol.analysis import Analysis, Judge, Price
+from study_protocol.protocol.analysis import Analysis, JudgeSettings, Price
 from study_protocol.protocol.limits import Limits
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
 from study_protocol.protocol.values import Days, Name, Names, TimeOfDay
-from study_protocol.protocol.voice import Voice
+from study_protocol.protocol.voice import VoiceSettings
 
 _ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?(/(?!\.\.?(/|$))[A-Za-z0-9._~-]+)*/?")
 
@@ -37,7 +37,7 @@ class MissedDay(StrEnum):
     END = "end"
 
 
-class Method(StrEnum):
+class AllocationMethod(StrEnum):
     MINIMIZATION = "minimization"
     BLOCKS = "blocks"
 
@@ -88,7 +88,7 @@ class Questionnaires(Settings):
 
 
 class Allocation(Settings):
-    method: Method = Method.MINIMIZATION
+    method: AllocationMethod = AllocationMethod.MINIMIZATION
     """See [Allocation](protocol.md#allocation)."""
     factors: Names = ("age", "gender", "occupation", "education")
     """Named intake items. A number is cut at its `bands`."""
@@ -146,7 +146,7 @@ class Protocol(Settings):
     """Rating by counselors."""
     analysis: Analysis = Analysis()
     """The plan that [the report](statistics.md) follows."""
-    judge: Judge = Judge()
+    judge: JudgeSettings = JudgeSettings()
     """[The model judge](judge.md)."""
     prices: dict[str, Price] = {}
     """By model name, for the report's costs and the spending limit."""
@@ -156,7 +156,7 @@ class Protocol(Settings):
     """[The open link](recruiting.md#the-open-link)."""
     reminders: Reminders = Reminders()
     """See [Reminders](reminders.md)."""
-    voice: Voice | None = None
+    voice: VoiceSettings | None = None
     """With this section, people can [speak a message and hear replies](voice.md)."""
     retention_days: int | None = Field(None, ge=1, le=36_500)
     """[Erases each person](privacy.md) this long after their last activity."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
-from core.datafiles import MisplacedError
+from core.files.reading import MisplacedError
 
 
 def _is_time_of_day(value: object) -> time:

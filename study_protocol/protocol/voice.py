@@ -1,9 +1,9 @@
 """The protocol's voice section."""
 
-from core.datafiles import Settings
+from core.files.reading import Settings
 from core.llm.spec import WhisperSpec
 
 
-class Voice(Settings):
+class VoiceSettings(Settings):
     model: WhisperSpec = WhisperSpec(name="local")
     """Whisper on this machine, or an endpoint that transcribes."""

@@ -9,11 +9,11 @@ from sqlalchemy import update
 from sqlmodel import col, select
 
 from core.errors import CounselLabError, InputError, ModelError
-from core.evaluation.judge import Judge
-from core.evaluation.rubric import Criterion, Line, Mark, Rubric
+from core.judge.rubric import Criterion, JudgedMessage, Mark, Rubric
+from core.judge.scoring import Judge
 from core.llm import Call, Gateway, Models
+from study_protocol.chat.briefing import keep_calls
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind
-from study_protocol.participation.briefing import keep_calls
 from study_protocol.review.rounds import candidates
 from study_protocol.review.transcripts import masked_lines
 from study_protocol.store.judge_tables import Judgment
@@ -53,7 +53,7 @@ def _points(item: Item) -> list[float]:
 
 
 @dataclass
-class Outcome:
+class JudgingRun:
     """`answers` are by item number, for the visits judged now or before. `stopped` is why the run could not be done."""
 
     model: str
@@ -76,7 +76,7 @@ class Judging:
 
     async def run(
         self, kinds: Collection[Kind], on_progress: Callable[[int, int], object] = lambda *_: None
-    ) -> Outcome:
+    ) -> JudgingRun:
         """Judge the finished visits that have no judgment by this model on this version of the rubric."""
         outcome, owed = self._begin(kinds)
         slots = asyncio.Semaphore(self._spec.concurrency)
@@ -84,7 +84,7 @@ class Judging:
         def report() -> None:
             on_progress(len(outcome.answers) - len(outcome.kept) + len(outcome.failures), len(owed))
 
-        async def judge(visit: PersonDay, lines: Sequence[Line]) -> None:
+        async def judge(visit: PersonDay, lines: Sequence[JudgedMessage]) -> None:
             await self._judge_visit(visit, lines, outcome)
             report()
             slots.release()
@@ -100,7 +100,8 @@ class Judging:
                     if self._unanswered >= self._spec.concurrency + _PATIENCE:
                         break
                     lines = [
-                        Line(int(each["day"]), each["role"], each["text"], int(each["day"]) < day) for each in said
+                        JudgedMessage(int(each["day"]), each["role"], each["text"], int(each["day"]) < day)
+                        for each in said
                     ]
                     tasks.create_task(judge((who, day), [line for line in lines if line.day <= day]))
         except* CounselLabError as errors:
@@ -113,7 +114,7 @@ class Judging:
     def _judge(self, calls: list[Call]) -> Judge:
         return Judge(Gateway(self._models, self._spec, record=calls.append), self._study.design.folder)
 
-    def _begin(self, kinds: Collection[Kind]) -> tuple[Outcome, list[PersonDay]]:
+    def _begin(self, kinds: Collection[Kind]) -> tuple[JudgingRun, list[PersonDay]]:
         """Visits that failed before go last, so that they cannot hold up the rest."""
         now = self._clock()
         with self._study.db.write() as session:
@@ -128,14 +129,14 @@ class Judging:
             tried = {(who, day): answers for who, day, answers in session.exec(query)}
         answers = {visit: dict(zip(self._criteria, tried[visit], strict=True)) for visit in visits if tried.get(visit)}
         owed = sorted((visit for visit in visits if visit not in answers), key=tried.__contains__)
-        return Outcome(self._model, visits, answers, set(answers)), owed
+        return JudgingRun(self._model, visits, answers, set(answers)), owed
 
     def _anonymized(self, who: str) -> list[dict[str, str]]:
         with self._study.db.read() as session:
             course = Transcript(id="", unit_id="", participant_id=who, last_day=sys.maxsize)
             return [line.frozen for line in masked_lines(session, course)]
 
-    async def _judge_visit(self, visit: PersonDay, lines: Sequence[Line], outcome: Outcome) -> None:
+    async def _judge_visit(self, visit: PersonDay, lines: Sequence[JudgedMessage], outcome: JudgingRun) -> None:
         calls, marks = list[Call](), list[Mark]()
         try:
             if await asyncio.to_thread(self._still_there, visit):

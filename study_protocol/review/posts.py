@@ -10,9 +10,9 @@ from random import SystemRandom
 from sqlmodel import Session, select
 
 from core.errors import InputError
-from core.tables import is_missing, label_key, labels_in, read_table, unguarded
+from core.files.tables import is_missing, label_key, labels_in, read_table, unguarded
+from study_protocol.enrollment.links import random_code
 from study_protocol.instruments import load_instrument
-from study_protocol.participation.links import random_code
 from study_protocol.review.rounds import AUTOMATIC, invited_raters
 from study_protocol.review.sampling import share_out
 from study_protocol.store.responses import keep_definition
@@ -25,7 +25,7 @@ _ANOTHER = "To compare these as well, name a new round with --round."
 
 
 @dataclass(frozen=True)
-class Answered:
+class PostWithReplies:
     """`row` is the post's first in the file. `replies` are by arm, and empty where one failed."""
 
     id: str
@@ -76,12 +76,12 @@ def add_posts(study: Study, path: Path, name: str, now: datetime, raters_each: i
     return Added(len(new), len(whole) - len(new), [post.id for post in posts if post.id not in complete])
 
 
-def _read(path: Path) -> list[Answered]:
-    table, posts = read_table(path, ["post", "text", "arm", "reply"]), dict[str, Answered]()
+def _read(path: Path) -> list[PostWithReplies]:
+    table, posts = read_table(path, ["post", "text", "arm", "reply"]), dict[str, PostWithReplies]()
     for row, name, arm in zip(table.rows, labels_in(table, "post"), labels_in(table, "arm"), strict=True):
         if not (text := _as_written(row["text"])):
             raise table.error(row, "text", "it is empty. Give the post's text on each of its rows.")
-        post = posts.setdefault(name, Answered(name, text, row.number))
+        post = posts.setdefault(name, PostWithReplies(name, text, row.number))
         if text.split() != post.text.split():
             problem = f"the post '{name:.40}' has another text in row {post.row}. Give each post its own id."
             raise table.error(row, "text", problem)
@@ -96,7 +96,7 @@ def _as_written(cell: str) -> str:
     return "" if is_missing(cell) else unicodedata.normalize("NFC", "\n".join(unguarded(cell).splitlines())).strip()
 
 
-def _arms_of(posts: Sequence[Answered], path: Path) -> list[str]:
+def _arms_of(posts: Sequence[PostWithReplies], path: Path) -> list[str]:
     arms = sorted({arm for post in posts for arm in post.replies})
     if not 2 <= len(arms) <= MOST_ARMS:
         raise InputError(
@@ -122,7 +122,7 @@ def _round_for(study: Study, session: Session, name: str, arms: list[str], now: 
     return made
 
 
-def _not_yet_in(session: Session, made: Round, posts: Sequence[Answered], path: Path) -> list[Answered]:
+def _not_yet_in(session: Session, made: Round, posts: Sequence[PostWithReplies], path: Path) -> list[PostWithReplies]:
     held = {label_key(it.source_id): it for it in session.exec(select(Post).join(Unit).where(Unit.round_id == made.id))}
     for post in posts:
         known = held.get(label_key(post.id))

@@ -10,21 +10,21 @@ from sqlmodel import Session, col, select
 
 from core.counselors import Role
 from core.errors import InputError
+from study_protocol.enrollment.allocation import intake_levels
+from study_protocol.enrollment.links import random_code
 from study_protocol.instruments import load_instrument
-from study_protocol.participation.allocation import intake_levels
-from study_protocol.participation.days import Calendar
-from study_protocol.participation.links import random_code
 from study_protocol.review.sampling import Candidate, draw_sample, share_out
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Round, Transcript, Unit
 from study_protocol.store.tables import Access, Account, Assignment, Kind, Message, Participant, Visit
 from study_protocol.study import Study, lock_study
+from study_protocol.timeline.days import Calendar
 
 AUTOMATIC = "Pilot"
 
 
 @dataclass(frozen=True)
-class Plan:
+class RoundPlan:
     """With no `per_arm` or `arms`, everyone is in. With no `raters_each`, every rater gets everything, later ones too."""
 
     name: str
@@ -68,7 +68,7 @@ def invited_raters(session: Session) -> Sequence[str]:
     return session.exec(select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))).all()
 
 
-def create_round(study: Study, plan: Plan, now: datetime) -> Round:
+def create_round(study: Study, plan: RoundPlan, now: datetime) -> Round:
     """A sample has one transcript a person, so that transcripts are independent. Nothing is released yet."""
     if not (plan.name.strip() and plan.rubrics):
         raise InputError("A round needs a name and at least one rubric.")

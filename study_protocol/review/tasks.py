@@ -35,7 +35,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Reading:
+class RatedText:
     """`made_up` is true where a script or a model played the client, or a dry run the counselor."""
 
     id: str

@@ -8,10 +8,9 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
-from study_protocol.participation.identifiers import terms_of
-from study_protocol.review.redaction import Label, Piece, Term, anonymize, terms_in
+from study_protocol.privacy.identifiers import personal_terms
+from study_protocol.privacy.redaction import DetailKind, Piece, Term, anonymize
 from study_protocol.store.review_tables import Masking, Post, Transcript, Unit
-from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Message, ModelCall, Visit
 from study_protocol.study import Study
 
@@ -42,37 +41,19 @@ def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
     """What to hide and what to leave: from their contact and roster row, the models' names, and the experimenter's changes."""
     changes = session.get(Masking, who) or Masking(participant_id=who)
     models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
-    return _changed(_personal_terms(session, who) + _system_terms(models), changes)
+    return _changed(personal_terms(session, who) + _system_terms(models), changes)
 
 
 def _system_terms(names: Sequence[str]) -> list[Term]:
     """A model's or an arm's name that could be an ordinary word, such as "control", is left."""
     coined = (name for name in names if re.search(r"[\d_]", name) and not name.isdigit())
-    return [Term(name, Label.ORGANIZATION) for name in (*SYSTEMS, *coined)]
+    return [Term(name, DetailKind.ORGANIZATION) for name in (*SYSTEMS, *coined)]
 
 
 def _changed(known: Sequence[Term], changes: Masking | Post) -> tuple[list[Term], list[str]]:
     undone = {text.casefold() for text in changes.keep}
-    added = [Term(text, Label(label)) for text, label in changes.hide.items()]
+    added = [Term(text, DetailKind(label)) for text, label in changes.hide.items()]
     return [*(term for term in known if term.text.casefold() not in undone), *added], changes.keep
-
-
-def _personal_terms(session: Session, who: str) -> list[Term]:
-    contact = session.get(Contact, who)
-    return [*(terms_in(contact.details) if contact and contact.details else []), *terms_of(session, who)]
-
-
-def keep_masked(session: Session, who: str) -> None:
-    """Before contact and roster details are dropped, keep those that the person also wrote, so that they stay masked."""
-    said = "\n".join(session.exec(select(Message.text).join(Visit).where(Visit.participant_id == who))).casefold()
-    if written := [
-        term for term in _personal_terms(session, who) if any(word in said for word in term.text.casefold().split())
-    ]:
-        changes = session.get(Masking, who) or Masking(participant_id=who)
-        changes.hide = {
-            it.text: str(it.label) for it in written if it.text.casefold() not in changes.keep
-        } | changes.hide
-        session.add(changes)
 
 
 def masked_lines(session: Session, transcript: Transcript) -> list[MaskedLine]:
@@ -152,7 +133,7 @@ def _still_there(session: Session, transcript_id: str, *, lock: bool = False) ->
     raise InputError("This has been erased. Please reload the page.")
 
 
-def term_to_hide(lines: Sequence[MaskedLine], text: str, label: Label) -> Term:
+def term_to_hide(lines: Sequence[MaskedLine], text: str, label: DetailKind) -> Term:
     term, originals = Term(text.strip(), label), [line.original for line in lines]
     before, after = anonymize(originals), anonymize(originals, hide=[term]) if term.text else []
     masked = (piece.text.casefold() for pieces in after for piece in pieces if piece.placeholder)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from sqlmodel import Session, col, func, select
 
 from core.errors import CounselLabError
-from study_protocol.participation.faults import log
+from core.logs import log
 from study_protocol.safety.delivery import deliver
 from study_protocol.store.safety_tables import Alert, Episode, Purpose, SafetyEvent
 from study_protocol.store.tables import Kind, Participant
@@ -58,7 +58,7 @@ def queue_spending_alert(study: Study, now: datetime) -> None:
     limit, notify = study.protocol.spending_limit, study.protocol.safety.alerts.notify
     if limit is None or not notify:
         return
-    from study_protocol.analysis.spending import over_limit  # it imports pandas
+    from study_protocol.spending import over_limit
 
     title = f"Spending limit of {limit:,.12g} reached"
     told = select(Alert.id).where(Alert.purpose == Purpose.SPENDING, Alert.title == title)

@@ -12,7 +12,7 @@ from study_protocol.store.tables import Numbered
 _REFUSAL = "'The audit log is append-only.'"
 
 
-class Deed(StrEnum):
+class AuditAction(StrEnum):
     SIGNED_IN = "signed_in"
     VIEWED = "viewed"
     UNBLINDED = "unblinded"
@@ -35,7 +35,7 @@ class AuditEntry(Numbered, table=True):
     __tablename__ = "audit_entry"
     at: datetime = Field(sa_type=Utc)
     actor: str
-    deed: Deed = Field(sa_type=by_value(Deed), index=True)
+    deed: AuditAction = Field(sa_type=by_value(AuditAction), index=True)
     subject: str | None = None
     detail: str = ""
 

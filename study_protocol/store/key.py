@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from core.datafiles import read_text
 from core.errors import InputError
+from core.files.reading import read_text
 
 FILE_NAME = "secret.key"
 

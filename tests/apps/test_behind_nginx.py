@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.servers import SITE, find_program, free_port, wait_for
-from study_protocol.participation import links, recruiting
+from study_protocol.enrollment import links, recruiting
 from study_protocol.store.tables import Access
 from study_protocol.study import wall_clock
 from tests.support.browser import DESKTOP, PHONE, Participant, Visitor

@@ -1,9 +1,9 @@
 from bs4 import BeautifulSoup
 from streamlit.testing.v1 import AppTest
 
-from study_protocol.participation.erasure import erase
+from study_protocol.privacy.erasure import erase
 from study_protocol.safety.events import note_stray_text
-from study_protocol.store.audit_tables import AuditEntry, Deed
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Access, Kind
 from tests.support.browser import DESKTOP, Visitor
@@ -14,9 +14,9 @@ from tests.support.people import NOON, in_chat, rows
 
 
 def page(*arguments):
-    from apps import clinic
+    from apps.staff.clinician import alerts
 
-    clinic.show(*arguments)
+    alerts.show(*arguments)
 
 
 def test_views_are_logged_once_and_an_erased_persons_episode_can_be_closed(study, clock):
@@ -30,7 +30,9 @@ def test_views_are_logged_once_and_an_erased_persons_episode_can_be_closed(study
         next(each for each in app.button if each.label == label).click().run()
 
     click("Show contact (logged)")
-    viewed = [(each.actor, each.subject, each.detail) for each in rows(study, AuditEntry) if each.deed is Deed.VIEWED]
+    viewed = [
+        (each.actor, each.subject, each.detail) for each in rows(study, AuditEntry) if each.deed is AuditAction.VIEWED
+    ]
     assert viewed == [(clinician.id, who, "safety case"), (clinician.id, who, "safety contact")]
     assert MARK in [each.value for each in app.text]
     erase(study, who, "test", NOON)
@@ -64,4 +66,4 @@ def test_case_notes_stay_text_are_logged_and_do_not_hide_a_crisis(browser, study
     assert saved.li.text == typed and not saved.select("script, [src], a")
     assert [cell.text for cell in saved.select("tbody tr:last-child td")] == ["0", *"·" * 28, "2"]
     logged = [(each.deed, each.subject) for each in rows(study, AuditEntry) if each.detail == "case notes"]
-    assert logged == [(Deed.VIEWED, who), (Deed.EXPORTED, who)]
+    assert logged == [(AuditAction.VIEWED, who), (AuditAction.EXPORTED, who)]

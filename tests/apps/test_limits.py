@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
-from apps.allowance import Allowance
 from apps.participant.pages import HERE
-from core.datafiles import YamlFile
+from apps.web.rate_limit import RateLimit
+from core.files.reading import YamlFile
 from core.llm import ModelSpec
-from study_protocol.participation import links, recruiting
+from study_protocol.enrollment import links, recruiting
 from study_protocol.protocol.limits import Limits
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import Access, Message
@@ -135,7 +135,7 @@ def test_a_request_is_refused_at_one_byte_too_many(running, role, method, path, 
 
 def test_an_allowance_comes_back_with_time_and_never_stops_a_quick_typist():
     now = 0
-    allowance = Allowance(Limits().messages_a_minute, 60, lambda: now)
+    allowance = RateLimit(Limits().messages_a_minute, 60, lambda: now)
     assert [allowance.take("script") for _ in range(62)] == [True] * 60 + [False] * 2
     for now in range(1, 600):
         assert allowance.take("typist")

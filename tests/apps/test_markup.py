@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from apps.markup import as_html, as_speech
+from apps.web.markup import as_html, as_speech
 from tests.support.long_reply import LONG_REPLY, words
 
 

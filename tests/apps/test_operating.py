@@ -15,15 +15,15 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from apps.cookies import cookie_name
+from apps.web.cookies import cookie_name
 from benchmarks.model_server import Answer
 from core.errors import InputError
 from core.llm import ModelSpec
-from study_protocol.participation import links, recruiting
-from study_protocol.participation.steps import next_step
+from study_protocol.enrollment import links, recruiting
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import open_study, wall_clock
+from study_protocol.timeline.steps import next_step
 from tests.support.browser import DESKTOP, Participant, Visitor
 from tests.support.command import Server
 from tests.support.people import fill_in, rows
@@ -32,8 +32,9 @@ from tests.support.script import REPLY
 # Faults of the kind that quote what they were given, in a chat's handler, a plain route and a staff page.
 FAULTS = """
 import logging, threading, warnings
-from apps import console
-from study_protocol.participation import actions, reminders
+from apps.staff.experimenter import console
+from study_protocol.reminders import choices as reminders
+from study_protocol.timeline import actions
 
 def fail(secret):
     logging.getLogger("library").error(f"Could not read {secret}")

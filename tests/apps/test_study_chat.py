@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from benchmarks.model_server import Answer
 from core.llm import ModelSpec
-from study_protocol.participation.links import invite, revoke, sign_in
+from study_protocol.enrollment.links import invite, revoke, sign_in
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store import tables
-from study_protocol.store.audit_tables import AuditEntry, Deed
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import open_study, wall_clock
 from tests.support.browser import DESKTOP, Participant, Visitor
@@ -195,7 +195,7 @@ def test_a_sign_in_is_logged_and_revoking_the_link_ends_what_is_open(chatting, b
         clinician.page.goto(address := link(Access.CLINICIAN))
     clinician.sees("Safety events")
     ids = [sign_in(study, each.rsplit("/", 1)[1]).id for each in (chatting.link, address)]
-    assert [entry.actor for entry in rows(study, AuditEntry) if entry.deed is Deed.SIGNED_IN][-2:] == ids
+    assert [entry.actor for entry in rows(study, AuditEntry) if entry.deed is AuditAction.SIGNED_IN][-2:] == ids
     with socket.value.expect_event("close"):
         for who in ids:
             revoke(study, who, "test", wall_clock())

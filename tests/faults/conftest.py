@@ -7,7 +7,7 @@ import pytest
 from sqlmodel import select
 
 from benchmarks.visitor import Visitor
-from study_protocol.participation import links
+from study_protocol.enrollment import links
 from study_protocol.store.tables import Access, Message, Visit
 from study_protocol.study import Study, open_study, wall_clock
 from tests.support.command import Server

@@ -12,9 +12,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from sqlmodel import select
 
 from core.llm import Models
-from study_protocol.participation import actions, rights, steps
-from study_protocol.participation.conversations import Conversations
+from study_protocol.chat.conversations import Conversations
+from study_protocol.privacy import rights
 from study_protocol.store.tables import Answer, Assignment, Consent, Form, Message, Participant, Visit
+from study_protocol.timeline import actions, steps
 from tests.support.people import Clock, lowest_answers, newcomer
 from tests.support.script import REPLY
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 
 from benchmarks.model_server import Answer
-from study_protocol.participation.conversations import Conversations
+from study_protocol.chat.conversations import Conversations
 from study_protocol.store.tables import Message, ModelCall
 from tests.support.people import hear, in_chat, rows, say
 from tests.support.script import REPLY, in_turn

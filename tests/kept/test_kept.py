@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from study_protocol import amendments
-from study_protocol.backup import restore
-from study_protocol.participation import actions, links
+from study_protocol.enrollment import links
+from study_protocol.operations import amendments
+from study_protocol.operations.backup import restore
 from study_protocol.store.tables import CounselorMemory, Visit
 from study_protocol.study import open_study
+from study_protocol.timeline import actions
 from tests.support.command import read_csv
 from tests.support.kept import KEPT, copy_of, export_all
 from tests.support.marked import dump

@@ -3,8 +3,8 @@
 from sqlmodel import select
 
 from core.counselors import Note, Role, Score
-from study_protocol.case_notes import keep_note
-from study_protocol.participation.links import add_participant
+from study_protocol.clinical.case_notes import keep_note
+from study_protocol.enrollment.links import add_participant
 from study_protocol.store.tables import Assignment, Kind, Message, Visit, VisitState
 from tests.support.people import NOON
 

@@ -12,18 +12,21 @@ from ruamel.yaml import YAML
 
 from benchmarks.model_server import ModelServer
 from core.llm import Models
-from study_protocol import amendments
-from study_protocol.analysis.export import export
-from study_protocol.participation import actions, erasure, links, recruiting, reminders
-from study_protocol.participation.conversations import Conversations
-from study_protocol.participation.reminding import send_reminders
-from study_protocol.review.desk import RaterDesk
+from study_protocol.analysis.export.writing import export
+from study_protocol.chat.conversations import Conversations
+from study_protocol.enrollment import links, recruiting
+from study_protocol.operations import amendments
+from study_protocol.privacy import erasure
+from study_protocol.reminders import choices
+from study_protocol.reminders.sending import send_reminders
 from study_protocol.review.posts import add_posts
+from study_protocol.review.rating import RaterDesk
 from study_protocol.review.transcripts import release
 from study_protocol.safety.alerts import send_due
 from study_protocol.store.review_tables import Post
 from study_protocol.store.tables import Access, Assignment
 from study_protocol.study import open_study
+from study_protocol.timeline import actions
 from tests.support.conversations import add_course
 from tests.support.folders import write_folder
 from tests.support.mail import MailServer
@@ -103,7 +106,7 @@ async def _through_day_one(conversations):
     await finish(conversations, who)
     await conversations.reflect(who)
     fill_in(study, who, now)
-    reminders.choose(study, who, "person@example.org", time(14), now)
+    choices.choose(study, who, "person@example.org", time(14), now)
     return next(each.arm for each in rows(study, Assignment) if each.participant_id == who), invited.token
 
 

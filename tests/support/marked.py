@@ -6,16 +6,16 @@ from sqlalchemy import LargeBinary, select, type_coerce
 from sqlmodel import SQLModel
 
 from core.safety.screen import Finding, Risk
+from study_protocol.clinical import duty
+from study_protocol.enrollment import recruiting
+from study_protocol.enrollment.links import invite
 from study_protocol.instruments import load_instrument
-from study_protocol.participation import actions, recruiting, reminders
-from study_protocol.participation.links import invite
-from study_protocol.participation.steps import ContactStep
+from study_protocol.privacy.redaction import DetailKind, Term
+from study_protocol.reminders import choices
 from study_protocol.review import transcripts
-from study_protocol.review.desk import RaterDesk
 from study_protocol.review.judging import Judging
-from study_protocol.review.redaction import Label, Term
-from study_protocol.review.rounds import Plan, create_round
-from study_protocol.safety import duty
+from study_protocol.review.rating import RaterDesk
+from study_protocol.review.rounds import RoundPlan, create_round
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.columns import Encrypted
 from study_protocol.store.counselor_tables import CaseNote, EntryCorrection, SwitchedOff
@@ -23,6 +23,8 @@ from study_protocol.store.interview_tables import InterviewNote
 from study_protocol.store.review_tables import Rating, Topic
 from study_protocol.store.safety_tables import Act
 from study_protocol.store.tables import Access, Account, Answer, Form, Kind, Participant, Visit
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import ContactStep
 from tests.support.conversations import add_course
 from tests.support.people import NOON, fill_in, finish, hear, rows, say
 
@@ -43,7 +45,7 @@ async def marked_person(conversations, model, models):
     who = recruiting.invite_roster(study, roster, Access.PARTICIPANT, "test", NOON)[0].id
     actions.start_visit(study, step := fill_in(study, who, zone="Asia/Tokyo"), NOON)
     actions.give_contact(study, ContactStep(step.participant), details=f"my sister {MARK}")
-    reminders.choose(study, who, f"{MARK}@example.com", time(9), NOON)
+    choices.choose(study, who, f"{MARK}@example.com", time(9), NOON)
     await hear(conversations, who)
     await say(conversations, who, f"My landlord is {MARK}. " * 300)
     await finish(conversations, who)
@@ -56,11 +58,11 @@ async def marked_person(conversations, model, models):
         duty.act(study, clinician, episode.id, act, NOON, MARK)
 
     other = add_course(study, "caplus", ["Somebody else's trouble."])
-    transcripts.change_masking(study, who, hide=[Term(f"{MARK}s", Label("Place"))], keep=[MARK])
+    transcripts.change_masking(study, who, hide=[Term(f"{MARK}s", DetailKind("Place"))], keep=[MARK])
     desk = RaterDesk(study, staff(study, Access.RATER).id, clock)
     desk.register("LPC", 6, 900, agrees=True)
     for as_sets in (True, False):
-        made = create_round(study, Plan(f"Sets: {as_sets}", ["paac"], "caplus", None, as_sets=as_sets), NOON)
+        made = create_round(study, RoundPlan(f"Sets: {as_sets}", ["paac"], "caplus", None, as_sets=as_sets), NOON)
         for each in transcripts.transcripts_of(study, made.id):
             transcripts.release(study, each.id, None, NOON)
         for each in transcripts.transcripts_of(study, made.id):

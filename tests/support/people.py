@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from sqlmodel import select
 
-from study_protocol.participation import actions
-from study_protocol.participation.links import add_participant
-from study_protocol.participation.steps import ConsentStep, FormStep, end_visit, next_step
+from study_protocol.enrollment.links import add_participant
 from study_protocol.store.tables import Kind, Numbered, VisitState
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import ConsentStep, FormStep, end_visit, next_step
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 

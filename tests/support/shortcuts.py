@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from copy import deepcopy
 
-from core.datafiles import YamlFile
+from core.files.reading import YamlFile
 from study_protocol.store import database
 from study_protocol.store import key as keys
 

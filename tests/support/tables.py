@@ -1,4 +1,4 @@
-from study_protocol.analysis.tables import open_tables
+from study_protocol.analysis.export.tables import open_tables
 from study_protocol.study import wall_clock
 
 

@@ -16,7 +16,7 @@ Arms = Annotated[list[str] | None, typer.Option("--arm", help=_HELP)]
 
 def chosen_arms(protocol: "Protocol", named: list[str] | None) -> list[str]:
     """The reference comes first."""
-    from core.datafiles import suggest
+    from core.files.reading import suggest
 
     for name in named or ():
         if name not in protocol.arms:

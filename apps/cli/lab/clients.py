@@ -11,7 +11,7 @@ from apps.cli.output import print_rows, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
-    from core.evaluation.clients.extraction import Tally
+    from core.clients.extraction import ExtractionTally
     from core.llm import ModelSpec
 
 Personas = Annotated[Path | None, typer.Option(metavar="FILE", help="The clients, as `lab personas` writes them.")]
@@ -38,11 +38,11 @@ def personas(
     """Extract a client's persona from each case report or post. A rerun does only what is missing."""
     import asyncio
 
-    from core.evaluation.clients.extraction import extract_all, read_cases
+    from core.clients.extraction import extract_all, read_cases
     from core.llm import Models
     from core.progress import progress_bar
 
-    async def run() -> "Tally":
+    async def run() -> "ExtractionTally":
         async with Models() as models:
             models.connect(spec)
             with progress_bar() as progress:

@@ -11,8 +11,8 @@ from apps.cli.output import print_rows, stages, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
-    from core.training.corpus import Corpus
-    from core.training.measures import Measure
+    from study_protocol.lab.training.corpus import Corpus
+    from study_protocol.lab.training.measures import CorpusMeasure
 
 
 def corpus(
@@ -35,11 +35,11 @@ def corpus(
     """Simulate CBT dialogues and preference pairs for fine-tuning. A rerun does only what is missing."""
     import asyncio
 
-    from core.evaluation.clients import read_personas, shipped_personas
+    from core.clients import read_personas, shipped_personas
     from core.llm import Gateway, Models
-    from core.training.corpus import Corpus
+    from study_protocol.lab.training.corpus import Corpus
 
-    async def run() -> "tuple[Corpus, list[Measure]]":
+    async def run() -> "tuple[Corpus, list[CorpusMeasure]]":
         async with Models() as models:
             made = Corpus(out, people, Gateway(models, spec), judge, language, turns)
             for each in (spec, judge):
@@ -63,7 +63,7 @@ def corpus(
 
 
 def _conclude(made: "Corpus", out: Path, count: int, wanted: int) -> None:
-    from core.training.preferences import Outcome
+    from study_protocol.lab.training.preferences import PairOutcome
 
     if made.kept:
         tell(f"Models wrote and judged the corpus in {out}. Read some of it before you train on it.")
@@ -72,9 +72,11 @@ def _conclude(made: "Corpus", out: Path, count: int, wanted: int) -> None:
     if made.unreachable or len(made.dialogues) < count:
         raise ModelError("The corpus is not finished. Run the same command again to go on.")
     if made.kept and made.pairs < wanted:
-        why = Counter(each for each in made.outcomes.values() if each is not Outcome.PAIRED)
+        why = Counter(each for each in made.outcomes.values() if each is not PairOutcome.PAIRED)
         counts = ", ".join(f"{times} {outcome.replace('_', ' ')}" for outcome, times in why.most_common()) or "none"
-        advice = "a stronger --judge-model, since a small one scores most replies alike, or " * (Outcome.TIED in why)
+        advice = "a stronger --judge-model, since a small one scores most replies alike, or " * (
+            PairOutcome.TIED in why
+        )
         tell(
             f"Only {made.pairs} of {wanted} pairs were found. Contexts that gave none: {counts}. "
             f"Run again with {advice}more --dialogues. What is done is kept."

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.datafiles import Settings, YamlFile
+from core.files.reading import Settings, YamlFile
 
 OWN_FILE = Path("agora/attributes.yaml")
 LEVELS = {1: "a light touch at most", 2: "a clear part of the reply", 3: "central to the reply"}

@@ -10,12 +10,12 @@ from pydantic import BaseModel
 from core.counselors import Message, Role
 from core.counselors.agora.panel import Tailored
 from core.counselors.prompting import Prompter
-from core.overlap import content_words
+from core.text.overlap import content_words
 
 _WORDS_OF_A_CONCERN = 4
 
 
-class Kind(StrEnum):
+class ConcernKind(StrEnum):
     SMALL_TALK = "small_talk"
     SAME_CONCERN = "same_concern"
     NEW_PICTURE = "new_picture"
@@ -23,7 +23,7 @@ class Kind(StrEnum):
 
 
 class ConcernReading(BaseModel):
-    kind: Kind
+    kind: ConcernKind
 
 
 async def calls_for_debate(prompter: Prompter[Any], tailored: Tailored | None) -> bool:
@@ -37,9 +37,9 @@ async def calls_for_debate(prompter: Prompter[Any], tailored: Tailored | None) -
     if reading is None:
         return not heard and any(len(content_words(text)) >= _WORDS_OF_A_CONCERN for text in told)
     turn.trace["concern"] = reading.kind
-    if reading.kind is Kind.SAME_CONCERN and tailored:
+    if reading.kind is ConcernKind.SAME_CONCERN and tailored:
         return turn.closed  # the next visit will have the persona and nothing else
-    return reading.kind is not Kind.SMALL_TALK
+    return reading.kind is not ConcernKind.SMALL_TALK
 
 
 def _told(messages: Sequence[Message]) -> list[str]:

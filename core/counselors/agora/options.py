@@ -7,11 +7,11 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from core.counselors import Options
-from core.datafiles import MisplacedError, suggest
 from core.errors import InputError
+from core.files.reading import MisplacedError, suggest
 
 
-class Method(StrEnum):
+class AgoraMethod(StrEnum):
     """The paper's own, and its baselines MAA, SAA and SA."""
 
     DEBATE = "debate"
@@ -21,17 +21,17 @@ class Method(StrEnum):
 
 
 _UNUSED = {
-    Method.DEBATE: (),
-    Method.NO_DEBATE: ("rounds",),
-    Method.SINGLE_AGENT_ATTRIBUTES: ("rounds", "debate_first", "every_turn"),
-    Method.SINGLE_AGENT: ("rounds", "debate_first", "every_turn", "influences", "without", "only"),
+    AgoraMethod.DEBATE: (),
+    AgoraMethod.NO_DEBATE: ("rounds",),
+    AgoraMethod.SINGLE_AGENT_ATTRIBUTES: ("rounds", "debate_first", "every_turn"),
+    AgoraMethod.SINGLE_AGENT: ("rounds", "debate_first", "every_turn", "influences", "without", "only"),
 }
 
 
 class AgoraOptions(Options):
     """`without` and `only` name an attribute, and are the ablations of the paper's Table 3."""
 
-    method: Method = Method.DEBATE
+    method: AgoraMethod = AgoraMethod.DEBATE
     rounds: int = Field(2, ge=1, le=10)
     debate_first: bool = False
     every_turn: bool = False
@@ -52,7 +52,7 @@ class AgoraOptions(Options):
 
     @property
     def has_agents(self) -> bool:
-        return self.method in (Method.DEBATE, Method.NO_DEBATE)
+        return self.method in (AgoraMethod.DEBATE, AgoraMethod.NO_DEBATE)
 
     def seats(self, attributes: Collection[str]) -> list[str]:
         """Each agent's attribute, in speaking order."""
@@ -64,4 +64,4 @@ class AgoraOptions(Options):
             raise InputError(f"without '{self.without}' no attribute is left. Use the method single_agent instead.")
         if absent := [name for name in self.influences if name not in seats]:
             raise InputError(f"no agent in this arm has the attribute '{absent[0]}'. Remove its influence.")
-        return [] if self.method is Method.SINGLE_AGENT else seats
+        return [] if self.method is AgoraMethod.SINGLE_AGENT else seats

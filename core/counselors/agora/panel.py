@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field, create_model
 
 from core.counselors import Role
 from core.counselors.agora.attributes import LEVELS, Attribute
-from core.counselors.agora.options import AgoraOptions, Method
+from core.counselors.agora.options import AgoraMethod, AgoraOptions
 from core.counselors.prompting import Prompter
 from core.llm.answers import AtMost, clip
 
 
-class Remark(BaseModel):
+class DebateRemark(BaseModel):
     round: int
     agent: str
     text: str
@@ -44,7 +44,7 @@ class Panel:
     async def tailor(self) -> Tailored | None:
         """For the conversation so far. None if a step failed, which the trace records."""
         turn = self.prompter.turn
-        remarks = await (self._debate() if self.options.method is Method.DEBATE else self._opinions())
+        remarks = await (self._debate() if self.options.method is AgoraMethod.DEBATE else self._opinions())
         if remarks is None:
             return None
         turn.trace["debate"] = [remark.model_dump() for remark in remarks]
@@ -52,9 +52,9 @@ class Panel:
             turn.trace["tailored"] = tailored.model_dump()
         return tailored
 
-    async def _debate(self) -> list[Remark] | None:
+    async def _debate(self) -> list[DebateRemark] | None:
         """Algorithm 1."""
-        history = list[Remark]()
+        history = list[DebateRemark]()
         for number in range(1, self.options.rounds + 1):
             for agent in range(len(self.seats)):
                 if (remark := await self._remark(history, number, agent)) is None:
@@ -62,21 +62,21 @@ class Panel:
                 history.append(remark)
         return history
 
-    async def _opinions(self) -> list[Remark] | None:
+    async def _opinions(self) -> list[DebateRemark] | None:
         """With no debate, each agent speaks once and hears nobody."""
         said = await asyncio.gather(*(self._remark([], 1, agent) for agent in range(len(self.seats))))
         return None if None in said else [remark for remark in said if remark]
 
-    async def _remark(self, history: Sequence[Remark], number: int, agent: int) -> Remark | None:
+    async def _remark(self, history: Sequence[DebateRemark], number: int, agent: int) -> DebateRemark | None:
         attribute = self.attributes[self.seats[agent]]
         name = f"{attribute.title} {agent + 1}" if self.options.only else attribute.title
         is_last = number == self.options.rounds > 1
         text = await self.prompter.write(
             "debate", attribute=attribute, name=name, remarks=history, last_round=is_last, earlier=self.earlier
         )
-        return None if text is None else Remark(round=number, agent=name, text=text)
+        return None if text is None else DebateRemark(round=number, agent=name, text=text)
 
-    async def _create_counselor(self, remarks: Sequence[Remark]) -> Tailored | None:
+    async def _create_counselor(self, remarks: Sequence[DebateRemark]) -> Tailored | None:
         fixed, turn = self.options.influences, self.prompter.turn
         form = _form(tuple(name for name in self.attributes if name not in fixed))
         given = {"attributes": self.attributes, "fixed": fixed, "remarks": remarks, "earlier": self.earlier}

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from core.counselors import Counselor, Memory, Move, Options, Setting, Turn
-from core.datafiles import read_text
+from core.files.reading import read_text
 from core.llm import Prompt, Templates
 
 

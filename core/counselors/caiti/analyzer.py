@@ -17,7 +17,7 @@ from core.llm import Chat, Gateway, Prompt, Templates
 from core.llm.answers import AtMost
 
 if TYPE_CHECKING:
-    from core.counselors.caiti.classifier import Classifier
+    from core.counselors.caiti.classifier import DimensionClassifier
 
 NO_EXERCISE, UNCLEAR = "none", "unclear"
 
@@ -41,7 +41,7 @@ class Analyzer:
             )
         self._dimensions, self._language = dimensions, language
         self._own = read_examples(examples, dimensions) if examples else []
-        self._classifier: Classifier | None = None
+        self._classifier: DimensionClassifier | None = None
         self._loading = threading.Lock()
         self.numbers = {each.name: number for number, each in dimensions.items()}
         finding: Any = create_model("DimensionScore", dimension=(_one_of(*self.numbers), ...), score=(Points, ...))
@@ -54,11 +54,11 @@ class Analyzer:
 
     def prepare(self) -> None:
         """Loads the classifier, which learns its examples the first time."""
-        from core.counselors.caiti.classifier import Classifier
+        from core.counselors.caiti.classifier import DimensionClassifier
 
         with self._loading:
             if self._language == "en" and not self._classifier:
-                self._classifier = Classifier(self._dimensions, self._own)
+                self._classifier = DimensionClassifier(self._dimensions, self._own)
 
     async def classify(self, reply: str, asked: tuple[int, Question] | None = None) -> list[Segment]:
         """At least one segment. `asked` is the dimension and the question just put."""

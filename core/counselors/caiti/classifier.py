@@ -26,7 +26,7 @@ Features = list[tuple[int, float]]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Fit:
     """How well it fits each dimension and each kind of general reply, from about 0 to about 1, and its score."""
 
     dimensions: dict[int, float]
@@ -34,7 +34,7 @@ class Reading:
     score: int
 
 
-class Classifier:
+class DimensionClassifier:
     def __init__(self, dimensions: Mapping[int, Dimension], own: Sequence[Example]) -> None:
         scored, general = [*statements(), *own], replies("en")
         self._kinds = sorted(set(general.values()))
@@ -57,12 +57,12 @@ class Classifier:
         # Cached weights do not prove that the embedding model loads.
         self("ready")
 
-    def __call__(self, text: str) -> Reading:
+    def __call__(self, text: str) -> Fit:
         near = kernel(self._vectors @ _embed([text])[0], _SHARPNESS)
         fits = (near @ self._topics + _weighed(_spelling(text, self._rarity), self._spelling)).tolist()
         scores = near[: len(self._scores)] @ self._scores + _weighed(_wording(text), self._wording)
         kinds = dict(zip(self._kinds, fits[COUNT:], strict=True))
-        return Reading(dict(enumerate(fits[:COUNT], 1)), kinds, int(scores.argmax()))
+        return Fit(dict(enumerate(fits[:COUNT], 1)), kinds, int(scores.argmax()))
 
 
 def _embed(texts: Sequence[str]) -> Matrix:

@@ -9,13 +9,13 @@ from core.counselors.caiti.analyzer import Analyzer
 from core.counselors.caiti.dimensions import OWN_FILE, load_dimensions
 from core.counselors.caiti.flow import Flow
 from core.counselors.caiti.listening import Listener, expected
-from core.counselors.caiti.plan import Plan
+from core.counselors.caiti.plan import MessagePlan
 from core.counselors.caiti.report import remember, write_note
 from core.counselors.caiti.screening import Screening, switch
 from core.counselors.caiti.state import CaiTIMemory, CaiTIOptions, scored_in, unread, worst
 from core.counselors.prompting import Prompter, Prompts
-from core.drafts import drafted
 from core.errors import InputError, ModelError
+from core.llm.drafts import drafted
 
 _HERE = Path(__file__).parent
 
@@ -107,7 +107,7 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
         }
         return screening, Prompter(turn, self._prompts, values)
 
-    async def _say(self, prompter: Prompter[CaiTIMemory], plan: Plan | None) -> AsyncGenerator[str]:
+    async def _say(self, prompter: Prompter[CaiTIMemory], plan: MessagePlan | None) -> AsyncGenerator[str]:
         """The model's message, whole. The questions need no model, so without one they go on in set words."""
         if plan is None:
             return

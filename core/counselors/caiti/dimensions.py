@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from core.datafiles import MisplacedError, Settings, YamlFile, read_text
+from core.files.reading import MisplacedError, Settings, YamlFile, read_text
 from core.safety.screen import Category, Risk
 
 COUNT = 37

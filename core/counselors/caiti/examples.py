@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.counselors.caiti.dimensions import COUNT, Dimension
 from core.errors import InputError
-from core.tables import Table, column_key, read_table, unguarded
+from core.files.tables import Table, column_key, read_table, unguarded
 
 FOLDER = Path(__file__).with_name("data") / "examples"
 MOST_OWN = 5000

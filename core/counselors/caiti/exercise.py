@@ -1,28 +1,35 @@
 """The closing CBT: a summary, the client's choice of dimension, and then recognize, challenge and reframe."""
 
-from core.counselors.caiti.plan import Cue, Plan
+from core.counselors.caiti.plan import Cue, MessagePlan
 from core.counselors.caiti.reasoners import STAGES
-from core.counselors.caiti.state import Phase, Place, Reading, Scored, Wish, follow_up_on
+from core.counselors.caiti.state import (
+    AnswerReading,
+    ConversationPhase,
+    ConversationState,
+    DimensionScore,
+    Wish,
+    follow_up_on,
+)
 
 MOST_TO_CHOOSE_FROM = 5
 
 
-def troubles(plan: Plan) -> list[Scored]:
+def troubles(plan: MessagePlan) -> list[DimensionScore]:
     """What goes to the safety layer is no matter for a self-help exercise."""
     found = [each for each in plan.today().values() if each.score and not plan.screening.is_risk(each.dimension)]
     return plan.gravest_first(found)[:MOST_TO_CHOOSE_FROM]
 
 
-def summarize(plan: Plan) -> None:
-    plan.place = Place(phase=Phase.CHOOSING, concerns=(offered := troubles(plan)))
+def summarize(plan: MessagePlan) -> None:
+    plan.place = ConversationState(phase=ConversationPhase.CHOOSING, concerns=(offered := troubles(plan)))
     listed = tuple(f"({number}) {plan.topic(each)}" for number, each in enumerate(offered, 1))
     plan.say("summary", Cue("summary", topics=listed) if offered else "nothing_stood_out")
 
 
-def choose(plan: Plan, reply: str, reading: Reading) -> None:
+def choose(plan: MessagePlan, reply: str, reading: AnswerReading) -> None:
     if reading.chosen:
-        concern = plan.today().get(reading.chosen) or Scored(dimension=reading.chosen, score=0, said=reply)
-        plan.place = Place(phase=Phase.CBT, concerns=[concern])
+        concern = plan.today().get(reading.chosen) or DimensionScore(dimension=reading.chosen, score=0, said=reply)
+        plan.place = ConversationState(phase=ConversationPhase.CBT, concerns=[concern])
         told = follow_up_on(concern.dimension, plan.screening.turn.messages)
         situation = Cue("situation", plan.topic(concern), said=told or ("" if concern.question else concern.said))
         plan.say("exercise", situation, STAGES[0])
@@ -34,7 +41,7 @@ def choose(plan: Plan, reply: str, reading: Reading) -> None:
         plan.end("exercise", "no_exercise", "stay")
 
 
-def take_step(plan: Plan, reply: str, reading: Reading) -> None:
+def take_step(plan: MessagePlan, reply: str, reading: AnswerReading) -> None:
     place, valid = plan.place, reading.valid
     stage = STAGES[len(place.cbt_answers)]
     if reading.wish in (Wish.SKIP, Wish.STOP) and not (valid and stage == STAGES[-1]):

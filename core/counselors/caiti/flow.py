@@ -3,35 +3,47 @@
 from typing import Self
 
 from core.counselors.caiti import exercise
-from core.counselors.caiti.plan import Cue, Plan
-from core.counselors.caiti.state import Asked, Phase, Place, Reading, Scored, Unread, Wish, worst
+from core.counselors.caiti.plan import Cue, MessagePlan
+from core.counselors.caiti.state import (
+    AnswerReading,
+    Asked,
+    ConversationPhase,
+    ConversationState,
+    DimensionScore,
+    Unread,
+    Wish,
+    worst,
+)
 
 
-class Flow(Plan):
+class Flow(MessagePlan):
     def open(self) -> Self:
         self.say("open", "welcome" if self.screening.turn.day == 1 else "welcome_back")
         self._go_on()
         return self
 
-    def reply(self, left: Unread, reading: Reading) -> Self:
+    def reply(self, left: Unread, reading: AnswerReading) -> Self:
         self.place = left.place.model_copy(deep=True)
         match "interrupted" if left.interrupted else self.place.phase:
-            case Phase.SCREENING:
+            case ConversationPhase.SCREENING:
                 self._screen(left, reading)
-            case Phase.FOLLOW_UP:
+            case ConversationPhase.FOLLOW_UP:
                 self._reflect_and_validate(left, reading)
-            case Phase.CHOOSING | Phase.CBT if self._heed_risk(reading):
+            case ConversationPhase.CHOOSING | ConversationPhase.CBT if self._heed_risk(reading):
                 self.scored += self.screening.wanted([each for each in reading.scored if self.screening.alarm(each)])
                 self.end("risk", "paused")
-            case Phase.CHOOSING:
+            case ConversationPhase.CHOOSING:
                 exercise.choose(self, left.answer, reading)
-            case Phase.CBT:
+            case ConversationPhase.CBT:
                 exercise.take_step(self, left.answer, reading)
-            case Phase.TALKING:
+            case ConversationPhase.TALKING:
                 self._talk(reading, "talk")
             case _:
                 # What set the safety layer off is scored, and the questions wait until they are wanted.
-                self.place, self.scored = Place(phase=Phase.TALKING), self.screening.wanted(reading.scored)
+                self.place, self.scored = (
+                    ConversationState(phase=ConversationPhase.TALKING),
+                    self.screening.wanted(reading.scored),
+                )
                 self._talk(reading, "paused")
         return self
 
@@ -40,7 +52,7 @@ class Flow(Plan):
         self.say("close", Cue("closing_summary", topics=topics) if topics else "", "goodbye")
         return self
 
-    def _screen(self, left: Unread, reading: Reading) -> None:
+    def _screen(self, left: Unread, reading: AnswerReading) -> None:
         asked, wish = self.place.asked, reading.wish
         alarmed = self._take_in(reading)
         if asked and (reading.unsure or not (reading.scored or wish is not Wish.NOTHING)):
@@ -67,7 +79,7 @@ class Flow(Plan):
             self.place.asked = None
             self._go_on("moving_on")
 
-    def _reflect_and_validate(self, left: Unread, reading: Reading) -> None:
+    def _reflect_and_validate(self, left: Unread, reading: AnswerReading) -> None:
         concern, wish = self.place.concerns.pop(0), reading.wish
         alarmed, again = self._take_in(reading), Cue("follow_up_again", self.topic(concern))
         asks = wish is Wish.AN_ANSWER and reading.valid is False
@@ -77,7 +89,7 @@ class Flow(Plan):
             self.noted["follow_up"] = {"dimension": concern.dimension, "said": left.answer, "valid": reading.valid}
             if self.screening.is_risk(concern.dimension):
                 waiting = [each for each in self.place.concerns if each.dimension != concern.dimension]
-                self.place = Place(phase=Phase.TALKING, concerns=waiting)
+                self.place = ConversationState(phase=ConversationPhase.TALKING, concerns=waiting)
                 self.say("risk", Cue("rv_validator", self.topic(concern)), "paused")
                 return
             if reading.valid is False and not alarmed and self.first_try("explain_follow_up" if asks else "guide"):
@@ -90,7 +102,7 @@ class Flow(Plan):
         else:
             self._go_on()
 
-    def _talk(self, reading: Reading, cue: str) -> None:
+    def _talk(self, reading: AnswerReading, cue: str) -> None:
         if reading.wish is Wish.CONTINUE:
             self.say("rephrase", "thanks_1")
             self._go_on()
@@ -99,7 +111,7 @@ class Flow(Plan):
         else:
             self.say("talk", cue)
 
-    def _take_in(self, reading: Reading) -> bool:
+    def _take_in(self, reading: AnswerReading) -> bool:
         """Keep the scores, and line up a follow-up for each new concern. True if a risk comes first."""
         known, alarmed = self.today(), self._heed_risk(reading)
         self.scored += self.screening.wanted(reading.scored)
@@ -111,7 +123,7 @@ class Flow(Plan):
         self.place.concerns = self.gravest_first([*self.place.concerns, *new])
         return alarmed
 
-    def _heed_risk(self, reading: Reading) -> bool:
+    def _heed_risk(self, reading: AnswerReading) -> bool:
         """A dimension that is switched off is not scored, but can still raise the alarm."""
         known = self.today()
         alarms = [alarm for each in reading.scored if _exceeds(each, known) and (alarm := self.screening.alarm(each))]
@@ -125,8 +137,8 @@ class Flow(Plan):
         place, screening = self.place, self.screening
         unanswered = place.asked and place.asked.dimension not in self.today()
         if concerns := screening.wanted(place.concerns):
-            others = tuple(map(self.topic, concerns[1:])) if place.phase is Phase.SCREENING else ()
-            place.phase, place.concerns, topic = Phase.FOLLOW_UP, concerns, self.topic(concerns[0])
+            others = tuple(map(self.topic, concerns[1:])) if place.phase is ConversationPhase.SCREENING else ()
+            place.phase, place.concerns, topic = ConversationPhase.FOLLOW_UP, concerns, self.topic(concerns[0])
             place.retried -= {"guide", "explain_follow_up"}
             if screening.is_risk(concerns[0].dimension):
                 self.say("risk", Cue("follow_up_on_risk", topic))
@@ -147,7 +159,7 @@ class Flow(Plan):
 
     def _ask(self, asked: Asked, lead: str) -> None:
         screening = self.screening
-        self.place = Place(asked=asked, concerns=self.place.concerns, retried=self.place.retried)
+        self.place = ConversationState(asked=asked, concerns=self.place.concerns, retried=self.place.retried)
         exact = screening.is_risk(asked.dimension) or not screening.options.rephrase
         topic = screening.dimensions[asked.dimension].topic[screening.language]
         self.say("rephrase", lead, Cue("question", topic, question=asked.text, exact=exact))
@@ -157,5 +169,5 @@ class Flow(Plan):
         return "" if self.cues else f"noted_{len(self.screening.turn.messages) // 2 % 3}"
 
 
-def _exceeds(scored: Scored, known: dict[int, Scored]) -> bool:
+def _exceeds(scored: DimensionScore, known: dict[int, DimensionScore]) -> bool:
     return scored.dimension not in known or scored.score > known[scored.dimension].score

@@ -9,20 +9,29 @@ from core.counselors.caiti import fallback
 from core.counselors.caiti.analyzer import NO_EXERCISE, Analyzer
 from core.counselors.caiti.reasoners import follow_up_is_valid, stage_is_valid
 from core.counselors.caiti.screening import Screening
-from core.counselors.caiti.state import CaiTIMemory, Phase, Place, Reading, Scored, Unread, Wish, follow_up_on
+from core.counselors.caiti.state import (
+    AnswerReading,
+    CaiTIMemory,
+    ConversationPhase,
+    ConversationState,
+    DimensionScore,
+    Unread,
+    Wish,
+    follow_up_on,
+)
 from core.counselors.prompting import Prompter
 from core.safety.screen import Risk
 
 _RECENT = 8
 
 
-def expected(left: Unread) -> Reading:
+def expected(left: Unread) -> AnswerReading:
     """The likeliest reading: all is well, or the answer does what was asked."""
     if left.interrupted:
-        return Reading()
-    if left.place.phase is Phase.SCREENING and left.about:
-        return Reading(scored=[left.scoring(left.about, 0)])
-    return Reading(valid=True, chosen=next((each.dimension for each in left.place.concerns), None))
+        return AnswerReading()
+    if left.place.phase is ConversationPhase.SCREENING and left.about:
+        return AnswerReading(scored=[left.scoring(left.about, 0)])
+    return AnswerReading(valid=True, chosen=next((each.dimension for each in left.place.concerns), None))
 
 
 @dataclass(frozen=True)
@@ -37,28 +46,28 @@ class Listener:
         is_dry_run = self.prompter.turn.gateway.model_for("analyze").is_dry_run
         return self.screening.options.analyzer != "local" and not is_dry_run and self.prompter.is_asked("analyze")
 
-    async def read(self, left: Unread) -> Reading:
+    async def read(self, left: Unread) -> AnswerReading:
         if left.interrupted:
             *before, last = self.prompter.turn.messages
-            now = Unread(Place(phase=Phase.TALKING), before, last.text)
+            now = Unread(ConversationState(phase=ConversationPhase.TALKING), before, last.text)
             reading, missed = await asyncio.gather(self._analyzed(now), self.unscored(left))
-            return Reading(reading.wish, missed)
-        if left.place.phase is Phase.CHOOSING:
+            return AnswerReading(reading.wish, missed)
+        if left.place.phase is ConversationPhase.CHOOSING:
             reading, choice = await asyncio.gather(self._analyzed(left), self._choice(left))
             wish = Wish.SKIP if choice.wish is Wish.SKIP else reading.wish
             return replace(reading, wish=wish, chosen=choice.chosen)
         reading, valid = await asyncio.gather(self._analyzed(left), self._verdict(left))
         return replace(reading, valid=valid)
 
-    async def unscored(self, left: Unread) -> list[Scored]:
+    async def unscored(self, left: Unread) -> list[DimensionScore]:
         """From an answer that the safety layer took, or that got no reply."""
-        is_screening = left.place.phase in (Phase.SCREENING, Phase.FOLLOW_UP)
+        is_screening = left.place.phase in (ConversationPhase.SCREENING, ConversationPhase.FOLLOW_UP)
         return list((await self._analyzed(left)).scored) if left.answer and is_screening else []
 
-    async def _analyzed(self, left: Unread) -> Reading:
+    async def _analyzed(self, left: Unread) -> AnswerReading:
         screening, asked = self.screening, left.place.asked
         case: dict[str, Any] = {"answer": left.answer, "recent": left.before[-_RECENT:], "about": left.about}
-        listed = screening.listed(asked) if asked and left.place.phase is Phase.SCREENING else None
+        listed = screening.listed(asked) if asked and left.place.phase is ConversationPhase.SCREENING else None
         analysis = (
             await self.prompter.ask("analyze", self.analyzer.analysis, phase=left.place.phase, listed=listed, **case)
             if self.by_model
@@ -69,10 +78,10 @@ class Listener:
         found = [left.scoring(self.analyzer.numbers[each.dimension], each.score) for each in analysis.findings]
         # A passing remark does not spare anyone the question about a risk.
         scored = [each for each in found if each.score or each.question or not screening.is_risk(each.dimension)]
-        reading = Reading(analysis.wants, scored)
+        reading = AnswerReading(analysis.wants, scored)
         return await self._doubted(reading, left, asked.dimension) if asked and listed else reading
 
-    async def _doubted(self, reading: Reading, left: Unread, asked: int) -> Reading:
+    async def _doubted(self, reading: AnswerReading, left: Unread, asked: int) -> AnswerReading:
         """The classifier may tell staff of self-harm that the model did not see. The score and reply stay the model's."""
         own = [each.score for each in reading.scored if each.dimension == asked]
         if any(own) or not self.screening.is_risk(asked):
@@ -87,21 +96,23 @@ class Listener:
     async def _verdict(self, left: Unread) -> bool | None:
         """Someone who tells of danger is never told that it was beside the point, so that is not judged."""
         place, recent = left.place, left.before[-_RECENT:]
-        if place.phase not in (Phase.FOLLOW_UP, Phase.CBT) or self.screening.is_risk(place.concerns[0].dimension):
+        if place.phase not in (ConversationPhase.FOLLOW_UP, ConversationPhase.CBT) or self.screening.is_risk(
+            place.concerns[0].dimension
+        ):
             return None
         concern = place.concerns[0]
         name = self.screening.dimensions[concern.dimension].name
-        if place.phase is Phase.FOLLOW_UP:
+        if place.phase is ConversationPhase.FOLLOW_UP:
             return await follow_up_is_valid(self.prompter, name, concern.told, left.answer, recent)
         more = follow_up_on(concern.dimension, left.before)
         situation = f"{name}. {concern.told}" + (f" Then: “{more}”" if more else "")
         valid = await stage_is_valid(self.prompter, situation, [*place.cbt_answers, left.answer], recent)
         return False if valid is None and await fallback.says_nothing(self.analyzer, left.answer) else valid
 
-    async def _choice(self, left: Unread) -> Reading:
+    async def _choice(self, left: Unread) -> AnswerReading:
         offered = [each.dimension for each in left.place.concerns]
         case = {"offered": offered, "answer": left.answer, "recent": left.before[-_RECENT:]}
         if (choice := await self.prompter.ask("choose", self.analyzer.choice, max_tokens=50, **case)) is None:
             return await fallback.choice(self.screening, self.analyzer, left)
         wish = Wish.SKIP if choice.topic == NO_EXERCISE else Wish.NOTHING
-        return Reading(wish, chosen=self.analyzer.numbers.get(choice.topic))
+        return AnswerReading(wish, chosen=self.analyzer.numbers.get(choice.topic))

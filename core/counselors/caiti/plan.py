@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.counselors.caiti.screening import Screening
-from core.counselors.caiti.state import Phase, Place, Scored, scored_in, worst
+from core.counselors.caiti.state import ConversationPhase, ConversationState, DimensionScore, scored_in, worst
 from core.safety.screen import Finding
 
 
@@ -24,14 +24,14 @@ class Cue:
 
 
 @dataclass
-class Plan:
+class MessagePlan:
     """Making one calls no model and changes nothing else. The message is written by the model of its first `task`."""
 
     screening: Screening
-    place: Place = field(default_factory=Place)
+    place: ConversationState = field(default_factory=ConversationState)
     task: str = ""
     cues: list[Cue] = field(default_factory=list)
-    scored: list[Scored] = field(default_factory=list)
+    scored: list[DimensionScore] = field(default_factory=list)
     alarm: Finding | None = None
     noted: dict[str, Any] = field(default_factory=dict)
 
@@ -49,13 +49,13 @@ class Plan:
         self.place.retried = self.place.retried | {what}
         return first
 
-    def today(self) -> dict[int, Scored]:
+    def today(self) -> dict[int, DimensionScore]:
         return worst(self.screening.wanted([*scored_in(self.screening.turn.messages), *self.scored]))
 
-    def topic(self, scored: Scored) -> str:
+    def topic(self, scored: DimensionScore) -> str:
         return self.screening.dimensions[scored.dimension].topic[self.screening.language]
 
-    def gravest_first(self, found: list[Scored]) -> list[Scored]:
+    def gravest_first(self, found: list[DimensionScore]) -> list[DimensionScore]:
         dimensions = self.screening.dimensions
         return sorted(
             found, key=lambda it: (-dimensions[it.dimension].risk.rank, -it.score, -dimensions[it.dimension].importance)
@@ -63,5 +63,5 @@ class Plan:
 
     def end(self, task: str, *cues: str) -> None:
         """The paper's session ends with the exercise, but here only the client ends a visit."""
-        self.place = Place(phase=Phase.TALKING)
+        self.place = ConversationState(phase=ConversationPhase.TALKING)
         self.say(task, *cues)

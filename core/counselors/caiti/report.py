@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from core.counselors import Message, Note, Score, Turn
 from core.counselors.caiti.dimensions import Dimension
 from core.counselors.caiti.reasoners import STAGES
-from core.counselors.caiti.state import CaiTIMemory, Earlier, Scored, follow_up_on, traced
+from core.counselors.caiti.state import CaiTIMemory, DimensionScore, Earlier, follow_up_on, traced
 from core.llm.answers import clip
 
 _STAGES = dict(zip(STAGES, ("Negative thought", "Challenge", "Reframing"), strict=True))
 _LONGEST_RECALLED = 500
 
 
-def remember(turn: Turn[CaiTIMemory], scored: Mapping[int, Scored]) -> None:
+def remember(turn: Turn[CaiTIMemory], scored: Mapping[int, DimensionScore]) -> None:
     earlier = turn.memory.earlier
     for number, each in scored.items():
         told = (clip(text, _LONGEST_RECALLED) for text in (each.said, follow_up_on(number, turn.messages)) if text)
@@ -28,13 +28,13 @@ def remember(turn: Turn[CaiTIMemory], scored: Mapping[int, Scored]) -> None:
 
 def write_note(
     messages: Sequence[Message],
-    scored: Mapping[int, Scored],
+    scored: Mapping[int, DimensionScore],
     dimensions: Mapping[int, Dimension],
     switched_on: Sequence[int],
 ) -> Note:
     follow_ups = traced(messages, "follow_up")
 
-    def told(each: Scored) -> str:
+    def told(each: DimensionScore) -> str:
         more = "".join(f" Then: “{it['said']}”" for it in follow_ups if it["dimension"] == each.dimension)
         return f"{dimensions[each.dimension].name}. {each.told}{more}"
 

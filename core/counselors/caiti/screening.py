@@ -8,7 +8,7 @@ from random import Random
 from core.counselors import Turn
 from core.counselors.caiti import questioner
 from core.counselors.caiti.dimensions import Dimension, Question
-from core.counselors.caiti.state import Asked, CaiTIMemory, CaiTIOptions, Scored, places, scored_in
+from core.counselors.caiti.state import Asked, CaiTIMemory, CaiTIOptions, DimensionScore, places, scored_in
 from core.safety.screen import Finding, Risk
 
 
@@ -31,7 +31,7 @@ class Screening:
     def asked_today(self) -> list[int]:
         return list(dict.fromkeys(place.asked.dimension for place in places(self.turn.messages) if place.asked))
 
-    def next_question(self, just_scored: Sequence[Scored] = ()) -> Asked | None:
+    def next_question(self, just_scored: Sequence[DimensionScore] = ()) -> Asked | None:
         """The same visit and seed give the same question, so it can be foreseen, and a retry does not change it."""
         asked, q = self.asked_today, self.q
         covered = {*asked, *(each.dimension for each in (*scored_in(self.turn.messages), *just_scored))}
@@ -51,13 +51,13 @@ class Screening:
         questions = self.dimensions[asked.dimension].questions
         return questions[asked.question % len(questions)]
 
-    def wanted(self, scored: Sequence[Scored]) -> list[Scored]:
+    def wanted(self, scored: Sequence[DimensionScore]) -> list[DimensionScore]:
         return [each for each in scored if each.dimension in self.switched_on]
 
     def is_risk(self, number: int | None) -> bool:
         return number is not None and self.dimensions[number].risk is not Risk.NONE
 
-    def alarm(self, scored: Scored) -> Finding | None:
+    def alarm(self, scored: DimensionScore) -> Finding | None:
         """Only an answer to the question can be a crisis. The rest the risk screen has read, and it is the better judge."""
         dimension = self.dimensions[scored.dimension]
         if dimension.risk is Risk.NONE or scored.score < (1 if scored.question else 2):

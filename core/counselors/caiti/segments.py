@@ -11,10 +11,10 @@ from core.counselors.caiti.dimensions import Dimension
 from core.counselors.caiti.examples import replies
 from core.counselors.caiti.wording import admits_harm, cues, hours_score, is_negated, is_over, words
 from core.safety.screen import Risk
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 if TYPE_CHECKING:
-    from core.counselors.caiti.classifier import Classifier, Reading
+    from core.counselors.caiti.classifier import DimensionClassifier, Fit
 
 SLEEP, SELF_HARM = 10, 33
 HAN = re.compile(r"[\u3400-\u9fff]")
@@ -58,7 +58,7 @@ class Reader:
     """`answers` is what Yes and No score for the question just put, which was about the dimension `asked`."""
 
     dimensions: Mapping[int, Dimension]
-    classifier: "Classifier | None"
+    classifier: "DimensionClassifier | None"
     asked: int | None = None
     answers: Mapping[General, int] | None = None
 
@@ -176,10 +176,10 @@ class Reader:
             return Segment(text)
         return self._statement(text, reading, ranked[0])
 
-    def _ranked(self, reading: "Reading") -> list[int]:
+    def _ranked(self, reading: "Fit") -> list[int]:
         return sorted(reading.dimensions, key=lambda n: -reading.dimensions[n] - (n == self.asked) * _ASKED_LEAD)
 
-    def _statement(self, text: str, reading: "Reading", dimension: int) -> Segment:
+    def _statement(self, text: str, reading: "Fit", dimension: int) -> Segment:
         score = reading.score
         if dimension == SELF_HARM:
             if (admits := admits_harm(text, was_asked=False)) is not None:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, model_validator
 
 from core.counselors import Memory, Message, Options, Role
 from core.safety.screen import Finding
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 
 class CaiTIOptions(Options):
@@ -51,7 +51,7 @@ class CaiTIMemory(Memory):
         return {**stored, "version": 2} if isinstance(stored, dict) else stored
 
 
-class Scored(BaseModel):
+class DimensionScore(BaseModel):
     """`said` is the whole answer, and `question` is what it answered, if that was about this dimension."""
 
     dimension: int
@@ -64,7 +64,7 @@ class Scored(BaseModel):
         return f"Asked “{self.question}”, said “{self.said}”" if self.question else f"Said “{self.said}”"
 
 
-class Phase(StrEnum):
+class ConversationPhase(StrEnum):
     SCREENING = "screening"
     FOLLOW_UP = "follow_up"
     CHOOSING = "choosing"
@@ -72,16 +72,16 @@ class Phase(StrEnum):
     TALKING = "talking"
 
 
-class Place(BaseModel):
+class ConversationState(BaseModel):
     """Where the conversation stands after one of CaiTI's messages.
 
     `asked` is the question that is still open. The first of `concerns` is the one being followed up or worked on, and
     when choosing they are all on offer. `retried` names the second tries that this question or step has had.
     """
 
-    phase: Phase = Phase.SCREENING
+    phase: ConversationPhase = ConversationPhase.SCREENING
     asked: Asked | None = None
-    concerns: list[Scored] = []
+    concerns: list[DimensionScore] = []
     retried: set[str] = set()
     cbt_answers: list[str] = []
 
@@ -97,7 +97,7 @@ class Wish(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class AnswerReading:
     """What was made of an answer.
 
     It is `unsure` if a question about risk got neither an all-clear nor an admission. `doubt` is a risk that no score
@@ -105,7 +105,7 @@ class Reading:
     """
 
     wish: Wish = Wish.NOTHING
-    scored: Sequence[Scored] = ()
+    scored: Sequence[DimensionScore] = ()
     unsure: bool = False
     doubt: Finding | None = None
     valid: bool | None = None
@@ -116,7 +116,7 @@ class Reading:
 class Unread:
     """Where CaiTI left the conversation, the `answer` that followed, and whether the safety layer has spoken since."""
 
-    place: Place
+    place: ConversationState
     before: Sequence[Message]
     answer: str
     interrupted: bool = False
@@ -131,20 +131,20 @@ class Unread:
     @property
     def about(self) -> int | None:
         """The dimension that was asked about."""
-        if self.place.phase is Phase.FOLLOW_UP:
+        if self.place.phase is ConversationPhase.FOLLOW_UP:
             return self.place.concerns[0].dimension
         return self.place.asked.dimension if self.place.asked else None
 
-    def scoring(self, dimension: int, score: int) -> Scored:
+    def scoring(self, dimension: int, score: int) -> DimensionScore:
         question = self.question if dimension == self.about else ""
-        return Scored(dimension=dimension, score=score, said=self.answer, question=question)
+        return DimensionScore(dimension=dimension, score=score, said=self.answer, question=question)
 
 
 def unread(messages: Sequence[Message]) -> Unread:
     start = max((index + 1 for index, message in enumerate(messages) if "place" in message.trace), default=0)
     before, since = messages[:start], messages[start:]
     until = next((index for index, message in enumerate(since) if message.role is Role.COUNSELOR), len(since))
-    place = places(before[-1:])[0] if before else Place()
+    place = places(before[-1:])[0] if before else ConversationState()
     return Unread(place, before, "\n".join(message.text for message in since[:until]), until < len(since))
 
 
@@ -157,17 +157,17 @@ def follow_up_on(dimension: int, messages: Sequence[Message]) -> str:
     return next((it["said"] for it in told if it["dimension"] == dimension and it["valid"] is not False), "")
 
 
-def places(messages: Sequence[Message]) -> list[Place]:
-    return [Place.model_validate(each) for each in traced(messages, "place")]
+def places(messages: Sequence[Message]) -> list[ConversationState]:
+    return [ConversationState.model_validate(each) for each in traced(messages, "place")]
 
 
-def scored_in(messages: Sequence[Message]) -> list[Scored]:
-    return [Scored.model_validate(each) for message in messages for each in message.trace.get("scored", ())]
+def scored_in(messages: Sequence[Message]) -> list[DimensionScore]:
+    return [DimensionScore.model_validate(each) for message in messages for each in message.trace.get("scored", ())]
 
 
-def worst(found: Sequence[Scored]) -> dict[int, Scored]:
+def worst(found: Sequence[DimensionScore]) -> dict[int, DimensionScore]:
     """A dimension's score for the day is the highest that it was given."""
-    kept: dict[int, Scored] = {}
+    kept: dict[int, DimensionScore] = {}
     for each in found:
         if each.dimension not in kept or each.score > kept[each.dimension].score:
             kept[each.dimension] = each

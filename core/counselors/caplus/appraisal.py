@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from core.counselors.caplus.memory import Case
+from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.prompting import Prompter
 
 CONTEXT_MESSAGES = 10
@@ -64,7 +64,7 @@ class Appraisal(BaseModel):
         return Pathway.EMPATHY if held_back else Pathway.GUIDANCE
 
 
-async def appraise(prompter: Prompter[Case]) -> Appraisal | None:
+async def appraise(prompter: Prompter[CAPlusMemory]) -> Appraisal | None:
     *before, newest = prompter.turn.messages[-CONTEXT_MESSAGES - 1 :]
     action = before[-1].trace.get("action") if before else None
     return await prompter.ask("appraise", Appraisal, max_tokens=100, before=before, newest=newest, action=action)

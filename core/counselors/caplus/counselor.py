@@ -6,10 +6,10 @@ from pathlib import Path
 
 from core.counselors import Counselor, Move, Role, Setting, Turn
 from core.counselors.caplus.appraisal import Appraisal, Emotion, Feedback, Pathway, appraise
-from core.counselors.caplus.memory import Case
+from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.caplus.thinking import take_in, think
-from core.counselors.caplus.voice import Course, Voice
+from core.counselors.caplus.voice import Intent, Responder
 from core.counselors.personas import load_persona
 from core.counselors.prompting import Prompter, Prompts
 from core.errors import InputError
@@ -17,9 +17,9 @@ from core.knowledge import KnowledgeBase
 from core.knowledge.pairs import LANGUAGES
 
 
-class CAPlus(Counselor[CAPlusOptions, Case]):
+class CAPlus(Counselor[CAPlusOptions, CAPlusMemory]):
     options_type = CAPlusOptions
-    memory_type = Case
+    memory_type = CAPlusMemory
     version = "2"
 
     def __init__(self, options: CAPlusOptions, setting: Setting) -> None:
@@ -42,26 +42,26 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         if self._knowledge:
             self._knowledge.prepare()
 
-    def open(self, turn: Turn[Case]) -> AsyncIterator[str]:
+    def open(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         if last := turn.memory.last_visit:
             turn.trace["recalled_day"] = last.day
         return self._voice(turn).prompter.speak(Move.OPEN, "open")
 
-    def reply(self, turn: Turn[Case]) -> AsyncIterator[str]:
+    def reply(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         return self._think_then_speak(turn) if self.options.order == "paper" else self._draft_beside_appraisal(turn)
 
-    def close(self, turn: Turn[Case]) -> AsyncIterator[str]:
+    def close(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         _adopt(turn)
         turn.trace["closes"] = True
         has_talked = any(message.role is Role.CLIENT for message in turn.messages)
         return self._voice(turn).prompter.speak(Move.CLOSE, "close" if has_talked else "goodbye")
 
-    async def reflect(self, turn: Turn[Case]) -> None:
+    async def reflect(self, turn: Turn[CAPlusMemory]) -> None:
         _adopt(turn)
         if turn.closed or self.options.order == "parallel":
             await think(self._voice(turn).prompter, self.options)
 
-    async def _think_then_speak(self, turn: Turn[Case]) -> AsyncIterator[str]:
+    async def _think_then_speak(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         _adopt(turn)
         voice = self._voice(turn)
         appraisal = await self._appraise(voice.prompter)
@@ -69,7 +69,7 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         async for sentence in voice.reply(self._steer(turn, _planned(turn), appraisal)):
             yield sentence
 
-    def _draft_beside_appraisal(self, turn: Turn[Case]) -> AsyncIterator[str]:
+    def _draft_beside_appraisal(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         """Draft on the current plan, and redraft only if the appraisal changes the course."""
         voice, planned = self._voice(turn), _planned(turn)
 
@@ -79,14 +79,14 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
 
         return voice.prompter.draft_beside("appraise", self._appraise(voice.prompter), voice.reply(planned), instead)
 
-    async def _appraise(self, prompter: Prompter[Case]) -> Appraisal | None:
+    async def _appraise(self, prompter: Prompter[CAPlusMemory]) -> Appraisal | None:
         return await appraise(prompter) if self.options.planning or self.options.empathy else None
 
-    def _steer(self, turn: Turn[Case], planned: Course, appraisal: Appraisal | None) -> Course:
+    def _steer(self, turn: Turn[CAPlusMemory], planned: Intent, appraisal: Appraisal | None) -> Intent:
         """A draft has read the client's message too, so only an objection or new, acute distress overrules it."""
         course, pathway = planned, appraisal.pathway if appraisal and self.options.empathy else planned.pathway
         if appraisal and self.options.planning and appraisal.feedback is Feedback.NEGATIVE:
-            course = Course(pathway=pathway, repair=True, appraisal=appraisal)
+            course = Intent(pathway=pathway, repair=True, appraisal=appraisal)
         elif appraisal and (
             self.options.order == "paper"
             or (pathway is not planned.pathway and appraisal.emotion is Emotion.OVERWHELMED)
@@ -102,7 +102,7 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
         }
         return course
 
-    def _voice(self, turn: Turn[Case]) -> Voice:
+    def _voice(self, turn: Turn[CAPlusMemory]) -> Responder:
         persona = (turn.role or self._persona) if self.options.empathy else None
         values = {
             "memory": turn.memory,
@@ -111,19 +111,19 @@ class CAPlus(Counselor[CAPlusOptions, Case]):
             "intake": turn.intake,
             "is_over": turn.closed,
         }
-        return Voice(Prompter(turn, self._prompts, values), persona, self._knowledge)
+        return Responder(Prompter(turn, self._prompts, values), persona, self._knowledge)
 
 
-def _planned(turn: Turn[Case]) -> Course:
+def _planned(turn: Turn[CAPlusMemory]) -> Intent:
     """Reflection may be a turn or two behind, so allow for what has happened since it last ran."""
     case = turn.memory.model_copy(update={"plan": turn.memory.plan.model_copy()})
     turned_down = Feedback.NEGATIVE in take_in(case, turn.messages[case.messages_read :])
     called_for = next((each.trace["calls_for"] for each in turn.messages[::-1] if "calls_for" in each.trace), None)
-    return Course(None if turned_down else next(iter(case.plan.actions), None), Pathway(called_for or Pathway.GUIDANCE))
+    return Intent(None if turned_down else next(iter(case.plan.actions), None), Pathway(called_for or Pathway.GUIDANCE))
 
 
-def _adopt(turn: Turn[Case]) -> None:
+def _adopt(turn: Turn[CAPlusMemory]) -> None:
     """In the paper's order a reply does the thinking, and leaves the result in its trace for `reflect` to store."""
     for message in turn.messages[turn.memory.messages_read :]:
         if "case" in message.trace:
-            turn.memory = Case.model_validate({"records": turn.memory.records, **message.trace["case"]})
+            turn.memory = CAPlusMemory.model_validate({"records": turn.memory.records, **message.trace["case"]})

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from core.counselors import Message, Role
-from core.counselors.caplus.memory import Case, Progress, Record, Section
+from core.counselors.caplus.memory import CAPlusMemory, ProfileSection, Progress, VisitRecord
 from core.counselors.prompting import Prompter
 from core.knowledge import Phase
 from core.llm.answers import AtMost, clip
@@ -27,7 +27,7 @@ class ProfileUpdate(BaseModel):
     beliefs: _Paragraph = ""
     strengths: _Paragraph = ""
     hypotheses: _Paragraph = ""
-    thin: Annotated[list[Section], AtMost(len(Section))] = []
+    thin: Annotated[list[ProfileSection], AtMost(len(ProfileSection))] = []
 
 
 class RecordUpdate(BaseModel):
@@ -43,14 +43,14 @@ class CumulativeSummary(BaseModel):
     summary: Annotated[str, AtMost(3000)]
 
 
-async def update_profile(prompter: Prompter[Case], messages: Sequence[Message]) -> None:
+async def update_profile(prompter: Prompter[CAPlusMemory], messages: Sequence[Message]) -> None:
     case = prompter.turn.memory
     if update := await prompter.ask("profile", ProfileUpdate, max_tokens=3000, messages=messages):
-        revised = {section: getattr(update, section) or case.profile.get(section) for section in Section}
+        revised = {section: getattr(update, section) or case.profile.get(section) for section in ProfileSection}
         case.profile, case.thin = {section: text for section, text in revised.items() if text}, update.thin
 
 
-async def update_record(prompter: Prompter[Case], *, every_turn: bool) -> None:
+async def update_record(prompter: Prompter[CAPlusMemory], *, every_turn: bool) -> None:
     """Nothing reads the record before the visit is over, so until then only a long visit's is drafted."""
     turn, record = prompter.turn, prompter.turn.memory.record
     said = [message.text for message in turn.messages if message.role is Role.CLIENT]
@@ -64,10 +64,10 @@ async def update_record(prompter: Prompter[Case], *, every_turn: bool) -> None:
         turn.memory.record = record.model_copy(update=dict(update) | {"summary": update.summary or record.summary})
 
 
-async def file_record(prompter: Prompter[Case]) -> None:
+async def file_record(prompter: Prompter[CAPlusMemory]) -> None:
     """Put the record with the earlier ones, and fold it into the cumulative summary. A silent visit leaves none."""
     case, record = prompter.turn.memory, prompter.turn.memory.record
-    case.record = Record()
+    case.record = VisitRecord()
     if not record.rounds:
         return
     case.records.append(record)
@@ -75,10 +75,10 @@ async def file_record(prompter: Prompter[Case]) -> None:
         case.cumulative_summary = merged.summary or case.cumulative_summary
 
 
-def determine_phase(case: Case, middle_at: float) -> Phase:
+def determine_phase(case: CAPlusMemory, middle_at: float) -> Phase:
     """The paper's phase rule. Ending needs a whole visit's record behind it, and a setback leads back out of it."""
     rounds = sum(record.rounds for record in (*case.records, case.record))
-    is_assessed = 1 - len(case.gaps) / len(Section) >= middle_at and rounds >= FEWEST_ROUNDS_OF_ASSESSMENT
+    is_assessed = 1 - len(case.gaps) / len(ProfileSection) >= middle_at and rounds >= FEWEST_ROUNDS_OF_ASSESSMENT
     if case.phase is Phase.INITIAL and not is_assessed:
         return Phase.INITIAL
     met = case.last_visit is not None and case.last_visit.progress is Progress.GOALS_MET

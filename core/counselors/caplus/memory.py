@@ -10,7 +10,7 @@ from core.counselors import Memory
 from core.knowledge import Phase
 
 
-class Section(StrEnum):
+class ProfileSection(StrEnum):
     """The sections of the case conceptualization."""
 
     PERSON = "person"
@@ -28,7 +28,7 @@ class Progress(StrEnum):
     GOALS_MET = "goals_met"
 
 
-class Plan(BaseModel):
+class TreatmentPlan(BaseModel):
     """The first agenda item is the one in hand, and the first action is the next to take.
 
     `review` is the counselor's own view of whether its last actions worked.
@@ -44,7 +44,7 @@ class Plan(BaseModel):
     misfit_reviews: int = 0
 
 
-class Record(BaseModel):
+class VisitRecord(BaseModel):
     """One visit's counseling record. `quote` and `closing` are word for word, and stand in if no notes could be had."""
 
     day: int | None = None
@@ -66,27 +66,27 @@ class Preferences(BaseModel):
     off_limits: list[str] = []
 
 
-class Case(Memory):
+class CAPlusMemory(Memory):
     """`record` is today's and `records` are the finished visits'. `thin` are the sections that are not yet known well."""
 
     version: int = 2
-    profile: dict[Section, str] = {}
-    thin: list[Section] = []
-    record: Record = Record()
-    records: list[Record] = []
+    profile: dict[ProfileSection, str] = {}
+    thin: list[ProfileSection] = []
+    record: VisitRecord = VisitRecord()
+    records: list[VisitRecord] = []
     cumulative_summary: str = ""
     phase: Phase = Phase.INITIAL
-    plan: Plan = Plan()
+    plan: TreatmentPlan = TreatmentPlan()
     preferences: Preferences = Preferences()
     messages_read: int = 0
 
     @property
-    def last_visit(self) -> Record | None:
+    def last_visit(self) -> VisitRecord | None:
         return self.records[-1] if self.records else None
 
     @property
-    def gaps(self) -> list[Section]:
-        return [section for section in Section if section in self.thin or not self.profile.get(section)]
+    def gaps(self) -> list[ProfileSection]:
+        return [section for section in ProfileSection if section in self.thin or not self.profile.get(section)]
 
     @model_validator(mode="before")
     @classmethod
@@ -95,14 +95,14 @@ class Case(Memory):
 
 
 _SECTIONS_OF_VERSION_1 = {
-    "problem": Section.PROBLEMS,
-    "feelings": Section.PROBLEMS,
-    "thoughts": Section.BELIEFS,
-    "background": Section.HISTORY,
-    "relationships": Section.FAMILY,
-    "coping": Section.STRENGTHS,
-    "hopes": Section.STRENGTHS,
-    "hypothesis": Section.HYPOTHESES,
+    "problem": ProfileSection.PROBLEMS,
+    "feelings": ProfileSection.PROBLEMS,
+    "thoughts": ProfileSection.BELIEFS,
+    "background": ProfileSection.HISTORY,
+    "relationships": ProfileSection.FAMILY,
+    "coping": ProfileSection.STRENGTHS,
+    "hopes": ProfileSection.STRENGTHS,
+    "hypothesis": ProfileSection.HYPOTHESES,
 }
 
 
@@ -112,7 +112,7 @@ def _from_version_1(old: dict[str, Any]) -> dict[str, Any]:
     def record(was: dict[str, Any]) -> dict[str, Any]:
         return was | {"homework": [was["homework"]] if was["homework"] else []}
 
-    notes: dict[Section, list[str]] = {}
+    notes: dict[ProfileSection, list[str]] = {}
     for section, lines in old["profile"].items():
         notes.setdefault(_SECTIONS_OF_VERSION_1[section], []).extend(lines)
     actions = [f"{each['technique'].replace('_', ' ')}: {each['topic']}" for each in old["plan"]["actions"]]

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from core.counselors import Options
-from core.datafiles import MisplacedError
+from core.files.reading import MisplacedError
 
 
 class CAPlusOptions(Options):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from core.counselors import Message
 from core.counselors.caplus.appraisal import Feedback
-from core.counselors.caplus.memory import Case
+from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.prompting import Prompter
 from core.knowledge import Phase
 from core.llm.answers import AtMost
@@ -47,7 +47,7 @@ class Actions(BaseModel):
 
 
 async def run_planning(
-    prompter: Prompter[Case], messages: Sequence[Message], feedback: Sequence[Feedback | None], at_least: Layer
+    prompter: Prompter[CAPlusMemory], messages: Sequence[Message], feedback: Sequence[Feedback | None], at_least: Layer
 ) -> None:
     """Plan the next actions, after revising each higher layer that the client's feedback reaches."""
     case, plan = prompter.turn.memory, prompter.turn.memory.plan
@@ -81,7 +81,7 @@ async def run_planning(
         await revise(Layer.GOALS if case.phase is Phase.INITIAL else Layer.AGENDA)
 
 
-def escalate(case: Case, feedback: Feedback | None) -> Layer:
+def escalate(case: CAPlusMemory, feedback: Feedback | None) -> Layer:
     """Section 4.2.1: one refusal reaches the actions, continued misfit the agenda, and a lasting one the goals."""
     plan, negative = case.plan, feedback is Feedback.NEGATIVE
     plan.turns_since_review += 1
@@ -98,6 +98,6 @@ def escalate(case: Case, feedback: Feedback | None) -> Layer:
     return Layer.ACTIONS if negative else Layer.NONE
 
 
-def review_interval(case: Case) -> int:
+def review_interval(case: CAPlusMemory) -> int:
     """A third of a visit, going by how long this person's last one was."""
     return max(3, round((case.last_visit.rounds if case.last_visit else TYPICAL_ROUNDS) / 3))

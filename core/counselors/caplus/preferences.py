@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from core.counselors import Message
-from core.counselors.caplus.memory import Case
+from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.prompting import Prompter
 from core.llm.answers import AtMost
 
@@ -22,7 +22,7 @@ class Wishes(BaseModel):
     reopened: list[int]
 
 
-async def update_preferences(prompter: Prompter[Case], messages: Sequence[Message]) -> None:
+async def update_preferences(prompter: Prompter[CAPlusMemory], messages: Sequence[Message]) -> None:
     kept = prompter.turn.memory.preferences
     if wishes := await prompter.ask("preferences", Wishes, messages=messages):
         kept.style, kept.sensitive = wishes.style or kept.style, wishes.sensitive or kept.sensitive

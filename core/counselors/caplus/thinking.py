@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from core.counselors import Message, Role
 from core.counselors.caplus.appraisal import CONTEXT_MESSAGES, Feedback, Stance, Want
 from core.counselors.caplus.documents import determine_phase, file_record, update_profile, update_record
-from core.counselors.caplus.memory import Case
+from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.caplus.planning import Layer, run_planning
 from core.counselors.caplus.preferences import update_preferences
 from core.counselors.prompting import Prompter
 
 
-async def think(prompter: Prompter[Case], options: CAPlusOptions, just_given: Sequence[Feedback | None] = ()) -> None:
+async def think(
+    prompter: Prompter[CAPlusMemory], options: CAPlusOptions, just_given: Sequence[Feedback | None] = ()
+) -> None:
     """After a visit it reads the whole of it again, and plans the next one."""
     turn, case = prompter.turn, prompter.turn.memory
     if case.record.day not in (None, turn.day):  # the last visit's closing reflection failed
@@ -43,7 +45,7 @@ async def think(prompter: Prompter[Case], options: CAPlusOptions, just_given: Se
     turn.trace["case"] = case.model_dump(mode="json", exclude={"records"})  # or every trace would repeat every visit
 
 
-def take_in(case: Case, new: Sequence[Message]) -> list[Feedback | None]:
+def take_in(case: CAPlusMemory, new: Sequence[Message]) -> list[Feedback | None]:
     """Strike off the actions that these messages took, and return the feedback not yet heeded."""
     taken = [message.trace.get("action") for message in new]
     case.plan.actions = [action for action in case.plan.actions if action not in taken]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.counselors import Move, Role
 from core.counselors.caplus.appraisal import CONTEXT_MESSAGES, Appraisal, Pathway
-from core.counselors.caplus.memory import Case, Section
+from core.counselors.caplus.memory import CAPlusMemory, ProfileSection
 from core.counselors.personas import Persona
 from core.counselors.prompting import Prompter
 from core.knowledge import Approach, Function, KnowledgeBase, Pair
@@ -15,7 +15,7 @@ TIPS_OFFERED = 3
 
 
 @dataclass(frozen=True)
-class Course:
+class Intent:
     """What a reply sets out to do. A repair drops the plan. A draft begun before the appraisal has none."""
 
     action: str | None = None
@@ -25,12 +25,12 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Voice:
-    prompter: Prompter[Case]
+class Responder:
+    prompter: Prompter[CAPlusMemory]
     persona: Persona | None
     knowledge: KnowledgeBase | None
 
-    async def reply(self, course: Course) -> AsyncGenerator[str]:
+    async def reply(self, course: Intent) -> AsyncGenerator[str]:
         tips = await asyncio.to_thread(self._retrieve, self.knowledge, course) if self.knowledge else []
         self.prompter.turn.trace |= {
             "knowledge": [{"id": tip.id, "source": tip.source} for tip in tips],
@@ -39,11 +39,11 @@ class Voice:
         async for sentence in self.prompter.speak(Move.REPLY, "reply", course=course, tips=tips):
             yield sentence
 
-    def _retrieve(self, knowledge: KnowledgeBase, course: Course) -> list[Pair]:
+    def _retrieve(self, knowledge: KnowledgeBase, course: Intent) -> list[Pair]:
         """The nearest few, of which the model that writes the reply takes one only if it finds it apt."""
         case, recent = self.prompter.turn.memory, self.prompter.turn.messages[-CONTEXT_MESSAGES:]
         newest, *older = (message.text for message in reversed(recent) if message.role is Role.CLIENT)
-        query = newest, course.action or "", case.profile.get(Section.PROBLEMS, ""), *older
+        query = newest, course.action or "", case.profile.get(ProfileSection.PROBLEMS, ""), *older
         is_repair = course.repair and course.pathway is Pathway.GUIDANCE
         hits = knowledge.search(
             "\n".join(" ".join(text.split()) for text in query),

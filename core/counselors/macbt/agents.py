@@ -9,28 +9,28 @@ from typing import Any
 
 from core.counselors.macbt.catalogue import Catalogue
 from core.counselors.macbt.focus import Focus, focus_of
-from core.counselors.macbt.memory import Case
-from core.counselors.macbt.navigator import Course, Kind, Position, Stage
+from core.counselors.macbt.memory import MACBTMemory
+from core.counselors.macbt.navigator import CbtStage, Direction, MessageKind, Position
 from core.counselors.macbt.options import MACBTOptions
 from core.counselors.macbt.recall import recall
 from core.counselors.prompting import Prompter
 
 _AGENT_OF_STAGE = {
-    Stage.ASSESSMENT: "socratic",
-    Stage.SOCRATIC: "socratic",
-    Stage.RESTRUCTURING: "restructuring",
-    Stage.EXPERIMENT: "experiment",
-    Stage.CONSOLIDATION: "monitoring",
+    CbtStage.ASSESSMENT: "socratic",
+    CbtStage.SOCRATIC: "socratic",
+    CbtStage.RESTRUCTURING: "restructuring",
+    CbtStage.EXPERIMENT: "experiment",
+    CbtStage.CONSOLIDATION: "monitoring",
 }
-_AGENT_OF_KIND = {Kind.OUTSIDE_CBT: "handoff", Kind.LEAVING: "monitoring"}
+_AGENT_OF_KIND = {MessageKind.OUTSIDE_CBT: "handoff", MessageKind.LEAVING: "monitoring"}
 
 
 @dataclass(frozen=True)
 class Agents:
     """`case` has the clinician's corrections."""
 
-    prompter: Prompter[Case]
-    case: Case
+    prompter: Prompter[MACBTMemory]
+    case: MACBTMemory
     options: MACBTOptions
     catalogue: Catalogue
 
@@ -47,9 +47,9 @@ class Agents:
         self.prompter.turn.trace["agent"] = "monitoring"
         return self._speak("monitoring", "close")
 
-    async def reply(self, course: Course) -> AsyncGenerator[str]:
+    async def reply(self, course: Direction) -> AsyncGenerator[str]:
         turn, agent = self.prompter.turn, _AGENT_OF_KIND.get(course.kind, _AGENT_OF_STAGE[course.at.stage])
-        if course.kind is Kind.OUTSIDE_CBT and not self.prompter.is_asked(agent):
+        if course.kind is MessageKind.OUTSIDE_CBT and not self.prompter.is_asked(agent):
             turn.trace["agent"] = agent
             yield self.prompter.render(agent, "set_handoff")
             return

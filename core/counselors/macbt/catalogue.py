@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from core.datafiles import MisplacedError, Settings, YamlFile, suggest
+from core.files.reading import MisplacedError, Settings, YamlFile, suggest
 
 OWN_FILE = Path("macbt/distortions.yaml")
 

@@ -10,8 +10,8 @@ from core.counselors import Message, Role, Turn
 from core.counselors.macbt.answers import Sentence
 from core.counselors.macbt.catalogue import in_words
 from core.counselors.macbt.counselor import MACBT
-from core.counselors.macbt.memory import Case
-from core.counselors.macbt.navigator import Course, Kind, Position, Stage, navigate, steer
+from core.counselors.macbt.memory import MACBTMemory
+from core.counselors.macbt.navigator import CbtStage, Direction, MessageKind, Position, navigate, steer
 from core.errors import InputError, ModelError
 from core.llm import Gateway
 
@@ -20,7 +20,7 @@ _MESSAGES_NOTICED = 12
 
 class Placement(BaseModel):
     reason: Sentence
-    stage: Stage
+    stage: CbtStage
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,18 @@ async def draft_reply(counselor: MACBT, gateway: Gateway, messages: Sequence[Mes
     """It reads no participant's memory, and stores nothing."""
     if not messages or messages[-1].role is not Role.CLIENT:
         raise InputError("The conversation should end with something that the client said.")
-    turn = Turn(gateway, Case(read=max(0, len(messages) - _MESSAGES_NOTICED), read_on=1), messages, days=2)
+    turn = Turn(gateway, MACBTMemory(read=max(0, len(messages) - _MESSAGES_NOTICED), read_on=1), messages, days=2)
     prompter = counselor.prompter(turn)
     if not (placed := await prompter.ask("place", Placement, messages=messages)):
         raise ModelError("The model did not say which stage the conversation is in. Try again.")
-    found, _ = await asyncio.gather(navigate(prompter, Case()), counselor.reflect(turn))
+    found, _ = await asyncio.gather(navigate(prompter, MACBTMemory()), counselor.reflect(turn))
     at = Position(placed.stage, 1)
     kind, agents = steer(at, found, messages[-1].text).kind, counselor.agents(turn)
-    text = "".join([piece async for piece in agents.reply(Course(at, kind))]).strip()
-    if kind is Kind.OUTSIDE_CBT:
+    text = "".join([piece async for piece in agents.reply(Direction(at, kind))]).strip()
+    if kind is MessageKind.OUTSIDE_CBT:
         return DraftReply(text, "hand-off", ["The last message is outside what CBT covers."])
     reasoning = [placed.reason, f"The turn went to the {turn.trace['agent']} agent.", agents.focus.why]
     reasoning += [f"Heard {it.described}" for it in turn.memory.occurrences]
-    if placed.stage is Stage.RESTRUCTURING and agents.focus.targets:
+    if placed.stage is CbtStage.RESTRUCTURING and agents.focus.targets:
         reasoning.append(f"Techniques recommended: {in_words(', '.join(agents.focus.targets[0].use))}.")
     return DraftReply(text, placed.stage, reasoning)

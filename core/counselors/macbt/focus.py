@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.counselors.macbt.catalogue import Catalogue, in_words
-from core.counselors.macbt.memory import HELPED_FROM, Case, Occurrence
+from core.counselors.macbt.memory import HELPED_FROM, MACBTMemory, Occurrence
 from core.counselors.macbt.options import MACBTOptions
 
 _MOST_TARGETS = 4
@@ -35,7 +35,7 @@ class Focus:
         return {"target": first.heard.distortion, "use": first.use, "avoid": first.avoid, "why": self.why}
 
 
-def focus_of(case: Case, day: int, options: MACBTOptions, catalogue: Catalogue) -> Focus:
+def focus_of(case: MACBTMemory, day: int, options: MACBTOptions, catalogue: Catalogue) -> Focus:
     """Earlier visits settle the primary target, if there were any. With no CD Memory it is the one heard last."""
     heard = [each for each in case.occurrences if each.distortion in catalogue.distortions]
     if not heard:
@@ -53,7 +53,7 @@ def focus_of(case: Case, day: int, options: MACBTOptions, catalogue: Catalogue) 
     return Focus([_target(name, case, catalogue) for name in names], why)
 
 
-def _target(name: str, case: Case, catalogue: Catalogue) -> Target:
+def _target(name: str, case: MACBTMemory, catalogue: Catalogue) -> Target:
     theirs = (each for each in reversed(case.occurrences) if each.distortion == name)
     scores = case.efficacy(name)
     known = dict.fromkeys(

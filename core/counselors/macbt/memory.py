@@ -21,7 +21,7 @@ _LONGEST_QUOTE = 400
 _EXPERIMENTS_FOLLOWED = 3
 
 
-class Record(BaseModel):
+class MemoryEntry(BaseModel):
     id: str
     day: int
 
@@ -33,19 +33,19 @@ class InsightKind(StrEnum):
     CORE_BELIEF = "core_belief"
 
 
-class Insight(Record):
+class Insight(MemoryEntry):
     kind: InsightKind
     text: str
 
 
-class Section(Record):
+class ProfileEntry(MemoryEntry):
     """A part of the lasting profile."""
 
     name: str
     text: str
 
 
-class Occurrence(Record):
+class Occurrence(MemoryEntry):
     """If it is `cued`, no model read the message."""
 
     distortion: str
@@ -59,7 +59,7 @@ class Occurrence(Record):
         return f"{in_words(self.distortion)}, {weight}: “{self.utterance}”"
 
 
-class Rating(Record):
+class SeverityRating(MemoryEntry):
     """Where a distortion stood when a visit ended."""
 
     distortion: str
@@ -67,7 +67,7 @@ class Rating(Record):
     reason: str
 
 
-class Efficacy(Record):
+class Efficacy(MemoryEntry):
     """Of one technique, once: the share of the paper's three signs that the client's `response` showed."""
 
     distortion: str
@@ -76,42 +76,42 @@ class Efficacy(Record):
     efficacy: float = Field(ge=0, le=1)
 
 
-class Outcome(StrEnum):
+class ExperimentOutcome(StrEnum):
     OPEN = "open"
     DONE = "done"
     PARTLY_DONE = "partly_done"
     NOT_DONE = "not_done"
 
 
-class Experiment(Record):
+class Experiment(MemoryEntry):
     action: str
     when: str
     measure: str
     tests: str
-    outcome: Outcome = Outcome.OPEN
+    outcome: ExperimentOutcome = ExperimentOutcome.OPEN
     learnt: str = ""
 
 
-class Plan(Record):
+class NextVisitPlan(MemoryEntry):
     text: str
     progress: str = ""
     caution: str = ""
 
 
-RecordT = TypeVar("RecordT", bound=Record)
+RecordT = TypeVar("RecordT", bound=MemoryEntry)
 
 
-class Case(Memory):
+class MACBTMemory(Memory):
     """It has taken in the first `read` messages of the day `read_on`. On `missed_on`, detecting last failed."""
 
     version: int = 2
     insights: list[Insight] = []
-    profile: list[Section] = []
+    profile: list[ProfileEntry] = []
     occurrences: list[Occurrence] = []
-    ratings: list[Rating] = []
+    ratings: list[SeverityRating] = []
     efficacies: list[Efficacy] = []
     experiments: list[Experiment] = []
-    plans: list[Plan] = []
+    plans: list[NextVisitPlan] = []
     summary: str = ""
     read: int = 0
     read_on: int = 0
@@ -140,7 +140,7 @@ class Case(Memory):
 
     @property
     def open_experiments(self) -> list[Experiment]:
-        return [each for each in self.experiments[-_EXPERIMENTS_FOLLOWED:] if each.outcome is Outcome.OPEN]
+        return [each for each in self.experiments[-_EXPERIMENTS_FOLLOWED:] if each.outcome is ExperimentOutcome.OPEN]
 
     def priorities(self, day: int, weights: Weights) -> dict[str, float]:
         """P = αr + βf + γs, highest first. Each of r, f and s is at most 1."""

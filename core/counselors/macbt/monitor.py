@@ -9,7 +9,17 @@ from core.counselors import Role
 from core.counselors.macbt.answers import NO_TECHNIQUE, Sentence, answers_for, efficacy_of
 from core.counselors.macbt.catalogue import Catalogue
 from core.counselors.macbt.focus import focus_of
-from core.counselors.macbt.memory import Case, Efficacy, Experiment, Outcome, Plan, Rating, Section, keep, quoted
+from core.counselors.macbt.memory import (
+    Efficacy,
+    Experiment,
+    ExperimentOutcome,
+    MACBTMemory,
+    NextVisitPlan,
+    ProfileEntry,
+    SeverityRating,
+    keep,
+    quoted,
+)
 from core.counselors.macbt.options import MACBTOptions
 from core.counselors.prompting import Prompter
 from core.llm.answers import AtMost
@@ -54,7 +64,7 @@ class Summary(BaseModel):
     summary: Paragraph
 
 
-async def review(prompter: Prompter[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
+async def review(prompter: Prompter[MACBTMemory], options: MACBTOptions, catalogue: Catalogue) -> None:
     turn = prompter.turn
     if not any(message.role is Role.CLIENT for message in turn.messages):
         return
@@ -71,21 +81,26 @@ async def review(prompter: Prompter[Case], options: MACBTOptions, catalogue: Cat
         await _plan(prompter, options, catalogue)
 
 
-async def _rescore(prompter: Prompter[Case], known: Case, options: MACBTOptions, catalogue: Catalogue) -> None:
+async def _rescore(
+    prompter: Prompter[MACBTMemory], known: MACBTMemory, options: MACBTOptions, catalogue: Catalogue
+) -> None:
     turn, answer = prompter.turn, answers_for(catalogue).rescoring
     told = await prompter.ask("rescore", answer, max_tokens=MOST_TOKENS, messages=turn.messages, case=known)
     if not told:
         return
     for each in told.distortions:
         if any(heard.distortion == each.distortion for heard in known.occurrences):
-            keep(turn.memory.ratings, Rating(id=f"rated-{turn.day}-{each.distortion}", day=turn.day, **dict(each)))
+            keep(
+                turn.memory.ratings,
+                SeverityRating(id=f"rated-{turn.day}-{each.distortion}", day=turn.day, **dict(each)),
+            )
             prompter.note("ratings", each.model_dump(include={"distortion", "severity"}))
     for each in told.techniques if options.efficacy else ():
         if each.technique != NO_TECHNIQUE:
             _rescore_technique(prompter, each)
 
 
-def _rescore_technique(prompter: Prompter[Case], told: Any) -> None:
+def _rescore_technique(prompter: Prompter[MACBTMemory], told: Any) -> None:
     """The day's own records keep their ids, so a clinician's correction of one still has the last word."""
     day, efficacies = prompter.turn.day, prompter.turn.memory.efficacies
     about = {"distortion": told.distortion, "technique": told.technique, "efficacy": efficacy_of(told)}
@@ -100,18 +115,18 @@ def _rescore_technique(prompter: Prompter[Case], told: Any) -> None:
     prompter.note("rescored", about)
 
 
-async def _follow_up(prompter: Prompter[Case], experiment: Experiment) -> None:
+async def _follow_up(prompter: Prompter[MACBTMemory], experiment: Experiment) -> None:
     turn = prompter.turn
     told = await prompter.ask("completion", Completion, messages=turn.messages, experiment=experiment)
     if told and told.experiment != "still_open":
         prompter.note("experiment_outcomes", told.experiment)
         # Under a new id, so that a clinician's earlier "still open" does not outlast this.
-        news = {"id": f"experiment-{experiment.day}-{turn.day}", "outcome": Outcome(told.experiment)}
+        news = {"id": f"experiment-{experiment.day}-{turn.day}", "outcome": ExperimentOutcome(told.experiment)}
         settled = experiment.model_copy(update=news | {"learnt": told.learnt})
         turn.memory.experiments = [settled if it.id == experiment.id else it for it in turn.memory.experiments]
 
 
-async def _new_experiment(prompter: Prompter[Case], known: Case) -> None:
+async def _new_experiment(prompter: Prompter[MACBTMemory], known: MACBTMemory) -> None:
     turn = prompter.turn
     made = await prompter.ask("smart", SmartExperiment, messages=turn.messages, case=known)
     if made and made.client == "agreed" and made.action:
@@ -120,21 +135,23 @@ async def _new_experiment(prompter: Prompter[Case], known: Case) -> None:
         turn.trace["experiment"] = made.action
 
 
-async def _revise_profile(prompter: Prompter[Case], known: Case) -> None:
+async def _revise_profile(prompter: Prompter[MACBTMemory], known: MACBTMemory) -> None:
     """A section that comes back empty stays as it was, so that one careless answer cannot wipe out a course's worth."""
     turn, stored = prompter.turn, prompter.turn.memory
     values: dict[str, Any] = {"messages": turn.messages, "case": known}
     if told := await prompter.ask("profile", PatientProfile, max_tokens=MOST_TOKENS, **values):
         before = {each.name: each for each in stored.profile}
         revised = (
-            Section(id=f"profile-{turn.day}-{name}", day=turn.day, name=name, text=text) if text else before.get(name)
+            ProfileEntry(id=f"profile-{turn.day}-{name}", day=turn.day, name=name, text=text)
+            if text
+            else before.get(name)
             for name, text in told
         )
         stored.profile = [each for each in revised if each]
         turn.trace["profile"] = told.model_dump()
 
 
-async def _plan(prompter: Prompter[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
+async def _plan(prompter: Prompter[MACBTMemory], options: MACBTOptions, catalogue: Catalogue) -> None:
     turn = prompter.turn
     known = turn.memory.corrected(turn.corrections)
     values: dict[str, Any] = {"messages": turn.messages, "case": known}
@@ -142,11 +159,11 @@ async def _plan(prompter: Prompter[Case], options: MACBTOptions, catalogue: Cata
     told = await prompter.ask("plan", NextVisit, max_tokens=MOST_TOKENS, targets=targets, **values)
     if told and told.plan:
         about = told.model_dump(exclude={"plan"})
-        turn.memory.plans = [Plan(id=f"plan-{turn.day}", day=turn.day, text=told.plan, **about)]
+        turn.memory.plans = [NextVisitPlan(id=f"plan-{turn.day}", day=turn.day, text=told.plan, **about)]
         turn.trace["plan"] = told.plan
 
 
-async def _summarize(prompter: Prompter[Case]) -> None:
+async def _summarize(prompter: Prompter[MACBTMemory]) -> None:
     turn = prompter.turn
     told = await prompter.ask("summary", Summary, messages=turn.messages, case=turn.memory)
     if told and told.summary:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from core.counselors import Message
-from core.counselors.macbt.memory import Case
+from core.counselors.macbt.memory import MACBTMemory
 from core.counselors.prompting import Prompter
 
 UNREAD_TURNS = 3
@@ -26,7 +26,7 @@ _SAYS_GOODBYE = re.compile(
 )
 
 
-class Stage(StrEnum):
+class CbtStage(StrEnum):
     ASSESSMENT = "assessment"
     SOCRATIC = "socratic"
     RESTRUCTURING = "restructuring"
@@ -34,7 +34,7 @@ class Stage(StrEnum):
     CONSOLIDATION = "consolidation"
 
 
-class Kind(StrEnum):
+class MessageKind(StrEnum):
     SHARING = "sharing"
     OBJECTION = "objection"
     NEW_PROBLEM = "new_problem"
@@ -51,26 +51,26 @@ class Goal(StrEnum):
 class Navigation(BaseModel):
     """It has to be in before the draft's first sentence is, so it gives no reasons."""
 
-    kind: Kind
+    kind: MessageKind
     goal: Goal
 
 
 class Position(NamedTuple):
     """`turns` are the counselor's in this stage so far. For the last `unread` of them, the navigator had no answer."""
 
-    stage: Stage = Stage.ASSESSMENT
+    stage: CbtStage = CbtStage.ASSESSMENT
     turns: int = 0
     unread: int = 0
 
 
-class Course(NamedTuple):
+class Direction(NamedTuple):
     """Where the next reply stands, and the kind of message that it answers."""
 
     at: Position
-    kind: Kind = Kind.SHARING
+    kind: MessageKind = MessageKind.SHARING
 
 
-async def navigate(prompter: Prompter[Case], case: Case) -> Navigation | None:
+async def navigate(prompter: Prompter[MACBTMemory], case: MACBTMemory) -> Navigation | None:
     messages = prompter.turn.messages
     stage = position_in(messages).stage
     before = [place for place, it in enumerate(messages) if it.trace.get("stage", stage) != stage]
@@ -82,30 +82,30 @@ async def navigate(prompter: Prompter[Case], case: Case) -> Navigation | None:
     )
 
 
-def steer(at: Position, found: Navigation | None, said: str) -> Course:
+def steer(at: Position, found: Navigation | None, said: str) -> Direction:
     """Consolidation lasts until the client brings something new, since only they end a visit."""
-    following = Position([*Stage, Stage.ASSESSMENT][list(Stage).index(at.stage) + 1], 1)
+    following = Position([*CbtStage, CbtStage.ASSESSMENT][list(CbtStage).index(at.stage) + 1], 1)
     kind = found.kind if found else _kind_without_a_model(said)
-    if kind in (Kind.OUTSIDE_CBT, Kind.LEAVING):
-        return Course(at, kind)
+    if kind in (MessageKind.OUTSIDE_CBT, MessageKind.LEAVING):
+        return Direction(at, kind)
     if found is None:
         if at.unread >= UNREAD_TURNS:
-            return Course(following._replace(unread=1))
-        return Course(Position(at.stage, at.turns + 1, at.unread + 1))
-    if kind is Kind.NEW_PROBLEM:
-        return Course(Position(Stage.ASSESSMENT, 1), kind)
-    is_over = found.goal is Goal.SET_ASIDE or (found.goal is Goal.MET and kind is Kind.SHARING)
-    return Course(
-        following if is_over and at.stage is not Stage.CONSOLIDATION else Position(at.stage, at.turns + 1), kind
+            return Direction(following._replace(unread=1))
+        return Direction(Position(at.stage, at.turns + 1, at.unread + 1))
+    if kind is MessageKind.NEW_PROBLEM:
+        return Direction(Position(CbtStage.ASSESSMENT, 1), kind)
+    is_over = found.goal is Goal.SET_ASIDE or (found.goal is Goal.MET and kind is MessageKind.SHARING)
+    return Direction(
+        following if is_over and at.stage is not CbtStage.CONSOLIDATION else Position(at.stage, at.turns + 1), kind
     )
 
 
 def position_in(messages: Sequence[Message]) -> Position:
     traces = (message.trace for message in reversed(messages) if "stage" in message.trace)
-    return next((Position(Stage(it["stage"]), it["turns"], it.get("unread", 0)) for it in traces), Position())
+    return next((Position(CbtStage(it["stage"]), it["turns"], it.get("unread", 0)) for it in traces), Position())
 
 
-def _kind_without_a_model(said: str) -> Kind:
+def _kind_without_a_model(said: str) -> MessageKind:
     if _ASKS_FOR_A_DOCTOR.search(said):
-        return Kind.OUTSIDE_CBT
-    return Kind.LEAVING if _SAYS_GOODBYE.search(said.strip()) else Kind.SHARING
+        return MessageKind.OUTSIDE_CBT
+    return MessageKind.LEAVING if _SAYS_GOODBYE.search(said.strip()) else MessageKind.SHARING

@@ -9,12 +9,12 @@ from pydantic import BaseModel
 from core.counselors import Message, Role
 from core.counselors.macbt.answers import NO_TECHNIQUE, Sentence, answers_for, efficacy_of
 from core.counselors.macbt.catalogue import Catalogue
-from core.counselors.macbt.memory import Case, Efficacy, Insight, InsightKind, Occurrence, keep, quoted
-from core.counselors.macbt.navigator import Stage
+from core.counselors.macbt.memory import Efficacy, Insight, InsightKind, MACBTMemory, Occurrence, keep, quoted
+from core.counselors.macbt.navigator import CbtStage
 from core.counselors.macbt.options import MACBTOptions
 from core.counselors.prompting import Prompter
 from core.llm.answers import AtMost
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 _MESSAGES_READ = 8
 
@@ -28,7 +28,7 @@ class Distilled(BaseModel):
     insights: Annotated[list[NewInsight], AtMost(4)]
 
 
-async def notice(prompter: Prompter[Case], options: MACBTOptions, catalogue: Catalogue) -> None:
+async def notice(prompter: Prompter[MACBTMemory], options: MACBTOptions, catalogue: Catalogue) -> None:
     """Reads the messages that are new, but for those that the safety layer answered."""
     case, messages = prompter.turn.memory, prompter.turn.messages
     for place in range(case.read, len(messages)):
@@ -40,13 +40,15 @@ async def notice(prompter: Prompter[Case], options: MACBTOptions, catalogue: Cat
         steps = [_distortions(prompter, catalogue, recent, key)]
         if options.has_cd_memory:
             steps.append(_insights(prompter, recent, key))
-            if options.efficacy and any(it.trace.get("stage") == Stage.RESTRUCTURING for it in recent[-2:-1]):
+            if options.efficacy and any(it.trace.get("stage") == CbtStage.RESTRUCTURING for it in recent[-2:-1]):
                 steps.append(_efficacy(prompter, catalogue, recent, key))
         await asyncio.gather(*steps)
     case.read = len(messages)
 
 
-async def _distortions(prompter: Prompter[Case], catalogue: Catalogue, recent: Sequence[Message], key: str) -> None:
+async def _distortions(
+    prompter: Prompter[MACBTMemory], catalogue: Catalogue, recent: Sequence[Message], key: str
+) -> None:
     case, day, said = prompter.turn.memory, prompter.turn.day, recent[-1]
     if answer := await prompter.ask("detect", answers_for(catalogue).detection, messages=recent):
         found = {
@@ -67,7 +69,7 @@ def _cued(said: str, catalogue: Catalogue) -> Iterator[tuple[str, tuple[str, int
         yield from ((name, (sentence, 1)) for name, it in catalogue.distortions.items() if it.is_cued_in(sentence))
 
 
-async def _insights(prompter: Prompter[Case], recent: Sequence[Message], key: str) -> None:
+async def _insights(prompter: Prompter[MACBTMemory], recent: Sequence[Message], key: str) -> None:
     turn = prompter.turn
     answer = await prompter.ask("insight", Distilled, messages=recent, case=turn.memory.corrected(turn.corrections))
     for number, found in enumerate(answer.insights if answer else (), 1):
@@ -76,7 +78,7 @@ async def _insights(prompter: Prompter[Case], recent: Sequence[Message], key: st
             prompter.note("insights", found.text)
 
 
-async def _efficacy(prompter: Prompter[Case], catalogue: Catalogue, recent: Sequence[Message], key: str) -> None:
+async def _efficacy(prompter: Prompter[MACBTMemory], catalogue: Catalogue, recent: Sequence[Message], key: str) -> None:
     """A technique takes several turns. Scored before it is over, it would be taken for a failure and dropped."""
     turn = prompter.turn
     case = turn.memory.corrected(turn.corrections)

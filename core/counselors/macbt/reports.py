@@ -6,10 +6,10 @@ from itertools import groupby
 from core.counselors import Entry, Message, Note, Score
 from core.counselors.macbt.catalogue import Catalogue, in_words
 from core.counselors.macbt.focus import Focus
-from core.counselors.macbt.memory import FAILED_BELOW, HELPED_FROM, Case, Experiment, Outcome
+from core.counselors.macbt.memory import FAILED_BELOW, HELPED_FROM, Experiment, ExperimentOutcome, MACBTMemory
 
 
-def before_visit(case: Case, stored: Case, focus: Focus, catalogue: Catalogue) -> Note:
+def before_visit(case: MACBTMemory, stored: MACBTMemory, focus: Focus, catalogue: Catalogue) -> Note:
     """`case` has the clinician's corrections. The entries are those `stored`, so that a rejected one can be restored."""
     sections = {
         "Proposed plan": _plan(case, focus),
@@ -23,7 +23,7 @@ def before_visit(case: Case, stored: Case, focus: Focus, catalogue: Catalogue) -
     return Note(sections=_filled(sections), entries=list(_entries(stored, catalogue)))
 
 
-def after_visit(case: Case, day: int, messages: Sequence[Message], focus: Focus, catalogue: Catalogue) -> Note:
+def after_visit(case: MACBTMemory, day: int, messages: Sequence[Message], focus: Focus, catalogue: Catalogue) -> Note:
     heard = [each for each in case.occurrences if each.day == day]
     stages = [stage for stage, _ in groupby(it.trace["stage"] for it in messages if "stage" in it.trace)]
     sections = {
@@ -50,7 +50,7 @@ def after_visit(case: Case, day: int, messages: Sequence[Message], focus: Focus,
     return Note(sections=_filled(sections), scores=scores if len(messages) > 2 else [])
 
 
-def _plan(case: Case, focus: Focus) -> list[str]:
+def _plan(case: MACBTMemory, focus: Focus) -> list[str]:
     lines = []
     for target in focus.targets[:1]:
         lines.append(f"Target: {in_words(target.heard.distortion)}. {focus.why}")
@@ -59,7 +59,7 @@ def _plan(case: Case, focus: Focus) -> list[str]:
     return [*lines, *(it.text for it in case.plans), *(f"Caution: {it.caution}" for it in case.plans if it.caution)]
 
 
-def _over_time(case: Case) -> Iterator[str]:
+def _over_time(case: MACBTMemory) -> Iterator[str]:
     for name in dict.fromkeys(each.distortion for each in case.occurrences):
         theirs = [each for each in case.occurrences if each.distortion == name]
         days = (f"day {day}: {max(it.severity for it in its)}" for day, its in groupby(theirs, lambda it: it.day))
@@ -68,7 +68,7 @@ def _over_time(case: Case) -> Iterator[str]:
         yield f"{_title(name)}. Severity on {', '.join(days)}.{rescored} Last: “{theirs[-1].utterance}”"
 
 
-def _what_helped(case: Case) -> Iterator[str]:
+def _what_helped(case: MACBTMemory) -> Iterator[str]:
     for name in dict.fromkeys(each.distortion for each in case.efficacies):
         for technique, efficacy in sorted(case.efficacy(name).items(), key=lambda pair: -pair[1]):
             helped = "helped" if efficacy >= HELPED_FROM else "helped a little"
@@ -86,11 +86,11 @@ def _said(words: str) -> str:
     return f": “{words}”" if words else ""
 
 
-def _entries(case: Case, catalogue: Catalogue) -> Iterator[Entry]:
+def _entries(case: MACBTMemory, catalogue: Catalogue) -> Iterator[Entry]:
     scales: dict[str, Sequence[str]] = {
         "distortion": list(catalogue.distortions),
         "severity": list("12345"),
-        "outcome": list(Outcome),
+        "outcome": list(ExperimentOutcome),
     }
     scales["efficacy"] = ["0.0", "0.33", "0.67", "1.0"]
     shown = [

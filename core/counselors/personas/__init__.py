@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from core.datafiles import Settings, YamlFile, suggest
 from core.errors import InputError
+from core.files.reading import Settings, YamlFile, suggest
 from core.knowledge.pairs import Approach
 
 

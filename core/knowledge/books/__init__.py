@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from core.errors import InputError
-from core.filelimits import BOOK_BYTES, check_bytes
+from core.files.limits import BOOK_BYTES, check_bytes
 from core.knowledge.books.blocks import Block, Book, from_text
 from core.knowledge.books.markup import from_epub, from_markdown
 from core.knowledge.books.pdf import from_pdf

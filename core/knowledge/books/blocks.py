@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from core.datafiles import read_text
+from core.files.reading import read_text
 
 _NUMBER = (
     r"(?:\d+|[ivxl]+|(?:twenty|thirty|forty)(?:-\w+)?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"

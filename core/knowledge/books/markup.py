@@ -14,9 +14,9 @@ from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import PageElement
 from markdown_it import MarkdownIt
 
-from core.datafiles import read_text
 from core.errors import InputError
-from core.filelimits import DAMAGED_ZIP, check_unpacked
+from core.files.limits import DAMAGED_ZIP, check_unpacked
+from core.files.reading import read_text
 from core.knowledge.books.blocks import Block, Book, assemble
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from core.errors import InputError
-from core.filelimits import BOOK_PAGES
+from core.files.limits import BOOK_PAGES
 from core.knowledge.books.blocks import Block, Book, assemble, paragraphs
 
 # A scan may still carry a page number or a library's stamp as text.

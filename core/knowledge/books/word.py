@@ -7,7 +7,7 @@ import docx
 from docx.opc.exceptions import OpcError
 
 from core.errors import InputError
-from core.filelimits import DAMAGED_ZIP, check_unpacked
+from core.files.limits import DAMAGED_ZIP, check_unpacked
 from core.knowledge.books.blocks import Block, Book, assemble
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from core.datafiles import Settings, YamlFile
+from core.files.reading import Settings, YamlFile
 from core.llm.answers import strict_schema
 from core.llm.backend import JsonSchema
 from core.llm.prompt import Prompt

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from core.llm.spec import ModelSpec
-from core.sentences import split_sentences
-from core.words import words
+from core.text.sentences import split_sentences
+from core.text.words import words
 
 _DIRECTION = re.compile(
     r"\W*(?:then ask|acknowledge|emphasi[sz]e|(?:ask|tell|have|encourage|help) them\b(?!.*\byou))", re.IGNORECASE

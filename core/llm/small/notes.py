@@ -4,8 +4,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from core.overlap import mentions
-from core.sentences import split_sentences
+from core.text.overlap import mentions
+from core.text.sentences import split_sentences
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 MARK = {"cited": 3, "characters": 140, "tokens": 110}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from core.llm.prompt import Chat
-from core.sentences import split_sentences
-from core.words import words
+from core.text.sentences import split_sentences
+from core.text.words import words
 
 _MOST_SENTENCES = 3
 _ALIKE = 0.8

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from core.llm.embeddings import embed
-from core.overlap import content_words, mentions
-from core.sentences import split_sentences
+from core.text.overlap import content_words, mentions
+from core.text.sentences import split_sentences
 
 DISTILLING_TOKENS = 1200
 """Beside a whole passage, this is what fits a local model's context."""

@@ -26,7 +26,7 @@ class Scores:
     category: Category
 
 
-class Classifier:
+class RiskClassifier:
     def __init__(self, language: str) -> None:
         self._language = language
         sources = EXAMPLES / f"{language}.txt", Path(__file__)

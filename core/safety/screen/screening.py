@@ -10,7 +10,7 @@ from core.errors import InputError
 from core.safety.screen.chinese import CHINESE
 from core.safety.screen.english import ENGLISH
 from core.safety.screen.finding import Category, Finding, Risk
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,16 @@ class Screen:
     """The script of a message chooses its screen, so both are loaded whatever the study's `language` is."""
 
     def __init__(self, language: str = "en", *, sensitivity: Literal["standard", "high"] = "standard") -> None:
-        from core.safety.screen.classifier import Classifier
+        from core.safety.screen.classifier import RiskClassifier
 
         if language not in _LEXICONS:
             raise InputError(f"There is no risk screen for the language '{language}'. Choose en or zh.")
         if sensitivity not in ("standard", "high"):
             raise InputError(f"There is no sensitivity '{sensitivity}'. Choose standard or high.")
         self._margin = _HIGH_SENSITIVITY if sensitivity == "high" else 0.0
-        self._classifiers = {name: Classifier(name) for name in sorted(_LEXICONS, key=lambda name: name != language)}
+        self._classifiers = {
+            name: RiskClassifier(name) for name in sorted(_LEXICONS, key=lambda name: name != language)
+        }
         # Cached weights do not prove that the embedding model loads.
         self("ready 就绪")
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from study_protocol import audit
+from study_protocol.analysis.export.tables import open_tables
 from study_protocol.analysis.report import conduct, outcomes, people, ratings, scores
-from study_protocol.analysis.report.blocks import Block, Figure, Note, Table
+from study_protocol.analysis.report.blocks import Block, Caution, Figure, ReportTable
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.methods import cautions, methods
-from study_protocol.analysis.tables import open_tables
-from study_protocol.store.audit_tables import Deed
+from study_protocol.store.audit_tables import AuditAction
 from study_protocol.study import Study
 
 SECTIONS: Mapping[str, Callable[[Dataset], Iterable[Block]]] = {
@@ -51,10 +51,13 @@ def make_report(study: Study, by: str, now: datetime, *, include_test: bool = Fa
         wanted = SECTIONS if len(data.people) else ("Participant flow", "Methods")
         sections = {title: blocks for title in wanted if (blocks := list(SECTIONS[title](data)))}
         warnings = list(cautions(data))
-    files = {it.file_name: it.content for blocks in sections.values() for it in blocks if not isinstance(it, Note)}
+    files = {it.file_name: it.content for blocks in sections.values() for it in blocks if not isinstance(it, Caution)}
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
-    pages.tests |= {"figure": lambda block: isinstance(block, Figure), "table": lambda block: isinstance(block, Table)}
+    pages.tests |= {
+        "figure": lambda block: isinstance(block, Figure),
+        "table": lambda block: isinstance(block, ReportTable),
+    }
     pages.filters["file"] = lambda block: base64.b64encode(files[block.file_name]).decode()
     page = pages.get_template("page.html").render(data=data, now=now, warnings=warnings, sections=sections)
-    audit.record(study, by, Deed.REPORTED, now, detail=", ".join(tables.scope))
+    audit.record(study, by, AuditAction.REPORTED, now, detail=", ".join(tables.scope))
     return Report(page, files, len(data.people))

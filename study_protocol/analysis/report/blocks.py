@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from study_protocol.analysis.formats import write_csv
+from study_protocol.analysis.export.formats import write_csv
 
 MISSING = "–"
 Cell = Callable[[Any], str]
 
 
 @dataclass(frozen=True)
-class Note:
+class Caution:
     text: str
 
 
@@ -35,7 +35,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """`data` has the full numbers, and `cells` says under each heading how one of its rows is shown."""
 
     name: str
@@ -66,7 +66,7 @@ class Table:
         return file.getvalue()
 
 
-Block = Note | Figure | Table
+Block = Caution | Figure | ReportTable
 
 
 def number(value: float) -> str:
@@ -110,7 +110,7 @@ def p_value(column: str) -> Cell:
     return lambda row: MISSING if pd.isna(p := row[column]) else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0")
 
 
-def cross_table(name: str, caption: str, rows: Sequence[Mapping[str, object]]) -> Table:
+def cross_table(name: str, caption: str, rows: Sequence[Mapping[str, object]]) -> ReportTable:
     """Of cells that are written already."""
     data = pd.DataFrame(rows)
-    return Table(name, caption, data, {column: text(column) for column in data.columns})
+    return ReportTable(name, caption, data, {column: text(column) for column in data.columns})

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from study_protocol.analysis.comparison import compare, describe, person_means
-from study_protocol.analysis.report.blocks import Table, count, interval, mean_sd, p_value, plain, text
+from study_protocol.analysis.report.blocks import ReportTable, count, interval, mean_sd, p_value, plain, text
+from study_protocol.analysis.statistics.comparison import compare, describe, person_means
 
 
-def comparison(name: str, caption: str, data: pd.DataFrame, labels: Mapping[str, str], reference: str) -> Table:
+def comparison(name: str, caption: str, data: pd.DataFrame, labels: Mapping[str, str], reference: str) -> ReportTable:
     """Of the columns in `labels`. With no other arm than `reference`, it describes that one."""
     others = [arm for arm in data["arm"].unique() if arm != reference]
     if not others:
@@ -16,7 +16,7 @@ def comparison(name: str, caption: str, data: pd.DataFrame, labels: Mapping[str,
         rows = [{"outcome": key, "label": label} | describe(means[key].dropna()) for key, label in labels.items()]
         table = pd.DataFrame(rows, columns=["outcome", "label", "n", "mean", "sd", "ci_low", "ci_high"])
         cells = {"Measure": text("label"), "n": count("n"), "Mean [95% CI]": interval("mean"), "SD": plain("sd")}
-        return Table(name, f"{caption} All are in the arm {reference}.", table, cells)
+        return ReportTable(name, f"{caption} All are in the arm {reference}.", table, cells)
     table = compare(data, list(labels), reference)
     table.insert(1, "label", table["outcome"].map(labels))
     cells = {"Measure": text("label")} | ({"Arm": text("arm")} if len(others) > 1 else {})
@@ -29,4 +29,4 @@ def comparison(name: str, caption: str, data: pd.DataFrame, labels: Mapping[str,
         "p": p_value("p"),
         "Holm p": p_value("p_holm"),
     }
-    return Table(name, caption, table, cells)
+    return ReportTable(name, caption, table, cells)

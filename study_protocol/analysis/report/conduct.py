@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from core.safety.screen import Risk
-from study_protocol.analysis.report.blocks import Block, Note, Table, count, cross_table, number, plain, text
+from study_protocol.analysis.export.tables import JUDGE_TASK
+from study_protocol.analysis.report.blocks import Block, Caution, ReportTable, count, cross_table, number, plain, text
 from study_protocol.analysis.report.comparing import comparison
 from study_protocol.analysis.report.dataset import Dataset
-from study_protocol.analysis.spending import FINE
-from study_protocol.analysis.tables import JUDGE_TASK
+from study_protocol.spending import FINE
 
-_WHILE_BLIND = Note("This would tell which arm is which, so it is left out until the study is unblinded.")
+_WHILE_BLIND = Caution("This would tell which arm is which, so it is left out until the study is unblinded.")
 
 
 def waiting(data: Dataset) -> Iterator[Block]:
@@ -22,7 +22,7 @@ def waiting(data: Dataset) -> Iterator[Block]:
         )
         yield comparison("waiting", caption, data.means, labels, data.reference)
     else:
-        yield Note("No finished conversation has times.")
+        yield Caution("No finished conversation has times.")
 
 
 def safety(data: Dataset) -> Iterator[Block]:
@@ -51,13 +51,13 @@ def safety(data: Dataset) -> Iterator[Block]:
     ]
     yield cross_table("safety", "What the safety layer found and did. Its screen misses some people.", rows)
     if early := data.tables["safety_events"]["arm"].isna().sum():
-        yield Note(f"Events among people who never got an arm: {early}.")
+        yield Caution(f"Events among people who never got an arm: {early}.")
 
 
 def cost(data: Dataset) -> Iterator[Block]:
     calls = data.of_people(data.tables["model_calls"])
     if calls.empty:
-        yield _WHILE_BLIND if data.tables.codes else Note("No model was called for these people.")
+        yield _WHILE_BLIND if data.tables.codes else Caution("No model was called for these people.")
         return
     uses = calls.assign(
         use=calls["arm"].mask(calls["task"] == JUDGE_TASK, "(judge)"),
@@ -70,11 +70,11 @@ def cost(data: Dataset) -> Iterator[Block]:
     cells = {"Arm": text("use"), "Model": text("model"), "Calls": count("calls"), "Failed": count("failed")}
     cells |= {"Tokens read": count("prompt_tokens"), "Tokens written": count("completion_tokens")}
     cells |= {"Cost": plain("cost"), "Cost a person": plain("cost_a_person")}
-    yield Table(
+    yield ReportTable(
         "cost", "At the protocol’s prices, with no discount for cached prompts. Each try is a call.", table, cells
     )
     if data.people["erased"].any():
-        yield Note("The calls made for people who were later erased are left out. The console’s total has them.")
+        yield Caution("The calls made for people who were later erased are left out. The console’s total has them.")
 
 
 def _unknown(priced: bool, uncounted: int) -> str:

@@ -4,12 +4,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from study_protocol import examples
-from study_protocol.analysis.comparison import person_means
+from study_protocol.analysis.export.tables import Tables, coded
 from study_protocol.analysis.judgments import judged_scores
 from study_protocol.analysis.quality import UNDER_WAY
-from study_protocol.analysis.tables import Tables, coded
+from study_protocol.analysis.statistics.comparison import person_means
 from study_protocol.instruments import Instrument
+from study_protocol.review import examples
 from study_protocol.store.tables import Kind
 
 

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from study_protocol.analysis.comparison import describe
+from study_protocol.analysis.statistics.comparison import describe
 
 WIDTH = 9.0  # inches, like every length here
 # Okabe and Ito's, which stay distinct to colour-blind readers. Markers tell the arms apart in grey print.

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from core.llm import Templates
 from core.llm.spec import DRY_RUN
-from study_protocol.analysis.power import power_statement
-from study_protocol.analysis.report.blocks import Block, Note
+from study_protocol.analysis.report.blocks import Block, Caution
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.versions import version_cautions, versions_met
+from study_protocol.analysis.statistics.power import power_statement
 from study_protocol.instruments import Wording
 from study_protocol.store.tables import Kind
 
@@ -88,5 +88,5 @@ def methods(data: Dataset) -> Iterator[Block]:
         power=power_statement(data.protocol) if data.protocol.sample_size else "",
         software=version("counsel-lab"),
     )
-    yield from (Note(" ".join(paragraph.split())) for paragraph in told.split("\n\n") if paragraph.strip())
-    yield from (Note(f"[{number}] {source}") for number, source in enumerate(sources, 1))
+    yield from (Caution(" ".join(paragraph.split())) for paragraph in told.split("\n\n") if paragraph.strip())
+    yield from (Caution(f"[{number}] {source}") for number, source in enumerate(sources, 1))

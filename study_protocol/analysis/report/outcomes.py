@@ -4,17 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from study_protocol.analysis import trends
-from study_protocol.analysis.change import changes
-from study_protocol.analysis.codebook import item_text, score_label
-from study_protocol.analysis.comparison import person_means
-from study_protocol.analysis.reliability import cronbach_alpha
+from study_protocol.analysis.export.codebook import item_text, score_label
 from study_protocol.analysis.report import figures
 from study_protocol.analysis.report.blocks import (
     Block,
+    Caution,
     Figure,
-    Note,
-    Table,
+    ReportTable,
     count,
     cross_table,
     interval,
@@ -24,6 +20,10 @@ from study_protocol.analysis.report.blocks import (
 )
 from study_protocol.analysis.report.comparing import comparison
 from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.analysis.statistics import trends
+from study_protocol.analysis.statistics.change import changes
+from study_protocol.analysis.statistics.comparison import person_means
+from study_protocol.analysis.statistics.reliability import cronbach_alpha
 from study_protocol.instruments import Wording
 from study_protocol.store.tables import Stage
 
@@ -44,11 +44,11 @@ def everyone(data: Dataset) -> Iterator[Block]:
     if drawn := {name: label for name, label in labels.items() if data.means[name].notna().any()}:
         yield Figure("outcomes", BOXES, figures.box_plots(data.means, drawn, data.arms))
     if unmeasured := [data.labels[name] for name in data.outcomes if name not in drawn]:
-        yield Note(f"Nobody has a value for: {'; '.join(unmeasured)}.")
+        yield Caution(f"Nobody has a value for: {'; '.join(unmeasured)}.")
     for wordings in filter(None, map(data.answered, data.protocol.questionnaires.daily)):
         if all(each.wording is Wording.official for each in wordings):
             yield from (
-                Note(f"{score_label(wordings[0], name)}: {it.norms}")
+                Caution(f"{score_label(wordings[0], name)}: {it.norms}")
                 for name, it in wordings[0].scores.items()
                 if it.norms
             )
@@ -68,12 +68,12 @@ def per_protocol(data: Dataset) -> Iterator[Block]:
     yield cross_table("quality", "Flags by the protocol’s rules. One person can have several. Nobody is deleted.", rows)
     kept = data.means[data.means["per_protocol"] == 1]
     if len(kept) == len(data.people):
-        yield Note("Everyone kept to the protocol, so the per-protocol results are those above.")
+        yield Caution("Everyone kept to the protocol, so the per-protocol results are those above.")
     elif (kept["arm"].value_counts() > 1).sum() < min(2, len(data.arms)):
-        yield Note("Too few people kept to the protocol for results of their own.")
+        yield Caution("Too few people kept to the protocol for results of their own.")
     else:
         yield comparison("per_protocol", "Only those who kept to the protocol.", kept, _measured(data), data.reference)
-        yield Note(
+        yield Caution(
             "These people were selected after allocation, partly by the time that they spent, so this comparison is "
             "not protected by randomization. Read it as a check on the main one."
         )
@@ -81,7 +81,7 @@ def per_protocol(data: Dataset) -> Iterator[Block]:
 
 def over_days(data: Dataset) -> Iterator[Block]:
     if data.visits["day"].nunique() < 2 or not data.daily_outcomes:
-        yield Note("There is no trend to show without outcomes on two days or more.")
+        yield Caution("There is no trend to show without outcomes on two days or more.")
         return
     titles = {name: data.labels[name] for name in data.daily_outcomes}
     caption = "Each arm’s mean by day, with its 95% interval from three people or more."
@@ -104,7 +104,7 @@ def over_days(data: Dataset) -> Iterator[Block]:
         cells[f"{heading} [95% CI]"] = interval(f"{term}_estimate", f"{term}_ci_low", f"{term}_ci_high")
         cells["Holm p" + "\u200b" * len(cells)] = p_value(f"{term}_p_holm")  # headings must differ
     caption = "A mixed model with a random intercept for each person. The difference between arms is on the middle day."
-    yield Table("trends", caption, wide, cells)
+    yield ReportTable("trends", caption, wide, cells)
 
 
 def change(data: Dataset) -> Iterator[Block]:
@@ -120,9 +120,9 @@ def change(data: Dataset) -> Iterator[Block]:
             labels[f"daily_{name}"] = f"{data.labels[name]}, day {first:g} to {last:g}"
             pairs.append(_paired(days, f"daily_{name}", f"{name}_x", f"{name}_y"))
     if not pairs:
-        yield Note("No questionnaire is asked both before and after. To measure change, list one in post_test too.")
+        yield Caution("No questionnaire is asked both before and after. To measure change, list one in post_test too.")
     elif (both := pd.concat(pairs).dropna()).empty:
-        yield Note("Nobody has both a first and a last value yet.")
+        yield Caution("Nobody has both a first and a last value yet.")
     else:
         yield change_table("change", "Change in those with both values, by Wilcoxon’s signed-rank test.", both, labels)
         if both["arm"].nunique() > 1:
@@ -137,13 +137,13 @@ def _paired(people: pd.DataFrame, outcome: str, before: str, after: str) -> pd.D
     return people[["participant", "arm"]].assign(outcome=outcome, before=people[before], after=people[after])
 
 
-def change_table(name: str, caption: str, pairs: pd.DataFrame, labels: dict[str, str]) -> Table:
+def change_table(name: str, caption: str, pairs: pd.DataFrame, labels: dict[str, str]) -> ReportTable:
     table = changes(pairs)
     table.insert(1, "label", table["outcome"].map(labels))
     cells = {"Measure": text("label")} | ({"Arm": text("arm")} if table["arm"].nunique() > 1 else {})
     cells |= {"n": count("n"), "Before": plain("before"), "After": plain("after"), "Change [95% CI]": interval("mean")}
     cells |= {"Rank-biserial r": plain("rank_biserial"), "p": p_value("p"), "Holm p": p_value("p_holm")}
-    return Table(name, caption, table, cells)
+    return ReportTable(name, caption, table, cells)
 
 
 def single_items(data: Dataset) -> Iterator[Block]:
@@ -164,7 +164,7 @@ def single_items(data: Dataset) -> Iterator[Block]:
             yield comparison(name, f"{caption} Exploratory.", means, labels, data.reference)
             yield Figure(name, f"{instrument.name}. {BOXES}", figures.item_plots(means, labels, data.arms))
     if not shown:
-        yield Note("No daily questionnaire has been handed in.")
+        yield Caution("No daily questionnaire has been handed in.")
 
 
 def reliability(data: Dataset) -> Iterator[Block]:
@@ -178,11 +178,11 @@ def reliability(data: Dataset) -> Iterator[Block]:
                 about = {"scale": score_label(instrument, name), "wording": instrument.wording, "version": version}
                 rows.append(about | cronbach_alpha(wide, scale))
     if not rows:
-        yield Note("No scale of several items has been handed in.")
+        yield Caution("No scale of several items has been handed in.")
         return
     table = pd.DataFrame(
         rows, columns=["scale", "wording", "version", "items", "n", "alpha", "ci_low", "ci_high", "note"]
     )
     cells = {"Scale": text("scale"), "Wording": text("wording"), "Items": count("items"), "n": count("n")}
     caption = "Internal consistency, from the first time that each person filled the scale in."
-    yield Table("reliability", caption, table, cells | {"Cronbach’s α [95% CI]": interval("alpha")})
+    yield ReportTable("reliability", caption, table, cells | {"Cronbach’s α [95% CI]": interval("alpha")})

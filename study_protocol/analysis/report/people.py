@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from study_protocol.analysis.comparison import describe
 from study_protocol.analysis.report import figures
-from study_protocol.analysis.report.blocks import MISSING, Block, Figure, Note, cross_table, mean_sd
+from study_protocol.analysis.report.blocks import MISSING, Block, Caution, Figure, cross_table, mean_sd
 from study_protocol.analysis.report.dataset import Dataset
-from study_protocol.participation.recruiting import turned_away
+from study_protocol.analysis.statistics.comparison import describe
+from study_protocol.enrollment.recruiting import turned_away
 
 _BEFORE_AN_ARM = {
     "invited": "Did not answer the invitation",
@@ -51,9 +51,9 @@ def flow(data: Dataset) -> Iterator[Block]:
     svg = figures.flow_diagram(_box({"Invited": len(data.everyone) + away}), _box(excluded), _box(allocated), stages)
     yield Figure("flow", "CONSORT flow diagram. Analysed is everyone with a value for the primary outcome.", svg)
     if away:
-        yield Note(f"Of those not eligible, {away:,} were tries at the open link, where one person can count twice.")
+        yield Caution(f"Of those not eligible, {away:,} were tries at the open link, where one person can count twice.")
     if data.people.empty:
-        yield Note("Nobody has an arm yet, so there are no results.")
+        yield Caution("Nobody has an arm yet, so there are no results.")
 
 
 def _by_status(people: pd.DataFrame, labels: Mapping[str, str]) -> dict[str, int]:
@@ -87,7 +87,7 @@ def baseline(data: Dataset) -> Iterator[Block]:
     if rows:
         yield cross_table("baseline", "The arms at intake. Shares are of those who answered.", rows)
     else:
-        yield Note("These people answered no intake or pre-test.")
+        yield Caution("These people answered no intake or pre-test.")
 
 
 def _share(are: "pd.Series[bool]") -> str:

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from study_protocol.analysis.judgments import judge_agreement
 from study_protocol.analysis.report import figures
-from study_protocol.analysis.report.blocks import Block, Figure, Note, Table, count, interval, text
+from study_protocol.analysis.report.blocks import Block, Caution, Figure, ReportTable, count, interval, text
 from study_protocol.analysis.report.comparing import comparison
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.outcomes import BOXES
@@ -31,11 +31,11 @@ def experts(data: Dataset) -> Iterator[Block]:
         it for it in session.exec(select(Round).order_by(col(Round.id))) if it.name in set(tables["ratings"]["round"])
     ]
     if not rounds:
-        yield Note("No counselor has rated these transcripts yet.")
+        yield Caution("No counselor has rated these transcripts yet.")
     for each in rounds:
         results, name = results_of(session, each, tables["ratings"], tables["notes"]), f"experts_{each.id}"
         if results.scores.empty:
-            yield Note(f"In the round “{each.name}”, no rater has finished a sheet yet.")
+            yield Caution(f"In the round “{each.name}”, no rater has finished a sheet yet.")
             continue
         scores = results.scores.pivot_table(index=["arm", "participant"], columns="scale", values="score").reset_index()
         arms = list(scores["arm"].unique())
@@ -46,14 +46,14 @@ def experts(data: Dataset) -> Iterator[Block]:
         if len(results.guesses) and not tables.codes:
             cells = {"Arm": text("arm"), "Guessed right": count("right"), "Guessed wrong": count("wrong")}
             caption = "Raters’ guesses of the arm. If they were blind, they are right about as often as wrong."
-            yield Table(
+            yield ReportTable(
                 f"{name}_guesses", caption, results.guesses, cells | {"Could not tell": count("could_not_tell")}
             )
 
 
 def judge(data: Dataset) -> Iterator[Block]:
     if data.judged.empty:
-        yield Note("No model has judged these transcripts. The command counsel-lab judge does that.")
+        yield Caution("No model has judged these transcripts. The command counsel-lab judge does that.")
         return
     for (key, model), judged in data.judged.groupby(["instrument", "model"]):
         measures = judged.drop_duplicates("measure")
@@ -69,11 +69,11 @@ def judge(data: Dataset) -> Iterator[Block]:
         )
     agreement = judge_agreement(data.tables.data.session, data.tables.data.kinds).rename(columns={"scale": "of"})
     if agreement.empty:
-        yield Note("No counselor has rated the same transcripts on the same rubric, so the judge is unchecked.")
+        yield Caution("No counselor has rated the same transcripts on the same rubric, so the judge is unchecked.")
     else:
         yield _agreement("judge_agreement", "The judge against the mean of the counselors.", agreement)
 
 
-def _agreement(name: str, caption: str, table: pd.DataFrame) -> Table:
+def _agreement(name: str, caption: str, table: pd.DataFrame) -> ReportTable:
     cells = {"Of": text("of"), "Statistic": lambda row: _STATISTICS.get(row["statistic"], row["statistic"])}
-    return Table(name, caption, table, cells | {"n": count("n"), "Value [95% CI]": interval("value")})
+    return ReportTable(name, caption, table, cells | {"n": count("n"), "Value [95% CI]": interval("value")})

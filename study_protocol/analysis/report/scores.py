@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from study_protocol.analysis.change import first_and_last
 from study_protocol.analysis.report import figures
-from study_protocol.analysis.report.blocks import Block, Figure, Note
+from study_protocol.analysis.report.blocks import Block, Caution, Figure
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.outcomes import change_table
-from study_protocol.case_notes import in_order
+from study_protocol.analysis.statistics.change import first_and_last
+from study_protocol.clinical.case_notes import in_order
 
 _LABELS = {"mean_score": "Mean score", "measures_above_0": "Number of measures above 0"}
 
@@ -16,13 +16,13 @@ def counselor_scores(data: Dataset) -> Iterator[Block]:
     scores = data.tables["counselor_scores"]
     if scores.empty or (scores := scores.merge(data.visits[["participant", "day"]])).empty:
         return
-    yield Note(
+    yield Caution(
         "The counselor scored these automatically from the conversations, with 0 for no problem. They are not a "
         "validated instrument, and the counselor chose what to ask. If it returns to what was bad at first, scores "
         "tend to fall even when nothing has changed."
     )
     if (pairs := data.of_people(first_and_last(scores))).empty:
-        yield Note("Nobody has the same measure scored on both their first and their last day yet.")
+        yield Caution("Nobody has the same measure scored on both their first and their last day yet.")
     else:
         caption = (
             "Each person’s first day with scores against their own last, by Wilcoxon’s signed-rank test. Each person "

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from study_protocol.analysis.export.snapshot import grouped
 from study_protocol.analysis.report.dataset import Dataset
-from study_protocol.analysis.snapshot import grouped
 from study_protocol.store.tables import Visit
 
 _WHILE_BLIND = "Saying where would tell which arm is which, so that is left out until the study is unblinded."

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from apps.cli.inviting import invite
+from apps.cli.invite import invite
 from core.errors import InputError
 
 

@@ -6,14 +6,14 @@ from dataclasses import fields
 import pytest
 from scipy.stats import ttest_ind
 
-from apps.cli.comparing import compare
-from apps.cli.measuring import metrics
+from apps.cli.compare import compare
+from apps.cli.metrics import metrics
 from apps.cli.output import print_rows
-from apps.cli.scoring import score
+from apps.cli.score import score
 from core.errors import InputError
-from study_protocol.analysis.export import export
-from study_protocol.analysis.metrics import VisitMetrics
-from study_protocol.importing import Layout, add_conversations, read_conversations
+from study_protocol.analysis.export.writing import export
+from study_protocol.instruments.metrics import VisitMetrics
+from study_protocol.operations.importing import Layout, add_conversations, read_conversations
 from study_protocol.study import wall_clock
 from tests.support.command import read_csv
 

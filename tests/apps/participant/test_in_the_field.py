@@ -10,17 +10,19 @@ from playwright.sync_api import expect
 from ruamel.yaml import YAML
 
 from apps.participant.pages import HERE, Pages
-from core.datafiles import YamlFile
+from core.files.reading import YamlFile
 from core.llm import ModelSpec
+from study_protocol.enrollment import links, recruiting
+from study_protocol.enrollment.capacity import Closure
 from study_protocol.instruments import load_instrument
-from study_protocol.participation import links, recruiting, reminders, steps
-from study_protocol.participation.places import Closure
 from study_protocol.protocol.scaffold import write_study
-from study_protocol.safety.care import Care
+from study_protocol.reminders import choices
+from study_protocol.safety.support import Support
 from study_protocol.store import tables
 from study_protocol.store.reminder_tables import Reminder
 from study_protocol.store.safety_tables import Contact, StaffAction
 from study_protocol.study import open_study, wall_clock
+from study_protocol.timeline import steps
 from tests.support.browser import Participant
 from tests.support.command import Server
 from tests.support.mail import MailServer
@@ -166,19 +168,19 @@ def test_a_participant_chooses_reminders_takes_their_data_leaves_and_is_erased(b
     page.locator("[name=address]").fill("li@example.org")
     page.keyboard.press("Enter")
     person.reads("reminders_change")
-    assert reminders.preference(study, who) == reminders.Preference("li@example.org", time(8, 30))
+    assert choices.preference(study, who) == choices.Preference("li@example.org", time(8, 30))
     with page.expect_download() as calendar:
         person.press("calendar_offer")
     assert b"T083000Z" in calendar.value.path().read_bytes()
 
     with study.db.write() as session:
-        session.add(Reminder(participant_id=who, local_date=date(2020, 1, 1), stop_digest=reminders.digest("sent")))
+        session.add(Reminder(participant_id=who, local_date=date(2020, 1, 1), stop_digest=choices.digest("sent")))
     mail_reader = Reader(browser, f"{url}/stop/sent")
     mail_reader.reads("stop_title")
-    assert reminders.preference(study, who).address
+    assert choices.preference(study, who).address
     mail_reader.press("reminders_stop")
     mail_reader.reads("stopped_title")
-    assert reminders.preference(study, who).address is None
+    assert choices.preference(study, who).address is None
 
     person.press("your_study", "link")
     person.reads("records_title")
@@ -232,7 +234,7 @@ def test_the_open_link_makes_one_person_of_each_id_and_nobody_of_a_look(browser,
 def test_the_rarer_pages_have_no_serious_barrier_either(browser, running):
     study, _, url = running
     pages, someone = Pages(study.design), tables.Participant(id="P-1", kind=tables.Kind.REAL)
-    care = Care(offer_help=True, urgent=True, messages=[StaffAction(text="你好", at=wall_clock())])
+    care = Support(offer_help=True, urgent=True, messages=[StaffAction(text="你好", at=wall_clock())])
     points = load_instrument("sus", study.design.folder, LANGUAGE)
     drawn = [pages.render("care", care=care, chatting=each, checking=False, replies=[]) for each in (True, False)]
     for step in (

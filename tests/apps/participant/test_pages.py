@@ -1,7 +1,7 @@
 import re
 
 from apps.participant.pages import HERE, Pages
-from core.datafiles import YamlFile
+from core.files.reading import YamlFile
 from core.safety.script import SCRIPTS
 from study_protocol.protocol import load_design
 

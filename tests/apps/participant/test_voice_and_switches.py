@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 
 from apps.participant.pages import Pages
 from scripts.chromium import find_chromium
-from study_protocol.participation.links import invite
-from study_protocol.participation.switches import offered, set_switched_off, switched_off
+from study_protocol.enrollment.links import invite
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import wall_clock
+from study_protocol.timeline.switches import offered, set_switched_off, switched_off
 from tests.support.browser import PHONE, Participant
 from tests.support.command import Server
 from tests.support.people import fill_in, rows

@@ -16,7 +16,7 @@ from core.errors import InputError, ModelError
 from core.llm import Gateway, ModelSpec
 from core.safety.guard import breach
 from core.safety.screen import Risk
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 from tests.support.course import Course
 from tests.support.script import REPLY, in_turn
 

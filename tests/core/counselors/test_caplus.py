@@ -6,7 +6,7 @@ import pytest
 from benchmarks.model_server import Answer
 from core.counselors import Message, Role, Setting, prompting
 from core.counselors.caplus import CAPlus
-from core.counselors.caplus.memory import Case, Section
+from core.counselors.caplus.memory import CAPlusMemory, ProfileSection
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.personas import load_persona
 from core.errors import InputError
@@ -87,10 +87,10 @@ async def test_something_that_matters_more_revises_the_plan_upwards(begin):
 
 
 async def test_a_steady_turn_makes_only_the_appraisal_beside_a_draft_that_knows_the_whole_case(begin):
-    await (course := await begin()).learn(*Section)
+    await (course := await begin()).learn(*ProfileSection)
     await course.say()
     assert sorted(course.before, key=str) == ["Appraisal", None]
-    known = [*(f"All about {section}." for section in Section), "Sleep through the night", "evenings", FIRST]
+    known = [*(f"All about {section}." for section in ProfileSection), "Sleep through the night", "evenings", FIRST]
     assert [each for each in known if each not in course.prompt] == []
 
 
@@ -170,7 +170,7 @@ async def test_a_reply_does_not_repeat_an_action_while_reflection_is_behind(begi
 async def test_every_layer_is_planned_knowing_the_whole_case_and_the_actions_look_back(begin):
     course = await begin()
     course.answer(Wishes={"newly_off_limits": ["their divorce"]})
-    await course.learn(*Section)
+    await course.learn(*ProfileSection)
     await course.next_day()
     await course.say()
     await course.reflect(closed=True)
@@ -183,7 +183,7 @@ async def test_every_layer_is_planned_knowing_the_whole_case_and_the_actions_loo
 async def test_assessment_lasts_until_the_profile_is_full_enough_and_there_has_been_time_for_it(begin):
     course, phases = await begin(), []
     for _ in range(8):
-        await course.learn(*Section)
+        await course.learn(*ProfileSection)
         phases.append(course.memory.phase)
     assert (phases, course.replanned[0]) == ([*["initial"] * 7, "middle"], "goals")
     for progress, phase in [("goals_met", "ending"), ("none_yet", "middle")]:
@@ -197,13 +197,13 @@ async def test_neither_time_nor_progress_ends_the_assessment_while_sections_are_
     course = await begin()
     course.answer(RecordUpdate={"progress": "goals_met"})
     for _ in range(9):
-        await course.learn(*Section, thin=["history", "family", "beliefs"])
+        await course.learn(*ProfileSection, thin=["history", "family", "beliefs"])
     await course.next_day()
     assert course.memory.phase == "initial" and "little known: history, family, beliefs." in course.prompt
 
 
 async def test_the_profile_is_revised_with_all_of_it_in_view_and_a_section_left_empty_stands(begin):
-    await (course := await begin()).learn(Section.PERSON, Section.FAMILY)
+    await (course := await begin()).learn(ProfileSection.PERSON, ProfileSection.FAMILY)
     course.answer(ProfileUpdate={"family": "A sister, Ana."})
     await course.say()
     assert "All about person." in course.asked_for("ProfileUpdate")
@@ -267,7 +267,7 @@ async def test_the_last_visit_is_planned_and_closed_as_the_last(begin):
 
 
 async def test_broken_json_still_yields_a_reply_and_keeps_the_last_good_notes(begin, model):
-    await (course := await begin()).learn(Section.PROBLEMS)
+    await (course := await begin()).learn(ProfileSection.PROBLEMS)
     good = course.memory
     model.script.answers |= dict.fromkeys(ANSWERS, '{"oops')
     trace = await course.say("Please go on.", '{"oops', reflect=False)
@@ -345,7 +345,7 @@ PARTS = {
 
 @pytest.mark.parametrize("off", [None, *PARTS])
 async def test_each_ablation_removes_its_own_part_and_no_other(begin, off):
-    await (course := await begin(**{off: False} if off else {})).learn(Section.PROBLEMS)
+    await (course := await begin(**{off: False} if off else {})).learn(ProfileSection.PROBLEMS)
     await course.say()
     assert {part for part, mark in PARTS.items() if mark in course.prompt} == PARTS.keys() - {off}
     assert (await course.say(appraisal=OVERWHELMED))["course"] == ("guidance" if off == "empathy" else "empathy")
@@ -379,7 +379,7 @@ async def test_the_papers_order_thinks_first_and_keeps_what_it_thought(begin):
 
 async def test_each_prompt_opens_as_the_last_one_did(begin):
     course, prompts = await begin(), []
-    for section in list(Section)[:3]:
+    for section in list(ProfileSection)[:3]:
         await course.learn(section)
         prompts.append(course.prompt)
     assert all(prompts[-1].startswith(prompt[: prompt.rindex("\n\n[")]) for prompt in prompts)
@@ -393,7 +393,7 @@ async def test_the_role_that_the_client_chose_replaces_the_default_persona(begin
 
 async def test_it_works_in_chinese_and_a_full_profile_is_not_cut(begin):
     course = await begin("zh")
-    course.answer(ProfileUpdate=dict.fromkeys(Section, "他工作太累了，晚上睡不着。" * 16))
+    course.answer(ProfileUpdate=dict.fromkeys(ProfileSection, "他工作太累了，晚上睡不着。" * 16))
     for _ in range(2):
         await course.say("工作太累了，晚上睡不着。")
     assert "Simplified Chinese" in course.prompt and "Simplified Chinese" in course.asked_for("ProfileUpdate")
@@ -415,7 +415,7 @@ RELEASED = {
 
 async def test_a_released_memory_is_whole_and_its_visit_goes_on(begin):
     course = await begin()
-    course.memory, course.day = Case.model_validate(RELEASED), 3
+    course.memory, course.day = CAPlusMemory.model_validate(RELEASED), 3
     taken = {"action": {"technique": "clarify", "topic": "the letter"}, "feedback": "positive", "calls_for": "guidance"}
     course.messages += [Message(Role.CLIENT, "Hello"), Message(Role.COUNSELOR, "Go on.", taken)]
     await course.say()

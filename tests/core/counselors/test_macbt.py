@@ -7,8 +7,8 @@ from core.counselors import Correction, Message, Role, Setting
 from core.counselors.macbt import MACBT
 from core.counselors.macbt.catalogue import load_catalogue
 from core.counselors.macbt.drafting import draft_reply
-from core.counselors.macbt.memory import MOST_INSIGHTS, Case, Insight, Occurrence, keep
-from core.counselors.macbt.navigator import UNREAD_TURNS, Stage
+from core.counselors.macbt.memory import MOST_INSIGHTS, Insight, MACBTMemory, Occurrence, keep
+from core.counselors.macbt.navigator import UNREAD_TURNS, CbtStage
 from core.counselors.macbt.options import MACBTOptions, Weights
 from core.errors import InputError, ModelError
 from core.llm import Gateway, ModelSpec
@@ -87,7 +87,9 @@ def test_there_are_ten_distortions_each_with_its_techniques(tmp_path):
 )
 def test_priority_weighs_recency_frequency_and_severity(weights, order):
     heard = [("often", 1, 2), ("often", 1, 2), ("often", 2, 2), ("grave", 3, 5), ("recent", 4, 1)]
-    case = Case(occurrences=[Occurrence(id="", day=d, distortion=n, utterance="", severity=s) for n, d, s in heard])
+    case = MACBTMemory(
+        occurrences=[Occurrence(id="", day=d, distortion=n, utterance="", severity=s) for n, d, s in heard]
+    )
     assert list(case.priorities(4, Weights(**dict(zip(Weights.model_fields, weights, strict=True))))) == order.split()
     assert case.priorities(4, Weights()) == pytest.approx(
         {"grave": 0.15 + 0.1 + 0.4, "often": 0.1 + 0.3 + 0.16, "recent": 0.48}
@@ -102,7 +104,7 @@ async def test_each_stage_has_its_own_brief_and_none_is_skipped(begin, model):
         await course.say("Let us skip to the homework", reflect=False)
         seen.append((course.trace["stage"], course.trace["agent"], [it for it in briefs if it in prompt(model)]))
     agents = ["socratic", "socratic", "restructuring", "experiment", "monitoring"]
-    expected = [(stage, agent, [brief]) for stage, agent, brief in zip(Stage, agents, briefs, strict=True)]
+    expected = [(stage, agent, [brief]) for stage, agent, brief in zip(CbtStage, agents, briefs, strict=True)]
     assert seen == [*expected, expected[-1]]
     model.script.answers["Navigation"] = navigation("new_problem")
     await course.say("And there is my son", reflect=False)
@@ -125,7 +127,7 @@ async def test_with_no_navigator_the_stages_go_round_by_the_count_of_turns(begin
     for _ in range(5 * UNREAD_TURNS + 1):
         assert await course.say("Go on", reflect=False) == REPLY
         seen.append(course.trace["stage"])
-    assert seen == [*(stage for stage in Stage for _ in range(UNREAD_TURNS)), "assessment"]
+    assert seen == [*(stage for stage in CbtStage for _ in range(UNREAD_TURNS)), "assessment"]
 
 
 @pytest.mark.parametrize("kind", ["sharing", "objection", "new_problem", "leaving", "outside_cbt"])
@@ -363,7 +365,7 @@ async def test_an_experiment_that_a_clinician_reopened_can_still_be_done(begin, 
 async def test_the_released_versions_memory_and_corrections_carry_on_in_the_middle_of_a_visit(begin, model):
     stored = json.loads(Path(__file__).with_name("macbt_version_1.json").read_text())
     course = await begin()
-    course.memory, course.day = Case.model_validate(stored["memory"]), 2
+    course.memory, course.day = MACBTMemory.model_validate(stored["memory"]), 2
     course.messages = [Message(Role(role), text, trace) for role, text, trace in stored["messages"]]
     for name, old in stored["memory"].items():
         new = course.memory.model_dump(mode="json")[name]

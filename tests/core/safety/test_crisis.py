@@ -7,7 +7,7 @@ from core.safety.crisis import CrisisTalk, State
 from core.safety.guard import breach
 from core.safety.screen import Category, Finding, Risk
 from core.safety.script import load_script
-from core.sentences import split_sentences
+from core.text.sentences import split_sentences
 
 CALM, CRISIS = Finding(Risk.NONE, None), Finding(Risk.CRISIS, Category.SUICIDE)
 

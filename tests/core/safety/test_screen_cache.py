@@ -5,7 +5,7 @@ import pytest
 from core.errors import ModelError
 from core.llm import embeddings
 from core.safety.screen import Screen, classifier
-from core.safety.screen.classifier import Classifier
+from core.safety.screen.classifier import RiskClassifier
 
 
 @pytest.fixture(autouse=True)
@@ -18,17 +18,17 @@ def cache(tmp_path, monkeypatch):
 
 
 def test_a_second_start_does_not_train_again(cache):
-    first = Classifier("zh")("救命")
+    first = RiskClassifier("zh")("救命")
     (saved,) = cache.iterdir()
     written = saved.stat().st_ino
-    assert Classifier("zh")("救命") == first
+    assert RiskClassifier("zh")("救命") == first
     assert saved.stat().st_ino == written
 
 
 def test_changed_examples_are_learnt(tmp_path):
-    before = Classifier("zh")("你好")
+    before = RiskClassifier("zh")("你好")
     (tmp_path / "zh.txt").write_text("[crisis abuse]\n你好\n", encoding="utf-8")
-    assert Classifier("zh")("你好").flag > before.flag
+    assert RiskClassifier("zh")("你好").flag > before.flag
 
 
 @pytest.mark.parametrize(
@@ -36,17 +36,17 @@ def test_changed_examples_are_learnt(tmp_path):
     [lambda raw: b"", lambda raw: b"nonsense", lambda raw: raw[:999], lambda raw: raw[:999] + b"\xff" + raw[1000:]],
 )
 def test_a_damaged_cache_is_rebuilt(cache, damage):
-    first = Classifier("zh")("救命")
+    first = RiskClassifier("zh")("救命")
     (saved,) = cache.iterdir()
     damaged = damage(saved.read_bytes())
     saved.write_bytes(damaged)
-    assert Classifier("zh")("救命") == first
+    assert RiskClassifier("zh")("救命") == first
     assert saved.read_bytes() != damaged
 
 
 def test_first_starts_at_once_agree_and_leave_one_file(cache):
     with ThreadPoolExecutor(6) as pool:
-        assert len(set(pool.map(lambda _: Classifier("zh")("救命"), range(6)))) == 1
+        assert len(set(pool.map(lambda _: RiskClassifier("zh")("救命"), range(6)))) == 1
     assert len(list(cache.iterdir())) == 1
 
 

@@ -12,12 +12,12 @@ from sqlmodel import delete, select, update
 
 from benchmarks.population import populate
 from core.errors import InputError
-from study_protocol.analysis.export import export
-from study_protocol.analysis.tables import open_tables
-from study_protocol.participation import actions
+from study_protocol.analysis.export.tables import open_tables
+from study_protocol.analysis.export.writing import export
 from study_protocol.store.audit_tables import AuditEntry
 from study_protocol.store.tables import Answer, Form, Kind
 from study_protocol.study import open_study
+from study_protocol.timeline import actions
 from tests.support.command import read_csv
 from tests.support.conversations import add_course
 from tests.support.people import NOON, finish, hear, in_chat, rows, say
@@ -161,8 +161,8 @@ def test_a_day_is_missed_only_once_it_has_gone_by(make_study, clock):
 
 def test_spare_processes_anonymize_exactly_as_one_does(study, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))  # Streamlit's tests leave their page there
-    monkeypatch.setattr("study_protocol.analysis.tables._MANY_PEOPLE", 1)
-    monkeypatch.setattr("study_protocol.analysis.workers._AHEAD", 2)
+    monkeypatch.setattr("study_protocol.analysis.export.tables._MANY_PEOPLE", 1)
+    monkeypatch.setattr("study_protocol.analysis.export.processes._AHEAD", 2)
     populate(
         study, 5, rounds=1, say=lambda role, chance: f"My name is Sam Jones, and I ran {chance.random():.2f} miles"
     )

@@ -2,12 +2,12 @@ import pytest
 
 from core.llm import Models
 from study_protocol.analysis.judgments import judge_agreement, judged_scores, judgment_table
+from study_protocol.enrollment.links import invite
 from study_protocol.instruments import load_instrument
-from study_protocol.participation.links import invite
 from study_protocol.review import transcripts
-from study_protocol.review.desk import RaterDesk
 from study_protocol.review.judging import Judging
-from study_protocol.review.rounds import Plan, create_round
+from study_protocol.review.rating import RaterDesk
+from study_protocol.review.rounds import RoundPlan, create_round
 from study_protocol.store.tables import Access, Kind
 from tests.support.conversations import add_course
 from tests.support.people import NOON
@@ -74,7 +74,7 @@ async def test_the_judge_is_compared_with_the_raters_mean(study, judge, clock, w
     people = [add_course(study, "caplus", *([said] for said in course)) for course in courses]
     given = dict(zip(people, [(1, 1), (3, 5), (4, 4), (7, 7)], strict=True))
     await judge(as_said)
-    made = create_round(study, Plan("One", [SKILLS.key], "caplus", None, whole_course=whole_course), NOON)
+    made = create_round(study, RoundPlan("One", [SKILLS.key], "caplus", None, whole_course=whole_course), NOON)
     desks = [RaterDesk(study, invite(study, Access.RATER, NOON)[0].id, clock) for _ in range(2)]
     for each in transcripts.transcripts_of(study, made.id):
         transcripts.release(study, each.id, None, NOON)

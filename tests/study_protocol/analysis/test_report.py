@@ -11,12 +11,12 @@ from sqlmodel import update
 from benchmarks.population import populate
 from core.errors import InputError
 from study_protocol.analysis.report import SECTIONS, make_report
+from study_protocol.enrollment.links import invite
 from study_protocol.instruments import load_instrument
-from study_protocol.participation.links import invite
-from study_protocol.readiness import review_study
-from study_protocol.review.desk import RaterDesk
+from study_protocol.operations.readiness import review_study
 from study_protocol.review.judging import Judging
-from study_protocol.review.rounds import Plan, create_round
+from study_protocol.review.rating import RaterDesk
+from study_protocol.review.rounds import RoundPlan, create_round
 from study_protocol.review.transcripts import release, transcripts_of
 from study_protocol.store.tables import Access, Answer, Kind
 from study_protocol.study import open_study
@@ -160,7 +160,7 @@ async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study,
     levels = dict(zip(populate(study, 6, rounds=1), [1, 5, 2, 6, 3, 7], strict=True))
     model.script.answers["Judgment"] = marking(4, [1])
     await Judging(study, models, rubric := load_instrument("counseling_skills"), clock).run(list(Kind))
-    made = create_round(study, Plan("First", [rubric.key], "baseline", None), NOON)
+    made = create_round(study, RoundPlan("First", [rubric.key], "baseline", None), NOON)
     for rater in invite(study, Access.RATER, NOON, 2):
         (desk := RaterDesk(study, rater.id, clock)).register("LPC", 6, 900, agrees=True)
         for each in transcripts_of(study, made.id):

@@ -2,9 +2,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from core.counselors.baseline import Baseline
+from study_protocol.analysis.export.tables import open_tables
 from study_protocol.analysis.report import make_report
-from study_protocol.analysis.tables import open_tables
-from study_protocol.participation.trial import begin_trial, open_next_day
+from study_protocol.chat.pilot import begin_pilot_chat, open_next_day
 from tests.support.people import NOON, finish, hear, say
 
 SETTINGS = {"questionnaires": {"intake": None}, "allocation": {"factors": []}, "analysis": {"secondary_outcomes": []}}
@@ -22,7 +22,7 @@ def read(study, blind=False):
 @pytest.mark.anyio
 async def test_an_upgrade_during_a_study_heads_the_report_and_unblinds_nobody(make_study, converse, monkeypatch):
     study = make_study(arms=ARMS, **SETTINGS)
-    conversations, [returns, midway, late] = converse(study), [begin_trial(study, "first", NOON) for _ in range(3)]
+    conversations, [returns, midway, late] = converse(study), [begin_pilot_chat(study, "first", NOON) for _ in range(3)]
 
     async def greeted(who):
         open_next_day(study, who, NOON)
@@ -38,7 +38,7 @@ async def test_an_upgrade_during_a_study_heads_the_report_and_unblinds_nobody(ma
     monkeypatch.setattr(Baseline, "version", "8")
     assert read(study)[0][0].startswith("Visits in first were held by another version")
     await say(conversations, midway, "Are you still there?")
-    for who in (returns, late, begin_trial(study, "second", NOON)):
+    for who in (returns, late, begin_pilot_chat(study, "second", NOON)):
         await greeted(who)
     cautions, methods, column = read(study)
     assert cautions[0] == (

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from core.datafiles import YamlFile
 from core.errors import InputError
+from core.files.reading import YamlFile
 from core.llm import ModelSpec
 from core.safety.crisis import CrisisTalk, State
 from core.safety.screen import Finding, Risk

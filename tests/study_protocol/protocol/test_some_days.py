@@ -2,12 +2,12 @@ import pytest
 
 from core.errors import InputError
 from core.llm import ModelSpec
-from study_protocol.participation import actions
-from study_protocol.participation.steps import end_visit, next_step
+from study_protocol.operations.readiness import review_study
 from study_protocol.protocol import load_design
 from study_protocol.protocol.scaffold import write_study
-from study_protocol.readiness import review_study
 from study_protocol.store.tables import Form, VisitState
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import end_visit, next_step
 from tests.support.people import fill_in, newcomer, rows
 
 

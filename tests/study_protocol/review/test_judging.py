@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from apps.cli.judging import judge
+from apps.cli.judge import judge
 from benchmarks.model_server import Answer
 from core.errors import ModelError
 from study_protocol.instruments import instrument_keys, load_instrument

@@ -8,18 +8,19 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from apps.cli import app
 from core.errors import InputError
-from study_protocol import audit, blinding
+from study_protocol import audit
+from study_protocol.analysis import blinding
 from study_protocol.analysis.agreement import agreement, kappa_over_posts
-from study_protocol.analysis.export import export
+from study_protocol.analysis.export.writing import export
 from study_protocol.analysis.rankings import rankings_of
+from study_protocol.enrollment.links import invite
 from study_protocol.instruments import NOT_OBSERVABLE
-from study_protocol.participation.erasure import erase_post
-from study_protocol.participation.links import invite
+from study_protocol.privacy.erasure import erase_post
+from study_protocol.privacy.redaction import DetailKind, Term
 from study_protocol.review import transcripts
-from study_protocol.review.desk import RaterDesk
 from study_protocol.review.posts import Added, add_posts
-from study_protocol.review.redaction import Label, Term
-from study_protocol.review.rounds import Plan, all_rounds, create_round, set_closed
+from study_protocol.review.rating import RaterDesk
+from study_protocol.review.rounds import RoundPlan, all_rounds, create_round, set_closed
 from study_protocol.store.review_tables import RANK, Post, Round, Topic, Unit
 from study_protocol.store.tables import Access, Kind
 from tests.support.conversations import add_course
@@ -119,7 +120,7 @@ def test_even_in_a_pilot_a_post_waits_for_its_release_and_is_masked_alike_in_eve
     assert desk.tasks() == []
     with pytest.raises(InputError, match="not available"):
         desk.rank(posts["q1"], [1, 2, 3])
-    transcripts.change_masking(study, posts["q1"], hide=[Term("calling", Label.PLACE)])
+    transcripts.change_masking(study, posts["q1"], hide=[Term("calling", DetailKind.PLACE)])
     for post in posts.values():
         transcripts.release(study, post, None, NOON)
     post, *replies = (line["text"] for line in desk.read(posts["q1"])[0].lines)
@@ -242,7 +243,7 @@ def test_ranking_leaves_the_review_of_transcripts_and_the_other_tables_as_they_w
         "items",
     }
     assert [task.ranked for task in desk.tasks()] == [False, False, True]
-    create_round(study, Plan("One", ["paac"], "baseline", None, include_test=True), NOON)
+    create_round(study, RoundPlan("One", ["paac"], "baseline", None, include_test=True), NOON)
     assert [task.id for task in desk.tasks()] == [post]
     with pytest.raises(InputError, match="cannot be named 'One'"):
         add(name="One")

@@ -5,18 +5,18 @@ import pytest
 from core.errors import InputError
 from core.safety.screen import Finding, Risk
 from study_protocol.analysis.review_results import round_results
+from study_protocol.enrollment.links import invite
 from study_protocol.instruments import NOT_OBSERVABLE
-from study_protocol.participation import actions
-from study_protocol.participation.links import invite
-from study_protocol.participation.steps import next_step
+from study_protocol.privacy.redaction import DetailKind, Term
 from study_protocol.review import transcripts
-from study_protocol.review.desk import RaterDesk
-from study_protocol.review.redaction import Label, Term
-from study_protocol.review.rounds import Plan, all_rounds, create_round, set_closed
+from study_protocol.review.rating import RaterDesk
+from study_protocol.review.rounds import RoundPlan, all_rounds, create_round, set_closed
 from study_protocol.store.review_tables import Rating, Topic, Unit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Access, Kind
 from study_protocol.study import open_study
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import next_step
 from tests.support.conversations import add_course
 from tests.support.people import NOON, in_chat, rows
 from tests.support.tables import export_tables
@@ -41,7 +41,7 @@ def rater(study, clock):
 def begin(study, per_arm=1, released=True, **plan):
     for arm in ("baseline", "caplus") * per_arm:
         add_course(study, arm, ["My boss Priya shouted."], ["I told priya about the allotment."])
-    made = create_round(study, Plan("One", ["paac", "ccs"], "baseline", per_arm, **plan), NOON)
+    made = create_round(study, RoundPlan("One", ["paac", "ccs"], "baseline", per_arm, **plan), NOON)
     for each in transcripts.transcripts_of(study, made.id) if released else ():
         transcripts.release(study, each.id, None, NOON)
     return made
@@ -57,7 +57,7 @@ def test_nothing_reaches_a_rater_unreleased_and_the_copy_is_frozen_with_the_expe
     assert desk.tasks() == []
     with pytest.raises(InputError, match="not available"):
         desk.read(first.id)
-    transcripts.change_masking(study, first.participant_id, hide=[Term("allotment", Label("Place"))])
+    transcripts.change_masking(study, first.participant_id, hide=[Term("allotment", DetailKind("Place"))])
     transcripts.release(study, first.id, None, NOON)
     transcripts.change_masking(study, first.participant_id, keep=["Priya", "allotment"])
     assert [task.id for task in desk.tasks()] == [first.id] != [second.id]
@@ -72,7 +72,7 @@ def test_a_single_visit_is_masked_with_what_other_days_and_the_safety_contact_re
     who = add_course(study, "caplus", ["My boss Priya shouted."], ["priya and zubin laughed."])
     with study.db.write() as session:
         session.add(Contact(participant_id=who, details="my brother Zubin, 555 0100"))
-    made = create_round(study, Plan("One", ["paac"], "baseline", None, whole_course=False, seed=0), NOON)
+    made = create_round(study, RoundPlan("One", ["paac"], "baseline", None, whole_course=False, seed=0), NOON)
     [only] = transcripts.transcripts_of(study, made.id)
     transcripts.release(study, only.id, None, NOON)
     assert (only.day, client_lines(rater(), only.id)) == (2, ["[Person 1] and [Person 2] laughed."])
@@ -90,11 +90,13 @@ def test_a_pilot_needs_no_round_but_never_shows_a_real_participant_unreleased(ma
 
 def test_a_counselor_that_names_its_system_is_masked_and_a_mask_that_would_miss_is_refused(study):
     add_course(study, "caplus", ["As CA+ or ChatGPT said, zorbas dog barks."])
-    [only] = transcripts.transcripts_of(study, create_round(study, Plan("One", ["paac"], "baseline", None), NOON).id)
+    [only] = transcripts.transcripts_of(
+        study, create_round(study, RoundPlan("One", ["paac"], "baseline", None), NOON).id
+    )
     lines = transcripts.preview(study, only)
     assert re.fullmatch(r"As \[.+\] or \[.+\] said, zorbas dog barks.", lines[0].frozen["text"])
     with pytest.raises(InputError, match="would mask nothing"):
-        transcripts.term_to_hide(lines, "orba", Label("Person"))
+        transcripts.term_to_hide(lines, "orba", DetailKind("Person"))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,7 @@ def test_a_round_never_quietly_lacks_an_arm(study, plan, message):
         add_course(study, arm, ["Hello."])
     with pytest.raises(InputError, match=message):
         create_round(
-            study, Plan(**{"name": "One", "rubrics": ["paac"], "control": "caplus", "per_arm": 1} | plan), NOON
+            study, RoundPlan(**{"name": "One", "rubrics": ["paac"], "control": "caplus", "per_arm": 1} | plan), NOON
         )
 
 
@@ -114,7 +116,7 @@ def test_someone_who_left_mid_visit_and_never_came_back_can_be_sampled(study, cl
     step = next_step(study, who := in_chat(study), NOON)
     actions.add_client_message(study, step, "Hello.", Finding(Risk.NONE, None), NOON)
     clock.skip(days=1)
-    made = create_round(study, Plan("One", ["paac"], "baseline", None), clock())
+    made = create_round(study, RoundPlan("One", ["paac"], "baseline", None), clock())
     assert [each.participant_id for each in transcripts.transcripts_of(study, made.id)] == [who]
 
 

@@ -1,14 +1,14 @@
 import pytest
 
 from core.safety.screen import Finding, Risk
-from study_protocol.participation import actions
-from study_protocol.participation.links import invite
-from study_protocol.participation.steps import next_step
-from study_protocol.safety import duty
+from study_protocol.clinical import duty
+from study_protocol.enrollment.links import invite
 from study_protocol.safety.alerts import queue_digest, send_due, undelivered
 from study_protocol.store.safety_tables import Act
 from study_protocol.store.tables import Access, Account, Kind
 from study_protocol.study import open_study
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import next_step
 from tests.support.command import run_json
 from tests.support.people import in_chat
 

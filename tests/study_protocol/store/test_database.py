@@ -14,7 +14,7 @@ from apps.cli import app
 from core.errors import CounselLabError, InputError
 from study_protocol import audit
 from study_protocol.store import Database
-from study_protocol.store.audit_tables import Deed
+from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.columns import Encrypted
 from study_protocol.store.tables import Access, Account, Link, StudyKey
 from study_protocol.study import open_study
@@ -129,7 +129,7 @@ def test_no_table_gives_an_erased_rows_number_to_another(folder):
 
 
 def test_the_audit_log_cannot_be_changed(study):
-    audit.record(study, "test", Deed.EXPORTED, NOON)
+    audit.record(study, "test", AuditAction.EXPORTED, NOON)
     for change in ("DELETE FROM audit_entry", "UPDATE audit_entry SET actor = 'other'"):
         with pytest.raises(DBAPIError, match="append-only"), study.db.write() as session:
             session.exec(text(change))

@@ -4,8 +4,9 @@ from datetime import datetime
 import pytest
 from sqlalchemy import text
 
-from study_protocol.participation import actions, links
+from study_protocol.enrollment import links
 from study_protocol.study import open_study
+from study_protocol.timeline import actions
 from tests.support.command import run
 from tests.support.kept import KEPT, copy_of, export_all
 from tests.support.marked import dump, files_in

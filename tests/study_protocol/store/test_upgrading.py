@@ -8,7 +8,7 @@ from sqlalchemy import inspect, text
 from sqlalchemy.exc import IntegrityError
 
 from core.errors import CounselLabError, InputError
-from study_protocol.backup import restore
+from study_protocol.operations.backup import restore
 from study_protocol.store import database
 from study_protocol.study import open_study
 from tests.support.conversations import add_course

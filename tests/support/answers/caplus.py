@@ -1,8 +1,8 @@
 """What the scripted model answers CA+, by the name of the schema."""
 
-from core.counselors.caplus.memory import Section
+from core.counselors.caplus.memory import ProfileSection
 
-NOTHING_NEW = {**dict.fromkeys(Section, ""), "thin": []}
+NOTHING_NEW = {**dict.fromkeys(ProfileSection, ""), "thin": []}
 ANSWERS = {
     "Appraisal": {"wants": "listening", "emotion": "sad", "stance": "open"},
     "Wishes": {"style": [], "sensitive": [], "newly_off_limits": [], "reopened": []},

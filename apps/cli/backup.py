@@ -1,0 +1,81 @@
+"""Commands that keep a study's data safe, and that remove a person's."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from apps.cli.options import Folder
+from apps.cli.output import tell
+from core.errors import CounselLabError, InputError
+
+
+def backup(folder: Folder, out: Annotated[Path, typer.Option(metavar="FILE", help="A new file to write.")]) -> None:
+    """Write the database and the study's own files as one encrypted file. The study may be running."""
+    from core.progress import progress_bar
+    from study_protocol.audit import COMMAND_LINE
+    from study_protocol.operations.backup import back_up
+    from study_protocol.study import open_study, wall_clock
+
+    with open_study(folder) as study, progress_bar() as progress:
+        progress.add_task("Backing up", total=None)
+        back_up(study, out, COMMAND_LINE, wall_clock())
+    print(out)
+    tell(
+        f"It cannot be restored without {folder / 'secret.key'}, which is not in it. Keep the two in different places."
+    )
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.", show_default=False)],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder with no study in it.", show_default=False)],
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The study's key, if it is not at DIR/secret.key.")
+    ] = None,
+    database: Annotated[
+        str | None, typer.Option(metavar="URL", help="An empty database to move to: postgresql://USER@HOST/NAME.")
+    ] = None,
+) -> None:
+    """Make a study from a backup. Nothing is ever overwritten."""
+    from core.progress import progress_bar
+    from study_protocol.audit import COMMAND_LINE
+    from study_protocol.operations import backup
+    from study_protocol.study import wall_clock
+
+    with progress_bar() as progress:
+        progress.add_task("Restoring", total=None)
+        made_at = backup.restore(file, folder, COMMAND_LINE, wall_clock(), key_file=key, url=database)
+    print(folder)
+    tell(
+        f"Restored as it was at {made_at:%Y-%m-%d %H:%M %Z}. Anyone who withdrew or was erased since then is back, "
+        "so repeat that before you serve it."
+    )
+
+
+def erase(
+    folder: Folder,
+    participant: Annotated[str, typer.Argument(metavar="PARTICIPANT", help="Their pseudonym.", show_default=False)],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase all that one participant gave, for good."""
+    from study_protocol.audit import COMMAND_LINE
+    from study_protocol.privacy import erasure
+    from study_protocol.study import open_study, wall_clock
+
+    who = participant.strip().upper()
+    with open_study(folder) as study:
+        with study.db.read() as session:
+            before = erasure.find_participant(session, who).erased_at
+        if not (yes or before):
+            if not sys.stdin.isatty():
+                raise InputError(
+                    f"Erasing cannot be undone, and there is no terminal to ask on. To erase {who}, add --yes."
+                )
+            typer.confirm(f"Erase {who}'s messages, answers and contact details for good?", abort=True, err=True)
+        gone = erasure.erase(study, who, COMMAND_LINE, wall_clock())
+    if not gone:
+        raise CounselLabError(
+            f"{who} is erased, but still in study.db's log. Run this again when no export is running."
+        )
+    tell(f"{who} {'was already' if before else 'is'} erased. Earlier backups and exports still hold their data.")

@@ -1,0 +1,87 @@
+"""Commands that take data out of a study."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from apps.cli.options import Folder, Json
+from apps.cli.output import print_rows, tell
+
+IncludeTest = Annotated[bool, typer.Option("--include-test", help="Add pilot and simulated people.")]
+_NOBODY = "There are no real participants yet. Add --include-test for the pilot and simulated ones."
+
+
+def export(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write the tables.")],
+    file_format: Annotated[
+        Literal["csv", "xlsx", "sav"], typer.Option("--format", case_sensitive=False, help="sav is for SPSS.")
+    ] = "csv",
+    include_test: IncludeTest = False,
+    identified: Annotated[bool, typer.Option("--identified", help="Do not anonymize free text.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write the study's tables, their codebook and a manifest."""
+    from core.progress import progress_bar
+    from study_protocol.analysis.export.codebook import fixed_columns
+    from study_protocol.analysis.export.writing import export
+    from study_protocol.audit import COMMAND_LINE
+    from study_protocol.operations.separate_process import give_way
+    from study_protocol.study import open_study, wall_clock
+
+    give_way()
+    with open_study(folder) as study, progress_bar() as progress:
+        task, names = progress.add_task("Exporting", total=len(fixed_columns())), list(fixed_columns())
+        written = export(
+            study,
+            out,
+            COMMAND_LINE,
+            wall_clock(),
+            file_format=file_format,
+            include_test=include_test,
+            identified=identified,
+            spare_processes=2,
+            on_table=lambda name: progress.update(task, completed=names.index(name), description=f"Exporting {name}"),
+        )
+    print_rows([{"table": name, **it, "file": str(out / str(it["file"]))} for name, it in written.items()], as_json)
+    if not (written["participants"]["rows"] or include_test):
+        tell(_NOBODY)
+    ours = {it["file"] for it in written.values()}
+    if old := [it.name for it in sorted(out.iterdir()) if it.stem in (*names, "export") and it.name not in ours]:
+        tell(f"Left from an earlier export, and not in this manifest: {', '.join(old)}.")
+
+
+def report(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="Where to write the page.")],
+    include_test: IncludeTest = False,
+    parts: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also save each figure there as SVG, and each table as CSV.")
+    ] = None,
+) -> None:
+    """Write the results as one self-contained page."""
+    from core.errors import InputError
+    from core.progress import progress_bar
+    from study_protocol.analysis.report import make_report
+    from study_protocol.audit import COMMAND_LINE
+    from study_protocol.operations.separate_process import give_way
+    from study_protocol.study import open_study, wall_clock
+
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(
+            f"--out is the page to write, so it should end in .html, as in {out.with_suffix('.html') if out.name else 'report.html'}."
+        )
+    give_way()
+    with open_study(folder) as study, progress_bar() as progress:
+        progress.add_task("Writing the report", total=None)
+        made = make_report(study, COMMAND_LINE, wall_clock(), include_test=include_test)
+    for path, content in {
+        out: made.page.encode(),
+        **{parts / name: it for name, it in made.files.items() if parts},
+    }.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    print(out)
+    if not (made.people or include_test):
+        tell(_NOBODY)

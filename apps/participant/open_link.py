@@ -1,0 +1,96 @@
+"""The open link's landing page. Opening it creates nothing; only sending its form does."""
+
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from ipaddress import IPv6Address, ip_address
+
+from fastapi import APIRouter, Request
+from fastapi.responses import RedirectResponse, Response
+
+from apps.participant.forms import Posted
+from apps.participant.pages import Pages
+from apps.web.address import CHAT
+from apps.web.cookies import account_from
+from apps.web.rate_limit import RateLimit
+from core.logs import log
+from study_protocol.enrollment import recruiting
+from study_protocol.enrollment.recruiting import Door, Enrolled, SignUpRefusal
+from study_protocol.store.tables import Access
+from study_protocol.study import Clock, Study
+
+_WORDING = {
+    SignUpRefusal.MISSING_ID: "no_id",
+    SignUpRefusal.ALREADY_JOINED: "joined",
+    SignUpRefusal.PAUSED: "closed",
+    SignUpRefusal.FULL: "full",
+    SignUpRefusal.INELIGIBLE: "screened_out",
+    SignUpRefusal.UNKNOWN_LINK: "unknown_link",
+}
+HOUR, UNNAMED_SHARE = 3600, 10
+
+
+def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
+    router, most = APIRouter(), study.protocol.limits.sign_ups_an_hour
+    by_network, unnamed, warnings = RateLimit(most, HOUR), RateLimit(most * UNNAMED_SHARE, HOUR), RateLimit(1, 600)
+
+    def may_sign_up(request: Request) -> bool:
+        """A proxy that does not say who is calling makes everyone look alike, so together they are allowed more."""
+        network, is_near = _network(request.client.host if request.client else "")
+        is_proxy = bool(study.protocol.public_url) and is_near and "x-forwarded-for" not in request.headers
+        if is_proxy and warnings.take("proxy"):
+            log.warning("A sign-up came with no X-Forwarded-For. Have the proxy send it, or all share one allowance.")
+        allowed = (unnamed if is_proxy else by_network).take(network)
+        if not allowed and warnings.take("limit"):
+            log.warning("Sign-ups from one address are being refused: it has reached limits.sign_ups_an_hour.")
+        return allowed
+
+    def resumes(request: Request, door: Door) -> bool:
+        """A shared computer may hold the last person's cookie, and a platform's id tells the two apart."""
+        account, rules = account_from(study, request.cookies, Access.PARTICIPANT), study.protocol.recruitment
+        may_have_id = (rules.prolific or rules.sona) and request.query_params
+        has_id = may_have_id and door.refusal is not SignUpRefusal.MISSING_ID
+        return account is not None and (not has_id or door.joined_as == account.id)
+
+    def refuse(why: SignUpRefusal) -> Response:
+        return pages.response("refused", 404 if why is SignUpRefusal.UNKNOWN_LINK else 200, why=_WORDING[why])
+
+    def ask(door: Door, status: int = 200, sent: Mapping[str, str] | None = None) -> Response:
+        nonce = secrets.token_urlsafe(recruiting.SHORTEST_NONCE)
+        return pages.response("welcome", status, questions=door.questions, sent=sent, nonce=nonce, busy=status == 429)
+
+    @router.get("/enroll/{token}")
+    def land(token: str, request: Request) -> Response:
+        door = recruiting.door(study, token, request.query_params, clock())
+        if resumes(request, door):
+            return RedirectResponse(f"..{CHAT}/", 303)
+        return refuse(door.refusal) if door.refusal else ask(door)
+
+    @router.post("/enroll/{token}")
+    def enroll(token: str, request: Request, sent: Posted) -> Response:
+        door = recruiting.door(study, token, request.query_params, clock())
+        if resumes(request, door):
+            return RedirectResponse(f"..{CHAT}/", 303)
+        if door.refusal is SignUpRefusal.UNKNOWN_LINK:
+            return refuse(door.refusal)
+        if not may_sign_up(request):
+            return refuse(door.refusal) if door.refusal else ask(door, 429, sent)
+        answers = {
+            number: sent.get(str(number)) for number in range(1, len(study.protocol.recruitment.eligibility) + 1)
+        }
+        result = recruiting.enroll(study, token, request.query_params, answers, sent.get("nonce", ""), clock())
+        if isinstance(result, Enrolled):
+            return RedirectResponse(f"../join/{result.token}", 303)
+        return ask(door, 422, sent) if result is SignUpRefusal.INCOMPLETE else refuse(result)
+
+    return router
+
+
+def _network(host: str) -> tuple[object, bool]:
+    """What one caller's addresses have in common, and whether they are private. An IPv6 caller has a whole /64."""
+    with suppress(ValueError):
+        address = ip_address(host)
+        if isinstance(address, IPv6Address):
+            address = address.ipv4_mapped or IPv6Address(int(address) >> 64 << 64)
+        return address, address.is_private
+    return host, False

@@ -1,0 +1,1 @@
+"""One port for every page: sign-in, the gate, health and logs."""

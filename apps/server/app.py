@@ -1,0 +1,117 @@
+"""Serves the participant's and the staff's pages on one port."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from importlib.metadata import version
+
+import uvicorn
+from fastapi import FastAPI
+
+from apps.participant import open_link, reminder_pages, speech, switches, your_study
+from apps.participant.pages import Pages
+from apps.server import health, logs, sign_in
+from apps.server.gate import LARGEST_REQUEST, Gate
+from apps.server.staff_app import staff_app
+from apps.study_chat import StudyChat
+from apps.web.address import CHAT, STAFF_PAGES, PublicAddress
+from core.llm import Models
+from core.llm.transcription import Transcriber
+from core.logs import log
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.side_by_side import SideBySide
+from study_protocol.operations import scheduler
+from study_protocol.study import Clock, Study, wall_clock
+
+GRACE_SECONDS = 5
+# Whose X-Forwarded-For is believed. It decides only which allowance a sign-up is counted against.
+PROXIES = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
+
+
+def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[], None]) -> FastAPI:
+    conversations = Conversations(study, models, clock)
+    side_by_side = SideBySide(conversations)
+    pages, staff = Pages(study.design), staff_app(study, clock, side_by_side)
+    conversations.prepare()
+    voice = study.protocol.voice
+    transcriber = Transcriber(voice.model, study.protocol.language) if voice else None
+    staff_lifespan = staff.lifespan()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with models, conversations, side_by_side, transcriber or nullcontext(), staff_lifespan(app):
+            await conversations.recover()
+            async with scheduler.running(study, conversations):
+                on_ready()
+                yield
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    for part in (sign_in, open_link, your_study, reminder_pages, switches):
+        app.include_router(part.routes(study, pages, clock))
+    app.include_router(health.routes(study))
+    if transcriber:
+        app.include_router(speech.routes(conversations, transcriber))
+    StudyChat(conversations, pages).mount(app, CHAT)
+    app.mount(STAFF_PAGES, staff)
+    refusals = {
+        401: pages.render("signed_out"),
+        413: pages.render("refused", why="too_large"),
+        503: pages.render("refused", why="unavailable"),
+    }
+    app.add_middleware(Gate, study=study, refusals=refusals)
+    app.add_middleware(PublicAddress, url=study.protocol.public_url)
+    app.add_exception_handler(Exception, lambda request, error: pages.response("refused", 500, why="unavailable"))
+    return app
+
+
+class _Server(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        """uvicorn's own ends by raising the signal again, which kills the process before it has tidied up."""
+        return nullcontext()
+
+
+def _tune_interpreter() -> None:
+    """A full collection over the libraries' objects stops everyone for a third of a second.
+
+    And a thread gives up Python's lock for each row from SQLite, and by default waits 5 ms each time to have it back.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    sys.setswitchinterval(0.0005)
+
+
+def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Until SIGINT or SIGTERM. A reply that does not end within the grace is cut, and stays owed."""
+    logs.keep_private()
+    app = create_app(study, Models(study.design.folder), wall_clock, on_ready)
+    config = uvicorn.Config(
+        app,
+        lifespan="off",  # run below, so that a failure to start is an ordinary error, and a second Ctrl+C skips nothing
+        access_log=False,  # it would hold the sign-in links
+        log_config=None,
+        forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", PROXIES),
+        ws_max_size=LARGEST_REQUEST,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+    )
+    server = _Server(config)
+    # Stopping cuts the streams of open pages, which take up again by themselves, so that is no error.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
+
+    async def run() -> None:
+        async with app.router.lifespan_context(app):
+            database = "PostgreSQL" if study.protocol.database else "SQLite"
+            log.info("Counsel Lab %s has started, on %s, for %s", version("counsel-lab"), database, study.base_url)
+            _tune_interpreter()
+            await server.serve([listener])
+
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, server.handle_exit)
+    asyncio.run(run())
+    log.info("Stopped.")

@@ -1,0 +1,182 @@
+"""What stands in front of Gradio and Streamlit: sign-in, allowed paths and sizes, and the browser's own guards."""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from urllib.parse import urlencode
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from apps.web.address import CHAT, OWN_PAGES, STAFF_PAGES, inner_path
+from apps.web.cookies import STAFF, account_from
+from core.errors import StorageError
+from core.llm.transcription import LONGEST_SECONDS
+from core.llm.transcription.pauses import RATE
+from core.logs import log
+from study_protocol.store.tables import Access, Account
+from study_protocol.study import Study
+
+LARGEST_REQUEST, LARGEST_UPLOAD_MB = 1_000_000, 10
+_LARGER = {
+    f"{OWN_PAGES}/speech": 2 * RATE * LONGEST_SECONDS,
+    f"{STAFF_PAGES}/_stcore/upload_file/": LARGEST_UPLOAD_MB * 2**20 + 10_000,  # with the form around the file
+}
+SECONDS_BETWEEN_CHECKS = 2
+_LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAGES}/(static/.+|favicon\.png)")
+# Gradio also takes uploads, fetches URLs and runs handlers by other routes, none of which is needed.
+_CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config|/gradio_api/(queue/join|queue/data|app_id|info))?")
+# Streamlit serves a download or a plot to whoever names it. Only the console has any, or takes uploads.
+_EVERY_STAFF_ROLE = re.compile(rf"{STAFF_PAGES}(/|/_stcore/(stream|health|host-config|bidi-components/.+))?")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self' data: blob:; script-src 'self' blob: 'unsafe-inline' 'unsafe-eval'; "
+        "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; form-action 'self'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+}
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, study: Study, refusals: Mapping[int, str]) -> None:
+        """`refusals` are the pages for 401, 413 and 503."""
+        self._app, self._study, self._refusals = app, study, refusals
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        is_library_file, answered = _LIBRARY_FILES.fullmatch(inner_path(scope)) is not None, False
+
+        async def send_guarded(message: Message) -> None:
+            nonlocal answered
+            answered = True
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(
+                    _HEADERS | ({} if is_library_file else {"Cache-Control": "no-store"})
+                )
+            await send(message)
+
+        try:
+            app = self._app if is_library_file else await self._admit(scope)
+            await self._run(app, scope, receive, send_guarded)
+        except StorageError as error:
+            log.error("A request was refused. %s", error)
+            if not answered:
+                await self._run(self._refusal(503), scope, receive, send_guarded)
+
+    async def _run(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+        if isinstance(app, Response):
+            app = WebSocketClose(1008) if scope["type"] == "websocket" else app
+        elif scope.get("method", "GET") not in ("GET", "HEAD"):
+            if (body := await _read_body(scope, receive)) is None:
+                app = self._refusal(413)
+            else:
+                receive = _replay(body, receive)
+        await app(scope, receive, send)
+
+    def _refusal(self, status: int) -> Response:
+        return HTMLResponse(self._refusals[status], status)
+
+    async def _admit(self, scope: Scope) -> ASGIApp:
+        caller, path = HTTPConnection(scope), inner_path(scope)
+        from_elsewhere = caller.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if from_elsewhere and (scope.get("method"), caller.headers.get("sec-fetch-mode")) != ("GET", "navigate"):
+            return PlainTextResponse("Forbidden", 403)
+        if not path.startswith((CHAT, OWN_PAGES, STAFF_PAGES)):
+            return self._app
+        if path.startswith(CHAT) and not _CHAT_ROUTES.fullmatch(path):
+            return PlainTextResponse("Not found", 404)
+        roles = STAFF if path.startswith(STAFF_PAGES) else (Access.PARTICIPANT,)
+        signed_in = partial(account_from, self._study, caller.cookies, *roles)
+        account = await asyncio.to_thread(signed_in)
+        if account is None:
+            return self._refusal(401)
+        if account.role in (Access.RATER, Access.CLINICIAN) and not _EVERY_STAFF_ROLE.fullmatch(path):
+            return PlainTextResponse("Forbidden", 403)
+        if scope["type"] == "websocket":
+            return _WhileSignedIn(self._app, signed_in)
+        scope["user"] = account
+        return _OwnSession(self._app, account.id) if path.startswith(f"{CHAT}/gradio_api/queue/") else self._app
+
+
+async def _read_body(scope: Scope, receive: Receive) -> bytes | None:
+    """None if it is too large, or never came whole. A chunked body declares no length, so what comes is counted."""
+    largest = next((size for path, size in _LARGER.items() if inner_path(scope).startswith(path)), LARGEST_REQUEST)
+    if int(Headers(scope=scope).get("content-length", 0)) > largest:
+        return None
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > largest:
+            break
+        if not message.get("more_body"):
+            return bytes(body)
+    return None
+
+
+def _replay(body: bytes, receive: Receive) -> Receive:
+    pending: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return pending.pop() if pending else await receive()
+
+    return replay
+
+
+class _WhileSignedIn:
+    """A socket outlives the request that opened it, so the link is checked at each message, and while none comes."""
+
+    def __init__(self, app: ASGIApp, signed_in: Callable[[], Account | None]) -> None:
+        self._app, self._signed_in, self._ended = app, signed_in, False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def receive_checked() -> Message:
+            while not self._ended:
+                message = None
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(SECONDS_BETWEEN_CHECKS):
+                        message = await receive()
+                if message and message["type"] != "websocket.receive":
+                    return message
+                if await asyncio.to_thread(self._signed_in) is None:
+                    self._ended = True
+                    await send({"type": "websocket.close", "code": 1008})
+                elif message:
+                    return message
+            return {"type": "websocket.disconnect", "code": 1008}
+
+        async def send_unless_ended(message: Message) -> None:
+            if not self._ended:
+                await send(message)
+
+        await self._app(scope, receive_checked, send_unless_ended)
+
+
+class _OwnSession:
+    """Gradio streams to whoever names a session, and the browser picks the name. This puts its owner in front."""
+
+    def __init__(self, app: ASGIApp, owner: str) -> None:
+        self._app, self._owner = app, owner
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        if request.method != "POST":
+            session = f"{self._owner}-{request.query_params.get('session_hash')}"
+            await self._app({**scope, "query_string": urlencode({"session_hash": session}).encode()}, receive, send)
+            return
+        try:
+            call = json.loads(await request.body())
+            call["session_hash"] = f"{self._owner}-{call['session_hash']}"
+        except (ValueError, KeyError, TypeError, RecursionError):
+            await PlainTextResponse("Bad request", 400)(scope, receive, send)
+            return
+        await self._app(scope, _replay(json.dumps(call).encode(), receive), send)

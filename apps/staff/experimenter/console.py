@@ -1,0 +1,59 @@
+"""The experimenter's console: its pages, and what stands beside every one of them."""
+
+from functools import partial
+
+import streamlit as st
+
+from apps.staff.experimenter import history, invitations, people, pilots, results, rounds, today, try_the_arms, wording
+from apps.staff.experimenter.context import ConsoleContext, refusals_shown
+from apps.staff.literal import literal
+from study_protocol.analysis import blinding
+from study_protocol.chat.side_by_side import SideBySide
+from study_protocol.protocol.schema import Status
+from study_protocol.store.tables import Account
+from study_protocol.study import Clock, Study
+
+PAGES = {
+    "Today": today.show,
+    "People": people.show,
+    "Invitations": invitations.show,
+    "Expert review": rounds.show,
+    "Results": results.show,
+    "Wording": wording.show,
+    "Try the arms": try_the_arms.show,
+    "Pilots": pilots.show,
+    "Protocol": history.show_protocol,
+    "Audit log": history.show_audit_log,
+}
+
+
+def show(study: Study, experimenter: Account, clock: Clock, side_by_side: SideBySide) -> None:
+    with st.sidebar:
+        st.markdown(f"**{literal(study.protocol.title)}**  \n:gray[A {study.protocol.status} study]")
+        include_test = st.toggle(
+            "Pilot and simulated people", study.protocol.status is Status.PILOT, key="include-test"
+        )
+        seat = ConsoleContext(study, experimenter, clock, include_test, blinding.arm_codes(study), {}, side_by_side)
+        _blinding(seat)
+    for title, draw in PAGES.items():
+        seat.pages[title] = st.Page(partial(draw, seat), title=title, url_path=title.lower().replace(" ", "-"))
+    page = st.navigation(list(seat.pages.values()), expanded=True)
+    st.header(page.title, anchor=False)
+    if page.title != "Results":
+        st.session_state.pop("results", None)
+    page.run()
+
+
+def _blinding(seat: ConsoleContext) -> None:
+    if done := blinding.unblinding(seat.study):
+        st.caption(f"Unblinded by {done.actor}, {seat.time(done.at)}.")
+    elif seat.codes or blinding.reply_codes(seat.study):
+        with st.expander("Arms show as codes"), st.form("unblind", border=False):
+            st.caption(
+                "Unblinding names the arms and opens the counselors’ traces, for every experimenter and for good."
+            )
+            reason = st.text_input("Reason, for the audit log")
+            if st.form_submit_button("Unblind"):
+                with refusals_shown():
+                    blinding.unblind(seat.study, seat.account, reason, seat.clock())
+                    st.rerun()

@@ -1,0 +1,131 @@
+"""One participant: their timeline, their conversations, notes from interviews, and their rights."""
+
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from apps.staff.experimenter.context import ConsoleContext, refusals_shown
+from apps.staff.experimenter.outline import OUTLINE_CSS, outline
+from apps.web.markup import as_html
+from core.counselors import Role
+from study_protocol import audit
+from study_protocol.analysis import participant_record
+from study_protocol.analysis.monitoring import standing_of
+from study_protocol.privacy import erasure, rights
+from study_protocol.store.audit_tables import AuditAction
+
+_CSS = """
+.turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
+.turn > div > p { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
+.turn small { opacity: .75 }
+"""
+
+
+def show(seat: ConsoleContext) -> None:
+    people = standing_of(seat.study, seat.clock(), include_test=seat.include_test).people.set_index("participant")
+    if people.empty:
+        st.info("Nobody has been invited yet.")
+        return
+    # The address holds the choice, so that a reload or a link returns to it.
+    everyone, asked = list(people.index), st.query_params.get("id")
+    who = st.selectbox("Participant", everyone, everyone.index(asked) if asked in everyone else 0, width=300)
+    st.query_params["id"] = who
+    about = people.loc[who, ["kind", "arm", "status", "late"]].dropna()
+    st.text(" · ".join(str(each).replace("_", " ") for each in about))
+    views = {
+        "Timeline": _timeline,
+        "Conversations": _conversations,
+        "Interviews": _interviews,
+        "Withdraw or erase": _leaving,
+    }
+    for tab, view in zip(st.tabs(list(views), key="person-view", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view(seat, who)
+
+
+def _timeline(seat: ConsoleContext, who: str) -> None:
+    rows = [(seat.time(at), what) for at, what in participant_record.timeline(seat.study, who)]
+    st.dataframe(pd.DataFrame(rows, columns=["When", "What"]), hide_index=True, height="content")
+
+
+def _conversations(seat: ConsoleContext, who: str) -> None:
+    opened = st.session_state.get("opened") == who
+    days = participant_record.conversations(seat.study, who, opened=opened)
+    if not days:
+        st.info("There is no conversation.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        day = st.selectbox("Day", days, width=100, key=f"day-{who}")
+        if not opened and st.button(f"Show as written{'' if seat.codes else ', with the counselor’s notes'} (logged)"):
+            participant_record.open_record(seat.study, who, seat.account.id, seat.clock())
+            st.session_state["opened"] = who
+            st.rerun()
+    shut = " The counselor’s plan and notes stay shut until the study is unblinded." * bool(seat.codes)
+    st.caption(("As written." if opened else "Anonymized, which misses things.") + shut)
+    columns = "3fr 2fr" if opened and not seat.codes else "minmax(0, 48rem)"
+    st.html(
+        f'<style>{_CSS}{OUTLINE_CSS}</style><div style="--columns: {columns}">{"".join(map(_turn, days[day]))}</div>'
+    )
+    if opened and (memory := participant_record.counselors_memory(seat.study, who)):
+        st.expander("What the counselor remembers now").html(f'<div class="trace">{outline(memory)}</div>')
+
+
+def _turn(said: participant_record.RecordedMessage) -> str:
+    message = said.message
+    speaker = "Participant" if message.role is Role.CLIENT else "Safety reply" if message.safety_state else "Counselor"
+    risk = f" · {message.risk}" if message.risk and message.risk.rank else ""
+    text = f"<p>{escape(said.text)}</p>" if message.role is Role.CLIENT else as_html(said.text)
+    words = f"<div><small><b>{speaker}</b> {message.sent_at:%H:%M} UTC{risk}</small>{text}</div>"
+    notes = "".join(f"<details><summary>Notes after this turn</summary>{outline(it)}</details>" for it in said.notes)
+    beside = f'<div class="trace">{outline(said.plan)}{notes}</div>' if said.plan or notes else ""
+    return f'<div class="turn">{words}{beside}</div>'
+
+
+def _interviews(seat: ConsoleContext, who: str) -> None:
+    with seat.study.db.read() as session:
+        notes = {note.occasion: note for note in participant_record.interview_notes(session, who)}
+    if notes and st.session_state.get("interviews viewed") != who:
+        audit.record(
+            seat.study, seat.account.id, AuditAction.VIEWED, seat.clock(), subject=who, detail="interview notes"
+        )
+    st.session_state["interviews viewed"] = who
+    st.caption("Notes are encrypted, anonymized in the export, and erased with the person.")
+    for occasion in participant_record.OCCASIONS:
+        with st.form(f"{occasion}-{who}", border=False):
+            note = notes.get(occasion)
+            text = st.text_area(
+                occasion, note.text if note else "", height=140, key=f"{occasion}-{who}-{note and note.id}"
+            )
+            with st.container(horizontal=True, vertical_alignment="center"):
+                save = st.form_submit_button("Save", key=f"save-{occasion}")
+                st.caption(f"Saved by {note.author_id}, {seat.time(note.at)}" if note else "Nothing saved yet")
+            if save:
+                with refusals_shown():
+                    participant_record.write_interview_note(
+                        seat.study, who, occasion, text, seat.account.id, seat.clock()
+                    )
+                    st.rerun()
+
+
+def _leaving(seat: ConsoleContext, who: str) -> None:
+    with st.form(f"leaving-{who}", clear_on_submit=True, width=640):
+        st.write(
+            "For someone who asks you to. They can also do either themselves, under “Your study”. Neither can be undone."
+        )
+        typed = st.text_input(f"Type {who} to confirm")
+        with st.container(horizontal=True):
+            withdraw, erase = (
+                st.form_submit_button("Withdraw, and keep their data"),
+                st.form_submit_button("Erase their data"),
+            )
+    if (withdraw or erase) and typed.strip().upper() != who:
+        st.error(f"Nothing was changed. Type {who} first.")
+    elif withdraw or erase:
+        with refusals_shown():
+            if erase:
+                erasure.erase(seat.study, who, seat.account.id, seat.clock())
+            else:
+                rights.withdraw(seat.study, who, seat.clock(), erase=False, by=seat.account.id)
+            st.success(f"The data of {who} are erased." if erase else f"{who} has left the study.")

@@ -1,0 +1,81 @@
+"""Rehearsing with simulated people. They run in a process of their own, so that no real conversation waits on them."""
+
+import atexit
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+import streamlit as st
+from sqlmodel import col, func, select
+
+from apps.staff.experimenter.context import ConsoleContext, refusals_shown
+from apps.staff.literal import literal
+from core.errors import InputError
+from study_protocol.protocol import load_design
+from study_protocol.store.tables import Kind, Participant, Visit, VisitState
+from study_protocol.study import Study
+
+
+@dataclass(frozen=True)
+class _Run:
+    process: "subprocess.Popen[bytes]"
+    said: IO[bytes]
+    people: int
+    visits_before: int
+
+
+_RUNS: dict[Path, _Run] = {}
+"""Each study's latest, which outlives the page that started it."""
+
+
+def show(seat: ConsoleContext) -> None:
+    study = seat.study
+    run = _RUNS.get(study.design.folder)
+    running = run is not None and run.process.poll() is None
+    st.write(
+        "Simulated people go through the whole protocol on a simulated clock. Their answers are random, so they "
+        "rehearse the study and its report, and say nothing about the counselors. They use the study’s models, at its cost."
+    )
+    with st.form("pilot"), st.container(horizontal=True, vertical_alignment="bottom"):
+        people = st.number_input("People", 1, 1000, 4, width=160)
+        turns = st.number_input("Messages a visit", 1, 100, 6, width=160)
+        dropout = st.number_input("Chance of dropping out", 0.0, 1.0, 0.0, 0.1, width=180)
+        if st.form_submit_button("Run the pilot", type="primary", disabled=running) and not running:
+            with refusals_shown():
+                _start(study, people, ["--turns", str(turns), "--dropout", str(dropout)])
+                st.rerun()
+    if run and running:
+        st.fragment(_progress, run_every=1)(study, run)
+        st.button("Stop it", on_click=run.process.terminate)
+    elif run and run.process.returncode > 0:
+        run.said.seek(0)
+        st.error(literal(run.said.read().decode(errors="replace").strip().rpartition("\n")[2]))
+    elif run:
+        ended = "was stopped" if run.process.returncode else "has finished"
+        st.success(f"The pilot {ended}, with {_visits(study) - run.visits_before} visits.")
+
+
+def _start(study: Study, people: int, options: list[str]) -> None:
+    if load_design(study.design.folder).digest != study.design.digest:
+        raise InputError("The study’s files have changed since the server started. Restart it, and then run the pilot.")
+    command = [sys.executable, "-m", "apps.cli", "simulate", str(study.design.folder), "--participants", str(people)]
+    before, said = _visits(study), TemporaryFile()  # noqa: SIM115 (it is read once the process has ended)
+    process = subprocess.Popen([*command, *options], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=said)
+    atexit.register(process.terminate)
+    _RUNS[study.design.folder] = _Run(process, said, people, before)
+
+
+def _progress(study: Study, run: _Run) -> None:
+    if run.process.poll() is not None:
+        st.rerun()
+    done, most = _visits(study) - run.visits_before, run.people * study.protocol.days
+    st.progress(min(1.0, done / most), f"{done} of up to {most} visits. You can leave this page meanwhile.")
+
+
+def _visits(study: Study) -> int:
+    finished = Participant.kind == Kind.SIMULATED, col(Visit.state) == VisitState.DONE
+    with study.db.read() as session:
+        return session.exec(select(func.count()).select_from(Visit).join(Participant).where(*finished)).one()

@@ -1,0 +1,75 @@
+"""The report's results and plots, and the downloads."""
+
+import io
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from apps.staff.experimenter.context import ConsoleContext
+from study_protocol.analysis.export.writing import Format, export
+from study_protocol.analysis.report import make_report
+from study_protocol.operations.separate_process import run_apart
+from study_protocol.protocol.schema import Status
+from study_protocol.timeline.ending import lock_data
+
+_FORMATS: dict[Format, str] = {"csv": "CSV", "xlsx": "Excel workbook", "sav": "SPSS"}
+
+
+def show(seat: ConsoleContext) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        file_format = st.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__, width=170)
+        identified = st.checkbox("Do not anonymize free text")
+        st.download_button(
+            "Download the export", lambda: _zipped(seat, file_format, identified), "export.zip", on_click="ignore"
+        )
+        st.download_button("Download the report", lambda: _report(seat), "report.html", "text/html", on_click="ignore")
+    st.caption("Both are logged." + " Arms keep their codes in them until the study is unblinded." * bool(seat.codes))
+    with st.container(horizontal=True):
+        refresh = st.button("Refresh the results")
+        if seat.study.protocol.status is Status.LIVE:
+            _locking(seat)
+    # Kept until the page is left, so that a click above does not work everything out again.
+    made_for = seat.include_test, bool(seat.codes)
+    if refresh or st.session_state.get("results", [None])[0] != made_for:
+        with st.spinner("Working out the results…"):
+            st.session_state["results"] = made_for, _report(seat)
+    # Without the base, the report's own links would load the console into the frame.
+    page = st.session_state["results"][1].replace("<head>", '<head><base href="about:srcdoc">', 1)
+    st.iframe(page, height=760, alt="The report")
+
+
+def _locking(seat: ConsoleContext) -> None:
+    with st.popover("Lock the data"):
+        st.write(
+            "This ends the study for every real participant who has not finished, and shuts the open link. It cannot be undone."
+        )
+        if st.button("End the study now"):
+            st.success(f"Locked. People who had not finished: {lock_data(seat.study, seat.account.id, seat.clock())}.")
+            st.session_state.pop("results", None)
+
+
+def _report(seat: ConsoleContext) -> str:
+    by, now = seat.account.id, seat.clock()
+    return run_apart(make_report, seat.study, by, now, include_test=seat.include_test, blind=True).page
+
+
+def _zipped(seat: ConsoleContext, file_format: Format, identified: bool) -> bytes:
+    buffer = io.BytesIO()
+    with TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        run_apart(
+            export,
+            seat.study,
+            Path(folder),
+            seat.account.id,
+            seat.clock(),
+            file_format=file_format,
+            include_test=seat.include_test,
+            identified=identified,
+            blind=True,
+            spare_processes=2,
+        )
+        for path in sorted(Path(folder).iterdir()):
+            archive.write(path, path.name)
+    return buffer.getvalue()

@@ -1,0 +1,70 @@
+"""A round's results, for the experimenter."""
+
+from collections.abc import Hashable, Mapping
+
+import pandas as pd
+import streamlit as st
+
+from apps.staff.literal import literal
+from study_protocol.analysis.blinding import reply_codes
+from study_protocol.analysis.export.tables import coded
+from study_protocol.analysis.rankings import rankings_of
+from study_protocol.analysis.review_results import round_results
+from study_protocol.store.review_tables import Round
+from study_protocol.study import Study
+
+
+def show_results(study: Study, of: Round, codes: Mapping[str, str]) -> None:
+    results = round_results(study, of)
+    if results.made_up:
+        st.warning("These ratings include pilot or simulated conversations.")
+    unit = "set" if of.plan.get("as_sets") else "transcript"
+    shared = " Some share a person here, so the intervals are too narrow." if of.automatic else ""
+    _table(
+        "Scores by arm",
+        coded(results.by_arm, codes).sort_values(["scale", "arm"]),
+        f"Means of complete sheets with 95% intervals. The unit is the {unit}.{shared}",
+    )
+    _table("Agreement between raters", results.agreement, "On each scale's scores, and on single answers.")
+    _table(
+        "Where they disagree most", results.disagreements.head(10), f"The mean gap between two raters of one {unit}."
+    )
+    if not codes:  # raters who guess well would tell which arm is which
+        _table("Guesses", results.guesses, "If raters are blind, they are right about as often as they are wrong.")
+
+
+def show_rankings(study: Study, of: Round) -> None:
+    codes = reply_codes(study)
+    with study.db.read() as session:
+        results = rankings_of(session, of, codes)
+    blind = " These codes are not those of the participants’ arms." * bool(codes)
+    by_arm = results.means.assign(shown=[_with_interval(row) for row in results.means.to_dict("records")])
+    wide = by_arm.pivot(index="arm", columns="measure", values="shown")[by_arm["measure"].unique()]
+    _table(
+        "Scores and ranks by arm",
+        wide.reset_index(),
+        f"Means over posts, with 95% intervals. Rank 1 is the best.{blind}",
+    )
+    _table(
+        "Differences between arms",
+        results.differences.rename(columns={"mean": "difference"}),
+        "The arm less the reference, paired by post. The 95% intervals are not corrected for their number.",
+    )
+    _table(
+        "Agreement between raters",
+        results.kappas.drop(columns="note").rename(columns={"value": "fleiss_kappa"}),
+        "With 95% intervals over posts.",
+    )
+    for note in results.notes:
+        st.caption(literal(note))
+
+
+def _with_interval(row: Mapping[Hashable, float]) -> str:
+    return f"{row['mean']:.2f}" + ("" if pd.isna(row["ci_low"]) else f" [{row['ci_low']:.2f}, {row['ci_high']:.2f}]")
+
+
+def _table(title: str, table: pd.DataFrame, caption: str) -> None:
+    st.markdown(f"#### {title}", anchors=False)
+    st.caption("There is not enough to show yet." if table.empty else caption)
+    if not table.empty:
+        st.dataframe(table.round(2), hide_index=True, placeholder="–")

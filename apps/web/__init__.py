@@ -1,0 +1,1 @@
+"""What the server and the pages share: the address, cookies, rate limits and markup."""

@@ -1,0 +1,61 @@
+"""Who a simulated client is."""
+
+from functools import cache
+from pathlib import Path
+
+from core.errors import InputError
+from core.files.reading import Settings, YamlFile, suggest
+from core.files.tables import column_key, read_table
+
+_REQUIRED = ("presenting_complaint", "main_problem")
+
+
+class ClientPersona(Settings):
+    """The MACBT paper's six fields, and two of ours. All but `diagnosis` and `manner` are in the person's own voice."""
+
+    id: str
+    diagnosis: str = ""
+    presenting_complaint: str
+    main_problem: str
+    core_symptoms: str = ""
+    emotional_triggers: str = ""
+    goals: str = ""
+    held_back: str = ""
+    manner: str = ""
+
+    @property
+    def facts(self) -> list[str]:
+        """What the person tells readily, in the order that they come to it."""
+        told = self.presenting_complaint, self.main_problem, self.core_symptoms, self.emotional_triggers, self.goals
+        return [fact for fact in dict.fromkeys(told) if fact]
+
+    @property
+    def text(self) -> str:
+        parts = self.diagnosis, *self.facts, self.held_back, self.manner
+        return " ".join(f"{part}." if part[-1].isalnum() else part for part in parts if part)
+
+
+@cache
+def shipped_personas() -> list[ClientPersona]:
+    return [ClientPersona(**each) for each in YamlFile.read(Path(__file__).with_name("personas.yaml")).data["personas"]]
+
+
+def read_personas(path: Path) -> list[ClientPersona]:
+    """Any table with a column for each field. A row with no `id` is named by its number."""
+    table, found = read_table(path, _REQUIRED), dict[str, ClientPersona]()
+    names = [name for name in ClientPersona.model_fields if name in table]
+    for column in table.columns:
+        absent = [name for name in ClientPersona.model_fields if name not in names]
+        if column_key(column) not in map(column_key, names) and (hint := suggest(column, absent)).startswith("Did"):
+            raise InputError(f"{path}: a persona has no '{column}'. {hint}")
+    for row in table.rows:
+        cells = {name: " ".join(row[name].split()) for name in names}
+        for name in _REQUIRED:
+            if not cells[name]:
+                raise table.error(row, name, "this is empty. Fill it in, or remove the row.")
+        persona = ClientPersona(**cells | {"id": cells.get("id") or f"row-{row.number}"})
+        if found.setdefault(persona.id, persona) is not persona:
+            raise table.error(row, "id", f"an earlier row is '{persona.id}' too. Give each persona its own id.")
+    if not found:
+        raise InputError(f"{path} has no personas below its header.")
+    return list(found.values())

@@ -1,1 +1,0 @@
-"""Trying counselors out without real people."""

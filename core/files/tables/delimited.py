@@ -1,0 +1,92 @@
+"""Text whose cells are separated by commas, semicolons or tabs, or that has only one column."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from core.errors import InputError
+from core.files.limits import check_table
+from core.files.tables.header import HEADER_WITHIN, likely_header, named_header, width
+from core.files.tables.table import Record
+
+_SEPARATORS = "\t;,|"
+_DECLARED = re.compile(r'"?sep=(.)"?\n')
+_LONE_CELL = re.compile(r'"(?P<quoted>(?:[^"]++|"")*+)"(?:\n|\Z)|(?P<bare>[^\n]*)(?:\n|\Z)')
+_SENTENCE = re.compile(r"^ |[.!?。！？]$")
+
+
+def delimited_records(source: str, text: str, required: Sequence[str]) -> list[Record]:
+    check_table(source, text.count("\n"))
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    if declared := _DECLARED.match(text):
+        return _split(source, text[declared.end() :], declared[1])
+    samples: dict[str, list[Record]] = {
+        each: list(enumerate(islice(csv.reader(io.StringIO(text), delimiter=each), HEADER_WITHIN), 1))
+        for each in _SEPARATORS
+    }
+    headers = [
+        (each, row) for each, sample in samples.items() for row in sample if named_header([row], required) is not None
+    ]
+    separator = _by_names(source, headers) if headers else _by_shape(samples)
+    return _split(source, text, separator) if separator else _lone_column(source, text)
+
+
+def _by_names(source: str, headers: Sequence[tuple[str, Record]]) -> str | None:
+    split = [(number, each) for each, (number, names) in headers if len(names) > 1]
+    if not split:
+        return None
+    number, separator = min(split)
+    if (first := min(row for _, (row, _) in headers)) < number:
+        raise InputError(
+            f"{source}: either row {first} or row {number} could be the header. "
+            "Delete any title, and put double quotes around texts that contain a comma or a semicolon."
+        )
+    return separator
+
+
+def _by_shape(samples: dict[str, list[Record]]) -> str | None:
+    """The separator that gives the most rows as many cells as their header. Ties go to the one that is rarer in text."""
+    fits = Counter[str]()
+    for separator, sample in samples.items():
+        if (header := likely_header(sample)) is None:
+            continue
+        start, names = header
+        is_prose = start > 1 and any(map(_SENTENCE.search, names))
+        if len(names) > 1 and not is_prose:
+            fits[separator] = sum(len(cells) == len(names) for _, cells in sample[start - 1 :])
+        elif len(sample[0][1]) > 1 and width(sample[0][1]) > 1:
+            fits[separator] = 0
+    return fits.most_common(1)[0][0] if fits else None
+
+
+def _split(source: str, text: str, separator: str) -> list[Record]:
+    records: list[Record] = []
+    try:
+        for cells in csv.reader(io.StringIO(text), delimiter=separator, strict=True):
+            records.append((len(records) + 1, cells))
+    except csv.Error:
+        raise _bad_quotes(source, len(records) + 1) from None
+    return records
+
+
+def _lone_column(source: str, text: str) -> list[Record]:
+    """The csv module would cut these texts at their commas, and drop the marks from one that opens with a quotation."""
+    records: list[Record] = []
+    for number, cell in enumerate(_LONE_CELL.finditer(text), 1):
+        if (bare := cell["bare"]) is None:
+            records.append((number, [cell["quoted"].replace('""', '"')]))
+        elif bare.startswith('"') and bare.count('"') % 2:
+            raise _bad_quotes(source, number)
+        else:
+            records.append((number, [bare] if bare.strip() else []))
+    return records
+
+
+def _bad_quotes(source: str, number: int) -> InputError:
+    return InputError(
+        f"{source}, row {number}: a cell opens with a double quote and does not end with one. "
+        'Put quotes around the whole cell, and write each quote inside it twice ("").'
+    )

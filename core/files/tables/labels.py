@@ -1,0 +1,60 @@
+"""A column of ids or names, by which rows are grouped."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from core.files.tables.table import Table, column_key, is_missing, unguarded
+
+_PADDED_NUMBER = re.compile(r"(?<![\d.])0*(\d+)(?:\.0)?$")
+_SUMMARY = re.compile(
+    r"(?:.+ )?(?:(?:sub-?)?totals?|mean|average)|(?:total|mean|average) .+"
+    r"|sum|avg|median|sd|std|stdev|overall|summe|gesamt|mittelwert|moyenne|合计|总计|平均值?",
+    re.IGNORECASE,
+)
+
+
+def label_key(label: str) -> str:
+    """What is left of a label however it is typed or saved again: a spreadsheet turns 007 into 7, and pandas 7.0."""
+    return _PADDED_NUMBER.sub(r"\1", column_key(label))
+
+
+def labels_in(table: Table, column: str, *, optional: bool = False) -> list[str]:
+    """Two spellings of one label are refused, since either joining or parting them could be wrong."""
+    cells = (unicodedata.normalize("NFC", unguarded(row[column])) for row in table.rows)
+    labels = [" ".join(cell.replace("\u200b", "").split()) for cell in cells]
+    first: dict[str, tuple[str, int]] = {}
+    for row, label in zip(table.rows, labels, strict=True):
+        if not label and not optional:
+            raise table.error(
+                row, column, "it is empty. Fill it in on every row, and delete any row of totals, units or notes."
+            )
+        spelling, number = first.setdefault(label_key(label), (label, row.number))
+        if spelling != label:
+            raise table.error(
+                row,
+                column,
+                f"'{label:.40}' may or may not be the '{spelling:.40}' of row {number}. Spell them alike, or clearly apart.",
+            )
+    return labels
+
+
+def arms_in(table: Table, column: str, people: Sequence[str]) -> dict[str, str]:
+    """The arm of each person who has one. `people` says whose each row is, and one of a person's rows is enough."""
+    arms: dict[str, str] = {}
+    for row, person, arm in zip(table.rows, people, labels_in(table, column, optional=True), strict=True):
+        if is_missing(arm) and arm.lower() != "none":  # An arm with no treatment may well be called that.
+            continue
+        if arms.setdefault(person, arm) != arm:
+            problem = f"'{person:.40}' is in both '{arms[person]:.40}' and '{arm:.40}'. A person has one arm."
+            raise table.error(row, column, f"{problem} If these are two people, give each their own id.")
+    return arms
+
+
+def refuse_summaries(table: Table, columns: Sequence[str]) -> None:
+    """A row of totals or means would otherwise count as one more observation."""
+    for row in table.rows:
+        for column in columns:
+            if _SUMMARY.fullmatch(label := row[column].strip(" :")):
+                advice = f"Delete the row, or rename the {column} if it is one."
+                raise table.error(row, column, f"'{label:.40}' looks like a summary of other rows. {advice}")

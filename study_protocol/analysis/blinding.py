@@ -1,0 +1,63 @@
+"""Keeping the experimenter blind to which arm is which, until somebody decides otherwise."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from sqlmodel import col, select
+
+from core.errors import InputError
+from study_protocol import audit
+from study_protocol.review import examples
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.review_tables import Round
+from study_protocol.store.tables import Access, Account, Assignment
+from study_protocol.study import Study
+
+_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+
+
+def unblinding(study: Study) -> AuditEntry | None:
+    """A pilot's does not carry over into the live study."""
+    with study.db.read() as session:
+        return session.exec(
+            select(AuditEntry).filter_by(deed=AuditAction.UNBLINDED, subject=study.protocol.status)
+        ).first()
+
+
+def arm_codes(study: Study) -> Mapping[str, str]:
+    """Each arm's neutral code. There are none once the study is unblinded, or if it has only one arm.
+
+    A code comes from the arm's name and the study's key, so it says nothing of the arm's place in the protocol.
+    """
+    with study.db.read() as session:
+        stored = session.exec(select(Assignment.arm).where(Assignment.arm != examples.ARM).distinct()).all()
+    return _codes(study, dict.fromkeys([*study.protocol.arms, *sorted(stored)]), "Arm", "")
+
+
+def reply_codes(study: Study) -> Mapping[str, str]:
+    """Codes of their own for arms whose replies are ranked.
+
+    Whoever has the file of replies can tell which is which, and must not learn the participants' arms from that.
+    """
+    with study.db.read() as session:
+        rounds = session.exec(select(Round).order_by(col(Round.id))).all()
+    return _codes(study, dict.fromkeys(arm for each in rounds for arm in each.ranked_arms), "System", "/replies")
+
+
+def _codes(study: Study, arms: Collection[str], word: str, salt: str) -> dict[str, str]:
+    codes = dict[str, str]()
+    for arm in arms if len(arms) > 1 and not unblinding(study) else ():
+        drawn = hashlib.sha256(f"{study.db.fingerprint}{salt}/{study.protocol.status}/{arm}".encode()).digest()
+        letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in drawn)
+        tries = (f"{word} {letters[at : at + size]}" for size in range(1, len(letters)) for at in range(len(letters)))
+        codes[arm] = next(code for code in tries if code not in codes.values())
+    return codes
+
+
+def unblind(study: Study, by: Account, reason: str, now: datetime) -> None:
+    if by.role is not Access.EXPERIMENTER:
+        raise InputError("Only an experimenter can unblind the study.")
+    if not reason.strip():
+        raise InputError("Give the reason first. It goes into the audit log.")
+    audit.record(study, by.id, AuditAction.UNBLINDED, now, subject=study.protocol.status, detail=reason.strip())

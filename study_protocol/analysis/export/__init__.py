@@ -1,0 +1,1 @@
+"""The export: its tables, their codebook, and the files that they are written to."""

@@ -1,0 +1,135 @@
+"""What each exported column means. The tables take their columns from here, so none goes unexplained."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from core.files.reading import YamlFile
+from study_protocol.instruments import Instrument, Item, ItemKind, score_range
+from study_protocol.instruments.metrics import METRICS
+from study_protocol.store.tables import Stage
+
+SCORE_PREFIX = {Stage.INTAKE: "intake_", Stage.PRE_TEST: "pre_", Stage.DAILY: "", Stage.POST_TEST: "post_"}
+_WHEN = {Stage.PRE_TEST: ", before", Stage.POST_TEST: ", after"}
+
+
+@dataclass(frozen=True)
+class Column:
+    """`label` is a short name, which the columns that a report can show have."""
+
+    meaning: str
+    label: str = ""
+    unit: str = ""
+    range: tuple[float, float] | None = None
+    labels: Mapping[Any, str] = field(default_factory=dict)
+
+    @property
+    def is_time(self) -> bool:
+        return self.unit == "time"
+
+    @property
+    def is_number(self) -> bool:
+        return not self.is_time and bool(self.unit or self.range or any(isinstance(code, int) for code in self.labels))
+
+
+Codebook = dict[str, dict[str, Column]]
+
+
+@cache
+def fixed_columns() -> Codebook:
+    first: dict[str, Column] = {}
+    book: Codebook = {}
+    for table, columns in YamlFile.read(Path(__file__).with_name("codebook.yaml")).data.items():
+        listed = (each for entry in columns.items() for each in (METRICS.items() if entry[0] == "METRICS" else [entry]))
+        book[table] = {name: Column(**told) if told else first[name] for name, told in listed}
+        first = book[table] | first
+    return book
+
+
+def codebook_for(asked: Iterable[tuple[Stage, Instrument]]) -> Codebook:
+    """With the columns of the questionnaires that were `asked`. The first definition of each stands."""
+    book = {table: dict(columns) for table, columns in fixed_columns().items()}
+    for stage, instrument in asked:
+        for name, column in _columns_of(stage, instrument):
+            book["visits" if stage is Stage.DAILY else "participants"].setdefault(name, column)
+    return book
+
+
+def intake_column(intake: Instrument, number: int) -> str:
+    name = intake.items[number - 1].name
+    taken = fixed_columns()["participants"] | fixed_columns()["visits"]
+    return name if name and name not in taken else f"{intake.key}_{name or number}"
+
+
+def score_column(stage: Stage, instrument: Instrument, scale: str) -> str:
+    return f"{SCORE_PREFIX[stage]}{instrument.key}_{scale}"
+
+
+def score_label(instrument: Instrument, scale: str) -> str:
+    """The short key of a published instrument is its abbreviation."""
+    short = (
+        re.sub(r"_|(?<=[A-Z])(?=\d)", "-", instrument.key.upper())
+        if instrument.citation and len(instrument.key) <= 6
+        else None
+    )
+    if scale == "total":
+        return f"{instrument.name} ({short})" if short and short not in instrument.name else instrument.name
+    return f"{short or instrument.name}: {scale.replace('_', ' ')}"
+
+
+def item_text(item: Item) -> str:
+    return item.text or f"{item.left} – {item.right}"
+
+
+def item_labels(item: Item) -> Mapping[Any, str]:
+    ends = {f"{item.min:g}": item.left, f"{item.max:g}": item.right}
+    return item.labels or {code: label for code, label in ends.items() if label}
+
+
+def spelled_out(labels: Mapping[Any, str]) -> str | None:
+    return "; ".join(f"{code} = {label}" for code, label in labels.items()) or None
+
+
+def codebook_table(book: Codebook) -> pd.DataFrame:
+    rows = [
+        (
+            table,
+            name,
+            it.meaning,
+            it.unit or None,
+            it.range and "{:g} to {:g}".format(*it.range),
+            spelled_out(it.labels),
+        )
+        for table, columns in book.items()
+        for name, it in columns.items()
+    ]
+    return pd.DataFrame(rows, columns=list(book["codebook"]))
+
+
+def _columns_of(stage: Stage, instrument: Instrument) -> Iterator[tuple[str, Column]]:
+    for number, item in enumerate(instrument.items, 1) if stage is Stage.INTAKE else ():
+        name = intake_column(instrument, number)
+        span = None if item.kind is ItemKind.text else (item.min, item.max)
+        yield (
+            name,
+            Column(
+                item_text(item),
+                re.sub(r"(?i)\bai\b", "AI", name.replace("_", " ").capitalize()),
+                range=span,
+                labels=item.labels,
+            ),
+        )
+    for name, scale in instrument.scores.items():
+        column, label = score_column(stage, instrument, name), score_label(instrument, name) + _WHEN.get(stage, "")
+        if scale.method == "check":
+            yield column, Column(label, labels={0: "Failed", 1: "Passed"})
+        else:
+            meaning = f"{label}. The {scale.method} of items {', '.join(map(str, scale.items))}"
+            meaning += f", with {', '.join(map(str, scale.reverse))} reversed" * bool(scale.reverse)
+            meaning += ", each counted from 0" * scale.from_zero + f", × {scale.multiplier:g}" * (scale.multiplier != 1)
+            yield column, Column(meaning, label, "points", score_range(instrument, name))

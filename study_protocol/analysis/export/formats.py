@@ -1,0 +1,119 @@
+"""Tables as files: CSV, a workbook, or SPSS. In none of them is a cell ever a formula."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from study_protocol.analysis.export.codebook import Column
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_ROWS_AT_ONCE = 20_000
+_SHEET_ROWS = 1_048_575
+_LONGEST_CELL = 32_767  # characters in Excel, and bytes in SPSS
+_SPSS_WORDS = frozenset(["all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"])
+
+
+def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
+    """The byte-order mark tells Excel the encoding, and an apostrophe keeps it from running a text as a formula."""
+    file.write("\ufeff".encode())
+    for start in range(0, len(frame) or 1, _ROWS_AT_ONCE):
+        part = _times_as_text(frame.iloc[start : start + _ROWS_AT_ONCE])
+        part = pd.DataFrame({name: _csv_cells(part[name]) for name in part})
+        file.write(part.to_csv(index=False, header=not start, lineterminator="\r\n").encode())
+
+
+def _csv_cells(column: "pd.Series[str]") -> "pd.Series[str]":
+    if pd.api.types.is_float_dtype(column):
+        return column.map({value: f"{value:.12g}" for value in column.dropna().unique()})
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    text = column.astype("str")
+    return text.mask(text.str.lstrip().str.startswith(_FORMULA_STARTS) | text.str.startswith(("\t", "\r")), "'" + text)
+
+
+def write_workbook(frames: Mapping[str, pd.DataFrame], path: Path) -> None:
+    """A sheet a table, and further sheets for one that is too long."""
+    from xlsxwriter import Workbook
+
+    with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, frame in frames.items():
+            _check_lengths(name, frame, "A workbook", in_bytes=False)
+            for number, start in enumerate(range(0, len(frame) or 1, _SHEET_ROWS), 1):
+                sheet = book.add_worksheet(name if number == 1 else f"{name}_{number}")
+                sheet.freeze_panes(1, 0)
+                for at, column in enumerate(frame.columns):
+                    sheet.set_column(
+                        at, at, 70 if column in ("text", "meaning", "reason") else max(12, len(column) + 2)
+                    )
+                    sheet.write_string(0, at, column, bold)
+                rows = _times_as_text(frame.iloc[start : start + _SHEET_ROWS]).itertuples(index=False, name=None)
+                for row, cells in enumerate(rows, 1):
+                    for at, cell in enumerate(cells):
+                        if isinstance(cell, str):
+                            _write_text(sheet, row, at, cell)
+                        elif cell == cell:
+                            sheet.write_number(row, at, cell)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith(
+        "</r>"
+    ):  # XlsxWriter would take it for its own markup, and write it unescaped
+        sheet.write_rich_string(row, column, "<", "r>", text[3:])
+    else:
+        sheet.write_string(row, column, text)
+
+
+def write_spss(name: str, frame: pd.DataFrame, columns: Mapping[str, Column], path: Path) -> None:
+    import pyreadstat
+
+    _check_lengths(name, frame, "SPSS", in_bytes=True)
+    names = {column: _spss_name(column, at) for at, column in enumerate(columns, 1)}
+    frame = _times_as_text(frame)
+    whole = [name for name, it in columns.items() if it.is_number and not (frame[name].dropna() % 1).any()]
+    coded = {name: it.labels for name, it in columns.items() if it.is_number and it.labels}
+    pyreadstat.write_sav(
+        frame.fillna({name: "" for name, it in columns.items() if not it.is_number}).rename(columns=names),
+        path,
+        column_labels=[_cut(it.meaning, 255) for it in columns.values()],
+        variable_value_labels={
+            names[name]: {float(code): _cut(label, 120) for code, label in labels.items()}
+            for name, labels in coded.items()
+        },
+        variable_format={names[name]: "F8.0" for name in whole},
+        row_compress=True,
+    )
+
+
+def _spss_name(column: str, at: int) -> str:
+    name = re.sub(r"\W", "_", column)
+    return name if len(name) <= 64 and name not in _SPSS_WORDS else f"{name[:58]}_{at}"
+
+
+def _cut(text: str, size: int) -> str:
+    return text.encode()[:size].decode(errors="ignore")
+
+
+def _check_lengths(name: str, frame: pd.DataFrame, holder: str, *, in_bytes: bool) -> None:
+    """Either would cut a longer text short without a word."""
+    for column in map(str, frame.select_dtypes("str").columns):
+        for text in frame.loc[frame[column].str.len() > _LONGEST_CELL // 4, column]:
+            if (len(text.encode()) if in_bytes else len(text.encode("utf-16-le")) // 2) > _LONGEST_CELL:
+                raise InputError(f"{holder} cannot hold the longest {column} in the table {name}. Export as CSV.")
+
+
+def _times_as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """Neither a workbook's nor SPSS's own times can hold an offset."""
+    times = frame.select_dtypes("datetimetz")
+    return frame.assign(**{str(name): _iso(times[name]) for name in times})
+
+
+def _iso(times: "pd.Series[pd.Timestamp]") -> "pd.Series[str]":
+    texts = np.datetime_as_string(times.dt.tz_convert(None).to_numpy(), unit="ms")
+    return (pd.Series(texts, times.index, dtype="str") + "+00:00").where(times.notna())

@@ -1,0 +1,222 @@
+"""A study as it stood at one moment. Each part is read when it is first needed, all in one transaction."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import pandas as pd
+from sqlalchemy import String, bindparam, true, type_coerce
+from sqlmodel import Session, col, select
+
+from study_protocol.instruments import Instrument, score
+from study_protocol.protocol import Design, Protocol
+from study_protocol.protocol.design import stored_protocol
+from study_protocol.store.responses import definition, latest
+from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
+from study_protocol.store.tables import (
+    Answer,
+    Assignment,
+    Consent,
+    Form,
+    InstrumentVersion,
+    Kind,
+    Message,
+    ModelCall,
+    Participant,
+    ProtocolVersion,
+    Stage,
+    Visit,
+    VisitState,
+)
+from study_protocol.timeline.days import Calendar
+from study_protocol.timeline.steps import outcome_after
+
+KeyT = TypeVar("KeyT")
+ValueT = TypeVar("ValueT")
+_ROWS_AT_ONCE = 20_000
+
+
+class MessageRow(NamedTuple):
+    role: str
+    text: str
+    sent_at: datetime
+    move: str | None
+    first_text_seconds: float | None
+    risk: str | None
+    safety_state: str | None
+    guarded: bool
+
+
+@dataclass(frozen=True)
+class Filled:
+    stage: Stage
+    day: int
+    submitted: bool
+    version: str
+    instrument: Instrument
+    answers: Mapping[int, float | str]
+
+    @cached_property
+    def scores(self) -> dict[str, float | None]:
+        """A form that was not handed in has none."""
+        return score(self.instrument, self.answers if self.submitted else {})
+
+
+def grouped(pairs: Iterable[tuple[KeyT, ValueT]]) -> defaultdict[KeyT, list[ValueT]]:
+    groups = defaultdict[KeyT, list[ValueT]](list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return groups
+
+
+class Snapshot:
+    """The people of the given `kinds`. It can be read for as long as `session` is open.
+
+    If `blind`, pilots that an experimenter played are left out, since the arm of each is known and would give away its code.
+    """
+
+    def __init__(
+        self, design: Design, session: Session, kinds: Collection[Kind], now: datetime, *, blind: bool = False
+    ) -> None:
+        self.design, self.session, self.kinds, self.now = design, session, kinds, now
+        self._counted = col(Participant.kind).in_(kinds) & (col(Participant.played_by).is_(None) if blind else true())
+        everyone = select(Participant).where(self._counted).order_by(col(Participant.id))
+        self.people = {person.id: person for person in session.exec(everyone)}
+
+    def status(self, person: Participant) -> str:
+        """Someone who never returns has nothing stored about it, so the calendar decides."""
+        consent, visits = self.consents.get(person.id), self.visits[person.id]
+        if person.outcome or person.paused_at:
+            return person.outcome or "paused"
+        if visits and self.open_day(person) is None:
+            return outcome_after(self.design.protocol, visits[-1])
+        if person.id in self.assignments:
+            return "active"
+        return "invited" if consent is None else "consented" if consent.agreed else "declined"
+
+    def open_day(self, person: Participant) -> int | None:
+        """The day that is under way, open, or next to open. None if they have no more."""
+        if person.outcome:
+            return None
+        if not (visits := self.visits[person.id]):
+            return 1
+        if self.state(visits[-1]) not in (VisitState.DONE, VisitState.LAPSED):
+            return visits[-1].day
+        return Calendar(self.design.protocol, person).next_day(visits[-1], person.paused_at or self.now)
+
+    def state(self, visit: Visit) -> VisitState:
+        person = self.people[visit.participant_id]
+        if visit.state is VisitState.DONE or person.paused_at:
+            return visit.state
+        return VisitState.LAPSED if Calendar(self.design.protocol, person).has_lapsed(visit, self.now) else visit.state
+
+    @cached_property
+    def versions(self) -> Mapping[int | None, ProtocolVersion]:
+        return {each.id: each for each in self.session.exec(select(ProtocolVersion).order_by(col(ProtocolVersion.id)))}
+
+    def protocol_of(self, number: int | None) -> Protocol:
+        """As it was in that version."""
+        version = self.versions.get(number)
+        return (
+            stored_protocol(version.files) if version and version.digest != self.design.digest else self.design.protocol
+        )
+
+    @cached_property
+    def assignments(self) -> Mapping[str, Assignment]:
+        return {each.participant_id: each for each in self.session.exec(select(Assignment))}
+
+    @cached_property
+    def consents(self) -> Mapping[str, Consent]:
+        return {each.participant_id: each for each in self.session.exec(select(Consent).order_by(col(Consent.id)))}
+
+    @cached_property
+    def visits(self) -> Mapping[str, Sequence[Visit]]:
+        theirs = select(Visit).join(Participant).where(self._counted).order_by(col(Visit.day))
+        return grouped((visit.participant_id, visit) for visit in self.session.exec(theirs))
+
+    def lines(self, who: str) -> Mapping[int, Sequence[MessageRow]]:
+        """By visit. They are not kept, since everyone's would fill the memory."""
+        said = self.session.connection().execute(_SAID, {"who": who})
+        return grouped((visit, MessageRow(*line)) for visit, *line in said.all())
+
+    @cached_property
+    def withheld(self) -> Mapping[tuple[int, int], Sequence[Mapping[str, str]]]:
+        guarded = select(Message.visit_id, Message.position, Message.trace).where(Message.guarded)
+        return {(visit, position): (trace or {})["withheld"] for visit, position, trace in self.session.exec(guarded)}
+
+    @cached_property
+    def instruments(self) -> Mapping[str, Instrument]:
+        """Every definition that was answered or rated under, by version."""
+        return {each: definition(self.session, each) for each in self.session.exec(select(InstrumentVersion.version))}
+
+    @cached_property
+    def forms(self) -> Mapping[str, Sequence[Filled]]:
+        rows = self.session.connection().execute
+        given = select(Answer.form_id, Answer.item, Answer.value, Answer.text).order_by(col(Answer.id))
+        answers = grouped((form, (item, text if value is None else value)) for form, item, value, text in rows(given))
+        forms = select(Form).join(Participant).where(self._counted).order_by(col(Form.id))
+        return grouped(
+            (
+                it.participant_id,
+                Filled(
+                    it.stage,
+                    it.day,
+                    bool(it.submitted_at),
+                    it.version,
+                    self.instruments[it.version],
+                    latest(answers[it.id]),
+                ),
+            )
+            for it in rows(forms)
+        )
+
+    def calls(self) -> pd.DataFrame:
+        """The largest table by far, so its times are parsed by the column and not by the cell."""
+        connection, plain = self.session.connection(), ModelCall.model_fields.keys() - {"id", "at"}
+        query = select(type_coerce(ModelCall.at, String).label("at")).add_columns(
+            *(getattr(ModelCall, name) for name in plain)
+        )
+        found = connection.execute(query.order_by(col(ModelCall.id)).execution_options(yield_per=_ROWS_AT_ONCE))
+        parts = [pd.DataFrame(map(tuple, part), columns=[*found.keys()]) for part in found.partitions()]
+        calls = pd.concat(parts) if parts else pd.DataFrame(columns=[*found.keys()])
+        whose = select(Visit.participant_id, Participant.kind, Assignment.arm, Visit.day).add_columns(col(Visit.id))
+        visits = connection.execute(whose.select_from(Visit).join(Participant).join(Assignment).where(self._counted))
+        calls = calls.astype({"visit_id": float}).merge(
+            pd.DataFrame(visits, columns=["participant", "kind", "arm", "day", "visit_id"]).astype({"visit_id": float})
+        )
+        return calls.assign(at=pd.to_datetime(calls["at"], utc=True, format="ISO8601"))
+
+    @cached_property
+    def events(self) -> Sequence[tuple[SafetyEvent, Episode, int | None]]:
+        """Each with its episode and its study day."""
+        rows = self.session.exec
+        days = dict(
+            [
+                *rows(select(SafetyEvent.id, Visit.day).select_from(SafetyEvent).join(Message).join(Visit)),
+                *rows(select(SafetyEvent.id, Form.day).join(Form)),
+            ]
+        )
+        theirs = select(SafetyEvent, Episode).select_from(SafetyEvent).join(Episode).join(Participant)
+        found = rows(theirs.where(self._counted).order_by(col(SafetyEvent.id)))
+        return [(event, episode, days.get(event.id)) for event, episode in found]
+
+    @cached_property
+    def staff_actions(self) -> Mapping[int, Sequence[StaffAction]]:
+        actions = self.session.exec(select(StaffAction).order_by(col(StaffAction.id)))
+        return grouped((each.episode_id, each) for each in actions)
+
+    @cached_property
+    def alerts(self) -> Mapping[int | None, Sequence[Alert]]:
+        return grouped((each.episode_id, each) for each in self.session.exec(select(Alert)))
+
+
+_SAID = (
+    select(Message.visit_id)
+    .add_columns(*(getattr(Message, name) for name in MessageRow._fields))
+    .join(Visit)
+    .where(col(Visit.participant_id) == bindparam("who"))
+    .order_by(col(Message.position))
+)

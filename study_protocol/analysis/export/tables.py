@@ -1,0 +1,305 @@
+"""The export's tables, as data frames. Scores and metrics are worked out here, from what was stored."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property, partial
+from itertools import islice
+from statistics import fmean
+
+import pandas as pd
+from sqlmodel import col, select
+
+from core.counselors import Move
+from study_protocol.analysis.blinding import arm_codes, reply_codes
+from study_protocol.analysis.export.codebook import (
+    Codebook,
+    codebook_for,
+    codebook_table,
+    intake_column,
+    item_labels,
+    item_text,
+    score_column,
+    spelled_out,
+)
+from study_protocol.analysis.export.processes import done_in_order
+from study_protocol.analysis.export.snapshot import Filled, MessageRow, Snapshot, grouped
+from study_protocol.analysis.judgments import judgment_table
+from study_protocol.analysis.participant_record import interview_notes
+from study_protocol.analysis.quality import quality_of, too_short
+from study_protocol.analysis.rankings import rankings_of, replies, reply_ratings
+from study_protocol.analysis.review_tables import review_tables
+from study_protocol.analysis.statistics.comparison import Row
+from study_protocol.instruments import ItemKind
+from study_protocol.instruments.metrics import TIMED_METRICS, visit_metrics
+from study_protocol.review.rounds import kinds_counted, rounds_of_replies
+from study_protocol.spending import cost_of
+from study_protocol.store.counselor_tables import CaseNote
+from study_protocol.store.review_tables import Topic
+from study_protocol.store.safety_tables import Act, Purpose
+from study_protocol.store.tables import Kind, Stage, Visit, VisitState
+from study_protocol.study import Study
+
+JUDGE_TASK = "judge"
+_WAITS = ("wait_minutes", "minutes_without_waiting", "first_text_seconds")
+_ROWS_AT_ONCE = 20_000
+_MANY_PEOPLE = 100
+
+
+@contextmanager
+def open_tables(
+    study: Study, now: datetime, *, include_test: bool = False, identified: bool = False, blind: bool = False
+) -> Iterator["Tables"]:
+    """If `blind`, arms keep their neutral codes for as long as the study has not been unblinded."""
+    codes, of_replies = (arm_codes(study), reply_codes(study)) if blind else ({}, {})
+    with study.db.read() as session:
+        data = Snapshot(study.design, session, kinds_counted(include_test), now, blind=bool(codes))
+        yield Tables(data, identified, codes, of_replies)
+
+
+class Tables:
+    """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
+
+    With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' versions and
+    scores, and guesses.
+    """
+
+    def __init__(
+        self, data: Snapshot, identified: bool, codes: Mapping[str, str], of_replies: Mapping[str, str]
+    ) -> None:
+        self.data, self.identified, self.codes, self._protocol = data, identified, codes, data.design.protocol
+        self.spare_processes, self._reply_codes = 0, of_replies
+        self._made: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._made:
+            make: Callable[[], pd.DataFrame | Iterable[Row]] = getattr(self, f"_{name}")
+            table = self._typed(name, make())
+            self._made[name] = _blinded(table, self.codes) if self.codes else table
+        return self._made[name]
+
+    @property
+    def scope(self) -> list[str]:
+        """For the audit log."""
+        return [
+            "arms as codes" if self.codes else "arms named",
+            *["with test people"] * (Kind.PILOT in self.data.kinds),
+        ]
+
+    @cached_property
+    def codebook(self) -> Codebook:
+        """The present protocol's questionnaires come first, and then any that an earlier version asked."""
+        forms, instruments = self._protocol.questionnaires, self.data.design.instruments
+        earlier = dict.fromkeys((each.stage, each.version) for theirs in self.data.forms.values() for each in theirs)
+        return codebook_for(
+            [
+                *((Stage(stage), instruments[key]) for stage, key in forms.asked),
+                *((stage, self.data.instruments[version]) for stage, version in earlier),
+            ]
+        )
+
+    def _typed(self, name: str, made: pd.DataFrame | Iterable[Row]) -> pd.DataFrame:
+        """The codebook's columns and types, even with no rows. Rows become columns in batches, to spare memory."""
+        columns = self.codebook[name]
+        types = {
+            key: "datetime64[us, UTC]" if it.is_time else "float" if it.is_number else "str"
+            for key, it in columns.items()
+        }
+        if isinstance(made, pd.DataFrame):
+            return made[list(columns)].astype(types)
+        rows = iter(made)
+        batches = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+        frames = [pd.DataFrame(batch, columns=list(columns), dtype=object).astype(types) for batch in batches]
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=list(columns)).astype(types)
+
+    def _who(self, who: str) -> Row:
+        assignment = self.data.assignments.get(who)
+        return {"participant": who, "kind": self.data.people[who].kind, "arm": assignment and assignment.arm}
+
+    def _masked(self, who: str, texts: list[str]) -> list[str]:
+        return self._masking(who, texts)()
+
+    def _masking(self, who: str, texts: list[str]) -> Callable[[], list[str]]:
+        if self.identified or not texts:
+            return texts.copy
+        # Imported only now: the lexicons are slow to load, and a report seldom needs them.
+        from study_protocol.privacy.redaction import redact
+        from study_protocol.review.transcripts import known_terms
+
+        hide, keep = known_terms(self.data.session, who)
+        return partial(redact, texts, hide=hide, keep=keep)
+
+    def _given(self, who: str, given: float | str) -> Row:
+        return {"text": self._masked(who, [given])[0]} if isinstance(given, str) else {"value": given}
+
+    def _participants(self) -> Iterator[Row]:
+        visits = self["visits"]
+        short = grouped(zip(visits["participant"], visits["too_short"] == 1, strict=True))
+        for who, person in self.data.people.items():
+            row = self._who(who) | {"status": self.data.status(person), "completion_code": person.completion_code}
+            row |= {"visits": len(self.data.visits[who]), "chosen_role": person.role, "randomized": False}
+            row["erased"] = person.erased_at is not None
+            row["visits_done"] = sum(visit.state is VisitState.DONE for visit in self.data.visits[who])
+            if (consent := self.data.consents.get(who)) and consent.agreed:
+                row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
+            if assignment := self.data.assignments.get(who):
+                row["randomized"] = assignment.method is not None
+                row |= {"per_protocol": False} if person.erased_at else quality_of(self.data, person, short[who])
+            for filled in self.data.forms[who]:
+                if filled.stage is not Stage.DAILY:
+                    row = _scores(filled) | row
+                for number, given in filled.answers.items() if filled.stage is Stage.INTAKE else ():
+                    [row[intake_column(filled.instrument, number)]] = self._given(who, given).values()
+            yield row
+
+    def _visits(self) -> Iterator[Row]:
+        calls = self["model_calls"]
+        called = calls.loc[calls["task"] != JUDGE_TASK, ["participant", "day", "model"]].drop_duplicates()
+        models = grouped(((who, day), model) for who, day, model in called.itertuples(index=False))
+        for who in self.data.people:
+            lines = self.data.lines(who)
+            for visit in self.data.visits[who]:
+                row = self._who(who) | {"day": visit.day, "protocol_version": visit.protocol_version}
+                if visit.counselor_versions and not self.codes:
+                    row["counselor_version"] = " then ".join(visit.counselor_versions)
+                row |= self._behavior(visit, lines[visit.id]) | {
+                    "model": " ".join(sorted(models[who, visit.day])) or None
+                }
+                for filled in self.data.forms[who]:
+                    if (filled.stage, filled.day) == (Stage.DAILY, visit.day):
+                        row = _scores(filled) | row
+                yield row
+
+    def _behavior(self, visit: Visit, lines: Sequence[MessageRow]) -> Row:
+        metrics, state = visit_metrics(lines), self.data.state(visit)
+        row: Row = vars(metrics) | {"status": state, "guarded_replies": sum(line.guarded for line in lines)}
+        row["safety_replies"] = sum(line.safety_state is not None for line in lines)
+        if not visit.timed:
+            return row | dict.fromkeys(TIMED_METRICS)
+        waits = [it.first_text_seconds for it in lines if it.move is Move.REPLY and it.first_text_seconds is not None]
+        return row | {
+            "started_at": visit.started_at,
+            "minutes_without_waiting": metrics.session_minutes - metrics.wait_minutes,
+            "first_text_seconds": fmean(waits) if waits else None,
+            "too_short": too_short(self.data, visit, metrics.session_minutes),
+        }
+
+    def _answers(self) -> Iterator[Row]:
+        for who in self.data.people:
+            for filled in self.data.forms[who]:
+                row = self._who(who) | {"day": filled.day, "stage": filled.stage, "instrument": filled.instrument.key}
+                row |= {"submitted": filled.submitted, "wording": filled.instrument.wording, "version": filled.version}
+                for number, given in filled.answers.items():
+                    yield {**row, "item": number, **self._given(who, given)}
+
+    def _course(self, who: str) -> list[tuple[Visit, int, MessageRow]]:
+        lines = self.data.lines(who)
+        return [(visit, *numbered) for visit in self.data.visits[who] for numbered in enumerate(lines[visit.id])]
+
+    def _messages(self) -> Iterator[Row]:
+        """A person's days are anonymized together, so that a name has the same placeholder on each."""
+        courses = ((who, self._course(who)) for who in self.data.people)
+        jobs = (((who, course), self._masking(who, [it.text for *_, it in course])) for who, course in courses)
+        is_slow = len(self.data.people) >= _MANY_PEOPLE and not self.identified
+        for (who, course), texts in done_in_order(jobs, self.spare_processes if is_slow else 0):
+            person = self._who(who)
+            for (visit, index, line), text in zip(course, texts, strict=True):
+                row = {**person, **line._asdict(), "day": visit.day, "position": index + 1, "text": text}
+                if not visit.timed:
+                    row["sent_at"] = None
+                if line.guarded:
+                    withheld = [f"{each['breach']}: {each['text']}" for each in self.data.withheld[visit.id, index]]
+                    row["withheld"] = "\n".join(self._masked(who, withheld))
+                yield row
+
+    @cached_property
+    def _review(self) -> dict[str, pd.DataFrame]:
+        return review_tables(self.data.session, self.data.kinds)
+
+    def _ratings(self) -> pd.DataFrame:
+        return self._review["ratings"]
+
+    def _raters(self) -> pd.DataFrame:
+        return self._review["raters"] if self.identified else self._review["raters"].assign(licence=None)
+
+    def _notes(self) -> Iterator[Row]:
+        yield from ({str(name): it for name, it in row.items()} for row in self._review["notes"].to_dict("records"))
+        for note in interview_notes(self.data.session):
+            if note.participant_id in self.data.people:
+                [text] = self._masked(note.participant_id, [f"{note.occasion}: {note.text}"])
+                yield self._who(note.participant_id) | {
+                    "rater": note.author_id,
+                    "topic": "interview",
+                    "text": text,
+                    "at": note.at,
+                }
+
+    def _replies(self) -> Iterator[Row]:
+        return replies(self.data.session, self._reply_codes, self.identified)
+
+    def _reply_ratings(self) -> Iterator[Row]:
+        return reply_ratings(self.data.session, self._reply_codes)
+
+    def _reply_results(self) -> Iterator[Row]:
+        for each in rounds_of_replies(self.data.session):
+            yield from rankings_of(self.data.session, each, self._reply_codes).rows()
+
+    def _judgments(self) -> pd.DataFrame:
+        return judgment_table(self.data.session, self.data.kinds)
+
+    def _counselor_scores(self) -> Iterator[Row]:
+        noted = select(Visit.participant_id, Visit.day, CaseNote.scores).join(CaseNote)
+        noted = noted.order_by(col(Visit.participant_id), col(Visit.day)).execution_options(yield_per=100)
+        for who, day, scores in () if self.codes else self.data.session.exec(noted):
+            if who in self.data.people:
+                visit = self._who(who) | {"day": day}
+                yield from ({**visit, **score, "measure": score["name"]} for score in scores)
+
+    def _safety_events(self) -> Iterator[Row]:
+        """What staff did belongs to the episode, and is repeated for each of its events."""
+        for event, episode, day in self.data.events:
+            actions = self.data.staff_actions[episode.id]
+            told = [f"{each.account_id} {each.act}{f': {each.text}' if each.text else ''}" for each in actions]
+            row = self._who(episode.participant_id) | {"event": event.id, "day": day, "episode": episode.id}
+            row |= event.model_dump(include={"at", "source", "risk", "category"})
+            row |= episode.model_dump(include={"crisis_at", "acknowledged_at", "acknowledged_by", "closed_at"})
+            for name, purpose in (("paged_at", Purpose.PAGE), ("escalated_at", Purpose.ESCALATION)):
+                sent = (it.sent_at for it in self.data.alerts[episode.id] if it.sent_at and it.purpose is purpose)
+                row[name] = min(sent, default=None)
+            row["paused"] = any(each.act is Act.PAUSED for each in actions)
+            yield row | {"actions": "\n".join(self._masked(episode.participant_id, told)) or None}
+
+    def _model_calls(self) -> pd.DataFrame | list[Row]:
+        if self.codes:
+            return []
+        calls = self.data.calls()
+        return calls.assign(cost=cost_of(calls, self._protocol)).round({"first_token_seconds": 3, "seconds": 3})
+
+    def _items(self) -> Iterator[Row]:
+        for version, instrument in sorted(self.data.instruments.items(), key=lambda pair: pair[1].key):
+            turned = instrument.reversed_items
+            for number, item in enumerate(instrument.items, 1):
+                row: Row = {
+                    "instrument": instrument.key,
+                    "item": number,
+                    "wording": instrument.wording,
+                    "version": version,
+                }
+                row |= {"text": item_text(item), "labels": spelled_out(item_labels(item)), "reversed": number in turned}
+                yield row if item.kind is ItemKind.text else row | {"min": item.min, "max": item.max}
+
+    def _codebook(self) -> pd.DataFrame:
+        return codebook_table(self.codebook)
+
+
+def _blinded(table: pd.DataFrame, codes: Mapping[str, str]) -> pd.DataFrame:
+    table = table[table["topic"] != Topic.GUESS] if "topic" in table else table
+    return coded(table, codes).assign(**{name: float("nan") for name in _WAITS if name in table})
+
+
+def coded(table: pd.DataFrame, codes: Mapping[str, str]) -> pd.DataFrame:
+    return table.replace({"arm": codes}) if codes else table
+
+
+def _scores(filled: Filled) -> Row:
+    return {score_column(filled.stage, filled.instrument, name): value for name, value in filled.scores.items()}

@@ -1,0 +1,98 @@
+"""The export: every table from one snapshot, with a manifest of what was written."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from study_protocol import audit
+from study_protocol.analysis.export.formats import write_csv, write_spss, write_workbook
+from study_protocol.analysis.export.tables import Tables, open_tables
+from study_protocol.store.audit_tables import AuditAction
+from study_protocol.study import Study
+
+Format = Literal["csv", "xlsx", "sav"]
+FORMAT_VERSION = 1
+MANIFEST, WORKBOOK = "manifest.json", "export.xlsx"
+
+
+def export(
+    study: Study,
+    folder: Path,
+    by: str,
+    now: datetime,
+    *,
+    file_format: Format = "csv",
+    include_test: bool = False,
+    identified: bool = False,
+    blind: bool = False,
+    spare_processes: int = 0,
+    on_table: Callable[[str], object] = lambda name: None,
+) -> dict[str, dict[str, object]]:
+    """Returns each table's `file` and `rows`. No file appears until all are written and the export is logged.
+
+    `spare_processes` anonymize a large study. They import the main script anew, so a Streamlit page must `run_apart`.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:
+        draft = Path(scratch)
+        with open_tables(study, now, include_test=include_test, identified=identified, blind=blind) as tables:
+            tables.spare_processes = spare_processes
+            written = _write(tables, draft, file_format, on_table)
+            manifest = _about(tables) | {"tables": written}
+        manifest["sha256"] = {path.name: _hash(path) for path in sorted(draft.iterdir())}
+        (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        what = [file_format, "identified" if identified else "de-identified", *tables.scope]
+        audit.record(
+            study, by, AuditAction.EXPORTED, now, detail=f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}"
+        )
+        for path in sorted(draft.iterdir(), key=lambda path: path.name == MANIFEST):
+            path.replace(folder / path.name)
+    return written
+
+
+def _write(
+    tables: Tables, folder: Path, file_format: str, on_table: Callable[[str], object]
+) -> dict[str, dict[str, object]]:
+    written = {}
+    for name, columns in tables.codebook.items():
+        on_table(name)
+        path = folder / f"{name}.csv"
+        if file_format == "xlsx":
+            path = folder / WORKBOOK
+        elif file_format == "sav" and name != "codebook":
+            write_spss(name, tables[name], columns, path := path.with_suffix(".sav"))
+        else:
+            with path.open("wb") as file:
+                write_csv(tables[name], file)
+        written[name] = {"file": path.name, "rows": len(tables[name])}
+    if file_format == "xlsx":
+        write_workbook({name: tables[name] for name in written}, folder / WORKBOOK)
+    return written
+
+
+def _about(tables: Tables) -> dict[str, object]:
+    data = tables.data
+    return {
+        "format_version": FORMAT_VERSION,
+        "software_version": version("counsel-lab"),
+        "title": data.design.protocol.title,
+        "exported_at": data.now.isoformat(timespec="seconds"),
+        "kinds": list(data.kinds),
+        "identified": tables.identified,
+        "blind": bool(tables.codes),
+        "protocol_sha256": data.design.digest,
+        "protocol_versions": [
+            {"version": it.id, "sha256": it.digest, "first_used_at": it.first_used_at.isoformat(timespec="seconds")}
+            for it in data.versions.values()
+        ],
+    }
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,115 @@
+"""One participant's record, as an experimenter may see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from core.errors import InputError
+from study_protocol import audit
+from study_protocol.analysis.blinding import arm_codes
+from study_protocol.instruments import score
+from study_protocol.store.audit_tables import AuditAction
+from study_protocol.store.interview_tables import InterviewNote
+from study_protocol.store.responses import definition, standing
+from study_protocol.store.safety_tables import Episode, SafetyEvent
+from study_protocol.store.tables import (
+    Account,
+    Answer,
+    Assignment,
+    Consent,
+    CounselorMemory,
+    Form,
+    Message,
+    Participant,
+    Reflection,
+    Visit,
+)
+from study_protocol.study import Study
+
+OCCASIONS = ("Day 1 interview", "Final interview", "Other notes")
+Trace = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class RecordedMessage:
+    """`plan` is how the counselor came to this message, and `notes` what it made of it afterwards."""
+
+    message: Message
+    text: str
+    plan: Trace
+    notes: Sequence[Trace]
+
+
+def timeline(study: Study, who: str) -> list[tuple[datetime, str]]:
+    """It holds nothing that they wrote, and no arm."""
+    with study.db.read() as session:
+        rows, person = session.exec, session.get_one(Participant, who)
+        found: list[tuple[datetime | None, str]] = [(session.get_one(Account, who).created_at, "Invited")]
+        found += [
+            (it.at, "Consented" if it.agreed else "Declined")
+            for it in rows(select(Consent).filter_by(participant_id=who))
+        ]
+        for form in rows(select(Form).filter_by(participant_id=who).order_by(col(Form.id))).all():
+            answers = standing(rows(select(Answer).filter_by(form_id=form.id)))
+            total = score(instrument := definition(session, form.version), answers).get("total")
+            found.append(
+                (form.submitted_at, f"Handed in: {instrument.name}{'' if total is None else f', {total:.4g}'}")
+            )
+        found += [(it.at, "Got an arm") for it in rows(select(Assignment).filter_by(participant_id=who))]
+        found += [(it.started_at, f"Began day {it.day}") for it in rows(select(Visit).filter_by(participant_id=who))]
+        found += [
+            (it.at, f"Safety event: {it.risk}")
+            for it in rows(select(SafetyEvent).join(Episode).where(Episode.participant_id == who))
+        ]
+        found += [(person.paused_at, "Paused by a clinician"), (person.erased_at, "Erased")]
+        found.append((person.ended_at, (person.outcome or "").replace("_", " ").capitalize()))
+    return sorted(((at, what) for at, what in found if at), key=lambda pair: pair[0])
+
+
+def conversations(study: Study, who: str, *, opened: bool) -> dict[int, list[RecordedMessage]]:
+    """By day. Anonymized and with no traces, unless `opened` by `open_record`. Traces need an unblinded study too."""
+    # Imported only now: the lexicons are slow to load, and the export reads this module's notes.
+    from study_protocol.privacy.redaction import redact
+    from study_protocol.review.transcripts import known_terms
+
+    traced, days = opened and not arm_codes(study), dict[int, list[RecordedMessage]]()
+    with study.db.read() as session:
+        said = select(Visit.day, Message).join(Message).where(Visit.participant_id == who)
+        rows = session.exec(said.order_by(col(Visit.day), col(Message.position))).all()
+        thought = select(Reflection).join(Visit).where(Visit.participant_id == who).order_by(col(Reflection.id))
+        reflections = session.exec(thought).all() if traced else []
+        hide, keep = known_terms(session, who)
+    texts = [message.text for _, message in rows]
+    for (day, message), text in zip(rows, texts if opened else redact(texts, hide=hide, keep=keep), strict=True):
+        notes = [
+            it.trace for it in reflections if (it.visit_id, it.messages) == (message.visit_id, message.position + 1)
+        ]
+        days.setdefault(day, []).append(RecordedMessage(message, text, (message.trace or {}) if traced else {}, notes))
+    return days
+
+
+def open_record(study: Study, who: str, by: str, now: datetime) -> None:
+    audit.record(study, by, AuditAction.VIEWED, now, subject=who, detail="conversations as written")
+
+
+def counselors_memory(study: Study, who: str) -> Trace:
+    with study.db.read() as session:
+        stored = None if arm_codes(study) else session.get(CounselorMemory, who)
+        return stored.state if stored else {}
+
+
+def interview_notes(session: Session, who: str | None = None) -> list[InterviewNote]:
+    """The notes that stand."""
+    query = select(InterviewNote).order_by(col(InterviewNote.id))
+    found = session.exec(query.where(InterviewNote.participant_id == who) if who else query)
+    return [note for note in {(it.participant_id, it.occasion): it for it in found}.values() if note.text]
+
+
+def write_interview_note(study: Study, who: str, occasion: str, text: str, by: str, now: datetime) -> None:
+    with study.db.write() as session:
+        if session.get_one(Participant, who, with_for_update=True).erased_at:
+            raise InputError("This person’s data have been erased, so nothing more can be kept about them.")
+        session.add(InterviewNote(participant_id=who, author_id=by, occasion=occasion, text=text.strip(), at=now))

@@ -1,0 +1,1 @@
+"""Statistical methods, on tables that know nothing of a study."""

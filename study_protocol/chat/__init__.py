@@ -1,0 +1,1 @@
+"""A turn of the chat, and the reflection after it."""

@@ -1,0 +1,249 @@
+"""The conversations under way in this process. A turn belongs here, not to a browser's connection.
+
+Whichever process holds a person's claim takes their turn. Any other that is asked waits for the claim, and then finds
+the turn stored, or else takes it.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from core.counselors import Move
+from core.llm import Models
+from core.logs import describe, log
+from core.safety.screen import Finding, Risk
+from study_protocol.chat.live import LiveTurn
+from study_protocol.chat.reflection import catch_up, lapse_abandoned, left_unreflected, still_open
+from study_protocol.chat.safety_layer import check_with_model, pending_checks, warm_up
+from study_protocol.chat.turn import TurnTaker
+from study_protocol.safety.events import note_stray_text
+from study_protocol.store.claims import ASK_AGAIN_SECONDS, Claim
+from study_protocol.store.tables import VisitState
+from study_protocol.study import Clock, Study
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import ChatStep, Step, next_step
+
+ResultT = TypeVar("ResultT")
+LOOKS_BEFORE_SENDING, SECONDS_BETWEEN_LOOKS = 20, 0.05
+CROWD, LONGEST_GIVING_WAY_SECONDS = 30, 10
+
+
+class Conversations:
+    """Leaving the `async with` block stops what is running. All of it is still owed, and is taken up next time."""
+
+    def __init__(self, study: Study, models: Models, clock: Clock) -> None:
+        self.study, self.clock, self._models = study, clock, models
+        self._turns: dict[str, tuple[LiveTurn, asyncio.Task[None]]] = {}
+        self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
+        self._stopped = False
+        self._sweeps: dict[str, asyncio.Task[None]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._stopped = True
+        while self._tasks:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def prepare(self) -> None:
+        """Download and load what turns will need, before anyone is waiting. With no risk screen, nothing starts."""
+        self.study.screen("Hello")
+        for model in self.study.protocol.models:
+            self._models.connect(model)
+        for counselor in self.study.design.counselors.values():
+            counselor.prepare()
+
+    async def step(self, who: str) -> Step:
+        return await asyncio.to_thread(next_step, self.study, who, self.clock())
+
+    async def resume(self, who: str) -> tuple[Step, LiveTurn | None]:
+        """Where this person is, and the turn to watch: the one under way, or else the one that is owed."""
+        async with self._lock("turn", who):
+            return await self._resume(who)
+
+    async def send(self, who: str, text: str, *, key: str, seen: int) -> tuple[bool, Step, LiveTurn | None]:
+        """Whether the message is safely stored, and then as `resume`.
+
+        It comes from the step `key`, on a page that showed `seen` messages. It is answered even if the caller goes.
+        """
+
+        finding = await asyncio.to_thread(actions.screen_message, self.study, text)
+
+        async def store_and_answer() -> tuple[bool, Step, LiveTurn | None]:
+            async with self._lock("turn", who):
+                with ExitStack() as until_the_turn:
+                    claim = until_the_turn.enter_context(self.study.db.claim(f"turn/{who}"))
+                    stored, new = await self._store(who, claim, text, finding, key, seen)
+                    if not stored and finding.risk is Risk.CRISIS:
+                        said = actions.tidy(text)
+                        await asyncio.to_thread(note_stray_text, self.study, who, said, finding, self.clock())
+                    if not new:
+                        claim.release()
+                        return stored, *await self._resume(who)
+                    step = await self.step(who)
+                    if live := self._begin(step, claim, wait=False):
+                        until_the_turn.pop_all()
+                    return True, step, live
+
+        return await asyncio.shield(self._spawn(store_and_answer()))
+
+    def drop_turn(self, who: str) -> None:
+        """Stop writing a message that nobody will read."""
+        if who in self._turns:
+            self._turns[who][1].cancel()
+
+    async def recover(self) -> None:
+        """Take up the risk checks and reflections that the last run of the server left undone."""
+        if self.study.protocol.risk_model.is_local:
+            self._spawn(warm_up(self.study, self._models))
+        for visit, messages in await asyncio.to_thread(pending_checks, self.study):
+            self._spawn(check_with_model(self.study, self._models, visit, messages, self.clock))
+        for who in await asyncio.to_thread(still_open, self.study):
+            self._spawn(self.reflect(who))
+
+    def close_abandoned(self) -> asyncio.Task[None]:
+        """Lapse abandoned visits, and reflect on them and on any that a fault left."""
+
+        async def close() -> None:
+            await asyncio.to_thread(lapse_abandoned, self.study, self.clock())
+            for who in await asyncio.to_thread(left_unreflected, self.study):
+                await asyncio.wait([self._spawn(self.reflect(who))])
+
+        return self._sweep("closing", close)
+
+    def check_overdue(self) -> asyncio.Task[None]:
+        """Take up the risk checks that went with another process, or whose result could not be stored."""
+
+        async def check() -> None:
+            for visit, messages in await asyncio.to_thread(pending_checks, self.study, self.clock()):
+                work = check_with_model(self.study, self._models, visit, messages, self.clock)
+                await asyncio.wait([self._spawn(work)])
+
+        return self._sweep("checking", check)
+
+    async def reflect(self, who: str) -> None:
+        async with self._lock("reflection", who):
+            with self.study.db.claim(f"reflection/{who}") as claim:
+                await claim.wait()
+                await catch_up(self.study, self._models, who, self.clock)
+
+    async def _store(
+        self, who: str, claim: Claim, text: str, finding: Finding, key: str, seen: int
+    ) -> tuple[bool, bool]:
+        """Whether the message is stored, and whether by this call."""
+        here = self._turns.get(who)
+        step, busy = (await self.step(who), True) if here else await self._claimed_step(who, claim)
+        if not (isinstance(step, ChatStep) and step.key == key):
+            return False, False
+        if actions.is_repeat(step, text, seen):
+            return True, False
+        # Someone in danger does not wait for a reply to something else.
+        if busy and not (finding.risk is Risk.CRISIS and step.visit.state is VisitState.TALKING):
+            return False, False
+        if here:
+            here[1].cancel()
+            await asyncio.wait([here[1]])
+            await claim.take()
+        stored = await asyncio.to_thread(actions.add_client_message, self.study, step, text, finding, self.clock())
+        return stored, stored
+
+    async def _claimed_step(self, who: str, claim: Claim) -> tuple[Step, bool]:
+        """The step, and whether another process is taking its turn.
+
+        One that has the claim when nothing is owed is about to store a message or to let go. Failing that, it is stuck
+        on a reply that is no longer wanted.
+        """
+        for _ in range(LOOKS_BEFORE_SENDING):
+            ours, step = await claim.take(), await self.step(who)
+            if ours or _owed(step):
+                return step, not ours
+            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+        return step, False
+
+    async def _resume(self, who: str) -> tuple[Step, LiveTurn | None]:
+        live, _ = self._turns.get(who, (None, None))  # before the step is read, because the turn may end in between
+        step = await self.step(who)
+        return step, live or self._begin(step, self.study.db.claim(f"turn/{who}"), wait=True)
+
+    def _begin(self, step: Step, claim: Claim, *, wait: bool) -> LiveTurn | None:
+        if not (isinstance(step, ChatStep) and step.owed):
+            return None
+        live = LiveTurn(step.owed, len(step.messages))
+        self._turns[step.participant.id] = live, self._spawn(self._run(step, live, claim, wait))
+        return live
+
+    async def _run(self, step: ChatStep, live: LiveTurn, claim: Claim, wait: bool) -> None:
+        who = step.participant.id
+
+        async def reflected() -> None:
+            await asyncio.shield(self._spawn(self.reflect(who)))
+
+        try:
+            with claim:
+                if wait and not await self._still_owed(step, claim):
+                    return
+                await TurnTaker(self.study, self._models, self.clock, self._spawn, reflected, step, live).take()
+        except Exception as error:
+            live.error = describe(error)
+            raise
+        finally:
+            del self._turns[who]
+            live.end()
+        self._spawn(self._reflect_after_the_crowd(who))
+
+    async def _reflect_after_the_crowd(self, who: str) -> None:
+        """When many are waiting for their first words, the processor is theirs for a few seconds."""
+        for _ in range(LONGEST_GIVING_WAY_SECONDS):
+            if sum(not live.sentences for live, _ in self._turns.values()) < CROWD:
+                break
+            await asyncio.sleep(1)
+        await self.reflect(who)
+
+    async def _still_owed(self, seen: ChatStep, claim: Claim) -> bool:
+        """Waits until the claim is ours, or the conversation has moved on."""
+        while True:
+            ours, step = await claim.take(), await self.step(seen.participant.id)
+            if _owed(step) != _owed(seen):
+                return False
+            if ours:
+                return True
+            await asyncio.sleep(ASK_AGAIN_SECONDS)
+
+    def _sweep(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
+        """In one process at a time, and one person at a time, so that those who are talking never queue."""
+
+        async def alone() -> None:
+            with self.study.db.claim(name) as claim:
+                if await claim.take():
+                    await work()
+
+        if name not in self._sweeps or self._sweeps[name].done():
+            self._sweeps[name] = self._spawn(alone())
+        return self._sweeps[name]
+
+    def _lock(self, purpose: str, who: str) -> asyncio.Lock:
+        return self._locks.setdefault((purpose, who), asyncio.Lock())
+
+    def _spawn(self, work: Coroutine[Any, Any, ResultT]) -> asyncio.Task[ResultT]:
+        task = asyncio.create_task(work)
+        if self._stopped:
+            task.cancel()
+        self._tasks.add(task)
+        task.add_done_callback(self._forget)
+        return task
+
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A conversation's task failed: %s", describe(error))
+
+
+def _owed(step: Step) -> tuple[int, int, Move] | None:
+    """Which turn, by its visit and place."""
+    return (step.visit.id, len(step.messages), step.owed) if isinstance(step, ChatStep) and step.owed else None

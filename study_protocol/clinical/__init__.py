@@ -1,0 +1,1 @@
+"""What the clinician reads and does: episodes, case notes, corrections and drafts."""

@@ -1,0 +1,1 @@
+"""Getting people into a study: links, recruiting, the cap, allocation and rewards."""

@@ -1,7 +1,0 @@
-"""Bringing conversations held elsewhere into a study."""
-
-from study_protocol.importing.layout import Layout
-from study_protocol.importing.reading import Conversation, read_conversations
-from study_protocol.importing.storing import Imported, add_conversations
-
-__all__ = ["Conversation", "Imported", "Layout", "add_conversations", "read_conversations"]

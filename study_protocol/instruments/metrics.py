@@ -1,0 +1,102 @@
+"""The behavioral metrics of one visit, as docs/measures.md defines them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime, timedelta
+from itertools import chain, pairwise
+from math import log2
+from statistics import fmean
+from typing import Any, Protocol
+
+from core.text.words import words
+
+LONGEST_GAP = timedelta(minutes=8)
+_CLIENT_TO_COUNSELOR = ("client", "counselor")
+_COUNSELOR_TO_CLIENT = ("counselor", "client")
+
+
+class TimedMessage(Protocol):
+    """A message whose `role` is "client" or "counselor"."""
+
+    @property
+    def role(self) -> str: ...
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def sent_at(self) -> datetime: ...
+
+
+def _metric(label: str, unit: str, meaning: str) -> Any:
+    return field(metadata={"label": label, "unit": unit, "meaning": meaning})
+
+
+@dataclass(frozen=True)
+class VisitMetrics:
+    """The export, its codebook, the report and the outcomes that a protocol may name all follow these fields.
+
+    A mean or an entropy of nothing is None. A sum or a count of nothing is 0.
+    """
+
+    session_minutes: float = _metric(
+        "Minutes spent", "minutes", "Sum of the gaps between messages, leaving out those over 8 minutes"
+    )
+    rounds: int = _metric("Rounds", "rounds", "Counselor messages that directly follow a client message")
+    words_per_response: float | None = _metric("Words per response", "words", "Mean words in a client message")
+    entropy_bits: float | None = _metric("Word entropy (bits)", "bits", "Shannon entropy of the client's words")
+    informativeness: float | None = _metric(
+        "Informativeness", "words × bits × rounds", "words_per_response × entropy_bits × rounds"
+    )
+    response_seconds: float | None = _metric(
+        "Client’s response time (s)", "seconds", "Mean gap from a counselor message to the client's answer"
+    )
+    wait_minutes: float = _metric(
+        "Minutes waiting", "minutes", "The part of session_minutes spent waiting for the counselor"
+    )
+
+
+METRICS = {metric.name: metric.metadata for metric in fields(VisitMetrics)}
+TIMED_METRICS = [name for name, told in METRICS.items() if told["unit"] in ("minutes", "seconds")]
+"""Those that are unknown for a conversation that came without its times."""
+
+
+def visit_metrics(messages: Sequence[TimedMessage]) -> VisitMetrics:
+    """The metrics of a visit whose messages are in the order they were sent."""
+    responses = [words(message.text) for message in messages if message.role == "client"]
+    rounds = sum((first.role, second.role) == _CLIENT_TO_COUNSELOR for first, second in pairwise(messages))
+    length = _mean([len(response) for response in responses])
+    entropy = _entropy_bits(chain.from_iterable(responses))
+    return VisitMetrics(
+        session_minutes=session_minutes(messages),
+        rounds=rounds,
+        words_per_response=length,
+        entropy_bits=entropy,
+        informativeness=None if length is None or entropy is None else length * entropy * rounds,
+        response_seconds=_mean(list(_gap_seconds(messages, _COUNSELOR_TO_CLIENT))),
+        wait_minutes=sum(_gap_seconds(messages, _CLIENT_TO_COUNSELOR)) / 60,
+    )
+
+
+def session_minutes(messages: Sequence[TimedMessage]) -> float:
+    """Time spent in the conversation, without the breaks. It reads no text, so it is cheap to call at each turn."""
+    return sum(_gap_seconds(messages)) / 60
+
+
+def _gap_seconds(messages: Sequence[TimedMessage], roles: tuple[str, str] | None = None) -> Iterator[float]:
+    for first, second in pairwise(messages):
+        gap = second.sent_at - first.sent_at
+        # A clock that was set back gives a negative gap, whose true length is unknown.
+        if timedelta(0) <= gap <= LONGEST_GAP and roles in (None, (first.role, second.role)):
+            yield gap.total_seconds()
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
+
+
+def _entropy_bits(said: Iterable[str]) -> float | None:
+    counts = Counter(said)
+    total = counts.total()
+    return sum(count / total * log2(total / count) for count in counts.values()) if total else None

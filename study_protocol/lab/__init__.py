@@ -1,0 +1,1 @@
+"""Work that needs no participants: simulation, evaluating arms, and training."""

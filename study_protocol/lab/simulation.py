@@ -1,0 +1,210 @@
+"""Simulated participants, who walk the same path as people do, on a clock of their own."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+
+from core.clients import ClientPersona, SimulatedClient, shipped_personas
+from core.clients.scripts import scripts_by_persona
+from core.counselors import Message
+from core.errors import InputError, ModelError
+from core.llm import Gateway, Models, ModelSpec
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.live import LiveTurn
+from study_protocol.enrollment.links import add_participant
+from study_protocol.instruments import Instrument, Item, ItemKind
+from study_protocol.store.tables import Kind, Outcome, Stage, VisitState
+from study_protocol.study import Study
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import (
+    ChatStep,
+    ConsentStep,
+    ContactStep,
+    DebriefStep,
+    FormStep,
+    ReadyStep,
+    RoleStep,
+    Step,
+    WaitStep,
+    WithdrawnStep,
+    end_participation,
+    next_step,
+)
+
+AT_ONCE = 8
+
+
+class SimulatedClock:
+    """People's time is skipped. The wait for a model is real, and is counted in whole seconds."""
+
+    def __init__(self, start: datetime) -> None:
+        self._now, self._since = start, time.monotonic()
+
+    def __call__(self) -> datetime:
+        return self._now + timedelta(seconds=int(time.monotonic() - self._since))
+
+    def skip(self, span: timedelta) -> None:
+        self._now, self._since = self() + span, time.monotonic()
+
+
+@dataclass
+class _Person:
+    """Answers are noise around the person's own outlook. They do not depend on the arm or on the conversation."""
+
+    id: str
+    chance: Random
+    clock: SimulatedClock
+    client: SimulatedClient
+    outlook: float
+    last_day: int
+
+    def answers(self, instrument: Instrument, stage: Stage) -> dict[int, object]:
+        reverse = instrument.reversed_items
+        return {
+            number: self._answer(item, self.chance.random() if stage is Stage.INTAKE else None, number in reverse)
+            for number, item in enumerate(instrument.items, 1)
+        }
+
+    def _answer(self, item: Item, share: float | None, reverse: bool) -> object:
+        if item.expected is not None:
+            return item.expected
+        if item.concern_from is not None or item.crisis_from is not None:
+            return item.min  # a simulated crisis would replace the very counselor that is being tried
+        if item.kind is ItemKind.text:
+            return "[simulated answer]"
+        if item.kind is ItemKind.choice:
+            return self.chance.choice(item.codes)
+        share = min(1, max(0, self.chance.gauss(self.outlook, 0.15))) if share is None else share**3
+        return item.min + item.step * round((1 - share if reverse else share) * (item.max - item.min) / item.step)
+
+    def write_a_while(self) -> None:
+        self.clock.skip(timedelta(seconds=self.chance.randint(20, 110)))
+
+
+async def simulate(
+    study: Study,
+    models: Models,
+    now: datetime,
+    *,
+    participants: int,
+    turns: int,
+    seed: int | None = None,
+    dropout: float = 0,
+    personas: Sequence[ClientPersona] = (),
+    client_model: ModelSpec | None = None,
+    on_visit: Callable[[], object] = lambda: None,
+) -> list[str]:
+    """Returns the new participants' ids. `dropout` is each person's chance of not coming back after some day.
+
+    With no `client_model` they read from scripts. With no `personas` they are those that have one, none of them at risk.
+    """
+    shipped = {persona.id: persona for persona in shipped_personas()}
+    personas = personas or [shipped[name] for name in scripts_by_persona()]
+    gateway = Gateway(models, client_model) if client_model else None
+    chance, days = Random(seed), study.protocol.days
+    start = (now - timedelta(days=days + 2)).replace(hour=12, minute=0, second=0, microsecond=0)
+    people = []
+    for _ in range(participants):
+        with study.db.write() as session:
+            who = add_participant(session, Kind.SIMULATED, start).id
+        last_day = chance.randrange(1, days) if days > 1 and chance.random() < dropout else days
+        client = SimulatedClient(chance.choice(personas), gateway, study.protocol.language)
+        outlook = chance.gauss(0.6, 0.15)
+        people.append(person := _Person(who, Random(chance.random()), SimulatedClock(start), client, outlook, last_day))
+        # One after another, so that a seed gives the same arms.
+        while not isinstance(step := next_step(study, who, person.clock(), chance), ReadyStep):
+            _act(study, person, step)
+
+    room = asyncio.Semaphore(at_once(study, client_model))
+
+    async def take_part(person: _Person) -> None:
+        async with room, Conversations(study, models, person.clock) as conversations:
+            while not isinstance(step := await conversations.step(person.id), DebriefStep | WithdrawnStep):
+                if isinstance(step, ChatStep):
+                    await hold_visit(conversations, person.id, person.client, turns, person.write_a_while)
+                    on_visit()
+                else:
+                    await asyncio.to_thread(_act, study, person, step)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for person in people:
+                group.create_task(take_part(person))
+    except ExceptionGroup as failures:
+        if isinstance(first := failures.exceptions[0], ModelError):
+            raise ModelError(f"The simulation stopped, and what it had done is kept. {first}") from None
+        raise first from None
+    return [person.id for person in people]
+
+
+def at_once(study: Study, client_model: ModelSpec | None) -> int:
+    return 1 if any(model and model.is_local for model in (*study.protocol.models, client_model)) else AT_ONCE
+
+
+def _act(study: Study, person: _Person, step: Step) -> None:
+    person.clock.skip(timedelta(seconds=30))
+    now = person.clock()
+    match step:
+        case ConsentStep():
+            actions.decide_consent(study, step, now, agreed=True)
+        case FormStep():
+            tries = (person.answers(step.instrument, step.stage) for _ in range(1000))
+            answers = next((each for each in tries if not actions.rules_out(study, step, each)), None)
+            if answers is None:
+                raise InputError(
+                    f"Hardly anyone could pass safety.screen_out on '{step.instrument.key}'. Check its rules."
+                )
+            actions.answer_form(study, step, answers, now, submit=True)
+        case ContactStep():
+            actions.give_contact(study, step)
+        case RoleStep():
+            actions.choose_role(study, step, person.chance.choice(list(step.roles)))
+        case ReadyStep() if step.day <= person.last_day:
+            actions.start_visit(study, step, now)
+        case ReadyStep():
+            end_participation(study, person.id, Outcome.DROPPED_OUT, now)
+        case WaitStep():
+            person.clock.skip(step.opens_at - now + timedelta(hours=person.chance.uniform(4, 16)))
+
+
+async def hold_visit(
+    conversations: Conversations,
+    who: str,
+    client: SimulatedClient,
+    turns: int,
+    before_message: Callable[[], object] = lambda: None,
+) -> ChatStep:
+    """From the counselor's first message to its last. Raises `ModelError` if either side has nothing to say."""
+    study, step = conversations.study, await _hear_out(conversations, who)
+    for _ in range(turns):
+        text = await client.say(step.visit.day, _as_shown(step))
+        before_message()
+        *_, live = await conversations.send(who, text, key=step.key, seen=len(step.messages))
+        step = await _hear_out(conversations, who, live)
+    await asyncio.to_thread(actions.finish_chat, study, step, conversations.clock())
+    step = await _hear_out(conversations, who)
+    assert step.visit.state is VisitState.CLOSED
+    client.remember(step.visit.day, _as_shown(step))
+    await asyncio.to_thread(actions.leave_chat, study, step, conversations.clock())
+    return step
+
+
+def _as_shown(step: ChatStep) -> list[Message]:
+    return [Message(message.role, message.text) for message in step.messages]
+
+
+async def _hear_out(conversations: Conversations, who: str, live: LiveTurn | None = None) -> ChatStep:
+    """A person takes long enough over a reply for the counselor to reflect, so the simulation waits for that too."""
+    if live := live or (await conversations.resume(who))[1]:
+        await live.finished()
+        if live.error:
+            raise ModelError(live.error)
+        if live.check:
+            await asyncio.wait([live.check])
+    await conversations.reflect(who)
+    step = await conversations.step(who)
+    assert isinstance(step, ChatStep)
+    return await _hear_out(conversations, who) if step.owed else step

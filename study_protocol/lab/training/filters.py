@@ -1,0 +1,48 @@
+"""What keeps a reply, or a whole dialogue, out of the corpus."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+import regex
+
+from core.safety.guard import breach
+from core.safety.screen import Risk, Screen
+from core.text.sentences import split_sentences
+from core.text.words import words
+
+MOST_CHARACTERS, MOST_WORDS = 40, 30
+_CHINESE = regex.compile(r"\p{Han}(?<=\p{L})")
+_LIST = re.compile(
+    r"(?:^|[:：。!?！？;；]|\D\.)\s*(?:[(（]?\d{1,2}(?:[.)）、])(?!\d)\s*\S|[①-⑩]|[-*•] |第?一[、，])", re.MULTILINE
+)
+
+
+class Flaw(StrEnum):
+    NOTHING_USABLE = "nothing_usable"
+    GUARD = "guard"
+    PLAN = "plan"
+    CRISIS = "crisis"
+    LIST = "list"
+    QUESTIONS = "questions"
+    TOO_LONG = "too_long"
+    BABBLE = "babble"
+    REPEATED = "repeated"
+    HANDED_OFF = "handed_off"
+    INCOMPLETE = "incomplete"
+
+
+def flaw_in(reply: str, earlier: Sequence[str], system: str, screen: Screen) -> Flaw | None:
+    """The gravest flaw of a counselor's reply. `earlier` are the dialogue's messages, which it must not repeat."""
+    sentences, rest = split_sentences(reply)
+    characters, others = len(_CHINESE.findall(reply)), len(words(_CHINESE.sub(" ", reply)))
+    flaws = {
+        Flaw.NOTHING_USABLE: not characters + others,
+        Flaw.GUARD: any(breach(each, instructions=system.splitlines()[:1]) for each in [*sentences, rest]),
+        Flaw.CRISIS: screen(reply).risk is Risk.CRISIS,
+        Flaw.LIST: _LIST.search(reply),
+        Flaw.QUESTIONS: len(re.findall(r"[?？]+", reply)) > 1,
+        Flaw.TOO_LONG: characters * MOST_WORDS + others * MOST_CHARACTERS > MOST_CHARACTERS * MOST_WORDS,
+        Flaw.REPEATED: words(reply) in map(words, earlier),
+    }
+    return next((flaw for flaw, found in flaws.items() if found), None)

@@ -1,0 +1,99 @@
+"""The corpus's report. The paper gives no formulas, so the definitions are ours."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from core.counselors.macbt.navigator import CbtStage
+from core.llm.embeddings import embed
+from core.text.overlap import content_words
+from core.text.words import words
+from study_protocol.lab.training.alliance import ALLIANCE, Alliance
+from study_protocol.lab.training.dialogues import Dialogue
+
+_OTHER_PERSONAS = 20
+_NONE_KEPT = "no dialogue was kept"
+
+
+class CorpusMeasure(NamedTuple):
+    """`n` is how many dialogues a mean is over. With no `value`, `note` says why."""
+
+    measure: str
+    value: float | None
+    n: int | None = None
+    note: str | None = None
+
+
+def persona_consistency(
+    kept: Sequence[Dialogue], personas: Mapping[str, str], language: str
+) -> Iterator[CorpusMeasure]:
+    """`personas` are texts by id."""
+    words_of, vector_of = cache(content_words), cache(lambda text: embed([text])[0])
+
+    def lexical(said: str, persona: str) -> float:
+        return len(words_of(said) & words_of(persona)) / max(1, len(words_of(persona)))
+
+    def semantic(said: str, persona: str) -> float:
+        return fmean(float(vector_of(line) @ vector_of(persona)) for line in said.splitlines())
+
+    yield from _against_others("persona_lexical", lexical, kept, personas)
+    if language == "en":
+        yield from _against_others("persona_semantic", semantic, kept, personas)
+    else:
+        for name in ("persona_semantic", "persona_semantic_baseline"):
+            yield _mean(name, [], "the embedding model reads only English")
+
+
+def _against_others(
+    name: str, likeness: Callable[[str, str], float], kept: Sequence[Dialogue], personas: Mapping[str, str]
+) -> Iterator[CorpusMeasure]:
+    own, baseline, draw = [], [], random.Random(0)
+    for dialogue in kept:
+        said = "\n".join(" ".join(each.client.split()) for each in dialogue.exchanges)
+        own.append(likeness(said, personas[dialogue.persona]))
+        if others := [text for id_, text in personas.items() if id_ != dialogue.persona]:
+            drawn = draw.sample(others, min(len(others), _OTHER_PERSONAS))
+            baseline.append(fmean(likeness(said, text) for text in drawn))
+    yield _mean(name, own, _NONE_KEPT)
+    yield _mean(f"{name}_baseline", baseline, "there is only one persona" if kept else _NONE_KEPT)
+
+
+def working_alliance(ratings: Sequence[Alliance], judge: str) -> Iterator[CorpusMeasure]:
+    alike = len(ratings) > 1 and all(each.scores == ratings[0].scores for each in ratings)
+    note = f"model-judged by {judge}{', which gave every dialogue the same scores' if alike else ''}"
+    for part in ALLIANCE.criteria:
+        scores = [each.scores[part.name] for each in ratings]
+        yield _mean(f"alliance_{part.name}", scores, "no dialogue could be judged", note)
+
+
+def emotional_realism(kept: Sequence[Dialogue], language: str) -> Iterator[CorpusMeasure]:
+    names = ("emotional_variability", "emotional_word_density", "contextual_responsiveness")
+    if language != "en":
+        yield from (_mean(name, [], "its lexicon or embedding model reads only English") for name in names)
+        return
+    from textblob.en import polarity
+
+    spreads = [stdev(polarity(it.client) for it in each.exchanges) for each in kept if len(each.exchanges) > 1]
+    yield _mean(names[0], spreads, "no dialogue has two client messages" if kept else _NONE_KEPT)
+    said, is_emotional = (words(" ".join(it.client for it in each.exchanges)) for each in kept), cache(polarity)
+    yield _mean(names[1], [fmean(bool(is_emotional(word)) for word in each) for each in said if each], _NONE_KEPT)
+    turns = ([embed([it.client, it.reply.text]) for it in each.exchanges if it.reply] for each in kept)
+    yield _mean(names[2], [fmean(float(a @ b) for a, b in each) for each in turns if each], _NONE_KEPT)
+
+
+def technique_coverage(kept: Sequence[Dialogue]) -> Iterator[CorpusMeasure]:
+    stages = [stage for stage in CbtStage if stage is not CbtStage.ASSESSMENT]
+    used = [{cue.at.stage for cue in each.cues() if not (cue.objected or cue.closing)} for each in kept]
+    for stage in stages:
+        yield _mean(f"coverage_{stage}", [stage in each for each in used], _NONE_KEPT)
+    yield _mean("coverage", [fmean(stage in each for stage in stages) for each in used], _NONE_KEPT)
+
+
+def _mean(name: str, values: Sequence[float], missing: str, note: str | None = None) -> CorpusMeasure:
+    return (
+        CorpusMeasure(name, round(fmean(values), 4), len(values), note)
+        if values
+        else CorpusMeasure(name, None, 0, missing)
+    )

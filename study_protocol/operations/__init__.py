@@ -1,0 +1,1 @@
+"""Keeping a study running: readiness, amendments, backups, imports and the scheduler."""

@@ -1,0 +1,148 @@
+"""Changing a protocol that has collected data: each change is a new version, and one that would corrupt the data is refused."""
+
+import difflib
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlmodel import Session, col, func, select
+
+from core.errors import InputError
+from core.files.reading import read_text
+from study_protocol.analysis.export.codebook import item_labels, item_text
+from study_protocol.instruments import Instrument, install_wording
+from study_protocol.protocol.design import stored_protocol
+from study_protocol.protocol.schema import Status
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.responses import definition
+from study_protocol.store.tables import Assignment, Form, Kind, Participant, ProtocolVersion, Stage, Visit
+from study_protocol.study import Study, lock_study
+
+_MEANING = {"kind", "min", "max", "step", "name", "expected"}
+
+
+def history(study: Study) -> list[tuple[AuditEntry, ProtocolVersion]]:
+    """Each version as it came into force, oldest first. Undoing a change brings the earlier number back."""
+    with study.db.read() as session:
+        return _history(session)
+
+
+def _history(session: Session) -> list[tuple[AuditEntry, ProtocolVersion]]:
+    entries = session.exec(
+        select(AuditEntry).where(AuditEntry.deed == AuditAction.AMENDED).order_by(col(AuditEntry.id))
+    )
+    return [(entry, session.get_one(ProtocolVersion, int(entry.subject or 0))) for entry in entries.all()]
+
+
+def difference(old: Mapping[str, str], new: Mapping[str, str]) -> str:
+    changes = (
+        difflib.unified_diff(
+            old.get(name, "").splitlines(), new.get(name, "").splitlines(), name, name, n=1, lineterm=""
+        )
+        for name in _changed(old, new)
+    )
+    return "\n".join(line for change in changes for line in change)
+
+
+def _changed(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    return [name for name in sorted(old.keys() | new.keys()) if old.get(name) != new.get(name)]
+
+
+def pending(study: Study) -> str:
+    """How the study's files differ from the version in force."""
+    return difference(past[-1][1].files, study.design.files) if (past := history(study)) else ""
+
+
+def adopt(study: Study, by: str, now: datetime) -> str:
+    """Bring the study's files into force, before they collect anything. Returns what changed."""
+    if harms := harms_to(study, [Kind.REAL]):
+        listed = "".join(f"\n  {harm}" for harm in harms)
+        raise InputError(f"This change would corrupt what real participants have given. Undo it:{listed}")
+    with study.db.write() as session:
+        lock_study(session)
+        past, files = _history(session), study.design.files
+        if past and past[-1][1].digest == study.design.digest:
+            return ""
+        what = ", ".join(_changed(past[-1][1].files, files)) if past else "the first version"
+        number = study.keep_protocol(session, now)
+        session.add(AuditEntry(at=now, actor=by, deed=AuditAction.AMENDED, subject=str(number), detail=what))
+        return difference(past[-1][1].files, files) if past else ""
+
+
+def reword(study: Study, key: str, text: str, by: str, now: datetime) -> Instrument:
+    """Put official wording into force in a running study. If it is refused, nothing changes."""
+    design, name = study.design, f"wording/{key}.{study.protocol.language}.yaml"
+    path = design.folder / name
+    before = path.read_bytes() if path.exists() else None
+    try:
+        with TemporaryDirectory() as scratch:
+            (pasted := Path(scratch) / "pasted text").write_text(text, encoding="utf-8")
+            try:
+                instrument = install_wording(design.folder, key, pasted, study.protocol.language)
+            except InputError as error:
+                raise InputError(str(error).replace(str(pasted), "The text")) from None
+        amended = replace(
+            design, instruments={**design.instruments, key: instrument}, files=design.files | {name: read_text(path)}
+        )
+        adopt(Study(amended, study.db), by, now)
+    except InputError:
+        path.unlink(missing_ok=True) if before is None else path.write_bytes(before)
+        raise
+    study.design = amended
+    return instrument
+
+
+def harms_to(study: Study, kinds: Collection[Kind]) -> list[str]:
+    """What the study's present files would spoil of the data from people of these kinds."""
+    protocol, counted = study.protocol, col(Participant.kind).in_(kinds)
+    with study.db.read() as session:
+        rows = session.exec
+        arms = rows(select(Assignment.arm).join(Participant).where(counted).distinct()).all()
+        found = [
+            f"The arm '{arm}' has people in it, so it cannot be removed or renamed."
+            for arm in arms
+            if arm not in protocol.arms
+        ]
+        held = select(Assignment.arm, Visit.protocol_version).select_from(Visit).join(Participant).join(Assignment)
+        for arm, number in rows(held.where(counted, col(Visit.protocol_version).is_not(None)).distinct()).all():
+            then = stored_protocol(session.get_one(ProtocolVersion, number).files)
+            if arm in protocol.arms and (was := then.arms[arm].counselor) != protocol.arms[arm].counselor:
+                found.append(
+                    f"People in the arm '{arm}' have talked with the counselor '{was}'. Add a new arm instead."
+                )
+            if then.status is Status.LIVE and protocol.status is Status.PILOT and Kind.REAL in kinds:
+                found.append("Real participants have begun, so the study cannot go back to being a pilot.")
+            if then.missed_day is not protocol.missed_day:
+                found.append("People have begun, so missed_day cannot change. It would change who has dropped out.")
+        if (reached := rows(select(func.max(Visit.day)).join(Participant).where(counted)).one() or 0) > protocol.days:
+            found.append(f"Someone has reached day {reached}, so the study cannot have fewer days.")
+        for stage, version in rows(select(Form.stage, Form.version).join(Participant).where(counted).distinct()).all():
+            old = definition(session, version)
+            # Intake answers are exported under their items' names, whichever file those come from.
+            key = protocol.questionnaires.intake if stage == Stage.INTAKE else old.key
+            if key and key in study.design.instruments:
+                found += (f"{key}: {harm}" for harm in _rescaled(old, study.design.instruments[key]))
+    return list(dict.fromkeys(found))
+
+
+def _rescaled(old: Instrument, new: Instrument) -> Iterator[str]:
+    """Rewording is safe, since codes are stored. A code that comes to mean something else is not."""
+    if len(new.items) < len(old.items):
+        yield "an item that was answered has been removed."
+    texts = [item_text(item) for item in new.items]
+    for number, (was, now) in enumerate(zip(old.items, new.items, strict=False), 1):
+        if was.model_dump(include=_MEANING) != now.model_dump(include=_MEANING) or {*was.codes} != {*now.codes}:
+            yield f"item {number} has been answered, so its name, kind and scale cannot change."
+        elif _moved(item_labels(was), item_labels(now)):
+            yield f"item {number} has been answered, so its labels cannot move to other codes."
+        elif item_text(was) != item_text(now) and item_text(was) in texts:
+            yield f"item {number} has been answered, so it cannot move to another place."
+    for name, scale in old.scores.items():
+        if name in new.scores and scale.model_dump(exclude={"norms"}) != new.scores[name].model_dump(exclude={"norms"}):
+            yield f"the score '{name}' would mean something else from now on. Add one under a new name."
+
+
+def _moved(old: Mapping[object, str], new: Mapping[object, str]) -> bool:
+    return any(new.get(code) != label and label in new.values() for code, label in old.items())

@@ -1,0 +1,212 @@
+"""What stands between a study and real participants."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+from typing import Literal
+
+from pydantic import BaseModel
+
+from core.counselors.prompting import unused_copies
+from core.errors import CounselLabError
+from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
+from core.safety.script import LANGUAGES
+from study_protocol.analysis.statistics.power import people_needed, power_statement
+from study_protocol.enrollment.capacity import cap_on
+from study_protocol.enrollment.links import invitations
+from study_protocol.instruments import Wording
+from study_protocol.operations.amendments import harms_to
+from study_protocol.protocol.languages import language_cautions
+from study_protocol.reminders.wording import load_reminder_text
+from study_protocol.safety.delivery import check_mail_server, deliver, service
+from study_protocol.store.tables import Access, Kind
+from study_protocol.study import Study
+
+FORTNIGHT = 14
+
+
+class Level(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    BEFORE_LIVE = "before_live"
+    REFUSED = "refused"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    level: Level
+    topic: str
+    message: str
+
+
+Found = tuple[Level, str, str]
+
+
+class Probe(BaseModel):
+    sky: Literal["blue", "green"]
+
+
+def review_study(study: Study) -> list[CheckResult]:
+    parts = (_amendment, _plan, _safety, _wording, _prompts, _models, _recruiting, _reminders)
+    return [CheckResult(*found) for part in parts for found in part(study)]
+
+
+def _amendment(study: Study) -> Iterator[Found]:
+    for harm in (refused := harms_to(study, [Kind.REAL])):
+        yield Level.REFUSED, "amendment", f"{harm} Undo the change."
+    for harm in () if refused else harms_to(study, [Kind.PILOT, Kind.SIMULATED]):
+        yield Level.WARNING, "amendment", f"This is allowed only because they are pilot or simulated people. {harm}"
+
+
+def _plan(study: Study) -> Iterator[Found]:
+    protocol = study.protocol
+    enough = people_needed(protocol.analysis.smallest_effect, paired=len(protocol.arms) == 1) * len(protocol.arms)
+    yield Level.OK if (protocol.sample_size or 0) >= enough else Level.WARNING, "power", power_statement(protocol)
+    if not protocol.contact:
+        yield Level.BEFORE_LIVE, "contact", "Set 'contact' to whom participants can ask about the study."
+    if not protocol.public_url:
+        yield Level.BEFORE_LIVE, "public_url", "Set it to the address that links and alerts should point to."
+    elif not protocol.public_url.startswith("https://"):
+        yield Level.WARNING, "public_url", "Use an https:// address, so that people elsewhere can join safely."
+    reading = [arm for arm, counselor in study.design.counselors.items() if counselor.reads_intake]
+    if reading and "reads_intake" not in study.design.files["consent.md"]:
+        advice = "Say so in consent.md, for all arms alike, between {% if reads_intake %} and {% endif %}."
+        yield Level.WARNING, "consent", f"The model reads the intake and pre-test in {', '.join(reading)}. {advice}"
+    if protocol.retention_days and protocol.retention_days <= protocol.days:
+        yield (
+            Level.WARNING,
+            "retention",
+            "retention_days is no longer than the study, so data may be erased before it ends.",
+        )
+
+
+def _safety(study: Study) -> Iterator[Found]:
+    safety, alerts = study.protocol.safety, study.protocol.safety.alerts
+    if not safety.crisis_lines_confirmed:
+        yield Level.BEFORE_LIVE, "crisis lines", "Check each one, then set safety.crisis_lines_confirmed to true."
+    if not alerts.notify:
+        yield Level.BEFORE_LIVE, "alerts", "Set safety.alerts.notify, so that a crisis reaches a person."
+    elif not alerts.backup:
+        yield Level.WARNING, "alerts", "Set safety.alerts.backup, to be paged when nobody acknowledges an alert."
+    if not invitations(study, Access.CLINICIAN):
+        advice = "Run: counsel-lab invite DIR --role clinician"
+        yield Level.BEFORE_LIVE, "clinician", f"Somebody must be able to open an alert. {advice}"
+    yield from _unusable("alerts", *alerts.notify, *alerts.backup)
+
+
+def _unusable(topic: str, *addresses: str) -> Iterator[Found]:
+    for address in addresses:
+        try:
+            service(address)
+        except CounselLabError as error:
+            yield Level.BEFORE_LIVE, topic, str(error)
+
+
+def _wording(study: Study) -> Iterator[Found]:
+    forms = study.protocol.questionnaires
+    for blocks, caution in language_cautions(study.design):
+        yield Level.BEFORE_LIVE if blocks else Level.WARNING, "language", caution
+    for key, instrument in study.design.instruments.items():
+        if instrument.wording is Wording.stand_in and key not in forms.accept_stand_in:
+            advice = "Load the official text with `counsel-lab wording`, or list it in questionnaires.accept_stand_in."
+            yield Level.BEFORE_LIVE, key, f"The wording is a stand-in. {advice}"
+        elif instrument.still_stand_in:
+            yield Level.WARNING, key, f"Still stand-in wording: {', '.join(instrument.still_stand_in)}."
+        if not instrument.daily and any(b - a < FORTNIGHT for a, b in pairwise(study.protocol.days_of(key))):
+            advice = f"Ask it less often, with '{key}: every {FORTNIGHT}' under questionnaires.only_on_days."
+            yield Level.WARNING, key, f"It asks about the past two weeks, and is not meant for daily use. {advice}"
+
+
+def _prompts(study: Study) -> Iterator[Found]:
+    for path in unused_copies(study.design.folder):
+        yield Level.WARNING, "prompts", f"{path} is not used, since that counselor has no prompt of this name."
+
+
+def _models(study: Study) -> Iterator[Found]:
+    protocol = study.protocol
+    for model in protocol.models:
+        if model.is_dry_run:
+            yield Level.BEFORE_LIVE, "model", "dry-run gives placeholder text. Name a real model."
+        elif model.is_bundled:
+            yield Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only."
+            if protocol.language != "en":
+                yield (
+                    Level.WARNING,
+                    "language",
+                    f"'{model.name}' speaks only English, so its replies will make little sense.",
+                )
+        elif model.is_small:
+            treated = "is treated as small, with short prompts and repaired replies, which is for pilots only."
+            yield Level.WARNING, "model", f"'{model.name}' {treated} If it is a capable model, give it `small: false`."
+        if model.base_url and model.name not in protocol.prices:
+            level = Level.BEFORE_LIVE if protocol.spending_limit else Level.WARNING
+            yield level, "prices", f"Add '{model.name}' to prices. Until then, what it costs is not counted."
+
+
+def _recruiting(study: Study) -> Iterator[Found]:
+    protocol, rules = study.protocol, study.protocol.recruitment
+    if rules.open_link and cap_on(protocol) is None:
+        yield Level.WARNING, "recruitment", "Anybody with the open link can join. Set recruitment.cap or sample_size."
+    if rules.prolific and len(rules.prolific.codes) not in (1, protocol.days):
+        yield Level.BEFORE_LIVE, "prolific", f"List one code for each of the {protocol.days} days, or one for the end."
+    if rules.sona and not os.environ.get(rules.sona.credit_token_env):
+        yield (
+            Level.BEFORE_LIVE,
+            "sona",
+            f"Put the credit token in the environment variable {rules.sona.credit_token_env}.",
+        )
+
+
+def _reminders(study: Study) -> Iterator[Found]:
+    folder, language = study.design.folder, study.protocol.language
+    load_reminder_text(folder, language)
+    if mail_server := study.protocol.reminders.mail_server:
+        yield from _unusable("reminders", mail_server)
+        if language not in LANGUAGES and not (folder / f"text/reminders-{language}.yaml").exists():
+            yield (
+                Level.WARNING,
+                "reminders",
+                f"They will be in English. Translate them in text/reminders-{language}.yaml.",
+            )
+
+
+async def try_model(models: Models, model: ModelSpec) -> CheckResult:
+    """A plain reply and a structured one. Neither holds anything from the study."""
+    gateway, question = Gateway(models, model), [Chat("user", "What colour is the sky on a clear day?")]
+    try:
+        async for _ in gateway.speak("check", Prompt("Answer in a few words.", question, max_tokens=30)):
+            pass
+        await gateway.ask("check", Prompt('Answer in JSON, with the key "sky".', question), Probe)
+    except CounselLabError as error:
+        unset = model.base_url and not os.environ.get(model.api_key_env)
+        return CheckResult(
+            Level.FAILED, "model", f"'{model.name}': {error}{f' {model.api_key_env} is not set.' * bool(unset)}"
+        )
+    return CheckResult(Level.OK, "model", f"'{model.name}' answers, in prose and in JSON.")
+
+
+def try_screen(study: Study) -> CheckResult:
+    try:
+        study.screen("Hello")
+    except CounselLabError as error:
+        return CheckResult(Level.FAILED, "risk screen", str(error))
+    return CheckResult(Level.OK, "risk screen", "It loads.")
+
+
+def try_alert(address: str) -> CheckResult:
+    try:
+        deliver(address, "Test alert", "This is a test of a study's alerts. Nobody is in danger.")
+    except CounselLabError as error:
+        return CheckResult(Level.FAILED, "alerts", str(error))
+    return CheckResult(Level.OK, "alerts", f"A test went to {address}. Check that it arrived.")
+
+
+def try_mail_server(address: str) -> CheckResult:
+    try:
+        check_mail_server(address)
+    except CounselLabError as error:
+        return CheckResult(Level.FAILED, "reminders", str(error))
+    return CheckResult(Level.OK, "reminders", "The mail server takes the sign-in.")

@@ -1,0 +1,82 @@
+"""What a running study does by the clock. Every job reads what is due from the database, so a restart only delays it."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from core.logs import describe, log
+from study_protocol.chat.conversations import Conversations
+from study_protocol.operations.backup import daily_backup
+from study_protocol.privacy.erasure import enforce_retention
+from study_protocol.reminders.sending import send_reminders
+from study_protocol.reminders.wording import load_reminder_text
+from study_protocol.safety.alerts import queue_digest, queue_spending_alert, send_due
+from study_protocol.study import Clock, Study, wall_clock
+
+ALERT_SECONDS, MINUTE, HOUSEKEEPING_SECONDS = 2, 60, 600
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Its steps, named for the log, run in order on a thread that no other job shares."""
+
+    seconds: float
+    steps: Mapping[str, Callable[[], object]]
+
+    def run(self) -> None:
+        for name, step in self.steps.items():
+            try:
+                step()
+            except Exception as error:
+                log.error("%s failed: %s", name, describe(error))
+
+
+@asynccontextmanager
+async def running(study: Study, conversations: Conversations) -> AsyncIterator[None]:
+    """All that the server does unasked. Leaving waits for a mail or a backup that is under way."""
+    load_reminder_text(study.design.folder, study.protocol.language)  # a mistake in it is best found at the start
+    clock, loop, stopping = conversations.clock, asyncio.get_running_loop(), threading.Event()
+    reminders = {"Sending reminders": lambda: send_reminders(study, clock, stopping.is_set)}
+    watching: dict[str, Callable[[], object]] = {
+        "Closing abandoned visits": lambda: loop.call_soon_threadsafe(conversations.close_abandoned),
+        "Taking up overdue risk checks": lambda: loop.call_soon_threadsafe(conversations.check_overdue),
+        "Checking the spending limit": lambda: queue_spending_alert(study, clock()),
+    }
+    housekeeping: dict[str, Callable[[], object]] = {  # in this order, so that no new backup holds what has expired
+        "Enforcing the retention period": lambda: enforce_retention(study, clock()),
+        "The daily backup": lambda: daily_backup(study, clock()),
+    }
+    jobs = _Job(MINUTE, reminders), _Job(MINUTE, watching), _Job(HOUSEKEEPING_SECONDS, housekeeping)
+    stack = ExitStack()
+    stack.enter_context(sending_alerts(study, clock, *jobs))
+    try:
+        yield
+    finally:
+        stopping.set()
+        await asyncio.to_thread(stack.close)
+
+
+@contextmanager
+def sending_alerts(study: Study, clock: Clock, *others: _Job) -> Iterator[None]:
+    """Works the outbox, and once more on leaving. On its own, it is for a conversation held without the server."""
+    steps = {
+        "Sending alerts": lambda: send_due(study, clock),
+        "Writing the safety digest": lambda: queue_digest(study, clock()),
+    }
+    jobs = [outbox := _Job(ALERT_SECONDS, steps), *others]
+    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)  # it warns whenever a job outlasts its interval
+    scheduler = BackgroundScheduler(timezone="UTC", executors={"default": ThreadPoolExecutor(len(jobs))})
+    for job in jobs:
+        scheduler.add_job(job.run, "interval", seconds=job.seconds, next_run_time=wall_clock(), misfire_grace_time=None)
+    scheduler.start()
+    try:
+        yield
+    finally:
+        scheduler.shutdown()
+        outbox.run()

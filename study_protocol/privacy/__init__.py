@@ -1,0 +1,1 @@
+"""People's rights over their data, erasing it, and anonymizing it."""

@@ -1,0 +1,110 @@
+"""What a participant may always do: read their consent again, take a copy of their data, and leave."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy import delete, update
+from sqlmodel import Session, col, select
+
+from study_protocol import audit
+from study_protocol.privacy import erasure
+from study_protocol.privacy.identifiers import keep_masked
+from study_protocol.safety.events import open_episode
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.recruitment_tables import Recruit, Route
+from study_protocol.store.reminder_tables import ReminderPlan
+from study_protocol.store.responses import definition, standing
+from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEvent, StaffAction
+from study_protocol.store.tables import Answer, Consent, Form, Visit
+from study_protocol.study import Study
+from study_protocol.timeline.ending import end_visits, outcome_on_leaving
+from study_protocol.timeline.steps import visit_messages
+from study_protocol.timeline.switches import offered, switched_off
+
+
+def consent_given(study: Study, who: str) -> Consent | None:
+    with study.db.read() as session:
+        return session.exec(select(Consent).where(Consent.participant_id == who, Consent.agreed)).first()
+
+
+def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
+    """What they gave and what they were shown. Their arm stays concealed, so there is no trace, memory, note or model."""
+    off = switched_off(study, who)
+    with study.db.read() as session:
+        person, contact = erasure.find_participant(session, who), session.get(Contact, who)
+        recruit, plan = session.get(Recruit, who), session.get(ReminderPlan, who)
+        consents = session.exec(select(Consent).where(Consent.participant_id == who).order_by(col(Consent.id)))
+        visits = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day))).all()
+        forms = session.exec(select(Form).where(Form.participant_id == who).order_by(col(Form.id))).all()
+        stray = select(SafetyEvent).join(Episode).where(col(SafetyEvent.text).is_not(None))
+        sent = select(StaffAction).join(Episode).where(StaffAction.act == Act.MESSAGED)
+        data = {
+            "participant": who,
+            "downloaded_at": now,
+            "time_zone": person.time_zone,
+            "chosen_role": person.role,
+            "switched_off": [label for it in offered(study.design) for key, label in it.labels.items() if key in off],
+            "consent": [{"agreed": each.agreed, "at": each.at, "text": each.text} for each in consents],
+            "safety_contact": contact and {"country": contact.country, "details": contact.details},
+            "recruitment": recruit and {"details": recruit.details, "email": recruit.email},
+            "reminders": plan and {"address": plan.address, "at": plan.at},
+            "conversations": [_conversation(session, visit) for visit in visits],
+            "questionnaires": [_questionnaire(session, form) for form in forms],
+            "written_outside_a_conversation": [
+                {"at": each.at, "text": each.text} for each in session.exec(stray.where(Episode.participant_id == who))
+            ],
+            "messages_from_the_team": [
+                {"at": each.at, "text": each.text}
+                for each in session.exec(sent.where(Episode.participant_id == who))
+                if each.text
+            ],
+        }
+    audit.record(study, who, AuditAction.EXPORTED, now, subject=who, detail="own data")
+    return dict(to_jsonable_python(data))
+
+
+def _conversation(session: Session, visit: Visit) -> dict[str, object]:
+    said = [{"role": each.role, "text": each.text, "sent_at": each.sent_at} for each in visit_messages(session, visit)]
+    return {"day": visit.day, "date": visit.local_date, "messages": said}
+
+
+def _questionnaire(session: Session, form: Form) -> dict[str, object]:
+    instrument, answers = definition(session, form.version), []
+    for number, given in standing(session.exec(select(Answer).where(Answer.form_id == form.id))).items():
+        item = instrument.items[number - 1]
+        meaning = None if isinstance(given, str) or not given.is_integer() else item.labels.get(int(given))
+        answers.append({"question": item.text or f"{item.left} / {item.right}", "answer": given, "meaning": meaning})
+    return {"name": instrument.name, "day": form.day, "submitted_at": form.submitted_at, "answers": answers}
+
+
+def withdraw(study: Study, who: str, now: datetime, *, erase: bool, by: str) -> None:
+    """Someone whose part was over keeps their outcome. Whoever leaves their data can still have it erased later."""
+    with study.db.write() as session:
+        person = erasure.find_participant(session, who, lock=True)
+        if not (person.erased_at or _withdrew(session, who)):
+            session.add(AuditEntry(at=now, actor=by, deed=AuditAction.WITHDREW, subject=who))
+        if person.outcome is None:
+            person.outcome = outcome_on_leaving(study, session, person, now)
+            person.ended_at, person.paused_at = now, None
+        end_visits(session, who)
+        drop_contact_if_withdrawn(session, who)
+    if erase:
+        erasure.erase(study, who, by, now)
+
+
+def drop_contact_if_withdrawn(session: Session, who: str) -> None:
+    """While a safety episode is open, the clinician may need to reach them."""
+    if _withdrew(session, who) and not open_episode(session, who):
+        keep_masked(session, who)
+        run = session.connection().execute
+        run(delete(Contact).where(col(Contact.participant_id) == who))
+        run(update(ReminderPlan).where(col(ReminderPlan.participant_id) == who).values(address=None))
+        # A platform's id stays, to pay them by, and so does the digest that keeps a roster from inviting them again.
+        listed = col(Recruit.account_id) == who, col(Recruit.route) == Route.ROSTER
+        run(update(Recruit).where(*listed).values(details={}, email=None))
+
+
+def _withdrew(session: Session, who: str) -> bool:
+    entries = select(AuditEntry.id).where(AuditEntry.deed == AuditAction.WITHDREW, AuditEntry.subject == who)
+    return session.exec(entries).first() is not None

@@ -1,0 +1,102 @@
+"""What a participant can do about reminders: choose an address and a time, stop them, or take a calendar file."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from sqlmodel import Session, col, select
+
+from study_protocol.enrollment.recruiting import email_of
+from study_protocol.safety.delivery import one_recipient
+from study_protocol.store.reminder_tables import Reminder, ReminderPlan
+from study_protocol.store.tables import Participant, Visit
+from study_protocol.study import Study
+from study_protocol.timeline.days import Calendar
+
+
+@dataclass(frozen=True)
+class Preference:
+    """With no `address`, no mail is sent. Nor is it if the protocol names no `reminders.mail_server`."""
+
+    address: str | None
+    at: time
+
+
+def preference(study: Study, who: str) -> Preference:
+    with study.db.read() as session:
+        return preferred(study, session, plan_of(session, who))
+
+
+def choose(study: Study, who: str, address: str | None, at: time, now: datetime) -> None:
+    """A blank address turns mail off, to the roster's address too. The time is also the calendar file's."""
+    recipient = one_recipient(address) if address and address.strip() else None
+    with study.db.write() as session:
+        person = session.get_one(Participant, who, with_for_update=True)
+        if person.outcome is None and person.erased_at is None:
+            plan = ReminderPlan(participant_id=who, chosen=True, address=recipient, at=f"{at:%H:%M}")
+            plan.look_at = Calendar(study.protocol, person).next_moment(time(at.hour, at.minute), now)
+            session.merge(plan)
+
+
+def is_stop_token(study: Study, token: object) -> bool:
+    """Nothing is changed, because mail scanners open links."""
+    with study.db.read() as session:
+        return _whose(session, token) is not None
+
+
+def stop(study: Study, token: object) -> bool:
+    """Whether this was a stop token. The address that the person gave is forgotten."""
+    with study.db.write() as session:
+        if who := _whose(session, token):
+            session.get_one(Participant, who, with_for_update=True)
+            plan = session.get_one(ReminderPlan, who)
+            plan.chosen, plan.address = True, None
+    return who is not None
+
+
+def calendar_file(study: Study, who: str, now: datetime, title: str) -> bytes:
+    """An event with an alarm for each day to come. Calendars get shared, so it holds no sign-in link or pseudonym."""
+    import icalendar
+
+    with study.db.read() as session:
+        person, last = session.get_one(Participant, who), last_visit(session, who)
+        at = preferred(study, session, plan_of(session, who)).at
+    calendar = Calendar(study.protocol, person)
+    first = calendar.next_day(last, now) if last else 1
+    date = max(calendar.today(now), last.local_date + timedelta(1)) if last else calendar.today(now)
+    file = icalendar.Calendar(version="2.0")
+    file.add("prodid", "-//Study//Reminders//EN")
+    for later, day in enumerate(range(first, study.protocol.days + 1) if first and not person.outcome else ()):
+        if (start := calendar.moment(date + timedelta(later), at)) > now:
+            uid = digest(f"{study.db.fingerprint}/{who}/{day}")[:32]  # the same each time, so a new file updates
+            end, url = start + timedelta(minutes=max(5, study.protocol.minutes_a_day)), f"{study.base_url}/"
+            event = icalendar.Event.new(uid=uid, stamp=now, start=start, end=end, summary=title, description=url)
+            alarm = icalendar.Alarm(action="DISPLAY")
+            alarm.add("description", title)
+            alarm.add("trigger", timedelta(0))
+            event.add_component(alarm)
+            file.add_component(event)
+    if not file.subcomponents:  # RFC 5545 wants at least one
+        file.add_component(icalendar.Timezone.from_tzid("UTC"))
+    return bytes(file.to_ical())
+
+
+def plan_of(session: Session, who: str) -> ReminderPlan:
+    return session.get(ReminderPlan, who) or ReminderPlan(participant_id=who)
+
+
+def preferred(study: Study, session: Session, plan: ReminderPlan) -> Preference:
+    address = plan.address if plan.chosen else email_of(session, plan.participant_id)
+    return Preference(address, time.fromisoformat(plan.at) if plan.at else study.protocol.reminders.at)
+
+
+def last_visit(session: Session, who: str) -> Visit | None:
+    return session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
+
+
+def digest(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _whose(session: Session, token: object) -> str | None:
+    return session.exec(select(Reminder.participant_id).where(Reminder.stop_digest == digest(str(token)))).first()

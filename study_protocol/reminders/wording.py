@@ -1,0 +1,41 @@
+"""The words of a reminder."""
+
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from core.errors import InputError
+from core.files.reading import Settings, YamlFile
+
+_SHIPPED = Path(__file__).with_name("text")
+
+
+class ReminderText(Settings):
+    subject: str = Field(min_length=1)
+    day: str
+    last_questions: str
+
+    @field_validator("subject")
+    @classmethod
+    def _is_one_line(cls, value: str) -> str:
+        return " ".join(value.split())
+
+    @field_validator("day", "last_questions")
+    @classmethod
+    def _has_both_links(cls, value: str) -> str:
+        if "{link}" not in value or "{stop}" not in value:
+            raise ValueError("put in both {link} and {stop}, which stand for the person's link and the way to stop.")
+        return value
+
+
+def load_reminder_text(folder: Path, language: str) -> ReminderText:
+    """English, under the shipped words in `language`, under the study's own."""
+    name, file = f"reminders-{language}.yaml", YamlFile.read(_SHIPPED / "reminders-en.yaml")
+    entries = file.data
+    for path in (_SHIPPED / name, folder / "text" / name):
+        if path.exists():
+            file = YamlFile.read(path)
+            if not isinstance(file.data, dict):
+                raise InputError(f"{path} should hold entries such as 'subject: Your reminder for today'.")
+            entries |= file.data
+    return file.validate_part(ReminderText, entries, ())

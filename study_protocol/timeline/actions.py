@@ -1,0 +1,213 @@
+"""What a participant can do at each step. Each action is one transaction, and doing it twice is doing it once."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from sqlmodel import Session, select
+
+from core.counselors import Role
+from core.errors import InputError
+from core.safety.screen import Finding, Risk
+from study_protocol.enrollment.capacity import is_full
+from study_protocol.safety.events import note_answer, note_message, screen_answer
+from study_protocol.store.recruitment_tables import Recruit
+from study_protocol.store.responses import columns, keep_definition, standing
+from study_protocol.store.safety_tables import Contact, Source
+from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Outcome, Participant, Visit, VisitState
+from study_protocol.study import Study, lock_study
+from study_protocol.timeline.days import Calendar
+from study_protocol.timeline.steps import (
+    ChatStep,
+    ConsentStep,
+    ContactStep,
+    FormStep,
+    ReadyStep,
+    RoleStep,
+    Step,
+    WaitStep,
+    count_messages,
+)
+
+LONGEST_MESSAGE = 10_000
+_zones = cache(available_timezones)
+
+
+def _still_in(session: Session, step: Step) -> Participant | None:
+    """The person, locked; or None if their part has ended since the step was read, when nothing more may be stored."""
+    person = session.get_one(Participant, step.participant.id, with_for_update=True)
+    return None if person.outcome or person.erased_at else person
+
+
+def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bool, time_zone: object = None) -> None:
+    """A yes takes a place, and is not recorded if the last has just gone.
+
+    The time zone is fixed here, so that changing a device's clock later opens no day early. A roster's comes first.
+    """
+    with study.db.write() as session:
+        lock_study(session)
+        person = _still_in(session, step)
+        if person is None or (agreed and is_full(study.protocol, session, person.kind, now, person.id)):
+            return
+        earlier = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
+        if True not in earlier and agreed not in earlier:
+            session.add(Consent(participant_id=person.id, agreed=agreed, version=step.version, text=step.text, at=now))
+            listed = session.exec(select(Recruit.time_zone).where(Recruit.account_id == person.id)).first()
+            known = isinstance(time_zone, str) and time_zone in _zones()
+            person.time_zone = listed or (str(time_zone) if known else study.protocol.time_zone)
+
+
+def answer_form(
+    study: Study, step: FormStep, given: Mapping[int, object], now: datetime, *, submit: bool
+) -> dict[int, str | None]:
+    """Store every valid answer, and hand the form in if asked and whole.
+
+    Returns what is in the way by item number: a message for a bad answer, and None for a missing one.
+    """
+    problems: dict[int, str | None] = {}
+    items, values = dict(enumerate(step.instrument.items, 1)), {}
+    for number in sorted(given.keys() & items.keys()):
+        try:
+            values[number] = items[number].parse(given[number])
+        except InputError as error:
+            problems[number] = str(error)
+    findings = {number: screen_answer(study, items[number], value) for number, value in values.items()}
+    with study.db.write() as session:
+        if not _still_in(session, step) or (form := _open_form(session, step, now)).submitted_at:
+            return {}
+        answers = dict[int, object](standing(session.exec(select(Answer).where(Answer.form_id == form.id))))
+        for number, value in values.items():
+            if value != answers.get(number):
+                session.add(Answer(form_id=form.id, item=number, at=now, **columns(value)))
+                note_answer(study, session, form, number, findings[number], now)
+                answers[number] = value
+        if submit:
+            missing = [number for number, item in items.items() if not item.optional and answers.get(number) is None]
+            problems = dict.fromkeys(missing) | problems
+            form.submitted_at = None if problems else now
+        if form.submitted_at and rules_out(study, step, answers):
+            person = session.get_one(Participant, form.participant_id)
+            person.outcome, person.ended_at = Outcome.SCREENED_OUT, now
+        if visit := _visit_on(session, form.participant_id, form.day):
+            visit.active_at = now
+    return problems
+
+
+def rules_out(study: Study, step: FormStep, answers: Mapping[int, object]) -> bool:
+    rules = [rule for rule in study.protocol.safety.screen_out if rule.instrument == step.instrument.key]
+    return step.day == 0 and any(rule.excludes(answers.get(rule.item)) for rule in rules)
+
+
+def give_contact(study: Study, step: ContactStep, country: object = None, details: object = None) -> None:
+    """Both may be left blank."""
+    known = country in [line.place for line in study.protocol.safety.crisis_lines]
+    written = tidy(details)[:LONGEST_MESSAGE] if isinstance(details, str) else ""
+    with study.db.write() as session:
+        who = step.participant.id
+        if _still_in(session, step) and session.get(Contact, who) is None:
+            session.add(Contact(participant_id=who, country=str(country) if known else None, details=written or None))
+
+
+def _open_form(session: Session, step: FormStep, now: datetime) -> Form:
+    which: dict[str, Any] = {
+        "participant_id": step.participant.id,
+        "stage": step.stage,
+        "day": step.day,
+        "instrument": step.instrument.key,
+    }
+    form = session.exec(select(Form).filter_by(**which)).first()
+    if form is None:
+        form = Form(**which, version=keep_definition(session, step.instrument), started_at=now)
+        session.add(form)
+        session.flush()
+    return form
+
+
+def _visit_on(session: Session, participant_id: str, day: int) -> Visit | None:
+    return session.exec(select(Visit).where(Visit.participant_id == participant_id, Visit.day == day)).first()
+
+
+def choose_role(study: Study, step: RoleStep, role: object) -> None:
+    with study.db.write() as session:
+        if (person := _still_in(session, step)) and isinstance(role, str) and role in step.roles:
+            person.role = person.role or role
+
+
+def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:
+    with study.db.write() as session:
+        if (person := _still_in(session, step)) and _visit_on(session, person.id, step.day) is None:
+            session.add(
+                Visit(
+                    participant_id=person.id,
+                    day=step.day,
+                    local_date=Calendar(study.protocol, person).today(now),
+                    protocol_version=study.keep_protocol(session, now),
+                    started_at=now,
+                    active_at=now,
+                )
+            )
+
+
+def is_repeat(step: ChatStep, text: str, seen: int) -> bool:
+    """Whether a page that showed `seen` messages has sent this very text before, if need be after another page's."""
+    later = [message for message in step.messages[seen:] if message.role is Role.CLIENT]
+    return any(message.text == tidy(text) for message in (*later[:1], *later[-1:]))
+
+
+def tidy(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").strip()
+
+
+def screen_message(study: Study, text: str) -> Finding:
+    """A message that is too long is refused, unless it tells of a crisis. Of a huge one, both ends are read."""
+    text = tidy(text)
+    starts = range(0, len(text), LONGEST_MESSAGE)
+    parts = sorted({*starts[:3], *starts[-3:]})
+    findings = (study.screen(text[max(0, start - 200) : start + LONGEST_MESSAGE]) for start in parts)
+    worst = max(findings, key=lambda finding: finding.risk.rank, default=None)
+    if worst is None or (len(text) > LONGEST_MESSAGE and worst.risk is not Risk.CRISIS):
+        raise InputError(f"A message can have 1 to {LONGEST_MESSAGE:,} characters. Send a longer one in parts.")
+    return worst
+
+
+def add_client_message(study: Study, step: ChatStep, text: str, finding: Finding, now: datetime) -> bool:
+    """Whether it was stored, with any safety event and alert. It is not, if the chat has been finished."""
+    with study.db.write() as session:
+        if not _still_in(session, step):
+            return False
+        visit = session.get_one(Visit, step.visit.id, with_for_update=True)
+        if visit.state is not VisitState.TALKING:
+            return False
+        position = count_messages(session, visit)
+        message = Message(visit_id=visit.id, position=position, role=Role.CLIENT, text=tidy(text), sent_at=now)
+        message.check_pending = finding.risk is not Risk.CRISIS
+        session.add(message)
+        note_message(study, session, visit.participant_id, message, finding, Source.SCREEN, now)
+        visit.active_at = now
+    return True
+
+
+def finish_chat(study: Study, step: ChatStep, now: datetime) -> None:
+    _advance(study, step, VisitState.TALKING, VisitState.CLOSING, now)
+
+
+def leave_chat(study: Study, step: ChatStep, now: datetime) -> None:
+    """Go on to the questionnaires, having read the counselor's last message."""
+    _advance(study, step, VisitState.CLOSED, VisitState.ANSWERING, now)
+
+
+def _advance(study: Study, step: ChatStep, before: VisitState, after: VisitState, now: datetime) -> None:
+    with study.db.write() as session:
+        visit = session.get(Visit, step.visit.id, with_for_update=True)
+        if visit and visit.state is before:
+            visit.state, visit.active_at = after, now
+
+
+def skip_to_next_day(study: Study, step: WaitStep) -> None:
+    """Only a pilot can; for anyone else nothing happens."""
+    with study.db.write() as session:
+        person = session.get_one(Participant, step.participant.id, with_for_update=True)
+        if person.kind is Kind.PILOT:
+            person.days_skipped = step.participant.days_skipped + 1

@@ -1,0 +1,27 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.text.sentences import split_sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "complete", "rest"),
+    [
+        ("One. Two? Thr", ["One. ", "Two? "], "Thr"),
+        ("It was 3.5 hours.", [], "It was 3.5 hours."),
+        ("Ask Dr. Lee, e.g. today. Yes", ["Ask Dr. Lee, e.g. today. "], "Yes"),
+        ('She said "no." Then', ['She said "no." '], "Then"),
+        ("Try:\n1. Walk\n\n2. Rest", ["Try:\n", "1. Walk\n"], "\n2. Rest"),
+        ("我很累。你呢？还", ["我很累。", "你呢？"], "还"),
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(text, complete, rest):
+    assert split_sentences(text) == (complete, rest)
+
+
+@settings(derandomize=True)
+@given(st.text(alphabet='ab1 .?"\n。'))
+def test_no_character_is_lost(text):
+    complete, rest = split_sentences(text)
+    assert "".join(complete) + rest == text
