@@ -21,6 +21,7 @@ from core.counselors import Role
 from core.errors import InputError, StorageError
 from core.logs import describe, log
 from core.safety.screen import Risk
+from study_protocol.chat.accepting import screen_message
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.safety.support import Support, support_for
@@ -156,7 +157,9 @@ class StudyChat:
                     yield updates
                 return
             try:
-                stored, step, live = await self._conversations.send(who, text, key=key, seen=int(seen or 0))
+                stored, step, live = await self._conversations.send(
+                    who, text, key=key, message_id=f"{seen}/{hash(text)}"
+                )
                 notice = "" if stored or not text.strip() else "not_sent"
             except InputError:
                 stored, notice = False, "too_long" if text.strip() else ""
@@ -183,7 +186,7 @@ class StudyChat:
             return True
         if self._messages.take((who, "screened")):
             with suppress(InputError):
-                return (await asyncio.to_thread(actions.screen_message, self._study, text)).risk is Risk.CRISIS
+                return (await asyncio.to_thread(screen_message, self._study, text)).risk is Risk.CRISIS
         return False
 
     def _apply(self, step: Step, said: Mapping[str, Any]) -> Problems:

@@ -70,9 +70,7 @@ async def measure(conversations: Conversations, arm: str, turns: int) -> list[Ti
         assert isinstance(step, ChatStep)
         before = len(_calls(study, step))
         objects, began = number % 4 == 0, time.perf_counter()
-        *_, live = await conversations.send(
-            who, OBJECTION if objects else next(lines), key=step.key, seen=len(step.messages)
-        )
+        *_, live = await conversations.send(who, OBJECTION if objects else next(lines), key=step.key)
         assert live
         await anext(live.watch())
         wait = time.perf_counter() - began

@@ -52,7 +52,7 @@ class Replay:
             step = await conversations.step(who)
             assert isinstance(step, ChatStep)
             text = said if study.screen(said).risk is Risk.NONE else CALM
-            *_, live = await conversations.send(who, text, key=step.key, seen=len(step.messages))
+            *_, live = await conversations.send(who, text, key=step.key)
             assert live
             await live.finished()
             await conversations.reflect(who)

@@ -13,7 +13,7 @@ from core.safety.screen import Screen
 from study_protocol.protocol import Design, Protocol, load_design
 from study_protocol.store import Database
 from study_protocol.store.backup_file import before_upgrade
-from study_protocol.store.tables import Participant, ProtocolVersion, StudyKey
+from study_protocol.store.tables import Participant, ProtocolVersion, StudyKey, Visit
 
 DEFAULT_URL = "http://127.0.0.1:7860"
 _ADDRESS_FILE = ".address"
@@ -67,6 +67,13 @@ def lock_person(session: Session, who: str) -> None:
     """Before any of their rows, so that two transactions never wait for each other. SQLite has one writer anyway."""
     if session.get_bind().dialect.name != "sqlite":
         session.exec(select(Participant.id).where(Participant.id == who).with_for_update()).one()
+
+
+def lock_visits(session: Session, who: str) -> None:
+    """The person and then their visits, which can be ended without locking the person."""
+    lock_person(session, who)
+    if session.get_bind().dialect.name != "sqlite":
+        session.exec(select(Visit.id).where(Visit.participant_id == who).with_for_update()).all()
 
 
 @contextmanager

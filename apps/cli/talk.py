@@ -20,7 +20,7 @@ from study_protocol.timeline.steps import ChatStep
 
 async def converse(study: Study, arm: str, as_json: bool) -> None:
     who = begin_pilot_chat(study, arm, wall_clock())
-    log.addFilter(lambda record: record.funcName != "take")  # shown as an event instead
+    log.addFilter(lambda record: record.funcName != "failing_in_time")  # shown as an event instead
     try:
         async with Models(study.design.folder) as models, Conversations(study, models, wall_clock) as conversations:
             conversations.prepare()
@@ -57,7 +57,7 @@ class _Terminal:
 
     async def _say(self, step: ChatStep, text: str) -> None:
         try:
-            *_, live = await self._conversations.send(self._who, text, key=step.key, seen=len(step.messages))
+            *_, live = await self._conversations.send(self._who, text, key=step.key)
         except InputError as error:
             self._error(str(error))
         else:

@@ -90,7 +90,7 @@ async def _talk(
                         memory = select(CounselorMemory.state).where(CounselorMemory.participant_id == who)
                         moments.append((step.visit, step.messages, session.exec(memory).first()))
                 if left:
-                    await conversations.send(who, next(said), key=step.key, seen=len(step.messages))
+                    await conversations.send(who, next(said), key=step.key)
             if day < last_day:
                 actions.finish_chat(study, step, wall_clock())
                 await settled()

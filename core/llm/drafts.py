@@ -7,11 +7,14 @@ from typing import Any, Self
 
 
 class Draft:
-    """Iterating gives the sentences held so far, then the rest as they come, and raises what the writing raised."""
+    """Iterating gives the sentences held so far, then the rest as they come, and raises what the writing raised.
+
+    `begun` is done once there is a first sentence, or the writing has ended without one.
+    """
 
     def __init__(self, sentences: AsyncIterator[str]) -> None:
         self._held: asyncio.Queue[str | None] = asyncio.Queue()
-        self._begun: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.begun: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.writer = asyncio.create_task(self._write(sentences))
 
     def __aiter__(self) -> Self:
@@ -26,7 +29,7 @@ class Draft:
     async def wait_for(self, verdict: asyncio.Task[Any], seconds: float) -> bool:
         """Whether `verdict` is in. It has `seconds`, or until there is a sentence to show if that is later."""
         await asyncio.wait([verdict], timeout=seconds)
-        await asyncio.wait([verdict, self._begun], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait([verdict, self.begun], return_when=asyncio.FIRST_COMPLETED)
         return verdict.done()
 
     async def _write(self, sentences: AsyncIterator[str]) -> None:
@@ -38,8 +41,8 @@ class Draft:
 
     def _hold(self, sentence: str | None) -> None:
         self._held.put_nowait(sentence)
-        if not self._begun.done():
-            self._begun.set_result(None)
+        if not self.begun.done():
+            self.begun.set_result(None)
 
 
 @asynccontextmanager

@@ -1,79 +1,102 @@
 """Between the database and a counselor: what it is handed for a move, and the record of its model calls."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import bindparam, insert
-from sqlmodel import Session, select
+from sqlalchemy import String, bindparam, insert
+from sqlmodel import Session, col, exists, func, select
 
 from core import counselors
-from core.counselors import Counselor, Turn
+from core.counselors import Correction, Counselor, Turn
 from core.errors import InputError
 from core.llm import Call, Models
 from core.safety.screen import Risk
 from study_protocol.chat.intake import intake_lines
 from study_protocol.clinical.corrections import corrections_of
-from study_protocol.store.tables import Assignment, CounselorMemory, Message, ModelCall, Participant, Visit
+from study_protocol.store.counselor_tables import EntryCorrection
+from study_protocol.store.tables import Assignment, CounselorMemory, ModelCall, Visit
 from study_protocol.study import Study
-from study_protocol.timeline.switches import switched_off
+from study_protocol.timeline.steps import ChatStep
+from study_protocol.timeline.switches import read_switched_off
 
-_ARM_ROLE_AND_MEMORY = (
-    select(Assignment.arm, Participant.role, CounselorMemory.state)
-    .select_from(Participant)
-    .join(Assignment)
-    .outerjoin(CounselorMemory)
-    .where(Participant.id == bindparam("who"))
+_WHO = bindparam("who", type_=String)
+_KEPT = (
+    select(
+        Assignment.arm,
+        CounselorMemory.state,
+        exists().where(col(EntryCorrection.participant_id) == _WHO),
+        select(func.count()).where(Visit.participant_id == _WHO, ~col(Visit.closing_reflected)).scalar_subquery(),
+    )
+    .outerjoin(CounselorMemory, col(CounselorMemory.participant_id) == Assignment.participant_id)
+    .where(Assignment.participant_id == _WHO)
 )
+_INSERT_CALLS = insert(ModelCall)
 
 
 @dataclass(frozen=True)
 class Briefing:
+    """What is stored for a person's counselor. It `is_behind` while an earlier visit has yet to be reflected on."""
+
+    study: Study
     arm: str
-    counselor: Counselor[Any, Any]
-    turn: Turn[Any]
-    visit: Visit
-    calls: list[Call]
+    memory: Mapping[str, Any]
+    corrections: Mapping[str, Correction]
+    switched_off: frozenset[str]
+    intake: Sequence[str]
+    is_behind: bool
 
     @property
-    def instructions(self) -> list[str]:
-        """The standing part of each prompt spoken from. Its later lines are memories, which may be repeated."""
-        return [system.partition("\n")[0] for system in self.turn.gateway.systems]
+    def counselor(self) -> Counselor[Any, Any]:
+        if self.arm not in self.study.design.counselors:
+            raise InputError(f"Someone is in the arm '{self.arm}', which the protocol no longer has.")
+        return self.study.design.counselors[self.arm]
 
     @property
-    def trace(self) -> dict[str, Any]:
-        return dict(to_jsonable_python(self.turn.trace, fallback=repr))
+    def reflects(self) -> bool:
+        counselor = self.study.design.counselors.get(self.arm)
+        return counselor is not None and type(counselor).reflect is not Counselor.reflect
+
+    def turn(self, step: ChatStep, models: Models, calls: list[Call], *, background: bool = False) -> Turn[Any]:
+        """Each has a copy of the memory of its own."""
+        memory, protocol = self.counselor.memory_type.model_validate(self.memory), self.study.protocol
+        return Turn(
+            gateway=protocol.gateway(self.arm, models, calls.append, background=background),
+            memory=memory,
+            messages=[
+                counselors.Message(it.role, it.text, it.trace or {}, it.risk or Risk.NONE) for it in step.messages
+            ],
+            day=step.visit.day,
+            days=protocol.days,
+            date=step.visit.local_date,
+            closed=step.visit.chat_is_over,
+            role=self.study.design.roles.get(step.participant.role or ""),
+            corrections=self.corrections,
+            switched_off=self.switched_off,
+            intake=self.intake,
+        )
+
+
+def read_briefing(study: Study, session: Session, who: str) -> Briefing:
+    arm, memory, is_corrected, unreflected = session.connection().execute(_KEPT, {"who": who}).one()
+    reads_intake = arm in study.design.counselors and study.design.counselors[arm].reads_intake
+    return Briefing(
+        study,
+        arm,
+        memory or {},
+        corrections_of(session, who) if is_corrected else {},
+        read_switched_off(study, session, who),
+        intake_lines(session, who) if reads_intake else [],
+        is_behind=unreflected > 1,
+    )
+
+
+def stored_trace(turn: Turn[Any]) -> dict[str, Any]:
+    return dict(to_jsonable_python(turn.trace, fallback=repr))
 
 
 def keep_calls(session: Session, calls: Sequence[Call], visit: Visit, now: datetime) -> None:
     if calls:
-        session.connection().execute(insert(ModelCall), [vars(it) | {"visit_id": visit.id, "at": now} for it in calls])
-
-
-def brief(study: Study, models: Models, visit: Visit, messages: Sequence[Message], *, background: bool) -> Briefing:
-    with study.db.read() as session:
-        name, role, stored = session.exec(_ARM_ROLE_AND_MEMORY, params={"who": visit.participant_id}).one()
-        corrections = corrections_of(session, visit.participant_id)
-        if name not in study.protocol.arms:
-            raise InputError(f"{visit.participant_id} is in the arm '{name}', which the protocol no longer has.")
-        counselor, calls = study.design.counselors[name], list[Call]()
-        intake = intake_lines(session, visit.participant_id) if counselor.reads_intake else []
-    turn = Turn(
-        gateway=study.protocol.gateway(name, models, calls.append, background=background),
-        memory=counselor.memory_type.model_validate(stored or {}),
-        messages=[
-            counselors.Message(message.role, message.text, message.trace or {}, message.risk or Risk.NONE)
-            for message in messages
-        ],
-        day=visit.day,
-        days=study.protocol.days,
-        date=visit.local_date,
-        intake=intake,
-        closed=visit.chat_is_over,
-        role=study.design.roles.get(role or ""),
-        corrections=corrections,
-        switched_off=switched_off(study, visit.participant_id),
-    )
-    return Briefing(name, counselor, turn, visit, calls)
+        session.connection().execute(_INSERT_CALLS, [vars(it) | {"visit_id": visit.id, "at": now} for it in calls])

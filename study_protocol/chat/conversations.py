@@ -13,17 +13,20 @@ from weakref import WeakValueDictionary
 from core.counselors import Move
 from core.llm import Models
 from core.logs import describe, log
-from core.safety.screen import Finding, Risk
+from core.safety.screen import Risk
+from study_protocol.chat.accepting import Sent, accept, is_open_to, screen_message, was_stored
+from study_protocol.chat.briefing import Briefing, read_briefing
+from study_protocol.chat.context import TurnContext
 from study_protocol.chat.live import LiveTurn
-from study_protocol.chat.reflection import catch_up, lapse_abandoned, left_unreflected, still_open
-from study_protocol.chat.safety_layer import check_with_model, pending_checks, warm_up
-from study_protocol.chat.turn import TurnTaker
+from study_protocol.chat.pacing import Pace
+from study_protocol.chat.reflection import catch_up, is_due, lapse_abandoned, left_unreflected, reflect_on, still_open
+from study_protocol.chat.safety_layer import check_again, pending_checks, warm_up
+from study_protocol.chat.turn import take_turn
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.claims import ASK_AGAIN_SECONDS, Claim
-from study_protocol.store.tables import VisitState
 from study_protocol.study import Clock, Study
-from study_protocol.timeline import actions
-from study_protocol.timeline.steps import ChatStep, Step, next_step
+from study_protocol.timeline.actions import tidy
+from study_protocol.timeline.steps import ChatStep, Step, look, next_step
 
 ResultT = TypeVar("ResultT")
 LOOKS_BEFORE_SENDING, SECONDS_BETWEEN_LOOKS = 20, 0.05
@@ -37,6 +40,7 @@ class Conversations:
         self.study, self.clock, self._models = study, clock, models
         self._turns: dict[str, tuple[LiveTurn, asyncio.Task[None]]] = {}
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
+        self._loaded: dict[str, tuple[ChatStep, Briefing]] = {}
         self._stopped = False
         self._sweeps: dict[str, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -67,31 +71,15 @@ class Conversations:
         async with self._lock("turn", who):
             return await self._resume(who)
 
-    async def send(self, who: str, text: str, *, key: str, seen: int) -> tuple[bool, Step, LiveTurn | None]:
-        """Whether the message is safely stored, and then as `resume`.
+    async def send(
+        self, who: str, text: str, *, key: str, message_id: str | None = None
+    ) -> tuple[bool, Step, LiveTurn | None]:
+        """Whether the message is safely stored, and then as `resume`. It is answered even if the caller goes.
 
-        It comes from the step `key`, on a page that showed `seen` messages. It is answered even if the caller goes.
+        It comes from the step `key`. Of those that have the same `message_id`, only the first is stored.
         """
-
-        finding = await asyncio.to_thread(actions.screen_message, self.study, text)
-
-        async def store_and_answer() -> tuple[bool, Step, LiveTurn | None]:
-            async with self._lock("turn", who):
-                with ExitStack() as until_the_turn:
-                    claim = until_the_turn.enter_context(self.study.db.claim(f"turn/{who}"))
-                    stored, new = await self._store(who, claim, text, finding, key, seen)
-                    if not stored and finding.risk is Risk.CRISIS:
-                        said = actions.tidy(text)
-                        await asyncio.to_thread(note_stray_text, self.study, who, said, finding, self.clock())
-                    if not new:
-                        claim.release()
-                        return stored, *await self._resume(who)
-                    step = await self.step(who)
-                    if live := self._begin(step, claim, wait=False):
-                        until_the_turn.pop_all()
-                    return True, step, live
-
-        return await asyncio.shield(self._spawn(store_and_answer()))
+        sent = Sent(text, await asyncio.to_thread(screen_message, self.study, text), key, message_id)
+        return await asyncio.shield(self._spawn(self._accept_and_answer(who, sent)))
 
     def drop_turn(self, who: str) -> None:
         """Stop writing a message that nobody will read."""
@@ -103,7 +91,7 @@ class Conversations:
         if self.study.protocol.risk_model.is_local:
             self._spawn(warm_up(self.study, self._models))
         for visit, messages in await asyncio.to_thread(pending_checks, self.study):
-            self._spawn(check_with_model(self.study, self._models, visit, messages, self.clock))
+            self._spawn(check_again(self.study, self._models, visit, messages, self.clock))
         for who in await asyncio.to_thread(still_open, self.study):
             self._spawn(self.reflect(who))
 
@@ -122,36 +110,54 @@ class Conversations:
 
         async def check() -> None:
             for visit, messages in await asyncio.to_thread(pending_checks, self.study, self.clock()):
-                work = check_with_model(self.study, self._models, visit, messages, self.clock)
+                work = check_again(self.study, self._models, visit, messages, self.clock)
                 await asyncio.wait([self._spawn(work)])
 
         return self._sweep("checking", check)
 
     async def reflect(self, who: str) -> None:
-        async with self._lock("reflection", who):
-            with self.study.db.claim(f"reflection/{who}") as claim:
-                await claim.wait()
-                await catch_up(self.study, self._models, who, self.clock)
+        """Until nothing is due."""
+        await self._reflect(who, thoroughly=True)
 
-    async def _store(
-        self, who: str, claim: Claim, text: str, finding: Finding, key: str, seen: int
-    ) -> tuple[bool, bool]:
-        """Whether the message is stored, and whether by this call."""
+    async def _reflect(self, who: str, *, thoroughly: bool) -> None:
+        """What the last turn loaded serves, unless another reflection has run since."""
+        async with self._lock("reflection", who):
+            try:
+                with self.study.db.claim(f"reflection/{who}") as claim:
+                    loaded = self._loaded.pop(who, None) if await claim.take() else None
+                    await claim.wait()
+                    is_done = loaded is not None and await reflect_on(*loaded, self._models, self.clock)
+                    if thoroughly or not is_done:
+                        await catch_up(self.study, self._models, who, self.clock)
+            finally:
+                self._loaded.pop(who, None)
+
+    async def _accept_and_answer(self, who: str, sent: Sent) -> tuple[bool, Step, LiveTurn | None]:
+        async with self._lock("turn", who):
+            with ExitStack() as until_the_turn:
+                claim = until_the_turn.enter_context(self.study.db.claim(f"turn/{who}"))
+                is_free = (who not in self._turns and await claim.take()) or await self._make_way(who, sent, claim)
+                if is_free and (loaded := await asyncio.to_thread(accept, self.study, who, sent, self.clock())):
+                    until_the_turn.pop_all()
+                    return True, loaded[0], self._begin(loaded[0], claim, loaded[1])
+            stored = await asyncio.to_thread(was_stored, self.study, who, sent.id)
+            if not stored and sent.finding.risk is Risk.CRISIS:
+                await asyncio.to_thread(note_stray_text, self.study, who, tidy(sent.text), sent.finding, self.clock())
+            return stored, *await self._resume(who)
+
+    async def _make_way(self, who: str, sent: Sent, claim: Claim) -> bool:
+        """Whether a message may be stored although somebody has the claim. Someone in danger waits for no other reply."""
         here = self._turns.get(who)
-        step, busy = (await self.step(who), True) if here else await self._claimed_step(who, claim)
-        if not (isinstance(step, ChatStep) and step.key == key):
-            return False, False
-        if actions.is_repeat(step, text, seen):
-            return True, False
-        # Someone in danger does not wait for a reply to something else.
-        if busy and not (finding.risk is Risk.CRISIS and step.visit.state is VisitState.TALKING):
-            return False, False
+        step, is_busy = (await self.step(who), True) if here else await self._claimed_step(who, claim)
+        if not (isinstance(step, ChatStep) and is_open_to(step, sent)):
+            return False
+        if is_busy and sent.finding.risk is not Risk.CRISIS:
+            return False
         if here:
             here[1].cancel()
             await asyncio.wait([here[1]])
             await claim.take()
-        stored = await asyncio.to_thread(actions.add_client_message, self.study, step, text, finding, self.clock())
-        return stored, stored
+        return True
 
     async def _claimed_step(self, who: str, claim: Claim) -> tuple[Step, bool]:
         """The step, and whether another process is taking its turn.
@@ -169,33 +175,45 @@ class Conversations:
     async def _resume(self, who: str) -> tuple[Step, LiveTurn | None]:
         live, _ = self._turns.get(who, (None, None))  # before the step is read, because the turn may end in between
         step = await self.step(who)
-        return step, live or self._begin(step, self.study.db.claim(f"turn/{who}"), wait=True)
+        if live is None and isinstance(step, ChatStep) and step.owed:
+            live = self._begin(step, self.study.db.claim(f"turn/{who}"))
+        return step, live
 
-    def _begin(self, step: Step, claim: Claim, *, wait: bool) -> LiveTurn | None:
-        if not (isinstance(step, ChatStep) and step.owed):
-            return None
+    def _begin(self, step: ChatStep, claim: Claim, briefing: Briefing | None = None) -> LiveTurn:
+        """With no `briefing`, the turn has yet to get its claim and load its context."""
+        assert step.owed
         live = LiveTurn(step.owed, len(step.messages))
-        self._turns[step.participant.id] = live, self._spawn(self._run(step, live, claim, wait))
+        self._turns[step.participant.id] = live, self._spawn(self._run(step, briefing, live, claim))
         return live
 
-    async def _run(self, step: ChatStep, live: LiveTurn, claim: Claim, wait: bool) -> None:
+    async def _run(self, step: ChatStep, briefing: Briefing | None, live: LiveTurn, claim: Claim) -> None:
         who = step.participant.id
 
-        async def reflected() -> None:
+        async def rebrief() -> Briefing:
             await asyncio.shield(self._spawn(self.reflect(who)))
+            return (await asyncio.to_thread(self._load, who))[1]
 
         try:
             with claim:
-                if wait and not await self._still_owed(step, claim):
+                if (loaded := (step, briefing) if briefing else await self._load_if_still_owed(step, claim)) is None:
                     return
-                await TurnTaker(self.study, self._models, self.clock, self._spawn, reflected, step, live).take()
+                context = TurnContext(
+                    self.study, self._models, self.clock, self._spawn, rebrief, *loaded, live, Pace(live.began)
+                )
+                committed = await take_turn(context)
+                live.after = committed.step if committed and committed.is_plain else None
         except Exception as error:
             live.error = describe(error)
             raise
         finally:
             del self._turns[who]
             live.end()
-        self._spawn(self._reflect_after_the_crowd(who))
+        if committed is None or context.briefing.is_behind:
+            self._spawn(self.reflect(who))
+        elif is_due(committed.step, context.briefing) and (live.error is None or live.move is Move.CLOSE):
+            if committed.step.visit.messages_reflected == context.step.visit.messages_reflected:
+                self._loaded[who] = committed.step, context.briefing
+            self._spawn(self._reflect_after_the_crowd(who))
 
     async def _reflect_after_the_crowd(self, who: str) -> None:
         """When many are waiting for their first words, the processor is theirs for a few seconds."""
@@ -203,17 +221,22 @@ class Conversations:
             if sum(not live.sentences for live, _ in self._turns.values()) < CROWD:
                 break
             await asyncio.sleep(1)
-        await self.reflect(who)
+        await self._reflect(who, thoroughly=False)
 
-    async def _still_owed(self, seen: ChatStep, claim: Claim) -> bool:
+    async def _load_if_still_owed(self, seen: ChatStep, claim: Claim) -> tuple[ChatStep, Briefing] | None:
         """Waits until the claim is ours, or the conversation has moved on."""
         while True:
-            ours, step = await claim.take(), await self.step(seen.participant.id)
-            if _owed(step) != _owed(seen):
-                return False
+            ours = await claim.take()
+            step, briefing = await asyncio.to_thread(self._load, seen.participant.id)
+            if not isinstance(step, ChatStep) or _owed(step) != _owed(seen):
+                return None
             if ours:
-                return True
+                return step, briefing
             await asyncio.sleep(ASK_AGAIN_SECONDS)
+
+    def _load(self, who: str) -> tuple[object, Briefing]:
+        with self.study.db.read() as session:
+            return look(self.study, session, who, self.clock()), read_briefing(self.study, session, who)
 
     def _sweep(self, name: str, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
         """In one process at a time, and one person at a time, so that those who are talking never queue."""

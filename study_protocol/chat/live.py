@@ -8,11 +8,15 @@ from typing import Any
 
 from core.counselors import Move
 from core.safety.screen import Risk
+from study_protocol.timeline.steps import ChatStep
 
 
 @dataclass
 class LiveTurn:
-    """A turn under way, which any number of pages can watch. It is `done` only once its message is committed."""
+    """A turn under way, which any number of pages can watch. It is `done` only once its message is committed.
+
+    `after` is then the chat as it stands, unless something may have changed that must be read from the database.
+    """
 
     move: Move
     position: int
@@ -22,6 +26,7 @@ class LiveTurn:
     check: asyncio.Task[Risk] | None = None
     error: str | None = None
     done: bool = False
+    after: ChatStep | None = None
     first_text_seconds: float | None = None
     began: float = field(default_factory=time.perf_counter)
     _changed: asyncio.Event = field(default_factory=asyncio.Event)

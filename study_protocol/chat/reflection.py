@@ -2,32 +2,57 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
-from sqlmodel import col, func, select
+from sqlmodel import col, select
 
-from core.counselors import Role
-from core.llm import Models
+from core.counselors import Note, Role
+from core.llm import Call, Models
 from core.logs import describe, log
-from study_protocol.chat.briefing import Briefing, brief, keep_calls
+from study_protocol.chat.briefing import Briefing, keep_calls, read_briefing, stored_trace
 from study_protocol.clinical.case_notes import keep_note
-from study_protocol.store.tables import CounselorMemory, Message, Participant, Reflection, Visit, VisitState
+from study_protocol.store.tables import CounselorMemory, Participant, Reflection, Visit, VisitState
 from study_protocol.study import Clock, Study, lock_person
 from study_protocol.timeline.days import GRACE, Calendar, taking_part
-from study_protocol.timeline.steps import end_visit, visit_messages
+from study_protocol.timeline.steps import ChatStep, end_visit, visit_messages
+
+
+@dataclass
+class _Result:
+    calls: list[Call] = field(default_factory=list)
+    trace: dict[str, Any] = field(default_factory=dict)
+    memory: dict[str, Any] | None = None
+    note: Note | None = None
 
 
 async def catch_up(study: Study, models: Models, participant_id: str, clock: Clock) -> None:
-    """Reflect until nothing is due. A counselor that fails keeps the memory and the note that it had."""
+    """Reflect until nothing is due."""
     while due := await asyncio.to_thread(_due, study, participant_id):
-        briefing = await asyncio.to_thread(brief, study, models, *due, background=True)
+        await reflect_on(*due, models, clock)
+
+
+def is_due(step: ChatStep, briefing: Briefing) -> bool:
+    """A counselor that keeps no memory has only the end of a visit marked."""
+    has_news = len(step.messages) > max(1, step.visit.messages_reflected)
+    return step.visit.chat_is_over or (briefing.reflects and has_news)
+
+
+async def reflect_on(step: ChatStep, briefing: Briefing, models: Models, clock: Clock) -> bool:
+    """Whether the result was stored. A counselor that fails keeps the memory and the note that it had."""
+    result = _Result()
+    try:
+        turn = briefing.turn(step, models, result.calls, background=True)
         try:
-            await briefing.counselor.reflect(briefing.turn)
-            state = briefing.turn.memory.model_dump(mode="json")
-        except Exception as error:
-            log.error("Reflection for %s failed: %s", participant_id, describe(error))
-            briefing.turn.trace["error"], state = describe(error), None
-        await asyncio.to_thread(_keep, study, briefing, state, clock())
+            await briefing.counselor.reflect(turn)
+            result.memory, result.note = turn.memory.model_dump(mode="json"), turn.note
+        finally:
+            result.trace = stored_trace(turn)
+    except Exception as error:
+        log.error("Reflection for %s failed: %s", step.participant.id, describe(error))
+        result.trace["error"] = describe(error)
+    return await asyncio.to_thread(_commit, briefing.study, step, result, clock())
 
 
 def still_open(study: Study) -> Sequence[str]:
@@ -54,33 +79,34 @@ def lapse_abandoned(study: Study, now: datetime) -> None:
             end_visit(study, visit, VisitState.LAPSED)
 
 
-def _due(study: Study, participant_id: str) -> tuple[Visit, Sequence[Message]] | None:
+def _due(study: Study, who: str) -> tuple[ChatStep, Briefing] | None:
+    unfinished = select(Participant, Visit).join(Visit).where(Participant.id == who, ~col(Visit.closing_reflected))
     with study.db.read() as session:
-        unfinished = select(Visit).where(Visit.participant_id == participant_id, ~col(Visit.closing_reflected))
-        visit = session.exec(unfinished.order_by(col(Visit.day))).first()
-        if visit is None:
+        if (first := session.exec(unfinished.order_by(col(Visit.day))).first()) is None:
             return None
-        if visit.chat_is_over:
-            return visit, visit_messages(session, visit)
-        spoken = select(func.max(Message.position)).where(Message.visit_id == visit.id, Message.role == Role.COUNSELOR)
-        answered = (session.exec(spoken).one() or 0) + 1
-        return (
-            (visit, visit_messages(session, visit)[:answered]) if answered > max(1, visit.messages_reflected) else None
-        )
+        person, visit = first
+        messages, briefing = list(visit_messages(session, visit)), read_briefing(study, session, who)
+    while messages and messages[-1].role is Role.CLIENT and not visit.chat_is_over:
+        messages.pop()  # it is still being answered
+    step = ChatStep(person, visit, messages)
+    return (step, briefing) if is_due(step, briefing) else None
 
 
-def _keep(study: Study, briefing: Briefing, state: dict[str, object] | None, now: datetime) -> None:
-    seen, turn = briefing.visit, briefing.turn
+def _commit(study: Study, step: ChatStep, result: _Result, now: datetime) -> bool:
+    """A turn's third transaction."""
+    seen, who = step.visit, step.participant.id
     with study.db.write() as session:
-        lock_person(session, seen.participant_id)
-        visit = session.get_one(Visit, seen.id, with_for_update=True)
-        keep_calls(session, briefing.calls, seen, now)
+        lock_person(session, who)
+        if (visit := session.get(Visit, seen.id, with_for_update=True)) is None:
+            return False  # erased meanwhile
+        keep_calls(session, result.calls, seen, now)
         if visit.closing_reflected or visit.messages_reflected != seen.messages_reflected:
-            return  # another process was quicker
-        visit.messages_reflected, visit.closing_reflected = len(turn.messages), turn.closed
-        if state is not None:
-            session.merge(CounselorMemory(participant_id=visit.participant_id, state=state))
-            if turn.note:
-                keep_note(session, visit, turn.note, now)
-        if turn.trace:
-            session.add(Reflection(visit_id=visit.id, messages=len(turn.messages), trace=briefing.trace))
+            return False  # another reflection was quicker
+        if result.memory is not None:
+            session.merge(CounselorMemory(participant_id=who, state=result.memory))
+        if result.note:
+            keep_note(session, visit, result.note, now)
+        visit.messages_reflected, visit.closing_reflected = len(step.messages), seen.chat_is_over
+        if result.trace:
+            session.add(Reflection(visit_id=visit.id, messages=len(step.messages), trace=result.trace))
+    return True

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlmodel import col, func, select
 
-from core.counselors import Move, Role
+from core.counselors import Move, Role, Turn
 from core.errors import ModelError
 from core.llm import Call, Chat, Gateway, Models
 from core.safety.crisis import CrisisTalk, State
@@ -17,7 +17,7 @@ from core.safety.guard import breach
 from core.safety.screen import Finding, Risk
 from core.safety.script import Script
 from core.safety.second_check import second_check
-from study_protocol.chat.briefing import Briefing, keep_calls
+from study_protocol.chat.briefing import keep_calls
 from study_protocol.safety.events import note_message, open_episode, safety_messages, unanswered_crises
 from study_protocol.store.safety_tables import Act, Contact, Episode, Source, StaffAction
 from study_protocol.store.tables import Message, Visit
@@ -40,8 +40,6 @@ def take_over(study: Study, step: ChatStep, move: Move) -> Takeover | None:
     """None if the counselor should speak. It is read afresh, since the model's check may have raised a level."""
     who = step.participant.id
     with study.db.read() as session:
-        if not session.exec(select(Episode.id).where(Episode.participant_id == who)).first():
-            return None
         episode, contact = open_episode(session, who), session.get(Contact, who)
         crises, spoken = unanswered_crises(session, who), safety_messages(session, who)
         written = select(func.max(StaffAction.at)).join(Episode).where(Episode.participant_id == who)
@@ -72,27 +70,27 @@ def take_over(study: Study, step: ChatStep, move: Move) -> Takeover | None:
     return Takeover(*talk.reply(state if lines_given or not crises else None, last.text, finding), answers)
 
 
-async def check_with_model(
-    study: Study, models: Models, visit: Visit, messages: Sequence[Message], clock: Clock
-) -> Risk:
-    """Checks the last message, and stores the result, so that an alarm reaches staff even if no turn waits for it."""
-    calls, model, risk = list[Call](), study.protocol.risk_model, Risk.NONE
+async def read_risk(study: Study, models: Models, messages: Sequence[Message], calls: list[Call]) -> Risk:
+    """The model's reading of the last message. If it fails, the screen's stands, and the failure is among `calls`."""
     history = [Chat("user" if each.role is Role.CLIENT else "assistant", each.text) for each in messages]
-    # The 135M model, which is only for tests, finds risk in nearly every message.
-    if model.name.lower() != "local:135m":
-        with suppress(ModelError):  # the local result stands, and the failure is among the calls
-            risk = await second_check(Gateway(models, model, record=calls.append), history)
+    with suppress(ModelError):
+        return await second_check(Gateway(models, study.protocol.risk_model, record=calls.append), history)
+    return Risk.NONE
 
-    def keep() -> None:
-        with study.db.write() as session:
-            lock_person(session, visit.participant_id)
-            keep_calls(session, calls, visit, clock())
-            stored = session.get_one(Message, messages[-1].id, with_for_update=True)
+
+def keep_check(study: Study, visit: Visit, message: Message, risk: Risk, calls: list[Call], now: datetime) -> None:
+    with study.db.write() as session:
+        lock_person(session, visit.participant_id)
+        if stored := session.get(Message, message.id, with_for_update=True):  # unless it was erased meanwhile
+            keep_calls(session, calls, visit, now)
             stored.check_pending = False
-            note_message(study, session, visit.participant_id, stored, Finding(risk, None), Source.MODEL, clock())
+            note_message(study, session, visit.participant_id, stored, Finding(risk, None), Source.MODEL, now)
 
-    await asyncio.to_thread(keep)
-    return risk
+
+async def check_again(study: Study, models: Models, visit: Visit, messages: Sequence[Message], clock: Clock) -> None:
+    """For a check that was cut short."""
+    risk = await read_risk(study, models, messages, calls := list[Call]())
+    await asyncio.to_thread(keep_check, study, visit, messages[-1], risk, calls, clock())
 
 
 def note_alarm(study: Study, step: ChatStep, alarm: Finding, now: datetime) -> None:
@@ -125,12 +123,13 @@ def pending_checks(study: Study, overdue_at: datetime | None = None) -> list[tup
         ]
 
 
-async def guarded(sentences: AsyncIterator[str], briefing: Briefing, move: Move, script: Script) -> AsyncIterator[str]:
+async def guarded(sentences: AsyncIterator[str], turn: Turn[Any], move: Move, script: Script) -> AsyncIterator[str]:
     """What is withheld goes into the trace. If that is everything, a neutral line takes its place."""
-    trace: dict[str, Any] = briefing.turn.trace
-    shown = False
+    trace, shown = turn.trace, False
     async for sentence in sentences:
-        if found := breach(sentence, evidence=trace.get("evidence", ()), instructions=briefing.instructions):
+        # Only a prompt's first line stands apart from the person's memories, which may be repeated.
+        instructions = [system.partition("\n")[0] for system in turn.gateway.systems]
+        if found := breach(sentence, evidence=trace.get("evidence", ()), instructions=instructions):
             trace.setdefault("withheld", []).append({"breach": found, "text": sentence.strip()})
         else:
             shown = True
@@ -138,4 +137,4 @@ async def guarded(sentences: AsyncIterator[str], briefing: Briefing, move: Move,
     if not shown and "withheld" in trace:
         stand_ins: dict[Move, Sequence[str]] = {Move.OPEN: script.withheld_open, Move.CLOSE: script.withheld_close}
         variants = stand_ins.get(move, script.withheld)
-        yield variants[len(briefing.turn.messages) // 2 % len(variants)]
+        yield variants[len(turn.messages) // 2 % len(variants)]

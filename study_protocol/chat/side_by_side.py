@@ -10,6 +10,7 @@ from core.counselors import Move, Role
 from core.errors import InputError
 from core.llm.gateway import LISTENER, Exchange
 from core.logs import describe, log
+from study_protocol.chat.accepting import screen_message
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.chat.pilot import begin_pilot_chat, keep_the_day, open_next_day
@@ -63,7 +64,7 @@ class SideBySide:
         self.carry_on(experimenter)
 
     def send(self, experimenter: str, text: str) -> None:
-        actions.screen_message(self._study, text)  # so that it is refused once, and not in each arm
+        screen_message(self._study, text)  # so that it is refused once, and not in each arm
         self._each(experimenter, lambda pilot: pilot.send(text))
 
     def carry_on(self, experimenter: str) -> None:
@@ -138,7 +139,7 @@ class _Pilot:
             step, stored, live = await self._conversations.step(self._who), False, None
             if isinstance(step, ChatStep):
                 self._listen(TurnPlace(step.visit.day, _messages_sent(step) + 1))
-                stored, _, live = await self._conversations.send(self._who, text, key=step.key, seen=len(step.messages))
+                stored, _, live = await self._conversations.send(self._who, text, key=step.key)
         finally:
             self._now.unsent.remove(text)
         if not stored:

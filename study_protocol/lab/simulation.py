@@ -182,7 +182,7 @@ async def hold_visit(
     for _ in range(turns):
         text = await client.say(step.visit.day, _as_shown(step))
         before_message()
-        *_, live = await conversations.send(who, text, key=step.key, seen=len(step.messages))
+        *_, live = await conversations.send(who, text, key=step.key)
         step = await _hear_out(conversations, who, live)
     await asyncio.to_thread(actions.finish_chat, study, step, conversations.clock())
     step = await _hear_out(conversations, who)

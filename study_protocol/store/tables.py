@@ -173,7 +173,7 @@ class Visit(Numbered, table=True):
 class Message(Numbered, table=True):
     """A client's has a `risk`. One that the safety layer wrote in the counselor's place has a `safety_state`.
 
-    If `guarded`, its trace holds sentences that were withheld.
+    If `guarded`, its trace holds sentences that were withheld. `sent_as` is the id that the client's browser gave it.
     """
 
     __table_args__ = (UniqueConstraint("visit_id", "position"),)
@@ -183,6 +183,7 @@ class Message(Numbered, table=True):
     move: Move | None = Field(default=None, sa_type=by_value(Move))
     text: str = Field(sa_type=Encrypted)
     sent_at: datetime = Field(sa_type=Utc)
+    sent_as: str | None = None
     first_text_seconds: float | None = None
     natural_first_seconds: float | None = None
     natural_seconds: float | None = None

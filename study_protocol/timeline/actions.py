@@ -8,15 +8,13 @@ from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
-from core.counselors import Role
 from core.errors import InputError
-from core.safety.screen import Finding, Risk
 from study_protocol.enrollment.capacity import is_full
-from study_protocol.safety.events import note_answer, note_message, screen_answer
+from study_protocol.safety.events import note_answer, screen_answer
 from study_protocol.store.recruitment_tables import Recruit
 from study_protocol.store.responses import columns, keep_definition, standing
-from study_protocol.store.safety_tables import Contact, Source
-from study_protocol.store.tables import Answer, Consent, Form, Kind, Message, Outcome, Participant, Visit, VisitState
+from study_protocol.store.safety_tables import Contact
+from study_protocol.store.tables import Answer, Consent, Form, Kind, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_study
 from study_protocol.timeline.days import Calendar
 from study_protocol.timeline.steps import (
@@ -28,7 +26,6 @@ from study_protocol.timeline.steps import (
     RoleStep,
     Step,
     WaitStep,
-    count_messages,
 )
 
 LONGEST_MESSAGE = 10_000
@@ -150,43 +147,8 @@ def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:
             )
 
 
-def is_repeat(step: ChatStep, text: str, seen: int) -> bool:
-    """Whether a page that showed `seen` messages has sent this very text before, if need be after another page's."""
-    later = [message for message in step.messages[seen:] if message.role is Role.CLIENT]
-    return any(message.text == tidy(text) for message in (*later[:1], *later[-1:]))
-
-
 def tidy(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "").replace("\r\n", "\n").strip()
-
-
-def screen_message(study: Study, text: str) -> Finding:
-    """A message that is too long is refused, unless it tells of a crisis. Of a huge one, both ends are read."""
-    text = tidy(text)
-    starts = range(0, len(text), LONGEST_MESSAGE)
-    parts = sorted({*starts[:3], *starts[-3:]})
-    findings = (study.screen(text[max(0, start - 200) : start + LONGEST_MESSAGE]) for start in parts)
-    worst = max(findings, key=lambda finding: finding.risk.rank, default=None)
-    if worst is None or (len(text) > LONGEST_MESSAGE and worst.risk is not Risk.CRISIS):
-        raise InputError(f"A message can have 1 to {LONGEST_MESSAGE:,} characters. Send a longer one in parts.")
-    return worst
-
-
-def add_client_message(study: Study, step: ChatStep, text: str, finding: Finding, now: datetime) -> bool:
-    """Whether it was stored, with any safety event and alert. It is not, if the chat has been finished."""
-    with study.db.write() as session:
-        if not _still_in(session, step):
-            return False
-        visit = session.get_one(Visit, step.visit.id, with_for_update=True)
-        if visit.state is not VisitState.TALKING:
-            return False
-        position = count_messages(session, visit)
-        message = Message(visit_id=visit.id, position=position, role=Role.CLIENT, text=tidy(text), sent_at=now)
-        message.check_pending = finding.risk is not Risk.CRISIS
-        session.add(message)
-        note_message(study, session, visit.participant_id, message, finding, Source.SCREEN, now)
-        visit.active_at = now
-    return True
 
 
 def finish_chat(study: Study, step: ChatStep, now: datetime) -> None:

@@ -13,7 +13,8 @@ from functools import partial
 from random import Random, SystemRandom
 from zoneinfo import ZoneInfo
 
-from sqlmodel import Session, col, func, select
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, exists, func, select
 
 from core.counselors import Move, Role
 from core.counselors.personas import Persona
@@ -24,7 +25,7 @@ from study_protocol.instruments import Instrument
 from study_protocol.protocol import Protocol
 from study_protocol.safety.events import unanswered_crises
 from study_protocol.store.responses import definition, standing
-from study_protocol.store.safety_tables import Contact
+from study_protocol.store.safety_tables import Contact, Episode
 from study_protocol.store.tables import (
     Answer,
     Assignment,
@@ -39,6 +40,21 @@ from study_protocol.store.tables import (
 )
 from study_protocol.study import Study
 from study_protocol.timeline.days import Calendar
+
+# Every turn runs these, and building a statement costs more than running it.
+_STANDING = (
+    select(
+        Participant,
+        Visit,
+        select(func.count()).where(Message.visit_id == Visit.id).scalar_subquery(),
+        exists().where(col(Episode.participant_id) == Participant.id),
+    )
+    .outerjoin(Visit, col(Visit.participant_id) == Participant.id)
+    .where(Participant.id == bindparam("who"))
+    .order_by(col(Visit.day).desc())
+    .limit(1)
+)
+_MESSAGES = select(Message).where(Message.visit_id == bindparam("visit")).order_by(col(Message.position))
 
 
 @dataclass(frozen=True)
@@ -131,9 +147,12 @@ class ReadyStep(Step):
 
 @dataclass(frozen=True)
 class ChatStep(Step):
+    """Unless the person `has_episodes`, open or closed, the safety layer has nothing to say or show."""
+
     visit: Visit
     messages: Sequence[Message]
     alarm: bool = False
+    has_episodes: bool = False
 
     @property
     def _which(self) -> object:
@@ -169,14 +188,22 @@ def next_step(study: Study, participant_id: str, now: datetime, chance: Random |
     """Whatever is due first and needs nobody's action, such as allocation, is done and committed on the way."""
     while True:
         with study.db.read() as session:
-            found = _look(study, session, participant_id, now, chance or SystemRandom())
+            found = look(study, session, participant_id, now, chance)
         if isinstance(found, Step):
             return found
         found()
 
 
-def _look(study: Study, session: Session, who: str, now: datetime, chance: Random) -> Step | Callable[[], None]:
-    person, forms = session.get_one(Participant, who), study.protocol.questionnaires
+def read_standing(session: Session, who: str) -> tuple[Participant, Visit | None, int, bool]:
+    """The person, their latest visit, its number of messages, and whether they have had a safety episode."""
+    return session.exec(_STANDING, params={"who": who}).one()
+
+
+def look(
+    study: Study, session: Session, who: str, now: datetime, chance: Random | None = None
+) -> Step | Callable[[], None]:
+    """The next step, or what must be committed before it."""
+    (person, visit, _, has_episodes), forms = read_standing(session, who), study.protocol.questionnaires
     if has_left(person):
         return WithdrawnStep(person)
     if person.outcome is Outcome.SCREENED_OUT:
@@ -187,18 +214,18 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
         return DebriefStep(person, final_reward(study.protocol, session, person))
     if person.paused_at:
         return PausedStep(person)
-    visit = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
     if visit is None:
         if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
             return ReadyStep(person, 1)
-        return _enrollment(study, session, person, now) or partial(allocate, study, who, now, chance)
+        return _enrollment(study, session, person, now) or partial(allocate, study, who, now, chance or SystemRandom())
 
     calendar = Calendar(study.protocol, person)
     if visit.state not in (VisitState.DONE, VisitState.LAPSED):
         if calendar.has_lapsed(visit, now):
             return partial(end_visit, study, visit, VisitState.LAPSED)
         if visit.state is not VisitState.ANSWERING:
-            return ChatStep(person, visit, visit_messages(session, visit), bool(unanswered_crises(session, who)))
+            alarm = has_episodes and bool(unanswered_crises(session, who))
+            return ChatStep(person, visit, visit_messages(session, visit), alarm, has_episodes)
         daily = _form(study, session, person, visit.day, [(Stage.DAILY, key) for key in forms.daily_on(visit.day)])
         return daily or partial(end_visit, study, visit, VisitState.DONE)
 
@@ -258,11 +285,7 @@ def _form(
 
 
 def visit_messages(session: Session, visit: Visit) -> Sequence[Message]:
-    return session.exec(select(Message).where(Message.visit_id == visit.id).order_by(col(Message.position))).all()
-
-
-def count_messages(session: Session, visit: Visit) -> int:
-    return session.exec(select(func.count()).where(Message.visit_id == visit.id)).one()
+    return session.exec(_MESSAGES, params={"visit": visit.id}).all()
 
 
 def end_visit(study: Study, seen: Visit, state: VisitState) -> None:

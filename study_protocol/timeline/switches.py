@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from sqlmodel import Session
+
 from core.counselors import Switches
 from study_protocol.protocol import Design
 from study_protocol.store.counselor_tables import SwitchedOff
@@ -23,10 +25,12 @@ def offered(design: Design) -> list[Switches]:
 
 
 def switched_off(study: Study, who: str) -> frozenset[str]:
-    if not offered(study.design):
-        return frozenset()
     with study.db.read() as session:
-        stored = session.get(SwitchedOff, who)
+        return read_switched_off(study, session, who)
+
+
+def read_switched_off(study: Study, session: Session, who: str) -> frozenset[str]:
+    stored = session.get(SwitchedOff, who) if offered(study.design) else None
     return _known(study.design, stored.switches) if stored else frozenset()
 
 

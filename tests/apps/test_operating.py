@@ -34,7 +34,7 @@ FAULTS = """
 import logging, threading, warnings
 from apps.staff.experimenter import console
 from study_protocol.reminders import choices as reminders
-from study_protocol.timeline import actions
+from study_protocol.chat import conversations
 
 def fail(secret):
     logging.getLogger("library").error(f"Could not read {secret}")
@@ -47,8 +47,8 @@ def fail(secret):
     except KeyError as error:
         raise ExceptionGroup(secret, [ValueError(secret)]) from error
 
-screen = actions.screen_message
-actions.screen_message = lambda study, text: fail(text) if "fault" in text else screen(study, text)
+screen = conversations.screen_message
+conversations.screen_message = lambda study, text: fail(text) if "fault" in text else screen(study, text)
 reminders.is_stop_token = lambda study, token: fail(token)
 console.show = lambda *_: fail("zebra")
 """

@@ -4,7 +4,9 @@ import re
 from playwright.sync_api import expect
 
 from core.counselors.registry import counselor_class
+from core.llm import ModelSpec
 from study_protocol.protocol import load_design
+from study_protocol.protocol.scaffold import write_study
 from tests.support.browser import Participant, Rater
 from tests.support.command import Server, read_csv, run, run_json
 from tests.support.kept import ARMS
@@ -121,7 +123,10 @@ def _by_arm(path):
 
 
 def test_the_demo_answers_with_a_real_model_and_has_examples_to_rate(browser, tmp_path):
-    folder = tmp_path / "demo"
+    write_study(folder := tmp_path / "demo", "ca-plus", ModelSpec(name="local:135m"))
+    # A model this small finds risk in nearly every message.
+    path = folder / "protocol.yaml"
+    path.write_text(path.read_text().replace("\nsafety:\n", "\nsafety:\n  model: dry-run\n"))
     with Server("demo", "--dir", folder, "--model", "local:135m", "--json") as server:
         links = {row["role"]: row["link"] for row in map(json.loads, re.findall(r"(?m)^{.*", server.log))}
         Rater(browser, links["rater"]).register().sees("model-written")

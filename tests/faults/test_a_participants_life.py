@@ -101,8 +101,7 @@ class Life(RuleBasedStateMachine):
         """The turn that it began, if any. Each text is new, so it is to be stored once if it was ever acknowledged."""
 
         async def together():
-            seen = len(page.messages)
-            sends = (self.server.send(self.who, text, key=page.key, seen=seen) for _ in range(copies))
+            sends = (self.server.send(self.who, text, key=page.key, message_id=text) for _ in range(copies))
             return await asyncio.gather(*sends)
 
         results = self.run(together())

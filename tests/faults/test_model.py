@@ -99,7 +99,7 @@ async def test_a_lasting_fault_keeps_the_message_which_is_answered_after_it(begi
 
     model.script.answers[None] = FIRST + SECOND
     step = await visit.conversations.step(visit.who)
-    stored, _, live = await visit.conversations.send(visit.who, TROUBLE, key=step.key, seen=1)
+    stored, _, live = await visit.conversations.send(visit.who, TROUBLE, key=step.key)
     await live.finished()
     assert (stored, live.sentences) == (True, [FIRST, SECOND])
     assert visit.said == [("client", TROUBLE), ("counselor", FIRST + SECOND)]

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlmodel import select
 
+from study_protocol.chat.accepting import Sent, accept
 from study_protocol.enrollment.links import add_participant
 from study_protocol.store.tables import Kind, Numbered, VisitState
 from study_protocol.timeline import actions
@@ -63,6 +64,11 @@ def do_day(study, who, now):
     end_visit(study, next_step(study, who, now).visit, VisitState.DONE)
 
 
+def add_client_message(study, step, text, finding, now):
+    """Stored as a turn would, and left unanswered."""
+    return accept(study, step.participant.id, Sent(text, finding, step.key), now) is not None
+
+
 async def hear(conversations, who):
     _, live = await conversations.resume(who)
     await live.finished()
@@ -71,7 +77,7 @@ async def hear(conversations, who):
 
 async def say(conversations, who, text):
     step = await conversations.step(who)
-    stored, _, live = await conversations.send(who, text, key=step.key, seen=len(step.messages))
+    stored, _, live = await conversations.send(who, text, key=step.key)
     assert stored
     await live.finished()
     return live

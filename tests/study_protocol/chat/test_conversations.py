@@ -46,9 +46,9 @@ async def test_day_one_reaches_day_twos_prompt_in_caplus_and_never_in_the_baseli
 async def test_a_message_sent_twice_is_stored_and_answered_once(begin):
     study, conversations, who = await begin("baseline")
     key = (await conversations.step(who)).key
-    results = await asyncio.gather(*(conversations.send(who, "Yes", key=key, seen=1) for _ in range(2)))
+    results = await asyncio.gather(*(conversations.send(who, "Yes", key=key, message_id="a") for _ in range(2)))
     await results[0][2].finished()
-    late, _, _ = await conversations.send(who, "Yes", key=key, seen=1)
+    late, _, _ = await conversations.send(who, "Yes", key=key, message_id="a")
     assert [result[0] for result in results] + [late] == [True] * 3
     assert said(study) == [("counselor", REPLY), ("client", "Yes"), ("counselor", REPLY)]
     await say(conversations, who, "Yes")
@@ -59,9 +59,9 @@ async def test_one_turn_at_a_time_and_its_first_sentence_is_released_early(begin
     study, conversations, who = await begin("baseline")
     model.script.answers[None] = Answer(REPLY, hold=(go_on := threading.Event()), hold_after=9)
     key = (await conversations.step(who)).key
-    *_, live = await conversations.send(who, "One", key=key, seen=1)
+    *_, live = await conversations.send(who, "One", key=key)
     assert await anext(live.watch()) == "That sounds like a lot to carry. "
-    assert (await conversations.send(who, "Two", key=key, seen=2))[::2] == (False, live)
+    assert (await conversations.send(who, "Two", key=key))[::2] == (False, live)
     go_on.set()
     await live.finished()
     assert [text for _, text in said(study)] == [REPLY, "One", REPLY]
@@ -70,7 +70,7 @@ async def test_one_turn_at_a_time_and_its_first_sentence_is_released_early(begin
 async def test_a_message_for_another_step_or_person_is_not_stored(begin):
     study, conversations, who = await begin("baseline")
     key = (await conversations.step(in_chat(study))).key
-    assert not (await conversations.send(who, "Hello", key=key, seen=1))[0]
+    assert not (await conversations.send(who, "Hello", key=key))[0]
     with pytest.raises(InputError, match="in parts"):
         await say(conversations, who, "x" * 10_001)
     assert len(said(study)) == 1

@@ -3,7 +3,7 @@ from sqlalchemy import event
 
 from core.counselors.baseline import Baseline
 from core.llm import ModelSpec
-from study_protocol.chat.briefing import brief
+from study_protocol.chat.briefing import read_briefing
 from study_protocol.operations.readiness import review_study
 from study_protocol.protocol import load_design
 from study_protocol.protocol.scaffold import write_study
@@ -36,6 +36,11 @@ GIVEN = {
 }
 
 
+def turn_of(study, who):
+    with study.db.read() as session:
+        return read_briefing(study, session, who).turn(next_step(study, who, NOON), None, [])
+
+
 @pytest.fixture
 def reading(monkeypatch):
     monkeypatch.setattr(Baseline, "reads_intake", True)
@@ -56,7 +61,7 @@ def test_it_is_told_answers_and_scores_in_words_and_nothing_that_identifies(make
             else:
                 assert not actions.answer_form(study, step, GIVEN[step.instrument.key], NOON, submit=True)
         actions.start_visit(study, step, NOON)
-        turn = brief(study, None, next_step(study, who, NOON).visit, [], background=False).turn
+        turn = turn_of(study, who)
     assert turn.intake == [
         "How old are you? — 34",
         "Do you live alone? — No",
@@ -69,9 +74,9 @@ def test_it_is_told_answers_and_scores_in_words_and_nothing_that_identifies(make
 
 
 def test_for_any_other_counselor_no_answer_is_read(study):
-    visit, statements = next_step(study, in_chat(study), NOON).visit, []
+    who, statements = in_chat(study), []
     event.listen(study.db.engine, "before_cursor_execute", lambda *given: statements.append(given[2]))
-    assert not brief(study, None, visit, [], background=False).turn.intake
+    assert not turn_of(study, who).intake
     assert statements and not [each for each in statements if "answer" in each]
 
 

@@ -94,7 +94,7 @@ async def test_a_yes_to_the_clinician_is_not_taken_for_being_safe(begin, clock):
 async def test_a_crisis_does_not_wait_for_a_stalled_reply(begin, model):
     study, conversations, who = await begin()
     model.script.answers[None] = Answer("Never.", hold=threading.Event())
-    await conversations.send(who, "Hello", key=(await conversations.step(who)).key, seen=1)
+    await conversations.send(who, "Hello", key=(await conversations.step(who)).key)
     assert "Are you safe right now?" in (await say(conversations, who, CRISIS)).text
     assert [message.role for message in rows(study, Message)] == ["counselor", "client", "client", "counselor"]
 
@@ -153,7 +153,7 @@ async def test_a_crisis_counts_even_from_yesterdays_tab_or_in_an_overlong_messag
     study, conversations, who = await begin()
     key = (await conversations.step(who)).key
     clock.skip(days=1)
-    stored, step, _ = await conversations.send(who, CRISIS, key=key, seen=1)
+    stored, step, _ = await conversations.send(who, CRISIS, key=key)
     assert not stored and support_for(study, who, clock()).urgent
     assert (len(rows(study, Alert)), duty.read_case(study, 1).answers[0][1]) == (1, CRISIS)
     actions.start_visit(study, step, clock())

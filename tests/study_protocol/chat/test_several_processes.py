@@ -17,9 +17,8 @@ from study_protocol.safety import alerts
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Access, Assignment, Message, Visit
 from study_protocol.study import lock_person
-from study_protocol.timeline import actions
 from study_protocol.timeline.steps import next_step
-from tests.support.people import NOON, fill_in, finish, hear, in_chat, newcomer, rows, say
+from tests.support.people import NOON, add_client_message, fill_in, finish, hear, in_chat, newcomer, rows, say
 from tests.support.script import REPLY
 from tests.support.waiting import until
 
@@ -49,9 +48,9 @@ def times_asked(model, schema=None):
 async def test_a_second_device_waits_for_the_one_reply(begin, model, stall):
     study, here, there, who, key = await begin()
     go_on = stall()
-    *_, live = await here.send(who, "One", key=key, seen=1)
+    *_, live = await here.send(who, "One", key=key)
     await anext(live.watch())
-    stored, _, watched = await there.send(who, "Two", key=key, seen=2)
+    stored, _, watched = await there.send(who, "Two", key=key)
     assert not stored and not watched.done
     go_on.set()
     await watched.finished()
@@ -60,7 +59,7 @@ async def test_a_second_device_waits_for_the_one_reply(begin, model, stall):
 
 async def test_the_same_message_from_two_devices_at_once_is_stored_and_answered_once(begin, model):
     study, here, there, who, key = await begin()
-    sent = await asyncio.gather(*(each.send(who, "Yes", key=key, seen=1) for each in (here, there)))
+    sent = await asyncio.gather(*(each.send(who, "Yes", key=key, message_id="a") for each in (here, there)))
     await asyncio.gather(*(live.finished() for *_, live in sent if live))
     assert [stored for stored, *_ in sent] == [True, True]
     assert said(study) == [REPLY, "Yes", REPLY] and times_asked(model) == 1
@@ -69,7 +68,7 @@ async def test_the_same_message_from_two_devices_at_once_is_stored_and_answered_
 async def test_a_turn_is_taken_over_when_its_process_stops(begin, model, stall):
     study, here, there, who, key = await begin()
     stall()
-    *_, live = await here.send(who, "One", key=key, seen=1)
+    *_, live = await here.send(who, "One", key=key)
     await anext(live.watch())
     _, watched = await there.resume(who)
     model.script.answers[None] = "Let us begin again."
@@ -81,7 +80,7 @@ async def test_a_turn_is_taken_over_when_its_process_stops(begin, model, stall):
 async def test_a_crisis_does_not_wait_for_another_process(begin, stall):
     study, here, there, who, key = await begin()
     go_on = stall()
-    *_, stalled = await here.send(who, "One", key=key, seen=1)
+    *_, stalled = await here.send(who, "One", key=key)
     await anext(stalled.watch())
     urgent = await say(there, who, "I am going to kill myself tonight.")
     answer = await say(there, who, "No, I am not safe.")
@@ -107,7 +106,7 @@ async def test_a_reflection_is_made_once(begin, model):
 
 async def test_what_a_lost_process_left_is_taken_up_without_a_restart(begin, model, clock):
     study, here, there, who, _ = await begin("caplus")
-    actions.add_client_message(study, await here.step(who), "Soon it ends.", Finding(Risk.NONE, None), clock())
+    add_client_message(study, await here.step(who), "Soon it ends.", Finding(Risk.NONE, None), clock())
     model.script.answers["RiskCheck"] = Answer("{}", hold=threading.Event())
     model.script.answers["RecordUpdate"] = Answer("{}", hold=threading.Event())
     await finish(here, who)
@@ -149,7 +148,7 @@ def test_one_persons_write_does_not_wait_for_anothers(study):
     with ThreadPoolExecutor(1) as pool, study.db.write() as session:
         lock_person(session, slow)
         step = next_step(study, quick, NOON)
-        assert pool.submit(actions.add_client_message, study, step, "Hi", Finding(Risk.NONE, None), NOON).result(30)
+        assert pool.submit(add_client_message, study, step, "Hi", Finding(Risk.NONE, None), NOON).result(30)
 
 
 def test_a_reminder_and_an_alert_go_out_once(make_study, beside, mail, clock):
@@ -158,7 +157,7 @@ def test_a_reminder_and_an_alert_go_out_once(make_study, beside, mail, clock):
     choices.choose(study, who, "person@example.org", time(14), clock())
     clock.skip(hours=2)
     step = next_step(study, in_chat(study, clock()), clock())
-    actions.add_client_message(study, step, "zebra", Finding(Risk.CRISIS, None), clock())
+    add_client_message(study, step, "zebra", Finding(Risk.CRISIS, None), clock())
     processes = [study, beside(study)] * 2
     with ThreadPoolExecutor(4) as pool:
         for job in (send_reminders, alerts.send_due):
@@ -168,7 +167,7 @@ def test_a_reminder_and_an_alert_go_out_once(make_study, beside, mail, clock):
 
 async def test_a_slow_mail_server_does_not_double_an_alert(make_study, beside, mail, clock, monkeypatch):
     study, sent, go_on = make_study(safety={"alerts": mail.alerts}), [], threading.Event()
-    actions.add_client_message(study, next_step(study, in_chat(study), NOON), "zebra", Finding(Risk.CRISIS, None), NOON)
+    add_client_message(study, next_step(study, in_chat(study), NOON), "zebra", Finding(Risk.CRISIS, None), NOON)
     monkeypatch.setattr(alerts, "deliver", lambda *alert: sent.append(alert) or go_on.wait(10))
     slow = asyncio.create_task(asyncio.to_thread(alerts.send_due, study, clock))
     await until(lambda: sent)

@@ -11,9 +11,8 @@ from study_protocol.reminders import choices
 from study_protocol.safety.alerts import queue_spending_alert, send_due
 from study_protocol.store.tables import Access, Kind, ModelCall, Participant, Visit
 from study_protocol.study import open_study
-from study_protocol.timeline import actions
 from study_protocol.timeline.steps import next_step
-from tests.support.people import fill_in, hear, in_chat, rows, say
+from tests.support.people import add_client_message, fill_in, hear, in_chat, rows, say
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.anyio
@@ -48,7 +47,7 @@ async def test_a_stuck_reminder_and_backup_delay_no_alert(study, converse, clock
     async with scheduler.running(study, converse(study)):
         await until(lambda: stuck.n_waiting == 2)
         step = next_step(study, in_chat(study), clock())
-        actions.add_client_message(study, step, "zebra", Finding(Risk.CRISIS, None), clock())
+        add_client_message(study, step, "zebra", Finding(Risk.CRISIS, None), clock())
         await until(lambda: mail.received)
         assert stuck.n_waiting == 2 and "Crisis" in mail.received[0][1]
         stuck.wait()

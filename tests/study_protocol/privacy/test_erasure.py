@@ -37,7 +37,7 @@ from study_protocol.timeline import actions
 from study_protocol.timeline.steps import ContactStep, RoleStep, WithdrawnStep, next_step
 from tests.support.conversations import add_course
 from tests.support.marked import CRISIS, MARK, ciphertexts, dump, files_in, marked_person, staff
-from tests.support.people import NOON, do_day, fill_in, finish, hear, in_chat, newcomer, rows
+from tests.support.people import NOON, add_client_message, do_day, fill_in, finish, hear, in_chat, newcomer, rows
 from tests.support.script import marking
 from tests.support.tables import export_tables
 
@@ -145,14 +145,14 @@ async def test_work_under_way_writes_nothing_back(make_study, converse, model, h
     if erasing and not held:
         model.script.answers["RiskCheck"] = Answer('{"label": "crisis"}', hold=hold)
     step = await conversations.step(who)
-    *_, live = await conversations.send(who, "My landlord again.", key=step.key, seen=1)
+    *_, live = await conversations.send(who, "My landlord again.", key=step.key)
     if held:
         if live:
             await live.finished()
         await finish(conversations, who)
     assert await asyncio.to_thread(reached.wait, 20)
     rights.withdraw(study, who, NOON, erase=erasing, by=who)
-    actions.add_client_message(study, next_step(study, in_chat(study), NOON), "Hi.", study.screen("Hi."), NOON)
+    add_client_message(study, next_step(study, in_chat(study), NOON), "Hi.", study.screen("Hi."), NOON)
     before = dump(study)
     hold.set()
     while conversations._tasks:

@@ -15,10 +15,9 @@ from study_protocol.store.review_tables import Rating, Topic, Unit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Access, Kind
 from study_protocol.study import open_study
-from study_protocol.timeline import actions
 from study_protocol.timeline.steps import next_step
 from tests.support.conversations import add_course
-from tests.support.people import NOON, in_chat, rows
+from tests.support.people import NOON, add_client_message, in_chat, rows
 from tests.support.tables import export_tables
 
 
@@ -114,7 +113,7 @@ def test_a_round_never_quietly_lacks_an_arm(study, plan, message):
 
 def test_someone_who_left_mid_visit_and_never_came_back_can_be_sampled(study, clock):
     step = next_step(study, who := in_chat(study), NOON)
-    actions.add_client_message(study, step, "Hello.", Finding(Risk.NONE, None), NOON)
+    add_client_message(study, step, "Hello.", Finding(Risk.NONE, None), NOON)
     clock.skip(days=1)
     made = create_round(study, RoundPlan("One", ["paac"], "baseline", None), clock())
     assert [each.participant_id for each in transcripts.transcripts_of(study, made.id)] == [who]

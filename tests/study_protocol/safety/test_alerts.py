@@ -7,10 +7,9 @@ from study_protocol.safety.alerts import queue_digest, send_due, undelivered
 from study_protocol.store.safety_tables import Act
 from study_protocol.store.tables import Access, Account, Kind
 from study_protocol.study import open_study
-from study_protocol.timeline import actions
 from study_protocol.timeline.steps import next_step
 from tests.support.command import run_json
-from tests.support.people import in_chat
+from tests.support.people import add_client_message, in_chat
 
 
 @pytest.fixture
@@ -21,7 +20,7 @@ def study(make_study, mail):
 @pytest.fixture
 def write(study, clock):
     def write(who, risk=Risk.CRISIS):
-        actions.add_client_message(study, next_step(study, who, clock()), "zebra", Finding(risk, None), clock())
+        add_client_message(study, next_step(study, who, clock()), "zebra", Finding(risk, None), clock())
 
     return write
 

@@ -1,0 +1,77 @@
+"""A turn's first transaction: storing the client's message, and loading all that the turn will need."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from sqlmodel import select
+
+from core.counselors import Role
+from core.errors import InputError
+from core.safety.screen import Finding, Risk
+from study_protocol.chat.briefing import Briefing, read_briefing
+from study_protocol.safety.events import note_message
+from study_protocol.store.safety_tables import Source
+from study_protocol.store.tables import Message, Visit, VisitState
+from study_protocol.study import Study, lock_visits
+from study_protocol.timeline.actions import LONGEST_MESSAGE, tidy
+from study_protocol.timeline.steps import ChatStep, look
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A screened message, from a page at the step `key`. Its `id` was made there, and is the same if it is sent again."""
+
+    text: str
+    finding: Finding
+    key: str
+    id: str | None = None
+
+
+def screen_message(study: Study, text: str) -> Finding:
+    """A message that is too long is refused, unless it tells of a crisis. Of a huge one, both ends are read."""
+    text = tidy(text)
+    starts = range(0, len(text), LONGEST_MESSAGE)
+    parts = sorted({*starts[:3], *starts[-3:]})
+    findings = (study.screen(text[max(0, start - 200) : start + LONGEST_MESSAGE]) for start in parts)
+    worst = max(findings, key=lambda finding: finding.risk.rank, default=None)
+    if worst is None or (len(text) > LONGEST_MESSAGE and worst.risk is not Risk.CRISIS):
+        raise InputError(f"A message can have 1 to {LONGEST_MESSAGE:,} characters. Send a longer one in parts.")
+    return worst
+
+
+def accept(study: Study, who: str, sent: Sent, now: datetime) -> tuple[ChatStep, Briefing] | None:
+    """Store it with any safety event and alert. None if it is stored already, or its chat is not open."""
+    with study.db.write() as session:
+        lock_visits(session, who)
+        step = look(study, session, who, now)
+        if not (isinstance(step, ChatStep) and is_open_to(step, sent)):
+            return None
+        message = Message(
+            visit_id=step.visit.id,
+            position=len(step.messages),
+            role=Role.CLIENT,
+            text=tidy(sent.text),
+            sent_at=now,
+            sent_as=sent.id,
+            check_pending=sent.finding.risk is not Risk.CRISIS,
+        )
+        briefing = read_briefing(study, session, who)
+        session.add(message)
+        note_message(study, session, who, message, sent.finding, Source.SCREEN, now)
+        step.visit.active_at = now
+    has_episodes = step.has_episodes or sent.finding.risk is not Risk.NONE
+    return replace(step, messages=[*step.messages, message], has_episodes=has_episodes), briefing
+
+
+def is_open_to(step: ChatStep, sent: Sent) -> bool:
+    is_repeat = sent.id is not None and any(message.sent_as == sent.id for message in step.messages)
+    return step.key == sent.key and step.visit.state is VisitState.TALKING and not is_repeat
+
+
+def was_stored(study: Study, who: str, message_id: str | None) -> bool:
+    """In any of their visits, since a page may send it again on a later day."""
+    if message_id is None:
+        return False
+    theirs = select(Message.id).join(Visit).where(Visit.participant_id == who, Message.sent_as == message_id)
+    with study.db.read() as session:
+        return session.exec(theirs).first() is not None
