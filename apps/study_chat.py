@@ -15,7 +15,6 @@ from fastapi import FastAPI
 from apps.participant.frame import Frame
 from apps.participant.pages import CSS, SCRIPT, Bubble, Pages, bubble
 from apps.participant.stateless import StatelessBlocks, Updates
-from apps.participant.your_study import link_to_keep
 from apps.web.rate_limit import RateLimit
 from core.counselors import Role
 from core.errors import InputError, StorageError
@@ -24,6 +23,7 @@ from core.safety.screen import Risk
 from study_protocol.chat.accepting import screen_message
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
+from study_protocol.enrollment.links import link_to_keep
 from study_protocol.safety.support import Support, support_for
 from study_protocol.store.tables import Account, VisitState
 from study_protocol.timeline import actions

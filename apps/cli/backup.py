@@ -65,8 +65,7 @@ def erase(
 
     who = participant.strip().upper()
     with open_study(folder) as study:
-        with study.db.read() as session:
-            before = erasure.find_participant(session, who).erased_at
+        before = erasure.read_participant(study, who).erased_at
         if not (yes or before):
             if not sys.stdin.isatty():
                 raise InputError(

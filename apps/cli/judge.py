@@ -27,7 +27,7 @@ def judge(
 
     from core.llm import Models
     from core.progress import progress_bar
-    from study_protocol.analysis.judgments import judge_agreement
+    from study_protocol.analysis.judgments import read_judge_agreement
     from study_protocol.instruments import load_instrument
     from study_protocol.protocol.schema import Status
     from study_protocol.review.judging import Judging
@@ -47,8 +47,7 @@ def judge(
         everyone = include_test or protocol.status is not Status.LIVE
         kinds = kinds_counted(everyone)
         outcome = asyncio.run(run())
-        with study.db.read() as session:
-            agreement = judge_agreement(session, kinds)
+        agreement = read_judge_agreement(study, kinds)
     if not outcome.visits:
         advice = "" if everyone else " Pilot and simulated people are judged only with --include-test."
         tell(f"There is no finished visit to judge.{advice}")

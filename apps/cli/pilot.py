@@ -45,9 +45,9 @@ def simulate(
     from core.clients import read_personas
     from core.llm import Models
     from core.progress import progress_bar
-    from study_protocol.analysis.progress import arm_counts
     from study_protocol.chat.conversations import Conversations
     from study_protocol.lab import simulation
+    from study_protocol.lab.simulation import arm_counts
     from study_protocol.study import Study, open_study, wall_clock
 
     async def run(study: Study) -> list[str]:

@@ -8,9 +8,10 @@ from fastapi.responses import RedirectResponse, Response
 
 from apps.participant.forms import Posted
 from apps.participant.pages import Pages
-from apps.participant.your_study import attachment, person_of
+from apps.participant.your_study import attachment
 from apps.web.address import OWN_PAGES
 from core.errors import InputError
+from study_protocol.privacy.erasure import read_participant
 from study_protocol.reminders import choices
 from study_protocol.study import Clock, Study
 
@@ -23,7 +24,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return draw(request)
 
     def draw(request: Request, problem: str = "", typed: Mapping[str, str] | None = None) -> Response:
-        person = person_of(study, request)
+        person = read_participant(study, request.user.id)
         if person.outcome or person.erased_at:
             return RedirectResponse("./", 303)
         chosen, saved = choices.preference(study, person.id), "saved" in request.query_params and not problem

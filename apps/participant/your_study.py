@@ -5,7 +5,6 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
-from sqlmodel import select
 
 from apps.participant.forms import Posted
 from apps.participant.pages import Pages
@@ -13,8 +12,8 @@ from apps.web.address import CHAT, OWN_PAGES
 from apps.web.cookies import cookie_name
 from study_protocol.enrollment import links
 from study_protocol.privacy import rights
-from study_protocol.store.recruitment_tables import Recruit, Route
-from study_protocol.store.tables import Access, Link, Participant
+from study_protocol.privacy.erasure import read_participant
+from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
 
 _CHOICES = ("keep", "erase")
@@ -25,13 +24,16 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     @router.get("/")
     def overview(request: Request) -> Response:
-        person, token = person_of(study, request), request.cookies[cookie_name(study, Access.PARTICIPANT)]
+        person, token = (
+            read_participant(study, request.user.id),
+            request.cookies[cookie_name(study, Access.PARTICIPANT)],
+        )
         consent = rights.consent_given(study, person.id)
         return pages.response("your_study", person=person, consent=consent, link=links.url(study, token))
 
     @router.get("/consent")
     def consent(request: Request) -> Response:
-        person = person_of(study, request)
+        person = read_participant(study, request.user.id)
         if (given := rights.consent_given(study, person.id)) is None:
             return RedirectResponse("./", 303)
         return pages.response("consent_given", text=given.text, at=given.at.astimezone(ZoneInfo(person.time_zone)))
@@ -44,7 +46,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     @router.get("/withdraw")
     def ask(request: Request, data: str = "") -> Response:
         """First what is to become of the data, and then whether they are sure."""
-        person = person_of(study, request)
+        person = read_participant(study, request.user.id)
         if person.erased_at:
             return RedirectResponse("./", 303)
         choice = "erase" if person.outcome else data if data in _CHOICES else None
@@ -59,21 +61,6 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return RedirectResponse(f"..{CHAT}/", 303)
 
     return router
-
-
-def person_of(study: Study, request: Request) -> Participant:
-    with study.db.read() as session:
-        return session.get_one(Participant, request.user.id)
-
-
-def link_to_keep(study: Study, who: str) -> str | None:
-    """Only for someone who came by the open link, and so was never sent their own."""
-    with study.db.read() as session:
-        recruit = session.get(Recruit, who)
-        if recruit is None or recruit.route is Route.ROSTER:
-            return None
-        token = session.exec(select(Link.token).where(Link.account_id == who)).first()
-    return token and links.url(study, token)
 
 
 def attachment(content: bytes, name: str, kind: str) -> Response:

@@ -5,11 +5,8 @@ from contextlib import suppress
 
 from fastapi import APIRouter
 from fastapi.responses import JSONResponse
-from sqlmodel import select
 
 from core.logs import describe, log
-from study_protocol.store.database import FILE_NAME
-from study_protocol.store.tables import StudyKey
 from study_protocol.study import Study
 
 PATIENCE_SECONDS = 3
@@ -35,10 +32,7 @@ def routes(study: Study) -> APIRouter:
 
 def _database_answers(study: Study) -> bool:
     try:
-        if not study.protocol.database:
-            (study.design.folder / FILE_NAME).stat()  # an open connection goes on reading a file that is gone
-        with study.db.read() as session:
-            session.exec(select(StudyKey.fingerprint)).one()
+        study.db.check()
     except Exception as error:
         log.error("The health check cannot read the database: %s", describe(error))
         return False

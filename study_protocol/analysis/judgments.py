@@ -18,6 +18,7 @@ from study_protocol.store.judge_tables import Judgment
 from study_protocol.store.responses import definition
 from study_protocol.store.review_tables import Transcript
 from study_protocol.store.tables import Assignment, Kind, Message, Participant, Visit
+from study_protocol.study import Study
 
 JUDGMENT_COLUMNS = ["participant", "kind", "arm", "day", "instrument", "item", "value", "not_observable"]
 JUDGMENT_COLUMNS += ["cited", "reason", "model", "version", "judged_at"]
@@ -53,6 +54,11 @@ def judged_scores(session: Session, kinds: Collection[Kind]) -> pd.DataFrame:
             rows += [(*about, *measure, answers.get(number)) for number, measure in items.items()]
     table = pd.DataFrame(rows, columns=_SCORE_COLUMNS).astype({"value": float, "is_scale": bool})
     return table.assign(value=table["value"].mask(table["value"] == NOT_OBSERVABLE))
+
+
+def read_judge_agreement(study: Study, kinds: Collection[Kind]) -> pd.DataFrame:
+    with study.db.read() as session:
+        return judge_agreement(session, kinds)
 
 
 def judge_agreement(session: Session, kinds: Collection[Kind]) -> pd.DataFrame:

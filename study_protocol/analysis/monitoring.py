@@ -14,7 +14,7 @@ from study_protocol.analysis.export.snapshot import Snapshot
 from study_protocol.review import examples
 from study_protocol.review.rounds import kinds_counted
 from study_protocol.spending import FINE
-from study_protocol.store.tables import Kind, Message, ModelCall, Participant, VisitState
+from study_protocol.store.tables import Kind, Message, ModelCall, Participant, Visit, VisitState
 from study_protocol.study import Study
 from study_protocol.timeline.days import Calendar
 
@@ -102,3 +102,9 @@ def _balance(data: Snapshot, codes: Mapping[str, str]) -> pd.DataFrame:
     levels = sorted({level for theirs in counts.values() for level in theirs})
     arms = sorted(counts) if codes else counts
     return pd.DataFrame({arm: [counts[arm][level] for level in levels] for arm in arms}, [level[2] for level in levels])
+
+
+def simulated_visits(study: Study) -> int:
+    finished = Participant.kind == Kind.SIMULATED, col(Visit.state) == VisitState.DONE
+    with study.db.read() as session:
+        return session.exec(select(func.count()).select_from(Visit).join(Participant).where(*finished)).one()

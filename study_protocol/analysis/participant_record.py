@@ -101,6 +101,12 @@ def counselors_memory(study: Study, who: str) -> Trace:
         return stored.state if stored else {}
 
 
+def interviews_of(study: Study, who: str) -> dict[str, InterviewNote]:
+    """By occasion."""
+    with study.db.read() as session:
+        return {note.occasion: note for note in interview_notes(session, who)}
+
+
 def interview_notes(session: Session, who: str | None = None) -> list[InterviewNote]:
     """The notes that stand."""
     query = select(InterviewNote).order_by(col(InterviewNote.id))

@@ -7,6 +7,7 @@ from itertools import combinations
 import pandas as pd
 from sqlmodel import Session, col, select
 
+from core.errors import InputError
 from study_protocol.analysis.agreement import kappa_over_posts
 from study_protocol.analysis.statistics.comparison import Row, describe
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, ItemKind
@@ -14,6 +15,7 @@ from study_protocol.review.rounds import rounds_of_replies
 from study_protocol.review.tasks import lettered, required_items
 from study_protocol.store.responses import definition
 from study_protocol.store.review_tables import RANK, Post, Rating, Remark, Round, Unit
+from study_protocol.study import Study
 
 RANK_MEASURE, ALL_SCORES = "rank", "all scores"
 _COLUMNS = [
@@ -44,6 +46,17 @@ class Rankings:
             table = table.rename(columns={"mean": "value"})
             for row in table.assign(round=self.round, statistic=statistic).to_dict("records"):
                 yield {name: row.get(name) for name in _RESULT_COLUMNS}
+
+
+def read_rankings(study: Study, codes: Mapping[str, str], name: str | None = None) -> list[Rankings]:
+    """Of the round of replies with that name, or of them all."""
+    with study.db.read() as session:
+        rounds = rounds_of_replies(session)
+        if not rounds:
+            raise InputError("This study has no replies to rank. Add some with: counsel-lab lab rank DIR FILE")
+        if name not in (None, *(names := [each.name for each in rounds])):
+            raise InputError(f"No round of replies is named '{name}'. This study has: {', '.join(names)}.")
+        return [rankings_of(session, each, codes) for each in rounds if name in (None, each.name)]
 
 
 def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankings:

@@ -5,12 +5,12 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from core.errors import InputError
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.recruitment_tables import OpenLink, Recruit
+from study_protocol.store.recruitment_tables import OpenLink, Recruit, Route
 from study_protocol.store.tables import Access, Account, Kind, Link, Participant
 from study_protocol.study import Study, lock_study
 
@@ -139,3 +139,22 @@ def sign_in(study: Study, token: object) -> Account | None:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def link_to_keep(study: Study, who: str) -> str | None:
+    """Only for someone who came by the open link, and so was never sent their own."""
+    with study.db.read() as session:
+        recruit = session.get(Recruit, who)
+        if recruit is None or recruit.route is Route.ROSTER:
+            return None
+        token = session.exec(select(Link.token).where(Link.account_id == who)).first()
+    return token and url(study, token)
+
+
+def linked_accounts(study: Study) -> dict[str, Access]:
+    """Those who can have a link."""
+    made_up = col(Participant.kind).in_([Kind.SIMULATED, Kind.IMPORTED])
+    linkless = select(Participant.id).where(made_up | col(Participant.played_by).is_not(None))
+    query = select(Account.id, Account.role).where(col(Account.id).not_in(linkless)).order_by(col(Account.created_at))
+    with study.db.read() as session:
+        return {who: Access(role) for who, role in session.exec(query)}

@@ -2,10 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
+
+from sqlmodel import col, select
 
 from core.clients import ClientPersona, SimulatedClient, shipped_personas
 from core.clients.scripts import scripts_by_persona
@@ -16,7 +18,7 @@ from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.enrollment.links import add_participant
 from study_protocol.instruments import Instrument, Item, ItemKind
-from study_protocol.store.tables import Kind, Outcome, Stage, VisitState
+from study_protocol.store.tables import Assignment, Kind, Outcome, Stage, Visit, VisitState
 from study_protocol.study import Study
 from study_protocol.timeline import actions
 from study_protocol.timeline.steps import (
@@ -208,3 +210,17 @@ async def _hear_out(conversations: Conversations, who: str, live: LiveTurn | Non
     step = await conversations.step(who)
     assert isinstance(step, ChatStep)
     return await _hear_out(conversations, who) if step.owed else step
+
+
+def arm_counts(study: Study, people: Collection[str]) -> list[dict[str, object]]:
+    """How many of `people` are in each arm, and how many visits they made."""
+    visits = select(Assignment.arm, Visit.participant_id).join(
+        Visit, col(Visit.participant_id) == Assignment.participant_id
+    )
+    wanted = set(people)
+    with study.db.read() as session:
+        made = [(arm, who) for arm, who in session.exec(visits) if who in wanted]
+    by_arm = {name: [who for arm, who in made if arm == name] for name in study.protocol.arms}
+    return [
+        {"arm": arm, "participants": len(set(visitors)), "visits": len(visitors)} for arm, visitors in by_arm.items()
+    ]

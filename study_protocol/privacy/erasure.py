@@ -51,6 +51,11 @@ def erase_post(study: Study, post_id: str, by: str, now: datetime) -> bool:
     return _scrub(study)
 
 
+def read_participant(study: Study, who: str) -> Participant:
+    with study.db.read() as session:
+        return find_participant(session, who)
+
+
 def find_participant(session: Session, who: str, *, lock: bool = False) -> Participant:
     if person := session.get(Participant, who, with_for_update=lock or None):
         return person

@@ -14,14 +14,13 @@ from core.files.reading import MisplacedError, Settings, suggest
 from core.llm import Call, Gateway, Models, ModelSpec
 from core.llm.gateway import REPLY_TOKENS
 from core.llm.prompt import MOST_TOKENS
+from core.llm.spec import WhisperSpec
 from study_protocol.instruments.library import LANGUAGE_CODE
 from study_protocol.protocol.analysis import Analysis, JudgeSettings, Price
-from study_protocol.protocol.limits import Limits
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
 from study_protocol.protocol.values import Days, Name, Names, TimeOfDay
-from study_protocol.protocol.voice import VoiceSettings
 
 _ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?(/(?!\.\.?(/|$))[A-Za-z0-9._~-]+)*/?")
 
@@ -101,6 +100,18 @@ class Allocation(Settings):
 class Review(Settings):
     instruments: Names = Field(("paac", "ccs"), min_length=1)
     """The rubrics that a [review round](expert-review.md) starts from."""
+
+
+class Limits(Settings):
+    messages_a_minute: int = Field(60, ge=1, le=1_000_000)
+    """From one participant's pages."""
+    sign_ups_an_hour: int = Field(1000, ge=1, le=1_000_000)
+    """By the open link, from one address."""
+
+
+class VoiceSettings(Settings):
+    model: WhisperSpec = WhisperSpec(name="local")
+    """Whisper on this machine, or an endpoint that transcribes."""
 
 
 class Protocol(Settings):

@@ -166,6 +166,11 @@ def all_rounds(study: Study) -> Sequence[Round]:
         return session.exec(select(Round).order_by(col(Round.automatic), col(Round.id).desc())).all()
 
 
+def arms_to_rate(study: Study, now: datetime) -> set[str]:
+    with study.db.read() as session:
+        return {each.arm for each in candidates(study, session, list(Kind), now)}
+
+
 def rounds_of_replies(session: Session) -> list[Round]:
     return [each for each in session.exec(select(Round).order_by(col(Round.id))) if each.ranked_arms]
 

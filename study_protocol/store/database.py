@@ -93,6 +93,13 @@ class Database:
         with as_storage_error(), self._turn, _Writing(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
 
+    def check(self) -> None:
+        """Raises unless it can be read."""
+        if self._file:
+            self._file.stat()  # an open connection goes on reading a file that is gone
+        with self.read() as session:
+            session.exec(select(StudyKey.fingerprint)).one()
+
     def claim(self, name: str) -> Claim:
         return Claim(self._claims, name)
 

@@ -12,8 +12,8 @@ from apps.web.rate_limit import RateLimit
 from core.files.reading import YamlFile
 from core.llm import ModelSpec
 from study_protocol.enrollment import links, recruiting
-from study_protocol.protocol.limits import Limits
 from study_protocol.protocol.scaffold import write_study
+from study_protocol.protocol.schema import Limits
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import open_study, wall_clock
 from tests.support.browser import Participant

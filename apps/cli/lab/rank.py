@@ -59,19 +59,11 @@ def _add(study: "Study", file: Path, name: str, raters_each: int | None, as_json
 
 def _print_results(study: "Study", name: str | None, as_json: bool) -> None:
     from study_protocol import audit
-    from study_protocol.analysis.rankings import rankings_of
-    from study_protocol.review.rounds import rounds_of_replies
+    from study_protocol.analysis.rankings import read_rankings
     from study_protocol.store.audit_tables import AuditAction
     from study_protocol.study import wall_clock
 
-    with study.db.read() as session:
-        rounds = rounds_of_replies(session)
-        found = [rankings_of(session, each, {}) for each in rounds if name in (None, each.name)]
-    if not rounds:
-        raise InputError("This study has no replies to rank. Add some with: counsel-lab lab rank DIR FILE")
-    if not found:
-        names = ", ".join(each.name for each in rounds)
-        raise InputError(f"No round of replies is named '{name}'. This study has: {names}.")
+    found = read_rankings(study, {}, name)
     rows = [{key: printable(it) for key, it in row.items() if key != "note"} for each in found for row in each.rows()]
     if rows:
         audit.record(study, audit.COMMAND_LINE, AuditAction.REPORTED, wall_clock(), detail="ranked replies, arms named")

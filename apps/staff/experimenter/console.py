@@ -33,21 +33,21 @@ def show(study: Study, experimenter: Account, clock: Clock, side_by_side: SideBy
         include_test = st.toggle(
             "Pilot and simulated people", study.protocol.status is Status.PILOT, key="include-test"
         )
-        seat = ConsoleContext(study, experimenter, clock, include_test, blinding.arm_codes(study), {}, side_by_side)
-        _blinding(seat)
+        context = ConsoleContext(study, experimenter, clock, include_test, blinding.arm_codes(study), {}, side_by_side)
+        _blinding(context)
     for title, draw in PAGES.items():
-        seat.pages[title] = st.Page(partial(draw, seat), title=title, url_path=title.lower().replace(" ", "-"))
-    page = st.navigation(list(seat.pages.values()), expanded=True)
+        context.pages[title] = st.Page(partial(draw, context), title=title, url_path=title.lower().replace(" ", "-"))
+    page = st.navigation(list(context.pages.values()), expanded=True)
     st.header(page.title, anchor=False)
     if page.title != "Results":
         st.session_state.pop("results", None)
     page.run()
 
 
-def _blinding(seat: ConsoleContext) -> None:
-    if done := blinding.unblinding(seat.study):
-        st.caption(f"Unblinded by {done.actor}, {seat.time(done.at)}.")
-    elif seat.codes or blinding.reply_codes(seat.study):
+def _blinding(context: ConsoleContext) -> None:
+    if done := blinding.unblinding(context.study):
+        st.caption(f"Unblinded by {done.actor}, {context.time(done.at)}.")
+    elif context.codes or blinding.reply_codes(context.study):
         with st.expander("Arms show as codes"), st.form("unblind", border=False):
             st.caption(
                 "Unblinding names the arms and opens the counselors’ traces, for every experimenter and for good."
@@ -55,5 +55,5 @@ def _blinding(seat: ConsoleContext) -> None:
             reason = st.text_input("Reason, for the audit log")
             if st.form_submit_button("Unblind"):
                 with refusals_shown():
-                    blinding.unblind(seat.study, seat.account, reason, seat.clock())
+                    blinding.unblind(context.study, context.account, reason, context.clock())
                     st.rerun()

@@ -17,8 +17,8 @@ from study_protocol.protocol.design import FILE_NAME
 _BADGES = {Level.OK: ":green-badge[ok]", Level.WARNING: ":orange-badge[warning]"}
 
 
-def show_protocol(seat: ConsoleContext) -> None:
-    study = seat.study
+def show_protocol(context: ConsoleContext) -> None:
+    study = context.study
     with refusals_shown():
         if unapplied := amendments.difference(study.design.files, load_design(study.design.folder).files):
             st.warning("The study’s files have changed. Run `counsel-lab check`, and restart the server to apply this.")
@@ -32,7 +32,7 @@ def show_protocol(seat: ConsoleContext) -> None:
     st.subheader("Versions", anchor=False)
     past = amendments.history(study)
     for place, (entry, version) in reversed(list(enumerate(past))):
-        title = f"Version {version.id} · {seat.time(entry.at)} · {entry.actor} · {entry.detail}"
+        title = f"Version {version.id} · {context.time(entry.at)} · {entry.actor} · {entry.detail}"
         with st.expander(literal(title)):
             if place:
                 st.code(amendments.difference(past[place - 1][1].files, version.files), "diff", wrap_lines=True)
@@ -40,15 +40,15 @@ def show_protocol(seat: ConsoleContext) -> None:
                 st.code(version.files[FILE_NAME], "yaml", wrap_lines=True)
 
 
-def show_audit_log(seat: ConsoleContext) -> None:
+def show_audit_log(context: ConsoleContext) -> None:
     columns = ["at", "actor", "deed", "subject", "detail"]
-    log = pd.DataFrame([entry.model_dump() for entry in audit.entries(seat.study)], columns=columns)
+    log = pd.DataFrame([entry.model_dump() for entry in audit.entries(context.study)], columns=columns)
     st.caption(
         "Who signed in, saw identified data, unblinded, exported, erased or changed the protocol. It can only grow."
     )
     if deeds := st.pills("Show only", sorted(set(log["deed"])), selection_mode="multi", format_func=_words):
         log = log[log["deed"].isin(deeds)]
-    shown = log.assign(at=log["at"].map(seat.time), deed=log["deed"].map(_words))
+    shown = log.assign(at=log["at"].map(context.time), deed=log["deed"].map(_words))
     st.dataframe(
         shown.set_axis(["When", "Who", "What", "Of", "Detail"], axis="columns"),
         hide_index=True,

@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 import streamlit as st
-from sqlmodel import col, select
 
 from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from core.errors import InputError
@@ -15,13 +14,13 @@ from study_protocol.analysis.export.formats import write_csv
 from study_protocol.analysis.monitoring import standing_of
 from study_protocol.enrollment import links, recruiting
 from study_protocol.store.audit_tables import AuditAction
-from study_protocol.store.tables import Access, Account, Kind, Participant
+from study_protocol.store.tables import Access, Kind
 
 _SHOWN = "links-shown"
 
 
-def show(seat: ConsoleContext) -> None:
-    if links.kind_now(seat.study) is Kind.PILOT:
+def show(context: ConsoleContext) -> None:
+    if links.kind_now(context.study) is Kind.PILOT:
         st.caption("This is a pilot, so participants who are invited now will never count in the results.")
     personal, roster = st.columns(2, gap="medium")
     role = Access(
@@ -29,19 +28,19 @@ def show(seat: ConsoleContext) -> None:
     )
     count = personal.number_input("How many", 1, 10_000, 1)
     if personal.button("Make links", type="primary"):
-        st.session_state[_SHOWN] = [each.id for each in links.invite(seat.study, role, seat.clock(), count)]
+        st.session_state[_SHOWN] = [each.id for each in links.invite(context.study, role, context.clock(), count)]
     with roster:
-        _roster(seat, role)
-    if token := recruiting.open_link(seat.study, seat.clock()):
+        _roster(context, role)
+    if token := recruiting.open_link(context.study, context.clock()):
         st.subheader("The open link", anchor=False)
-        st.code(links.open_url(seat.study, token), None)
+        st.code(links.open_url(context.study, token), None)
     st.subheader("Personal links", anchor=False)
-    accounts = _accounts(seat)
-    _links(seat, accounts)
-    _revoking(seat, [*accounts, *[links.OPEN] * seat.study.protocol.recruitment.open_link])
+    accounts = links.linked_accounts(context.study)
+    _links(context, accounts)
+    _revoking(context, [*accounts, *[links.OPEN] * context.study.protocol.recruitment.open_link])
 
 
-def _roster(seat: ConsoleContext, role: Access) -> None:
+def _roster(context: ConsoleContext, role: Access) -> None:
     file = st.file_uploader(
         "Or a roster: a table with a row a person, such as their name and email", max_upload_size=10
     )
@@ -49,33 +48,24 @@ def _roster(seat: ConsoleContext, role: Access) -> None:
         with refusals_shown(), TemporaryDirectory() as scratch:
             (path := Path(scratch) / f"roster{Path(file.name).suffix}").write_bytes(file.getvalue())
             try:
-                listed = recruiting.invite_roster(seat.study, path, role, seat.account.id, seat.clock())
+                listed = recruiting.invite_roster(context.study, path, role, context.account.id, context.clock())
             except InputError as error:
                 raise InputError(str(error).replace(str(path), file.name)) from None
             st.session_state[_SHOWN] = [each.id for each in listed]
             st.success(f"New people: {sum(each.new for each in listed)} of {len(listed)}.")
 
 
-def _accounts(seat: ConsoleContext) -> dict[str, Access]:
-    """Those who can have a link."""
-    made_up = col(Participant.kind).in_([Kind.SIMULATED, Kind.IMPORTED])
-    linkless = select(Participant.id).where(made_up | col(Participant.played_by).is_not(None))
-    query = select(Account.id, Account.role).where(col(Account.id).not_in(linkless)).order_by(col(Account.created_at))
-    with seat.study.db.read() as session:
-        return {who: Access(role) for who, role in session.exec(query)}
-
-
-def _links(seat: ConsoleContext, accounts: dict[str, Access]) -> None:
-    study = seat.study
+def _links(context: ConsoleContext, accounts: dict[str, Access]) -> None:
+    study = context.study
     if st.button("Show all links, names and platform ids (logged)"):
         audit.record(
-            study, seat.account.id, AuditAction.VIEWED, seat.clock(), detail="all links, names and platform ids"
+            study, context.account.id, AuditAction.VIEWED, context.clock(), detail="all links, names and platform ids"
         )
         st.session_state[_SHOWN] = list(accounts)
     if not (shown := st.session_state.get(_SHOWN)):
         return
     urls = {each.id: links.url(study, each.token) for role in Access for each in links.invitations(study, role)}
-    people, details = standing_of(study, seat.clock(), include_test=True).people, recruiting.roster(study)
+    people, details = standing_of(study, context.clock(), include_test=True).people, recruiting.roster(study)
     statuses = dict(zip(people["participant"], people["status"], strict=True))
     ours = [
         {"id": who, "role": accounts[who], "status": statuses.get(who), "link": urls.get(who, "revoked")}
@@ -91,15 +81,15 @@ def _links(seat: ConsoleContext, accounts: dict[str, Access]) -> None:
     st.caption("Whoever holds a link is that person, so send each to one person only.")
 
 
-def _revoking(seat: ConsoleContext, ids: list[str]) -> None:
+def _revoking(context: ConsoleContext, ids: list[str]) -> None:
     with st.form("revoking", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         who = st.selectbox("A link that is lost or shared", ids, None, placeholder="Choose whose", width=260)
         reissue, revoke = st.form_submit_button("Reissue"), st.form_submit_button("Revoke")
     if not (who and (reissue or revoke)):
         return
     with refusals_shown():
-        if who == seat.account.id:
+        if who == context.account.id:
             raise InputError("That would sign you out. Make another experimenter’s link, and do it from there.")
-        (links.reissue if reissue else links.revoke)(seat.study, who, seat.account.id, seat.clock())
+        (links.reissue if reissue else links.revoke)(context.study, who, context.account.id, context.clock())
         st.session_state[_SHOWN] = [who] * (who != links.OPEN)
         st.rerun()

@@ -7,8 +7,7 @@ import streamlit as st
 from core.errors import InputError
 from study_protocol.instruments import ItemKind, instrument_keys
 from study_protocol.review import examples
-from study_protocol.review.rounds import RoundPlan, all_rounds, candidates, create_round
-from study_protocol.store.tables import Kind
+from study_protocol.review.rounds import RoundPlan, all_rounds, arms_to_rate, create_round
 from study_protocol.study import Clock, Study
 
 
@@ -17,9 +16,7 @@ def show_planning(study: Study, clock: Clock, codes: Mapping[str, str]) -> None:
     protocol, intake = study.protocol, study.protocol.questionnaires.intake
     items = study.design.instruments[intake].items if intake else ()
     factors = [item.name for item in items if item.name and item.kind is not ItemKind.text]
-    with study.db.read() as session:
-        arms = sorted({each.arm for each in candidates(study, session, list(Kind), clock())} - {examples.ARM})
-    arms.sort(key=lambda arm: codes.get(arm, arm))
+    arms = sorted(arms_to_rate(study, clock()) - {examples.ARM}, key=lambda arm: codes.get(arm, arm))
     if not arms:
         st.write("A round can be drawn once somebody has finished a conversation.")
         return

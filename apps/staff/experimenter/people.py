@@ -22,8 +22,10 @@ _CSS = """
 """
 
 
-def show(seat: ConsoleContext) -> None:
-    people = standing_of(seat.study, seat.clock(), include_test=seat.include_test).people.set_index("participant")
+def show(context: ConsoleContext) -> None:
+    people = standing_of(context.study, context.clock(), include_test=context.include_test).people.set_index(
+        "participant"
+    )
     if people.empty:
         st.info("Nobody has been invited yet.")
         return
@@ -42,33 +44,35 @@ def show(seat: ConsoleContext) -> None:
     for tab, view in zip(st.tabs(list(views), key="person-view", on_change="rerun"), views.values(), strict=True):
         if tab.open:
             with tab:
-                view(seat, who)
+                view(context, who)
 
 
-def _timeline(seat: ConsoleContext, who: str) -> None:
-    rows = [(seat.time(at), what) for at, what in participant_record.timeline(seat.study, who)]
+def _timeline(context: ConsoleContext, who: str) -> None:
+    rows = [(context.time(at), what) for at, what in participant_record.timeline(context.study, who)]
     st.dataframe(pd.DataFrame(rows, columns=["When", "What"]), hide_index=True, height="content")
 
 
-def _conversations(seat: ConsoleContext, who: str) -> None:
+def _conversations(context: ConsoleContext, who: str) -> None:
     opened = st.session_state.get("opened") == who
-    days = participant_record.conversations(seat.study, who, opened=opened)
+    days = participant_record.conversations(context.study, who, opened=opened)
     if not days:
         st.info("There is no conversation.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         day = st.selectbox("Day", days, width=100, key=f"day-{who}")
-        if not opened and st.button(f"Show as written{'' if seat.codes else ', with the counselor’s notes'} (logged)"):
-            participant_record.open_record(seat.study, who, seat.account.id, seat.clock())
+        if not opened and st.button(
+            f"Show as written{'' if context.codes else ', with the counselor’s notes'} (logged)"
+        ):
+            participant_record.open_record(context.study, who, context.account.id, context.clock())
             st.session_state["opened"] = who
             st.rerun()
-    shut = " The counselor’s plan and notes stay shut until the study is unblinded." * bool(seat.codes)
+    shut = " The counselor’s plan and notes stay shut until the study is unblinded." * bool(context.codes)
     st.caption(("As written." if opened else "Anonymized, which misses things.") + shut)
-    columns = "3fr 2fr" if opened and not seat.codes else "minmax(0, 48rem)"
+    columns = "3fr 2fr" if opened and not context.codes else "minmax(0, 48rem)"
     st.html(
         f'<style>{_CSS}{OUTLINE_CSS}</style><div style="--columns: {columns}">{"".join(map(_turn, days[day]))}</div>'
     )
-    if opened and (memory := participant_record.counselors_memory(seat.study, who)):
+    if opened and (memory := participant_record.counselors_memory(context.study, who)):
         st.expander("What the counselor remembers now").html(f'<div class="trace">{outline(memory)}</div>')
 
 
@@ -83,12 +87,16 @@ def _turn(said: participant_record.RecordedMessage) -> str:
     return f'<div class="turn">{words}{beside}</div>'
 
 
-def _interviews(seat: ConsoleContext, who: str) -> None:
-    with seat.study.db.read() as session:
-        notes = {note.occasion: note for note in participant_record.interview_notes(session, who)}
+def _interviews(context: ConsoleContext, who: str) -> None:
+    notes = participant_record.interviews_of(context.study, who)
     if notes and st.session_state.get("interviews viewed") != who:
         audit.record(
-            seat.study, seat.account.id, AuditAction.VIEWED, seat.clock(), subject=who, detail="interview notes"
+            context.study,
+            context.account.id,
+            AuditAction.VIEWED,
+            context.clock(),
+            subject=who,
+            detail="interview notes",
         )
     st.session_state["interviews viewed"] = who
     st.caption("Notes are encrypted, anonymized in the export, and erased with the person.")
@@ -100,16 +108,16 @@ def _interviews(seat: ConsoleContext, who: str) -> None:
             )
             with st.container(horizontal=True, vertical_alignment="center"):
                 save = st.form_submit_button("Save", key=f"save-{occasion}")
-                st.caption(f"Saved by {note.author_id}, {seat.time(note.at)}" if note else "Nothing saved yet")
+                st.caption(f"Saved by {note.author_id}, {context.time(note.at)}" if note else "Nothing saved yet")
             if save:
                 with refusals_shown():
                     participant_record.write_interview_note(
-                        seat.study, who, occasion, text, seat.account.id, seat.clock()
+                        context.study, who, occasion, text, context.account.id, context.clock()
                     )
                     st.rerun()
 
 
-def _leaving(seat: ConsoleContext, who: str) -> None:
+def _leaving(context: ConsoleContext, who: str) -> None:
     with st.form(f"leaving-{who}", clear_on_submit=True, width=640):
         st.write(
             "For someone who asks you to. They can also do either themselves, under “Your study”. Neither can be undone."
@@ -125,7 +133,7 @@ def _leaving(seat: ConsoleContext, who: str) -> None:
     elif withdraw or erase:
         with refusals_shown():
             if erase:
-                erasure.erase(seat.study, who, seat.account.id, seat.clock())
+                erasure.erase(context.study, who, context.account.id, context.clock())
             else:
-                rights.withdraw(seat.study, who, seat.clock(), erase=False, by=seat.account.id)
+                rights.withdraw(context.study, who, context.clock(), erase=False, by=context.account.id)
             st.success(f"The data of {who} are erased." if erase else f"{who} has left the study.")

@@ -9,13 +9,12 @@ from tempfile import TemporaryFile
 from typing import IO
 
 import streamlit as st
-from sqlmodel import col, func, select
 
 from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from apps.staff.literal import literal
 from core.errors import InputError
+from study_protocol.analysis.monitoring import simulated_visits
 from study_protocol.protocol import load_design
-from study_protocol.store.tables import Kind, Participant, Visit, VisitState
 from study_protocol.study import Study
 
 
@@ -31,8 +30,8 @@ _RUNS: dict[Path, _Run] = {}
 """Each study's latest, which outlives the page that started it."""
 
 
-def show(seat: ConsoleContext) -> None:
-    study = seat.study
+def show(context: ConsoleContext) -> None:
+    study = context.study
     run = _RUNS.get(study.design.folder)
     running = run is not None and run.process.poll() is None
     st.write(
@@ -55,14 +54,14 @@ def show(seat: ConsoleContext) -> None:
         st.error(literal(run.said.read().decode(errors="replace").strip().rpartition("\n")[2]))
     elif run:
         ended = "was stopped" if run.process.returncode else "has finished"
-        st.success(f"The pilot {ended}, with {_visits(study) - run.visits_before} visits.")
+        st.success(f"The pilot {ended}, with {simulated_visits(study) - run.visits_before} visits.")
 
 
 def _start(study: Study, people: int, options: list[str]) -> None:
     if load_design(study.design.folder).digest != study.design.digest:
         raise InputError("The study’s files have changed since the server started. Restart it, and then run the pilot.")
     command = [sys.executable, "-m", "apps.cli", "simulate", str(study.design.folder), "--participants", str(people)]
-    before, said = _visits(study), TemporaryFile()  # noqa: SIM115 (it is read once the process has ended)
+    before, said = simulated_visits(study), TemporaryFile()  # noqa: SIM115 (it is read once the process has ended)
     process = subprocess.Popen([*command, *options], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=said)
     atexit.register(process.terminate)
     _RUNS[study.design.folder] = _Run(process, said, people, before)
@@ -71,11 +70,5 @@ def _start(study: Study, people: int, options: list[str]) -> None:
 def _progress(study: Study, run: _Run) -> None:
     if run.process.poll() is not None:
         st.rerun()
-    done, most = _visits(study) - run.visits_before, run.people * study.protocol.days
+    done, most = simulated_visits(study) - run.visits_before, run.people * study.protocol.days
     st.progress(min(1.0, done / most), f"{done} of up to {most} visits. You can leave this page meanwhile.")
-
-
-def _visits(study: Study) -> int:
-    finished = Participant.kind == Kind.SIMULATED, col(Visit.state) == VisitState.DONE
-    with study.db.read() as session:
-        return session.exec(select(func.count()).select_from(Visit).join(Participant).where(*finished)).one()

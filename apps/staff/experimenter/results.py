@@ -17,55 +17,61 @@ from study_protocol.timeline.ending import lock_data
 _FORMATS: dict[Format, str] = {"csv": "CSV", "xlsx": "Excel workbook", "sav": "SPSS"}
 
 
-def show(seat: ConsoleContext) -> None:
+def show(context: ConsoleContext) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_format = st.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__, width=170)
         identified = st.checkbox("Do not anonymize free text")
         st.download_button(
-            "Download the export", lambda: _zipped(seat, file_format, identified), "export.zip", on_click="ignore"
+            "Download the export", lambda: _zipped(context, file_format, identified), "export.zip", on_click="ignore"
         )
-        st.download_button("Download the report", lambda: _report(seat), "report.html", "text/html", on_click="ignore")
-    st.caption("Both are logged." + " Arms keep their codes in them until the study is unblinded." * bool(seat.codes))
+        st.download_button(
+            "Download the report", lambda: _report(context), "report.html", "text/html", on_click="ignore"
+        )
+    st.caption(
+        "Both are logged." + " Arms keep their codes in them until the study is unblinded." * bool(context.codes)
+    )
     with st.container(horizontal=True):
         refresh = st.button("Refresh the results")
-        if seat.study.protocol.status is Status.LIVE:
-            _locking(seat)
+        if context.study.protocol.status is Status.LIVE:
+            _locking(context)
     # Kept until the page is left, so that a click above does not work everything out again.
-    made_for = seat.include_test, bool(seat.codes)
+    made_for = context.include_test, bool(context.codes)
     if refresh or st.session_state.get("results", [None])[0] != made_for:
         with st.spinner("Working out the results…"):
-            st.session_state["results"] = made_for, _report(seat)
+            st.session_state["results"] = made_for, _report(context)
     # Without the base, the report's own links would load the console into the frame.
     page = st.session_state["results"][1].replace("<head>", '<head><base href="about:srcdoc">', 1)
     st.iframe(page, height=760, alt="The report")
 
 
-def _locking(seat: ConsoleContext) -> None:
+def _locking(context: ConsoleContext) -> None:
     with st.popover("Lock the data"):
         st.write(
             "This ends the study for every real participant who has not finished, and shuts the open link. It cannot be undone."
         )
         if st.button("End the study now"):
-            st.success(f"Locked. People who had not finished: {lock_data(seat.study, seat.account.id, seat.clock())}.")
+            st.success(
+                f"Locked. People who had not finished: {lock_data(context.study, context.account.id, context.clock())}."
+            )
             st.session_state.pop("results", None)
 
 
-def _report(seat: ConsoleContext) -> str:
-    by, now = seat.account.id, seat.clock()
-    return run_apart(make_report, seat.study, by, now, include_test=seat.include_test, blind=True).page
+def _report(context: ConsoleContext) -> str:
+    by, now = context.account.id, context.clock()
+    return run_apart(make_report, context.study, by, now, include_test=context.include_test, blind=True).page
 
 
-def _zipped(seat: ConsoleContext, file_format: Format, identified: bool) -> bytes:
+def _zipped(context: ConsoleContext, file_format: Format, identified: bool) -> bytes:
     buffer = io.BytesIO()
     with TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         run_apart(
             export,
-            seat.study,
+            context.study,
             Path(folder),
-            seat.account.id,
-            seat.clock(),
+            context.account.id,
+            context.clock(),
             file_format=file_format,
-            include_test=seat.include_test,
+            include_test=context.include_test,
             identified=identified,
             blind=True,
             spare_processes=2,

@@ -8,7 +8,7 @@ import streamlit as st
 from apps.staff.literal import literal
 from study_protocol.analysis.blinding import reply_codes
 from study_protocol.analysis.export.tables import coded
-from study_protocol.analysis.rankings import rankings_of
+from study_protocol.analysis.rankings import read_rankings
 from study_protocol.analysis.review_results import round_results
 from study_protocol.store.review_tables import Round
 from study_protocol.study import Study
@@ -35,8 +35,7 @@ def show_results(study: Study, of: Round, codes: Mapping[str, str]) -> None:
 
 def show_rankings(study: Study, of: Round) -> None:
     codes = reply_codes(study)
-    with study.db.read() as session:
-        results = rankings_of(session, of, codes)
+    [results] = read_rankings(study, codes, of.name)
     blind = " These codes are not those of the participants’ arms." * bool(codes)
     by_arm = results.means.assign(shown=[_with_interval(row) for row in results.means.to_dict("records")])
     wide = by_arm.pivot(index="arm", columns="measure", values="shown")[by_arm["measure"].unique()]

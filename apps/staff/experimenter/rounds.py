@@ -9,12 +9,12 @@ from apps.staff.experimenter.round_results import show_rankings, show_results
 from study_protocol.review.rounds import all_rounds, set_closed
 
 
-def show(seat: ConsoleContext) -> None:
-    study, experimenter, clock = seat.study, seat.account, seat.clock
+def show(context: ConsoleContext) -> None:
+    study, experimenter, clock = context.study, context.account, context.clock
     rounds = {each.name: each for each in all_rounds(study)}
     planned = any(not each.automatic for each in rounds.values())
     with st.expander("New round", expanded=not planned, key=f"new-round-{len(rounds)}"):
-        show_planning(study, clock, seat.codes)
+        show_planning(study, clock, context.codes)
     if not rounds:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -30,4 +30,4 @@ def show(seat: ConsoleContext) -> None:
     elif chosen.ranked_arms:
         show_rankings(study, chosen)
     else:
-        show_results(study, chosen, seat.codes)
+        show_results(study, chosen, context.codes)

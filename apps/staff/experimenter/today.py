@@ -20,39 +20,42 @@ _MANY_FAILURES = 0.05
 _BACKUP_OVERDUE = timedelta(days=2)
 
 
-def show(seat: ConsoleContext) -> None:
-    standing, cost = standing_of(seat.study, seat.clock(), include_test=seat.include_test), spent(seat.study)
-    troubles = list(_troubles(seat, standing, cost))
+def show(context: ConsoleContext) -> None:
+    standing, cost = (
+        standing_of(context.study, context.clock(), include_test=context.include_test),
+        spent(context.study),
+    )
+    troubles = list(_troubles(context, standing, cost))
     for urgent, trouble in troubles:
         (st.error if urgent else st.warning)(trouble)
     late = standing.people.dropna(subset="late")
     if not troubles and late.empty:
         st.success("Nothing needs you today.")
-    _figures(seat, standing, cost)
+    _figures(context, standing, cost)
     if standing.people.empty:
         st.info("Nobody has been invited yet.")
-        st.page_link(seat.pages["Invitations"], label="Invite people", icon=":material/arrow_forward:")
-        st.page_link(seat.pages["Try the arms"], label="Try the arms yourself", icon=":material/arrow_forward:")
-        st.page_link(seat.pages["Pilots"], label="Rehearse with simulated people", icon=":material/arrow_forward:")
+        st.page_link(context.pages["Invitations"], label="Invite people", icon=":material/arrow_forward:")
+        st.page_link(context.pages["Try the arms"], label="Try the arms yourself", icon=":material/arrow_forward:")
+        st.page_link(context.pages["Pilots"], label="Rehearse with simulated people", icon=":material/arrow_forward:")
         return
     if len(late):
         st.subheader(f"Late ({len(late)})", anchor=False)
-        _people(seat, late[["participant", "late"]], "late")
+        _people(context, late[["participant", "late"]], "late")
     st.subheader(f"People by day ({len(standing.people):,} invited)", anchor=False)
     shown = standing.people.sort_values("status", key=lambda status: status != "active", kind="stable")
-    shown = shown.drop(columns=["late", "randomized", *["kind"] * (not seat.include_test)])
-    _people(seat, shown.assign(status=shown["status"].str.replace("_", " ")), "grid")
+    shown = shown.drop(columns=["late", "randomized", *["kind"] * (not context.include_test)])
+    _people(context, shown.assign(status=shown["status"].str.replace("_", " ")), "grid")
     st.subheader("Balance", anchor=False)
     st.dataframe(standing.balance, width="content", height="content")
 
 
-def _troubles(seat: ConsoleContext, standing: Standing, cost: float) -> Iterator[tuple[bool, str]]:
-    study, protocol = seat.study, seat.study.protocol
+def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Iterator[tuple[bool, str]]:
+    study, protocol = context.study, context.study.protocol
     for episode, person in open_episodes(study):
         if episode.crisis_at and not episode.acknowledged_at:
             yield (
                 True,
-                f"No clinician has acknowledged the crisis of {person.id}, raised {seat.time(episode.crisis_at)}.",
+                f"No clinician has acknowledged the crisis of {person.id}, raised {context.time(episode.crisis_at)}.",
             )
     if stuck := undelivered(study):
         yield True, f"Alerts that could not be sent: {stuck}. Run `counsel-lab check --test-alert`."
@@ -62,20 +65,20 @@ def _troubles(seat: ConsoleContext, standing: Standing, cost: float) -> Iterator
     if protocol.spending_limit and cost >= protocol.spending_limit:
         yield True, "The spending limit is reached, so nobody new can enroll. Those who have begun carry on."
     backed_up = latest_backup(study) or next((entry.at for entry, _ in history(study)[-1:]), None)
-    if protocol.keep_backups and backed_up and seat.clock() - backed_up > _BACKUP_OVERDUE:
-        yield False, f"There has been no daily backup since {seat.time(backed_up)}. See the server’s log."
+    if protocol.keep_backups and backed_up and context.clock() - backed_up > _BACKUP_OVERDUE:
+        yield False, f"There has been no daily backup since {context.time(backed_up)}. See the server’s log."
     if in_the_way := sum(finding.level is Level.BEFORE_LIVE for finding in review_study(study)):
         yield False, f"Things to settle before going live: {in_the_way}. They are listed under Protocol."
 
 
-def _figures(seat: ConsoleContext, standing: Standing, cost: float) -> None:
-    protocol, people, waits = seat.study.protocol, standing.people, standing.waits
+def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
+    protocol, people, waits = context.study.protocol, standing.people, standing.waits
     statuses, target, limit = people["status"].value_counts(), protocol.sample_size, protocol.spending_limit
     randomized = int(people["randomized"].sum())
     figures: list[tuple[str, int | str, str]] = [
         ("Randomized", randomized, f"of {target:,} planned" if target else "no target set"),
         ("Completed", statuses.get("completed", 0), f"{statuses.get('active', 0)} under way"),
-        ("Safety events", len(open_episodes(seat.study)), "open just now"),
+        ("Safety events", len(open_episodes(context.study)), "open just now"),
         ("Model errors", sum(standing.failures.values()), f"of {standing.calls:,} calls in 24 h"),
         (
             "Median wait",
@@ -95,7 +98,7 @@ def _figures(seat: ConsoleContext, standing: Standing, cost: float) -> None:
             st.caption(detail)
 
 
-def _people(seat: ConsoleContext, people: pd.DataFrame, key: str) -> None:
+def _people(context: ConsoleContext, people: pd.DataFrame, key: str) -> None:
     """Choosing a row opens that person."""
     days = {day: f"Day {day}" for day in people.columns if not isinstance(day, str)}
     table = people.assign(
@@ -113,4 +116,4 @@ def _people(seat: ConsoleContext, people: pd.DataFrame, key: str) -> None:
         key=key,
     )
     for row, _ in chosen.selection.cells:
-        st.switch_page(seat.pages["People"], query_params={"id": people["participant"].iloc[row]})
+        st.switch_page(context.pages["People"], query_params={"id": people["participant"].iloc[row]})

@@ -17,41 +17,41 @@ REFRESH_SECONDS = 0.5
 Arms = Sequence[tuple[Played, PilotProgress]]
 
 
-def show(seat: ConsoleContext) -> None:
+def show(context: ConsoleContext) -> None:
     st.html(f"<style>{arm_cards.CSS}{OUTLINE_CSS}</style>")
-    arms = seat.side_by_side.look(seat.account.id)
+    arms = context.side_by_side.look(context.account.id)
     if not arms:
-        _choose(seat)
+        _choose(context)
         return
     over = all(played.over for played, _ in arms)
     with st.container():  # in which it stays at the top, above the newest replies
         hint = "That was the last day" if over else "Write as a client"
-        st.chat_input(hint, key="client", max_chars=LONGEST_MESSAGE, disabled=over, on_submit=_send, args=(seat,))
+        st.chat_input(hint, key="client", max_chars=LONGEST_MESSAGE, disabled=over, on_submit=_send, args=(context,))
     busy = _is_busy(arms)
-    st.fragment(_conversation, run_every=REFRESH_SECONDS if busy else None)(seat, busy)
+    st.fragment(_conversation, run_every=REFRESH_SECONDS if busy else None)(context, busy)
 
 
-def _send(seat: ConsoleContext) -> None:
+def _send(context: ConsoleContext) -> None:
     with refusals_shown():
-        seat.side_by_side.send(seat.account.id, st.session_state["client"])
+        context.side_by_side.send(context.account.id, st.session_state["client"])
 
 
-def _choose(seat: ConsoleContext) -> None:
+def _choose(context: ConsoleContext) -> None:
     st.write(
         "Write as a client, and read each arm’s reply side by side, with its plan, memory, prompts, wait and cost. "
         "These are pilot conversations. They use the study’s models at its cost, and count towards no real result. "
         "The safety layer answers as it would a participant, but no clinician is told."
     )
-    if seat.codes:
+    if context.codes:
         st.info(
             "Arms have their names here, and these conversations never show under a code. But once you know an arm’s "
             "style, you may recognize it in a participant’s conversation."
         )
-    names = list(seat.study.protocol.arms)
+    names = list(context.study.protocol.arms)
     chosen = st.pills("Arms", names, selection_mode="multi", default=names, format_func=literal, key="arms-to-try")
     if st.button("Begin", type="primary"):
         with refusals_shown():
-            seat.side_by_side.start(seat.account.id, chosen)
+            context.side_by_side.start(context.account.id, chosen)
             st.rerun()
 
 
@@ -59,16 +59,16 @@ def _is_busy(arms: Arms) -> bool:
     return any(progress.jobs for _, progress in arms)
 
 
-def _conversation(seat: ConsoleContext, was_busy: bool) -> None:
-    arms = seat.side_by_side.look(seat.account.id)
+def _conversation(context: ConsoleContext, was_busy: bool) -> None:
+    arms = context.side_by_side.look(context.account.id)
     if not arms or _is_busy(arms) != was_busy:
         st.rerun()
-    shown = _controls(seat, arms)
+    shown = _controls(context, arms)
     with st.container(key="so-far"):
         if st.session_state.get("about") == "Memory":
             _cards(shown, lambda played, _: arm_cards.memory(played))
         elif st.session_state.get("about") == "Totals":
-            _cards(shown, lambda played, _: arm_cards.totals(seat.study.protocol, played))
+            _cards(shown, lambda played, _: arm_cards.totals(context.study.protocol, played))
     with st.container(key="unsent"):
         for text in reversed(min((progress.unsent for _, progress in arms), key=len)):
             st.html(f'<small>Waiting to be sent</small><div class="client-said">{escape(text)}</div>')
@@ -76,12 +76,12 @@ def _conversation(seat: ConsoleContext, was_busy: bool) -> None:
     places |= {progress.place for _, progress in arms if progress.live}
     for place in sorted(places or [FIRST], reverse=True):
         with st.container(key=f"turn-{place.day}-{place.number}"):
-            _turn(seat, arms, shown, place)
+            _turn(context, arms, shown, place)
 
 
-def _controls(seat: ConsoleContext, arms: Arms) -> Arms:
+def _controls(context: ConsoleContext, arms: Arms) -> Arms:
     """Returns the arms to show."""
-    pilots, me, protocol = seat.side_by_side, seat.account.id, seat.study.protocol
+    pilots, me, protocol = context.side_by_side, context.account.id, context.study.protocol
     day, names = min(played.day for played, _ in arms), [played.arm for played, _ in arms]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Day {day} of {protocol.days}**", width="content")
@@ -104,20 +104,20 @@ def _controls(seat: ConsoleContext, arms: Arms) -> Arms:
     if len(names) > 2:
         key = f"arms-shown-{names}"
         names = st.pills("Show", names, selection_mode="multi", default=names, format_func=literal, key=key) or names
-    st.caption(literal(" ".join(_cautions(seat, [played.arm for played, _ in arms]))))
+    st.caption(literal(" ".join(_cautions(context, [played.arm for played, _ in arms]))))
     return [(played, progress) for played, progress in arms if played.arm in names]
 
 
-def _cautions(seat: ConsoleContext, names: Sequence[str]) -> Iterator[str]:
-    protocol = seat.study.protocol
+def _cautions(context: ConsoleContext, names: Sequence[str]) -> Iterator[str]:
+    protocol = context.study.protocol
     yield "Newest first. No clinician is told of anything written here."
     if sum((protocol.arms[name].model or protocol.model).is_local for name in names) > 1:
         yield "Arms that share a local model queue for it, which adds to their waits."
-    if reading := [name for name in names if seat.study.design.counselors[name].reads_intake]:
+    if reading := [name for name in names if context.study.design.counselors[name].reads_intake]:
         yield f"No questionnaire is answered here, so there is no intake for {', '.join(reading)} to read."
 
 
-def _turn(seat: ConsoleContext, arms: Arms, shown: Arms, place: TurnPlace) -> None:
+def _turn(context: ConsoleContext, arms: Arms, shown: Arms, place: TurnPlace) -> None:
     what = {0: "opening", CLOSING: "closing"}.get(place.number, f"message {place.number}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Day {place.day}, {what}**", width="content")
@@ -134,7 +134,7 @@ def _turn(seat: ConsoleContext, arms: Arms, shown: Arms, place: TurnPlace) -> No
         _cards(shown, lambda played, _: arm_cards.plan(played, place))
     elif behind == "Prompts":
         _cards(shown, lambda _, progress: arm_cards.prompts(progress, place))
-    _cards(shown, lambda played, progress: arm_cards.reply(seat.study.protocol, played, progress, place))
+    _cards(shown, lambda played, progress: arm_cards.reply(context.study.protocol, played, progress, place))
 
 
 def _cards(arms: Arms, draw: Callable[[Played, PilotProgress], str]) -> None:

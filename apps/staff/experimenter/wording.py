@@ -10,8 +10,8 @@ from study_protocol.instruments import Wording
 from study_protocol.operations.amendments import reword
 
 
-def show(seat: ConsoleContext) -> None:
-    published = {key: it for key, it in seat.study.design.instruments.items() if it.wording is not Wording.own}
+def show(context: ConsoleContext) -> None:
+    published = {key: it for key, it in context.study.design.instruments.items() if it.wording is not Wording.own}
     if not published:
         st.info("This study uses no published instrument.")
         return
@@ -27,7 +27,7 @@ def show(seat: ConsoleContext) -> None:
         text = st.text_area(hint, height=300)
         if st.form_submit_button("Use this wording", type="primary"):
             with refusals_shown():
-                reword(seat.study, instrument.key, text, seat.account.id, seat.clock())
+                reword(context.study, instrument.key, text, context.account.id, context.clock())
                 st.rerun()
         st.caption("It is used at once, as a new version of the protocol. A form that someone has begun keeps its own.")
     with shown:

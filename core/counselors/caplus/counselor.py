@@ -8,8 +8,8 @@ from core.counselors import Counselor, Move, Role, Setting, Turn
 from core.counselors.caplus.appraisal import Appraisal, Emotion, Feedback, Pathway, appraise
 from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.caplus.options import CAPlusOptions
+from core.counselors.caplus.responding import Intent, Responder
 from core.counselors.caplus.thinking import take_in, think
-from core.counselors.caplus.voice import Intent, Responder
 from core.counselors.personas import load_persona
 from core.counselors.prompting import Prompter, Prompts
 from core.errors import InputError
@@ -45,7 +45,7 @@ class CAPlus(Counselor[CAPlusOptions, CAPlusMemory]):
     def open(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         if last := turn.memory.last_visit:
             turn.trace["recalled_day"] = last.day
-        return self._voice(turn).prompter.speak(Move.OPEN, "open")
+        return self._responder(turn).prompter.speak(Move.OPEN, "open")
 
     def reply(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         return self._think_then_speak(turn) if self.options.order == "paper" else self._draft_beside_appraisal(turn)
@@ -54,55 +54,57 @@ class CAPlus(Counselor[CAPlusOptions, CAPlusMemory]):
         _adopt(turn)
         turn.trace["closes"] = True
         has_talked = any(message.role is Role.CLIENT for message in turn.messages)
-        return self._voice(turn).prompter.speak(Move.CLOSE, "close" if has_talked else "goodbye")
+        return self._responder(turn).prompter.speak(Move.CLOSE, "close" if has_talked else "goodbye")
 
     async def reflect(self, turn: Turn[CAPlusMemory]) -> None:
         _adopt(turn)
         if turn.closed or self.options.order == "parallel":
-            await think(self._voice(turn).prompter, self.options)
+            await think(self._responder(turn).prompter, self.options)
 
     async def _think_then_speak(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         _adopt(turn)
-        voice = self._voice(turn)
-        appraisal = await self._appraise(voice.prompter)
-        await think(voice.prompter, self.options, [appraisal.feedback if appraisal else None])
-        async for sentence in voice.reply(self._steer(turn, _planned(turn), appraisal)):
+        responder = self._responder(turn)
+        appraisal = await self._appraise(responder.prompter)
+        await think(responder.prompter, self.options, [appraisal.feedback if appraisal else None])
+        async for sentence in responder.reply(self._steer(turn, _planned(turn), appraisal)):
             yield sentence
 
     def _draft_beside_appraisal(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         """Draft on the current plan, and redraft only if the appraisal changes the course."""
-        voice, planned = self._voice(turn), _planned(turn)
+        responder, planned = self._responder(turn), _planned(turn)
 
         def instead(appraisal: Appraisal | None) -> AsyncIterator[str] | None:
-            course = self._steer(turn, planned, appraisal)
-            return None if course is planned else voice.reply(course)
+            intent = self._steer(turn, planned, appraisal)
+            return None if intent is planned else responder.reply(intent)
 
-        return voice.prompter.draft_beside("appraise", self._appraise(voice.prompter), voice.reply(planned), instead)
+        return responder.prompter.draft_beside(
+            "appraise", self._appraise(responder.prompter), responder.reply(planned), instead
+        )
 
     async def _appraise(self, prompter: Prompter[CAPlusMemory]) -> Appraisal | None:
         return await appraise(prompter) if self.options.planning or self.options.empathy else None
 
     def _steer(self, turn: Turn[CAPlusMemory], planned: Intent, appraisal: Appraisal | None) -> Intent:
         """A draft has read the client's message too, so only an objection or new, acute distress overrules it."""
-        course, pathway = planned, appraisal.pathway if appraisal and self.options.empathy else planned.pathway
+        intent, pathway = planned, appraisal.pathway if appraisal and self.options.empathy else planned.pathway
         if appraisal and self.options.planning and appraisal.feedback is Feedback.NEGATIVE:
-            course = Intent(pathway=pathway, repair=True, appraisal=appraisal)
+            intent = Intent(pathway=pathway, repair=True, appraisal=appraisal)
         elif appraisal and (
             self.options.order == "paper"
             or (pathway is not planned.pathway and appraisal.emotion is Emotion.OVERWHELMED)
         ):
-            course = replace(planned, pathway=pathway, appraisal=appraisal)
+            intent = replace(planned, pathway=pathway, appraisal=appraisal)
         turn.trace |= {
             "phase": turn.memory.phase,
             "appraisal": appraisal and appraisal.model_dump(mode="json"),
             "feedback": appraisal and appraisal.feedback,
             "calls_for": pathway,
-            "course": "repair" if course.repair else course.pathway,
-            "action": course.action if course.pathway is Pathway.GUIDANCE else None,
+            "course": "repair" if intent.repair else intent.pathway,
+            "action": intent.action if intent.pathway is Pathway.GUIDANCE else None,
         }
-        return course
+        return intent
 
-    def _voice(self, turn: Turn[CAPlusMemory]) -> Responder:
+    def _responder(self, turn: Turn[CAPlusMemory]) -> Responder:
         persona = (turn.role or self._persona) if self.options.empathy else None
         values = {
             "memory": turn.memory,

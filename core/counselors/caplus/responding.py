@@ -30,21 +30,21 @@ class Responder:
     persona: Persona | None
     knowledge: KnowledgeBase | None
 
-    async def reply(self, course: Intent) -> AsyncGenerator[str]:
-        tips = await asyncio.to_thread(self._retrieve, self.knowledge, course) if self.knowledge else []
+    async def reply(self, intent: Intent) -> AsyncGenerator[str]:
+        tips = await asyncio.to_thread(self._retrieve, self.knowledge, intent) if self.knowledge else []
         self.prompter.turn.trace |= {
             "knowledge": [{"id": tip.id, "source": tip.source} for tip in tips],
             "evidence": [tip.evidence for tip in tips if tip.evidence],
         }
-        async for sentence in self.prompter.speak(Move.REPLY, "reply", course=course, tips=tips):
+        async for sentence in self.prompter.speak(Move.REPLY, "reply", intent=intent, tips=tips):
             yield sentence
 
-    def _retrieve(self, knowledge: KnowledgeBase, course: Intent) -> list[Pair]:
+    def _retrieve(self, knowledge: KnowledgeBase, intent: Intent) -> list[Pair]:
         """The nearest few, of which the model that writes the reply takes one only if it finds it apt."""
         case, recent = self.prompter.turn.memory, self.prompter.turn.messages[-CONTEXT_MESSAGES:]
         newest, *older = (message.text for message in reversed(recent) if message.role is Role.CLIENT)
-        query = newest, course.action or "", case.profile.get(ProfileSection.PROBLEMS, ""), *older
-        is_repair = course.repair and course.pathway is Pathway.GUIDANCE
+        query = newest, intent.action or "", case.profile.get(ProfileSection.PROBLEMS, ""), *older
+        is_repair = intent.repair and intent.pathway is Pathway.GUIDANCE
         hits = knowledge.search(
             "\n".join(" ".join(text.split()) for text in query),
             approaches=(*self.persona.approaches, Approach.HELPING_SKILLS, Approach.OTHER) if self.persona else (),
