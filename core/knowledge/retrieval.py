@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,11 +31,8 @@ class KnowledgeBase:
             raise InputError(f"There is no knowledge base for the language '{language}'. Choose en or zh.")
         self.language = language
         files = [*([STARTER / f"{language}.yaml"] if starter else []), *study_files(folder)]
-        self.pairs = tuple({pair.id: pair for path in files for pair in read_pairs(path, language)}.values())
-        # From one turn to the next, only a line or two of a query is new. This holds a thousand people's queries.
-        self._line_vector = lru_cache(maxsize=12_000 if language == "en" else 4000)(
-            partial(_line_vector, language=language)
-        )
+        self.by_id = {pair.id: pair for path in files for pair in read_pairs(path, language)}
+        self.pairs = tuple(self.by_id.values())
 
     def prepare(self) -> None:
         """Download the model and embed the pairs now, so that no participant waits for it."""
@@ -81,12 +78,8 @@ class KnowledgeBase:
         lines = [line.strip() for line in query.splitlines() if line.strip()][:_QUERY_LINES] or [""]
         # "Yes" says little about the topic, even when it is the newest message.
         weights = [_DECAY**age * min(1, (len(line.encode()) + 1) / 40) for age, line in enumerate(lines)]
-        vector = np.array(weights, np.float32) @ np.array([self._line_vector(line) for line in lines])
+        vector = np.array(weights, np.float32) @ embed(lines, self.language)
         return np.asarray(vector / np.linalg.norm(vector), np.float32)
-
-
-def _line_vector(line: str, language: str) -> NDArray[np.float32]:
-    return embed([line], language).ravel()
 
 
 @lru_cache(maxsize=4)

@@ -59,7 +59,9 @@ class CAPlus(Counselor[CAPlusOptions, CAPlusMemory]):
     async def reflect(self, turn: Turn[CAPlusMemory]) -> None:
         _adopt(turn)
         if turn.closed or self.options.order == "parallel":
-            await think(self._responder(turn).prompter, self.options)
+            await think((responder := self._responder(turn)).prompter, self.options)
+            tips = await responder.find_tips(Intent(next(iter(turn.memory.plan.actions), None)))
+            turn.memory.tips = [tip.id for tip in tips]
 
     async def _think_then_speak(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         _adopt(turn)

@@ -67,7 +67,10 @@ class Preferences(BaseModel):
 
 
 class CAPlusMemory(Memory):
-    """`record` is today's and `records` are the finished visits'. `thin` are the sections that are not yet known well."""
+    """`record` is today's and `records` are the finished visits'. `thin` are the sections that are not yet known well.
+
+    `tips` are the ids of the knowledge pairs that were found for the next reply.
+    """
 
     version: int = 2
     profile: dict[ProfileSection, str] = {}
@@ -78,6 +81,7 @@ class CAPlusMemory(Memory):
     phase: Phase = Phase.INITIAL
     plan: TreatmentPlan = TreatmentPlan()
     preferences: Preferences = Preferences()
+    tips: list[str] = []
     messages_read: int = 0
 
     @property

@@ -5,11 +5,12 @@ from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 
 from core.counselors import Move, Role
-from core.counselors.caplus.appraisal import CONTEXT_MESSAGES, Appraisal, Pathway
+from core.counselors.caplus.appraisal import Appraisal, Pathway
 from core.counselors.caplus.memory import CAPlusMemory, ProfileSection
 from core.counselors.personas import Persona
 from core.counselors.prompting import Prompter
 from core.knowledge import Approach, Function, KnowledgeBase, Pair
+from core.llm.answers import clip
 
 TIPS_OFFERED = 3
 
@@ -31,7 +32,9 @@ class Responder:
     knowledge: KnowledgeBase | None
 
     async def reply(self, intent: Intent) -> AsyncGenerator[str]:
-        tips = await asyncio.to_thread(self._retrieve, self.knowledge, intent) if self.knowledge else []
+        """A draft on the current plan has the tips that were found with that plan, so that no search delays it."""
+        pairs = self.knowledge.by_id if self.knowledge and not intent.appraisal else {}
+        tips = [pairs[each] for each in self.prompter.turn.memory.tips if each in pairs] or await self.find_tips(intent)
         self.prompter.turn.trace |= {
             "knowledge": [{"id": tip.id, "source": tip.source} for tip in tips],
             "evidence": [tip.evidence for tip in tips if tip.evidence],
@@ -39,14 +42,17 @@ class Responder:
         async for sentence in self.prompter.speak(Move.REPLY, "reply", intent=intent, tips=tips):
             yield sentence
 
-    def _retrieve(self, knowledge: KnowledgeBase, intent: Intent) -> list[Pair]:
+    async def find_tips(self, intent: Intent) -> list[Pair]:
         """The nearest few, of which the model that writes the reply takes one only if it finds it apt."""
-        case, recent = self.prompter.turn.memory, self.prompter.turn.messages[-CONTEXT_MESSAGES:]
-        newest, *older = (message.text for message in reversed(recent) if message.role is Role.CLIENT)
-        query = newest, intent.action or "", case.profile.get(ProfileSection.PROBLEMS, ""), *older
+        case = self.prompter.turn.memory
+        said = [message.text for message in self.prompter.turn.messages if message.role is Role.CLIENT]
+        if not (self.knowledge and said):
+            return []
+        query = said[-1], intent.action or case.profile.get(ProfileSection.PROBLEMS, "")
         is_repair = intent.repair and intent.pathway is Pathway.GUIDANCE
-        hits = knowledge.search(
-            "\n".join(" ".join(text.split()) for text in query),
+        hits = await asyncio.to_thread(
+            self.knowledge.search,
+            "\n".join(clip(text, 300) for text in (query if intent.appraisal else reversed(query))),
             approaches=(*self.persona.approaches, Approach.HELPING_SKILLS, Approach.OTHER) if self.persona else (),
             stage=case.phase if case.profile else None,
             function=Function.REPAIR if is_repair else None,

@@ -10,6 +10,7 @@ from core.counselors.caplus.memory import CAPlusMemory, ProfileSection
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.personas import load_persona
 from core.errors import InputError
+from core.knowledge import KnowledgeBase
 from core.llm import Gateway, ModelSpec
 from tests.support.answers.caplus import ANSWERS, NOTHING_NEW
 from tests.support.course import Course
@@ -133,6 +134,15 @@ async def test_tips_on_apologizing_are_offered_only_for_a_repair(begin):
     assert "apologize once" not in course.prompt and len(course.trace["knowledge"]) == 3
     await course.say(text, OBJECTS)
     assert "apologize once" in course.prompt
+
+
+async def test_a_steady_turn_is_offered_the_tips_found_for_its_action_and_waits_for_no_search(begin, monkeypatch):
+    course = await begin()
+    course.answer(Actions={"actions": ["Map a typical night, since they cannot sleep."]})
+    await course.say()
+    monkeypatch.delattr(KnowledgeBase, "search")
+    await course.say(reflect=False)
+    assert "Map a typical night before" in course.prompt
 
 
 async def test_continued_misfit_revises_the_agenda_at_a_review_and_only_a_lasting_one_the_goals(begin):

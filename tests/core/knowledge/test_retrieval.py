@@ -106,7 +106,7 @@ def test_an_empty_base_finds_nothing_and_an_empty_query_still_filters(own, tmp_p
     assert [hit.pair.approach for hit in own().search("", stage=Phase.ENDING)] == ["cbt"]
 
 
-def test_nothing_is_embedded_before_it_is_needed_or_twice(own, monkeypatch):
+def test_the_pairs_are_embedded_once_and_not_before_they_are_needed(own, monkeypatch):
     embedded, embed = [], retrieval.embed
     monkeypatch.setattr(retrieval, "embed", lambda texts, language: embedded.extend(texts) or embed(texts, language))
     base = own(OWN.replace("dog", "parrot"))
@@ -114,7 +114,7 @@ def test_nothing_is_embedded_before_it_is_needed_or_twice(own, monkeypatch):
     base.prepare()
     assert len(embedded) == 2
     base.search("first")
-    base.search("second\nfirst")
+    base.search("second")
     assert embedded[2:] == ["first", "second"]
 
 
