@@ -92,7 +92,7 @@ def test_the_log_says_where_a_fault_was_and_nothing_that_it_was_given(study, bro
         person.page.request.post(f"{server.url}/chat/gradio_api/queue/join", data=body)
     for secret in ("zebra", participant.token, experimenter.token):
         assert secret not in server.log
-    assert server.log.count("\nExceptionGroup\n") >= 3 and "sitecustomize.py:15 in fail" in server.log
+    assert server.log.count("\nExceptionGroup\n") >= 3 and "sitecustomize.py:16 in fail" in server.log
     assert "IntegrityError" in server.log and f"No reply for {participant.id}" in server.log
 
 
