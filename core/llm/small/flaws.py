@@ -9,7 +9,8 @@ from core.text.sentences import split_sentences
 from core.text.words import words
 
 _DIRECTION = re.compile(
-    r"\W*(?:then ask|acknowledge|emphasi[sz]e|(?:ask|tell|have|encourage|help) them\b(?!.*\byou))", re.IGNORECASE
+    r"\W*(?:then ask|reply kindly|acknowledge|emphasi[sz]e|(?:ask|tell|have|encourage|help) them\b(?!.*\byou))",
+    re.IGNORECASE,
 )
 _FEWEST_COPIED = 4
 
