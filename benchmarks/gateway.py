@@ -1,4 +1,4 @@
-"""The CPU time that one streamed call costs the process that makes it: python -m benchmarks.gateway"""
+"""The CPU time that one call costs the process that makes it: python -m benchmarks.gateway"""
 
 import argparse
 import asyncio

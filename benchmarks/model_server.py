@@ -1,6 +1,7 @@
 """A scripted OpenAI-compatible server on loopback, for measuring time and testing logic. It says nothing of quality."""
 
 import asyncio
+import itertools
 import json
 import re
 import socket
@@ -17,6 +18,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+_LONGEST_WRITE = 2**16
 _TOKEN = re.compile(r"\s?[A-Za-z]{1,8}|\s?\d|[\"{}\[\]:,]{1,3}|\s?\S|\s")
 
 
@@ -51,6 +53,7 @@ class Answer:
     """With no `finish`, the stream stops short. While `hold` is unset, it stalls after `hold_after` tokens.
 
     `before` and `after` are chunks that are sent as given, around the text. `error` adds to a refusal's fields.
+    An `endless` text is streamed over and over. An unstreamed answer comes when the stream would have ended.
     """
 
     text: str = ""
@@ -65,6 +68,7 @@ class Answer:
     after: Sequence[object] = ()
     error: dict[str, object] = field(default_factory=dict)
     counts: bool = True
+    endless: bool = False
 
 
 class ModelServer:
@@ -97,7 +101,9 @@ class ModelServer:
         answer = self.script(asked)
         if answer.status != 200:
             return JSONResponse({"error": {"message": answer.text, **answer.error}}, answer.status, answer.headers)
-        return StreamingResponse(_stream(asked, answer), media_type="text/event-stream")
+        if asked.body.get("stream"):
+            return StreamingResponse(_stream(asked, answer), media_type="text/event-stream")
+        return StreamingResponse(_whole(asked, answer), media_type="application/json")
 
 
 def _event(chunk: object) -> str:
@@ -117,10 +123,10 @@ async def _stream(asked: Asked, answer: Answer) -> AsyncIterator[str]:
     """Tokens that are already due go out in one write, so a busy server catches up instead of falling behind."""
     first, pieces = time.perf_counter() + answer.first_token_seconds, tokens(answer.text)
     due = "".join(map(_event, answer.before))
-    for index, piece in enumerate(pieces):
+    for index, piece in enumerate(itertools.cycle(pieces) if answer.endless else pieces):
         at = first + index * answer.seconds_a_token
         hold = answer.hold if index >= answer.hold_after else None
-        if at > time.perf_counter() or (hold and not hold.is_set()):
+        if at > time.perf_counter() or (hold and not hold.is_set()) or len(due) > _LONGEST_WRITE:
             if due:
                 yield due
             due = ""
@@ -132,7 +138,28 @@ async def _stream(asked: Asked, answer: Answer) -> AsyncIterator[str]:
     if answer.finish:
         due += _chunk(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
         if answer.counts:
-            read = sum(_count(message["content"]) for message in asked.body["messages"])
-            due += _chunk(choices=[], usage={"prompt_tokens": read, "completion_tokens": len(pieces)})
+            due += _chunk(choices=[], usage=_usage(asked, len(pieces)))
         due += "data: [DONE]\n\n"
     yield due
+
+
+async def _whole(asked: Asked, answer: Answer) -> AsyncIterator[str]:
+    """What `before` and `after` hold goes into the message, or beside it."""
+    written = len(tokens(answer.text))
+    await asyncio.sleep(answer.first_token_seconds + max(0, written - 1) * answer.seconds_a_token)
+    while answer.hold and written > answer.hold_after and not answer.hold.is_set():
+        await asyncio.sleep(0.01)
+    message = {"role": "assistant", "content": answer.text}
+    body = {"usage": _usage(asked, written) if answer.counts else None}
+    chunks: Any = [*answer.before, *answer.after]
+    for chunk in chunks:
+        body |= chunk
+        for choice in chunk.get("choices") or ():
+            message |= {name: message.get(name, "") + (text or "") for name, text in choice.get("delta", {}).items()}
+    choice = {"index": 0, "message": message, "finish_reason": answer.finish or "abort"}
+    yield json.dumps({**body, "object": "chat.completion", "choices": [choice]}, ensure_ascii=False)
+
+
+def _usage(asked: Asked, written: int) -> dict[str, int]:
+    read = sum(_count(message["content"]) for message in asked.body["messages"])
+    return {"prompt_tokens": read, "completion_tokens": written}

@@ -12,9 +12,16 @@ from core.llm.spec import DRY_RUN
 JsonSchema = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    schema: JsonSchema | None = None
+    streamed: bool = True
+
+
 @dataclass
 class Usage:
-    """Filled in as a stream runs. Token counts stay missing unless the server reports them."""
+    """Filled in as an answer comes. Token counts stay missing unless the server reports them."""
 
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
@@ -33,7 +40,7 @@ class AttemptError(ModelError):
 class Backend(Protocol):
     name: str
 
-    def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
+    def answer(self, request: Request, usage: Usage) -> AsyncGenerator[str]:
         """The text in pieces. An empty piece says that the model is still thinking."""
 
     async def aclose(self) -> None: ...
@@ -42,11 +49,11 @@ class Backend(Protocol):
 class DryRun:
     name = DRY_RUN
 
-    async def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
-        if schema is None:
+    async def answer(self, request: Request, usage: Usage) -> AsyncGenerator[str]:
+        if request.schema is None:
             yield "Dry run: no model wrote this placeholder text. What would you like to say next?"
         else:
-            yield json.dumps(placeholder(schema))
+            yield json.dumps(placeholder(request.schema))
 
     async def aclose(self) -> None:
         """There is nothing to release."""

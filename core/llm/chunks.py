@@ -1,12 +1,19 @@
-"""Reading a streamed chat completion. The client's own objects cost several times as much CPU for each token."""
+"""Reading a chat completion, whole or streamed."""
 
 from collections.abc import AsyncGenerator, AsyncIterable
 from typing import Any
 
 from pydantic import BaseModel
 
+LONGEST_BYTES = 2**20
+"""Of a whole answer, or of one line of a stream. The longest that may be asked for is a fraction of it."""
 
-class _Delta(BaseModel):
+
+class OverlongError(Exception):
+    """More was sent in one piece than any answer holds."""
+
+
+class _Text(BaseModel):
     content: str | None = None
     refusal: str | None = None
     reasoning: Any = None
@@ -14,7 +21,8 @@ class _Delta(BaseModel):
 
 
 class _Choice(BaseModel):
-    delta: _Delta | None = None
+    delta: _Text | None = None
+    message: _Text | None = None
     finish_reason: str | None = None
 
 
@@ -36,11 +44,27 @@ class Chunk(BaseModel):
     error: Any = None
 
 
-async def chunks_in(body: AsyncIterable[bytes]) -> AsyncGenerator[Chunk]:
-    """Lines are split as bytes, since a text may hold a character that Python takes for the end of a line."""
-    rest = b""
+async def whole(body: AsyncIterable[bytes]) -> bytearray:
+    read = bytearray()
     async for block in body:
-        *lines, rest = (rest + block).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and (data := line[5:].strip()) not in (b"", b"[DONE]"):
-                yield Chunk.model_validate_json(data)
+        read += block
+        if len(read) > LONGEST_BYTES:
+            raise OverlongError
+    return read
+
+
+async def chunks_in(body: AsyncIterable[bytes], *, streamed: bool) -> AsyncGenerator[Chunk]:
+    """Lines are split as bytes, since a text may hold a character that Python takes for the end of a line."""
+    if not streamed:
+        yield Chunk.model_validate_json(await whole(body))
+        return
+    rest = bytearray()
+    async for block in body:
+        rest += block
+        if b"\n" in block:
+            *lines, rest = rest.split(b"\n")
+            for line in lines:
+                if line.startswith(b"data:") and (data := bytes(line[5:].strip())) not in (b"", b"[DONE]"):
+                    yield Chunk.model_validate_json(data)
+        if len(rest) > LONGEST_BYTES:
+            raise OverlongError

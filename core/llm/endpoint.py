@@ -2,29 +2,29 @@
 
 import ipaddress
 import json
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import httpx2
-import openai
 from aiohttp.http import HttpProcessingError
 from pydantic import ValidationError
 
 from core.llm.answers import with_schema_in_words
-from core.llm.backend import AttemptError, JsonSchema, Usage
-from core.llm.chunks import chunks_in
-from core.llm.prompt import Chat, Prompt
+from core.llm.backend import AttemptError, Request, Usage
+from core.llm.chunks import Chunk, OverlongError, chunks_in, whole
+from core.llm.prompt import Chat
 from core.llm.refusals import Quirk, Refusal, filtered
 from core.llm.spec import ModelSpec
 
 _STALE_CONNECTIONS = 2
 _IDLE_SECONDS = 4  # uvicorn, and so vLLM, closes an idle connection after five
-_BROKEN = (openai.APIError, httpx2.HTTPError, aiohttp.ClientError, HttpProcessingError)
+_BROKEN = (aiohttp.ClientError, HttpProcessingError, OSError)
 _UNFINISHED = (None, "abort", "error")
 _certificates = cache(httpx2.create_ssl_context)  # reading them holds up the event loop
 
@@ -37,25 +37,30 @@ class _RefusedError(Exception):
 
 class Endpoint:
     def __init__(self, spec: ModelSpec, name: str, base_url: str, api_key: str | None) -> None:
-        self.name, self._spec, self._url = name, spec, base_url
+        self.name, self._spec, self._url, self._key = name, spec, base_url, (api_key or "none").strip()
         self._quirks: set[Quirk] = set()
-        # A redirect would carry the conversation to a host that the protocol does not name.
-        # aiohttp takes half the CPU of the default transport. 0 is no limit, which leaves that to the slots.
-        limits = httpx2.Limits(max_connections=0, keepalive_expiry=_IDLE_SECONDS)
         remote = not _is_loopback(base_url)
-        http = openai.DefaultAioHttpClient(
-            follow_redirects=False, trust_env=remote, verify=_certificates(trust_env=remote), limits=limits
-        )
-        self._client = openai.AsyncOpenAI(
-            base_url=base_url, api_key=api_key or "none", timeout=None, max_retries=0, http_client=http
+        self._proxy = _proxy_for(base_url) if remote else None
+        self._certificates = _certificates(trust_env=remote)
+
+    @cached_property
+    def _http(self) -> aiohttp.ClientSession:
+        """Made at the first call, since it needs the event loop. The gateway limits both calls at once and time."""
+        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=self._certificates)
+        return aiohttp.ClientSession(
+            connector=connector,
+            timeout=aiohttp.ClientTimeout(),
+            headers={"Authorization": f"Bearer {self._key}"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+            proxy=self._proxy,
         )
 
-    async def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
+    async def answer(self, request: Request, usage: Usage) -> AsyncGenerator[str]:
         """What the server refuses is left out, and from then on too if the server does answer without it."""
         quirks, begun = set(self._quirks), False
         while True:
             try:
-                async with aclosing(self._stream(self._request(prompt, schema, quirks), usage)) as pieces:
+                async with aclosing(self._answer(self._body(request, quirks), usage)) as pieces:
                     async for piece in pieces:
                         if not begun:
                             begun, self._quirks = True, self._quirks | quirks
@@ -70,88 +75,121 @@ class Endpoint:
                 quirks |= error.refusal.quirks
 
     async def transcribe(self, wav: bytes, language: str) -> str:
-        file = ("speech.wav", wav, "audio/wav")
+        form = aiohttp.FormData({"model": self.name, "language": language})
+        form.add_field("file", wav, filename="speech.wav", content_type="audio/wav")
         try:
-            answer = await self._client.audio.transcriptions.create(model=self.name, file=file, language=language)
-        except openai.APIStatusError as error:
-            raise _refusal(error).explain(self._spec, self.name, self._url) from None
-        except (*_BROKEN, json.JSONDecodeError):
+            async with await self._post("audio/transcriptions", data=form()) as response:
+                answer = await _json_in(response)
+        except _RefusedError as error:
+            raise error.refusal.explain(self._spec, self.name, self._url) from None
+        except _BROKEN:
             raise self._unreachable() from None
-        if not isinstance(text := getattr(answer, "text", None), str):
+        if not isinstance(answer, dict) or not isinstance(text := answer.get("text"), str):
             raise AttemptError("invalid", f"{self._url} answered with no transcript. Check base_url.", retry=False)
         return text.strip()
 
     async def aclose(self) -> None:
-        await self._client.close()
+        if http := vars(self).pop("_http", None):
+            await http.close()
 
-    async def _stream(self, request: dict[str, Any], usage: Usage) -> AsyncGenerator[str]:
-        finish = None
+    async def _answer(self, body: dict[str, Any], usage: Usage) -> AsyncGenerator[str]:
+        finish = None if body["stream"] else "stop"
         try:
-            response = await self._post(request)
-            async with aclosing(response), aclosing(chunks_in(response.aiter_bytes())) as chunks:
+            async with (
+                await self._post("chat/completions", json=body) as response,
+                aclosing(chunks_in(response.content.iter_any(), streamed=body["stream"])) as chunks,
+            ):
                 async for chunk in chunks:
-                    if chunk.error:
-                        raise _RefusedError(Refusal.of(chunk.error))
-                    if counts := chunk.usage:
-                        usage.prompt_tokens, usage.completion_tokens = counts.prompt_tokens, counts.completion_tokens
-                        details = counts.completion_tokens_details
-                        usage.reasoned |= bool(details and details.reasoning_tokens)
-                    for choice in chunk.choices or ():
-                        finish, delta = choice.finish_reason or finish, choice.delta
-                        if finish == "content_filter" or (delta and delta.refusal):
-                            raise filtered(self._url)
-                        if delta and (delta.reasoning or delta.reasoning_content):
-                            usage.reasoned = True
-                            yield delta.content or ""
-                        elif delta and delta.content:
-                            yield delta.content
-        except openai.APIStatusError as error:
-            raise _RefusedError(_refusal(error)) from None
-        except ValidationError:
+                    finish, piece = self._read(chunk, usage, finish)
+                    if piece is not None:
+                        yield piece
+        except (ValidationError, OverlongError):
             raise AttemptError("garbled", f"What {self._url} sent is not a chat completion. Check base_url.") from None
         except _BROKEN:
-            if finish is None:
+            if finish is None or not body["stream"]:
                 raise self._unreachable() from None
         if finish in _UNFINISHED:
             raise AttemptError("cut_off", f"The answer from {self._url} stopped before its end.")
         usage.hit_limit = finish == "length"
 
-    async def _post(self, request: dict[str, Any]) -> httpx2.Response:
-        """Not `chat.completions.create`, which spends milliseconds walking the messages against their types."""
-        post: Callable[[], Awaitable[httpx2.Response]] = partial(
-            self._client.post, "/chat/completions", body=request, cast_to=httpx2.Response, stream=True
-        )
+    def _read(self, chunk: Chunk, usage: Usage, finish: str | None) -> tuple[str | None, str | None]:
+        """The reason for finishing so far, and the chunk's text, which is empty if it holds only thinking."""
+        if chunk.error:
+            raise _RefusedError(Refusal.of(chunk.error))
+        if counts := chunk.usage:
+            usage.prompt_tokens, usage.completion_tokens = counts.prompt_tokens, counts.completion_tokens
+            details = counts.completion_tokens_details
+            usage.reasoned |= bool(details and details.reasoning_tokens)
+        if not chunk.choices:
+            return finish, None
+        choice = chunk.choices[0]
+        finish, text = choice.finish_reason or finish, choice.delta or choice.message
+        if finish == "content_filter" or (text and text.refusal):
+            raise filtered(self._url)
+        if text and (text.reasoning or text.reasoning_content):
+            usage.reasoned = True
+            return finish, text.content or ""
+        return finish, text.content or None if text else None
+
+    async def _post(self, path: str, **body: Any) -> aiohttp.ClientResponse:
+        """A redirect is not followed, since it would carry the conversation to a host that the protocol does not name."""
+        base, mark, query = self._url.partition("?")
+        url = f"{base.rstrip('/')}/{path}{mark}{query}"
         for _ in range(_STALE_CONNECTIONS):
             # A kept connection may be closing just as it is used again: llama.cpp closes each one after a stream.
-            with suppress(openai.APIConnectionError):
-                return await post()
-        return await post()
+            with suppress(aiohttp.ClientConnectionError):
+                response = await self._http.post(url, allow_redirects=False, **body)
+                break
+        else:
+            response = await self._http.post(url, allow_redirects=False, **body)
+        if response.status < 300:
+            return response
+        async with response:
+            said = await _json_in(response)
+        error = said.get("error", said) if isinstance(said, dict) else said
+        raise _RefusedError(Refusal.of(error, response.status, response.headers))
 
-    def _request(self, prompt: Prompt, schema: JsonSchema | None, quirks: set[Quirk]) -> dict[str, Any]:
+    def _body(self, request: Request, quirks: set[Quirk]) -> dict[str, Any]:
+        prompt, schema = request.prompt, request.schema
         limit = "max_completion_tokens" if Quirk.MAX_TOKENS in quirks else "max_tokens"
-        request: dict[str, Any] = {"model": self.name, "stream": True, limit: prompt.max_tokens}
+        streamed = request.streamed or Quirk.UNSTREAMED in quirks
+        body: dict[str, Any] = {"model": self.name, "stream": streamed, limit: prompt.max_tokens}
         if Quirk.TEMPERATURE not in quirks:
-            request["temperature"] = 0 if schema else self._spec.temperature
+            body["temperature"] = 0 if schema else self._spec.temperature
         if self._spec.reasoning_effort:
-            request["reasoning_effort"] = self._spec.reasoning_effort
-        if Quirk.USAGE not in quirks:
-            request["stream_options"] = {"include_usage": True}
+            body["reasoning_effort"] = self._spec.reasoning_effort
+        if streamed and Quirk.USAGE not in quirks:
+            body["stream_options"] = {"include_usage": True}
         if schema and Quirk.SCHEMA in quirks:
             prompt = with_schema_in_words(prompt, schema)
         elif schema:
             wanted = {"name": schema["title"], "schema": schema, "strict": True}
-            request["response_format"] = {"type": "json_schema", "json_schema": wanted}
+            body["response_format"] = {"type": "json_schema", "json_schema": wanted}
         if Quirk.SYSTEM in quirks and prompt.system:
             prompt = replace(prompt, system="", history=[Chat("user", prompt.system), *prompt.history])
-        return request | {"messages": [{"role": role, "content": text} for role, text in prompt.messages()]}
+        return body | {"messages": [{"role": role, "content": text} for role, text in prompt.messages()]}
 
     def _unreachable(self) -> AttemptError:
         message = f"The connection to {self._url} failed. Check base_url, and that the server is running."
         return AttemptError("connection", message)
 
 
-def _refusal(error: openai.APIStatusError) -> Refusal:
-    return Refusal.of(error.body, error.status_code, error.response.headers)
+async def _json_in(response: aiohttp.ClientResponse) -> object:
+    """Or else its text."""
+    text = ""
+    with suppress(OverlongError, ValueError, RecursionError):
+        text = (await whole(response.content.iter_any())).decode(errors="replace")
+        return json.loads(text)
+    return text
+
+
+def _proxy_for(url: str) -> str | None:
+    """Found once. aiohttp's own `trust_env` goes to a thread twice in each call, and reads `.netrc` as well."""
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _is_loopback(url: str) -> bool:

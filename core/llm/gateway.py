@@ -15,7 +15,8 @@ from pydantic import BaseModel
 
 from core.errors import ModelError
 from core.llm.answers import UnenforcedError, parse_answer, strict_schema, with_schema_in_words
-from core.llm.backend import AttemptError, Backend, DryRun, JsonSchema, Usage
+from core.llm.backend import AttemptError, Backend, DryRun, JsonSchema, Request, Usage
+from core.llm.limits import bounded, most_characters
 from core.llm.prompt import Chat, Prompt
 from core.llm.slots import DisplacedError, Slots
 from core.llm.small import note_first
@@ -145,22 +146,26 @@ class Gateway:
         if spec.is_small:
             prompt = note_first(prompt, self.models.connect(spec).backend.name)
         while True:
-            usage, wrote = Usage(), False
+            usage, wrote, left = Usage(), False, most_characters(prompt.max_tokens) - len(speech.said)
             try:
                 async with self._try(task, _continued(prompt, speech.said), None, usage) as pieces:
                     async for piece in pieces:
                         wrote = True
-                        for sentence in speech.feed(piece):
+                        for sentence in speech.feed(piece[:left]):
                             yield sentence
                         if speech.is_over:
                             return
-                    last = speech.finish(hit_limit=usage.hit_limit)
+                        if (left := left - len(piece)) < 0:
+                            break
+                    last = speech.finish(hit_limit=usage.hit_limit or left < 0)
                     if not (wrote and speech.said):
                         raise AttemptError("empty", "The model's answer was empty.")
                 for sentence in last:
                     yield sentence
                 return
             except AttemptError as error:
+                if error.outcome == "overtime" and speech.said:
+                    return
                 speech.break_off()
                 await _before_retry(error, attempt := attempt + 1)
 
@@ -201,9 +206,11 @@ class Gateway:
 
         async def timed() -> AsyncGenerator[str]:
             room = context // 4 if connection.habits.needs_room else 0
-            stream = connection.backend.stream(replace(prompt, max_tokens=prompt.max_tokens + room), schema, usage)
-            async with aclosing(stream) as pieces:
-                while (piece := await _within(spec.timeout, pieces)) is not None:
+            # Only in a stream can thinking be told from a stall, or llama.cpp see at once that it was interrupted.
+            streamed = schema is None or bool(room) or spec.is_local
+            request = Request(replace(prompt, max_tokens=prompt.max_tokens + room), schema, streamed)
+            async with aclosing(bounded(connection.backend, request, usage, spec.timeout)) as pieces:
+                async for piece in pieces:
                     if piece and call.first_token_seconds is None:
                         call.first_token_seconds = time.perf_counter() - started
                     written.append(piece)
@@ -229,15 +236,6 @@ class Gateway:
             self.record(call)
             if listener := LISTENER.get():
                 listener(Exchange(call, prompt.messages(), schema, "".join(written)))
-
-
-async def _within(seconds: float, pieces: AsyncGenerator[str]) -> str | None:
-    """The next piece. A connection's own time-out is not enough, since a stalled server may keep it alive."""
-    try:
-        async with asyncio.timeout(seconds):
-            return await anext(pieces, None)
-    except TimeoutError:
-        raise AttemptError("timeout", f"The model was silent for {seconds:g} seconds.") from None
 
 
 def _continued(prompt: Prompt, said: str) -> Prompt:

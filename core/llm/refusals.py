@@ -25,6 +25,7 @@ class Quirk(Enum):
     USAGE = r"stream_options|include_usage"
     SCHEMA = r"response_format|json_schema|structured output"
     SYSTEM = r"system role|not support 'system'|roles must alternate"
+    UNSTREAMED = r"non-stream|only supports? stream"
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class _Named(Settings):
             url = urlsplit(value)
             if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
                 raise ValueError("write the whole address, such as https://api.openai.com/v1.")
-            if url.password:
+            if url.username or url.password:
                 raise ValueError("leave the password out, and name the variable that holds the key in api_key_env.")
         return value
 
@@ -76,7 +76,8 @@ class ModelSpec(_Named):
     """Otherwise 32,000, or 4,096 on a local model. Prompts are cut to fit, oldest messages first. It is halved if the
     server says that it is too much."""
     timeout_seconds: float | None = Field(None, gt=0)
-    """The longest silence. Otherwise 30, or 300 on a local model."""
+    """The longest silence. Otherwise 30, or 300 on a local model. The [time for a whole answer](models.md#limits)
+    follows from it."""
     max_concurrent: int | None = Field(None, ge=1)
     """Calls at once. Otherwise 32, or 1 on a local model. Replies go ahead of note-taking, and on a local model
     interrupt it."""

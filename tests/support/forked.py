@@ -12,7 +12,7 @@ from types import ModuleType
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        *("aiohttp", "alembic.command", "gradio", "matplotlib.figure", "openai.resources.chat", "pandas"),
+        *("aiohttp", "alembic.command", "gradio", "matplotlib.figure", "pandas"),
         *("ruamel.yaml", "scipy.stats", "sqlalchemy.dialects.sqlite", "sqlmodel", "streamlit", "typer"),
     ]
 )

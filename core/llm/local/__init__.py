@@ -8,10 +8,9 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from pathlib import Path
 
-from core.llm.backend import AttemptError, JsonSchema, Usage
+from core.llm.backend import AttemptError, Request, Usage
 from core.llm.endpoint import Endpoint
 from core.llm.local.files import cores, model_file
-from core.llm.prompt import Prompt
 from core.llm.spec import ModelSpec
 
 
@@ -25,12 +24,12 @@ class LocalModel:
         self._process: asyncio.subprocess.Process | None = None
         self._endpoint: Endpoint | None = None
 
-    async def stream(self, prompt: Prompt, schema: JsonSchema | None, usage: Usage) -> AsyncGenerator[str]:
+    async def answer(self, request: Request, usage: Usage) -> AsyncGenerator[str]:
         async with self._starting:
             if self._endpoint is None or self._process is None or self._process.returncode is not None:
                 await self.aclose()
                 self._endpoint = await self._start()
-        async with aclosing(self._endpoint.stream(prompt, schema, usage)) as pieces:
+        async with aclosing(self._endpoint.answer(request, usage)) as pieces:
             async for piece in pieces:
                 yield piece
 

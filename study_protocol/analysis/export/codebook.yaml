@@ -248,7 +248,7 @@ model_calls:
   prompt_tokens: {meaning: "Tokens read, if the server said", unit: tokens}
   completion_tokens: {meaning: "Tokens written, if the server said", unit: tokens}
   cost: {meaning: The tokens at the protocol's prices. Missing with no price or no count, unit: the prices' currency}
-  first_token_seconds: {meaning: From joining the queue to the first token, unit: seconds}
+  first_token_seconds: {meaning: 'From joining the queue to the first token, or to the whole answer if it was not streamed', unit: seconds}
   seconds: {meaning: From joining the queue to the end, unit: seconds}
 
 items:

@@ -105,6 +105,13 @@ async def test_a_structured_answer_is_strict_and_what_runs_over_is_cut(gateway, 
     assert (schema["required"], schema["additionalProperties"]) == (["text", "tags"], False)
 
 
+async def test_a_structured_answer_is_not_streamed_and_its_tokens_are_counted(gateway, model, calls):
+    model.script.answers["Note"] = {"text": "x"}
+    await gateway.ask("note", PROMPT, Note)
+    assert model.asked[0].body["stream"] is False and "stream_options" not in model.asked[0].body
+    assert (calls[0].prompt_tokens, calls[0].completion_tokens) == (7, 6)
+
+
 async def test_broken_json_is_an_error_and_never_a_default(gateway, model, calls):
     model.script.answers["Note"] = '{"text": "unfinish'
     with pytest.raises(ModelError):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from email.utils import formatdate
 
 import pytest
@@ -32,8 +33,32 @@ async def test_a_chunk_with_no_text_is_passed_over(gateway, model, extra):
 
 
 async def test_a_unicode_line_separator_does_not_cut_a_chunk(gateway, model):
-    model.script.answers["Note"] = Answer(before=[delta(content='{"text": "a\u2028b\x85c"}')])
-    assert (await gateway.ask("note", PROMPT, Note)).text == "a b c"
+    model.script.answers[None] = Answer(before=[delta(content="a\u2028b\x85c")])
+    assert await speak(gateway) == ["a\u2028b\x85c"]
+
+
+async def test_a_server_that_only_streams_is_asked_for_streams_from_then_on(gateway, model):
+    refusal = Answer("This model only support stream mode", status=400)
+    model.script.answers["Note"] = lambda asked: {"text": "x"} if asked.body["stream"] else refusal
+    assert await gateway.ask("note", PROMPT, Note) == await gateway.ask("note", PROMPT, Note) == Note(text="x")
+    assert [asked.body["stream"] for asked in model.asked] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("fault", "outcomes"),
+    [
+        (Answer(""), ["empty", "ok"]),
+        (Answer('{"te', finish="abort"), ["cut_off", "ok"]),
+        (Answer(after=[{"error": {"message": "Loading", "code": 503}}]), ["http_503", "ok"]),
+        (Answer('{"te', finish="content_filter"), ["filtered"]),
+        (Answer(before=[delta(refusal="I cannot help with that.")]), ["filtered"]),
+    ],
+)
+async def test_a_fault_is_known_inside_an_unstreamed_answer(gateway, model, calls, fault, outcomes):
+    model.script.answers["Note"] = in_turn(fault, {"text": "x"})
+    with suppress(ModelError):
+        await gateway.ask("note", PROMPT, Note)
+    assert [call.outcome for call in calls] == outcomes
 
 
 async def test_counts_that_the_server_does_not_give_stay_missing(gateway, model, calls):
@@ -169,7 +194,8 @@ def test_retry_after_is_read_in_each_of_its_forms(headers, wait, monkeypatch):
         b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 60\r\n\r\n<html>",
     ],
 )
-async def test_a_connection_that_breaks_is_a_model_error(models, sent):
+@pytest.mark.parametrize("call", [speak, lambda gateway: gateway.ask("note", PROMPT, Note)])
+async def test_a_connection_that_breaks_is_a_model_error(models, sent, call):
     async def answer(reader, writer):
         await reader.readuntil(b"]}")
         writer.write(sent)
@@ -178,7 +204,7 @@ async def test_a_connection_that_breaks_is_a_model_error(models, sent):
     async with await asyncio.start_server(answer, "127.0.0.1") as server:
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1"
         with pytest.raises(ModelError, match=url):
-            await speak(Gateway(models, ModelSpec(name="m", base_url=url)))
+            await call(Gateway(models, ModelSpec(name="m", base_url=url)))
 
 
 async def test_a_kept_connection_that_the_server_closes_costs_no_try(models, calls):
