@@ -1,4 +1,4 @@
-"""A participant's page without a browser. It speaks Gradio's own protocol, at little enough cost to run a thousand.
+"""A participant's page without a browser. It calls the page's route, at little enough cost to run a thousand.
 
 visitor = Visitor("http://127.0.0.1:7860", token)
 await visitor.join()
@@ -20,9 +20,6 @@ from urllib.parse import urlsplit
 
 import h11
 
-_PARTS = "care", "page", "log", "below", "composer", "shown"
-_LAYOUTS: dict[str, "_Layout"] = {}
-
 
 class RefusedError(Exception):
     """An HTTP status of 400 or more, with its page."""
@@ -30,7 +27,7 @@ class RefusedError(Exception):
 
 @dataclass
 class Event:
-    """What came of a click or a message. `acknowledged` is whether the box was emptied, which says that it is stored."""
+    """What came of a click or a message. `acknowledged` is whether the server said that it is stored."""
 
     began: float = field(default_factory=time.perf_counter)
     acknowledged: bool = False
@@ -39,31 +36,14 @@ class Event:
     error: str | None = None
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """The page's handlers by what sets them off, each with the parts that it draws."""
-
-    handlers: dict[tuple[str, str], tuple[int, list[str]]]
-
-    @classmethod
-    def read(cls, config: Mapping[str, Any]) -> "_Layout":
-        names = {each["id"]: each["props"].get("elem_id") or "shown" for each in config["components"]}
-        return cls(
-            {
-                ("" if kind == "load" else names[part], kind): (each["id"], [names[out] for out in each["outputs"]])
-                for each in config["dependencies"]
-                for part, kind in each["targets"]
-            }
-        )
-
-
 class Visitor:
     """`parts` is what the page shows. One thing is done at a time; make a second visitor for a second device."""
 
     def __init__(self, address: str, token: str) -> None:
         self.address, self._token = address, token
-        self.parts: dict[str, Any] = dict.fromkeys(_PARTS, "") | {"log": []}
-        self._cookie, self._session = "", secrets.token_hex(6)
+        self.parts: dict[str, Any] = {"care": "", "page": "", "log": [], "below": "", "composer": ""}
+        self._cookie, self._message_id, self._shown = "", "", dict[str, str]()
+        self._reply: str | None = None
 
     @property
     def key(self) -> str:
@@ -73,14 +53,15 @@ class Visitor:
 
     @property
     def chatting(self) -> bool:
-        return bool(self.parts["shown"])
+        return bool(self.parts["below"])
 
     @property
     def said(self) -> list[tuple[str, str]]:
         """Each bubble's role, user or assistant, and its text."""
-        texts = ((each["role"], each["content"][0]["text"]) for each in self.parts["log"])
+        bubbles = [*self.parts["log"], *([{"role": "counselor", "html": self._reply}] if self._reply else [])]
         return [
-            (role, html.unescape(re.sub("<[^>]*>", "", text))) for role, text in texts if 'class="writing"' not in text
+            ("user" if each["role"] == "client" else "assistant", html.unescape(re.sub("<[^>]*>", "", each["html"])))
+            for each in bubbles
         ]
 
     async def join(self) -> Event:
@@ -88,27 +69,25 @@ class Visitor:
         async with _connect(self.address) as http:
             await http.fetch("GET", f"/join/{self._token}")
             self._cookie = http.cookie
-            if self.address not in _LAYOUTS:
-                _LAYOUTS[self.address] = _Layout.read(json.loads(await http.fetch("GET", "/chat/config", self._cookie)))
-        self._layout = _LAYOUTS[self.address]
         return await self.reload()
 
     async def reload(self) -> Event:
-        return await self._call(("", "load"))
+        self._shown = {}
+        return await self._call(action="refresh")
 
     async def act(self, action: str, answers: Mapping[str, str] | None = None) -> Event:
         """Press a button, such as agree, submit, start, finish, leave or refresh."""
-        said = {"action": action, "key": self.key, "zone": "UTC", "answers": answers or {}}
-        return await self._call(("page", "click"), said=said)
+        return await self._call(action=action, zone="UTC", answers=answers or {})
 
     async def save(self, answers: Mapping[str, str]) -> Event:
         """Answer some of a form, without handing it in."""
-        return await self._call(("page", "input"), said={"key": self.key, "answers": answers})
+        return await self._call(action="save", answers=answers)
 
     async def send(self, text: str) -> Event:
-        """Returns once the reply has ended."""
-        self.parts["composer"] = text
-        return await self._call(("composer", "submit"), [text, self.parts["shown"]])
+        """Returns once the reply has ended. Text that is still in the box keeps its id."""
+        if text != self.parts["composer"]:
+            self.parts["composer"], self._message_id = text, secrets.token_hex(16)
+        return await self._call(action="send", text=text, message_id=self._message_id)
 
     def answers(self) -> dict[str, str]:
         """The first choice or lowest mark for each question on the page, and 30 for a number."""
@@ -133,64 +112,37 @@ class Visitor:
             if event.error or self.key == key:
                 raise RuntimeError(f"Stuck at {key}: {event.error or 'the answers were refused'}")
 
-    async def _call(self, trigger: tuple[str, str], data: list[str] | None = None, said: object = None) -> Event:
-        (number, outputs), event = self._layout.handlers[trigger], Event()
-        call = {"data": data or [], "event_data": said, "fn_index": number, "session_hash": self._session}
+    async def _call(self, **said: object) -> Event:
+        event, rest = Event(), b""
+        body = json.dumps({"key": self.key, "shown": self._shown, **said}).encode()
         try:
             async with _connect(self.address) as http:
-                await http.fetch("POST", "/chat/gradio_api/queue/join", self._cookie, json.dumps(call).encode())
-                stream = http.stream("GET", f"/chat/gradio_api/queue/data?session_hash={self._session}", self._cookie)
-                await self._follow(stream, outputs, event)
+                async for chunk in http.stream("POST", "/study/step", self._cookie, body):
+                    *lines, rest = (rest + chunk).split(b"\n\n")
+                    for line in lines:
+                        self._draw(json.loads(line.removeprefix(b"data: ")), event)
+            if self._reply is not None:
+                event.error = event.error or "The stream ended early."
         except (OSError, h11.ProtocolError, RefusedError) as error:
             event.error = f"{type(error).__name__}: {error}"
-            self._session = secrets.token_hex(6)  # or the next stream would begin with the rest of this one
         event.seconds = time.perf_counter() - event.began
         return event
 
-    async def _follow(self, stream: AsyncIterator[bytes], outputs: list[str], event: Event) -> None:
-        """A handler's first message is whole, those after it are edits, and its last is whole again."""
-        rest, drawn, before = b"", None, len(self.said)
-        event.error = "The stream ended early."
-        async for chunk in stream:
-            *lines, rest = (rest + chunk).split(b"\n\n")
-            for message in (json.loads(line.removeprefix(b"data: ")) for line in lines):
-                kind, output = message["msg"], message.get("output", {})
-                if kind == "unexpected_error" or message.get("success") is False:
-                    event.error = str(output.get("error") or message.get("message") or "The handler failed.")
-                elif kind in ("process_generating", "process_completed"):
-                    whole = drawn is None or kind == "process_completed"
-                    drawn = output["data"] if whole else list(map(_edited, drawn or [], output["data"]))
-                    self._draw(dict(zip(outputs, drawn, strict=True)), event, before)
-                    event.error = None if kind == "process_completed" else event.error
-
-    def _draw(self, drawn: Mapping[str, Any], event: Event, bubbles_before: int) -> None:
-        for name, value in drawn.items():
-            if isinstance(value, dict) and "value" not in value:
-                continue
-            self.parts[name] = value["value"] if isinstance(value, dict) else value
-            event.acknowledged |= name == "composer" and self.parts[name] == ""
-        if event.first_text_seconds is None and len(log := self.parts["log"]) > bubbles_before:
-            last = log[-1]
-            if last["role"] == "assistant" and 'class="writing"' not in last["content"][0]["text"]:
+    def _draw(self, update: Mapping[str, Any], event: Event) -> None:
+        self._shown = update.get("shown", self._shown)
+        self.parts |= update.get("regions", {})
+        if update.get("failed"):
+            event.error = "503 The server failed in the middle of its answer."
+        if update.get("stored"):
+            event.acknowledged, self.parts["composer"] = True, ""
+        if "log" in update:
+            kept, added = update["log"]
+            self.parts["log"][kept:] = added
+        if "reply" in update:
+            reply = update["reply"]
+            self._reply = reply and (self._reply or "")[: reply[0]] + reply[1]
+            if self._reply and event.first_text_seconds is None:
                 event.first_text_seconds = time.perf_counter() - event.began
-
-
-def _edited(value: Any, edits: list[list[Any]]) -> Any:
-    """In place, unlike Gradio's own client, which copies the whole conversation each time."""
-    root = [value]
-    for action, path, new in edits:
-        holder: Any = root
-        steps: list[Any] = [0, *path]
-        last = steps.pop()
-        for step in steps:
-            holder = holder[step]
-        if action == "delete":
-            del holder[last]
-        elif action == "add" and isinstance(holder, list):
-            holder.insert(last, new)
-        else:
-            holder[last] = holder[last] + new if action == "append" else new
-    return root[0]
 
 
 class _Http:

@@ -15,12 +15,12 @@ _UNWANTED = re.compile(rb'<meta\s+(property="og:|name="twitter:)[^>]*>|<link rel
 class Frame:
     """Gradio's `head` comes too late for this: by then it has taken the browser's language."""
 
-    def __init__(self, app: ASGIApp, path: str, pages: Pages) -> None:
-        self._app, self._path = app, path
+    def __init__(self, app: ASGIApp, pages: Pages) -> None:
+        self._app = app
         self._head, self._lang = pages.render("head").encode(), f'lang="{pages.language}"'.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or inner_path(scope) != self._path:
+        if scope["type"] != "http" or inner_path(scope) != "/":
             await self._app(scope, receive, send)
             return
         del MutableHeaders(scope=scope)["accept-encoding"]

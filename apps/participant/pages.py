@@ -2,7 +2,6 @@
 
 import re
 from datetime import timedelta
-from inspect import cleandoc
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -16,6 +15,8 @@ from core.errors import InputError
 from core.files.reading import YamlFile, suggest
 from study_protocol.instruments.metrics import session_minutes
 from study_protocol.protocol import Design
+from study_protocol.store.safety_tables import StaffAction
+from study_protocol.store.tables import Message
 from study_protocol.timeline.steps import ChatStep, Step
 from study_protocol.timeline.switches import offered
 
@@ -23,8 +24,6 @@ HERE = Path(__file__).parent
 CSS = (HERE / "static/pages.css").read_text(encoding="utf-8")
 SCRIPT = (HERE / "static/region.js").read_text(encoding="utf-8")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]|(?<![^\n]) ")
-Bubble = dict[str, object]
 
 
 class Pages:
@@ -39,7 +38,6 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters["markdown"] = lambda text: Markup(_MARKDOWN.render(text))
-        self._templates.filters["spoken"] = markup.as_speech
         self._templates.filters["number"] = lambda value: f"{value:.12g}"
         self._templates.globals |= {
             "t": self.say,
@@ -60,37 +58,21 @@ class Pages:
     def response(self, template: str, /, status: int = 200, **values: object) -> HTMLResponse:
         return HTMLResponse(self.render(template, **values), status)
 
-    def staff_bubble(self, text: str) -> Bubble:
-        """No participant's or model's text can make this markup, so it cannot be forged."""
-        label, said = escape(self.text["from_staff"]), _escaped(text).replace("\n", "<br>")
-        return _bubble("assistant", f'<div class="from-staff"><strong>{label}</strong><p>{said}</p></div>')
-
-    def writing_bubble(self) -> Bubble:
-        label = escape(self.text["writing"])
-        return _bubble(
-            "assistant", f'<span class="writing" role="img" aria-label="{label}"><i></i><i></i><i></i></span>'
-        )
+    def bubble(self, said: Message | StaffAction) -> dict[str, str]:
+        """On one line, which Gradio's chat passes through. No text can make a link, an image or staff's label."""
+        if isinstance(said, Message) and said.role is Role.COUNSELOR:
+            return {"role": said.role, "html": markup.as_html(said.text)}
+        typed = f'<p class="typed">{"<br>".join(str(escape(said.text or "")).splitlines())}</p>'
+        if isinstance(said, Message):
+            return {"role": said.role, "html": typed}
+        label = escape(self.text["from_staff"])
+        return {"role": "staff", "html": f'<div class="from-staff"><strong>{label}</strong>{typed}</div>'}
 
     def step(self, step: Step, **values: object) -> str:
         """Each kind of step has a template of its name, as in consent.html for `ConsentStep`."""
         if isinstance(step, ChatStep):
             values["spent"] = timedelta(minutes=session_minutes(step.messages)) // timedelta(minutes=1)
         return self.render(type(step).__name__.removesuffix("Step").lower(), step=step, **values)
-
-
-def bubble(role: Role, text: str) -> Bubble:
-    """A message for Gradio's chat, which reads Markdown and HTML. No text can make a link, an image or a tag."""
-    if role is Role.CLIENT:
-        return _bubble("user", _escaped(text))
-    return _bubble("assistant", markup.as_html(text))
-
-
-def _escaped(text: str) -> str:
-    return _PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", text)
-
-
-def _bubble(role: str, html: str) -> Bubble:
-    return {"role": role, "metadata": None, "content": [{"text": cleandoc(html), "type": "text"}], "options": None}
 
 
 def _load_text(folder: Path, language: str) -> dict[str, str]:

@@ -16,11 +16,12 @@ from fastapi import FastAPI
 
 from apps.participant import open_link, reminder_pages, speech, switches, your_study
 from apps.participant.pages import Pages
+from apps.participant.step_route import StepRoute
 from apps.server import health, logs, sign_in
 from apps.server.gate import LARGEST_REQUEST, Gate
 from apps.server.staff_app import staff_app
-from apps.study_chat import StudyChat
-from apps.web.address import CHAT, STAFF_PAGES, PublicAddress
+from apps.study_chat import study_chat
+from apps.web.address import CHAT, OWN_PAGES, STAFF_PAGES, PublicAddress
 from core.llm import Models
 from core.llm.transcription import Transcriber
 from core.logs import log
@@ -52,12 +53,13 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
                 yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_route(f"{OWN_PAGES}/step", StepRoute(conversations, pages).respond, ["POST"])
     for part in (sign_in, open_link, your_study, reminder_pages, switches):
         app.include_router(part.routes(study, pages, clock))
     app.include_router(health.routes(study))
     if transcriber:
         app.include_router(speech.routes(conversations, transcriber))
-    StudyChat(conversations, pages).mount(app, CHAT)
+    app.mount(CHAT, study_chat(study.protocol.title, pages))
     app.mount(STAFF_PAGES, staff)
     refusals = {
         401: pages.render("signed_out"),

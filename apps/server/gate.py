@@ -1,15 +1,13 @@
 """What stands in front of Gradio and Streamlit: sign-in, allowed paths and sizes, and the browser's own guards."""
 
 import asyncio
-import json
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from urllib.parse import urlencode
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -30,8 +28,8 @@ _LARGER = {
 }
 SECONDS_BETWEEN_CHECKS = 2
 _LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAGES}/(static/.+|favicon\.png)")
-# Gradio also takes uploads, fetches URLs and runs handlers by other routes, none of which is needed.
-_CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config|/gradio_api/(queue/join|queue/data|app_id|info))?")
+# Gradio also takes uploads, fetches URLs and has a queue, none of which is needed.
+_CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config)?")
 # Streamlit serves a download or a plot to whoever names it. Only the console has any, or takes uploads.
 _EVERY_STAFF_ROLE = re.compile(rf"{STAFF_PAGES}(/|/_stcore/(stream|health|host-config|bidi-components/.+))?")
 _HEADERS = {
@@ -105,7 +103,7 @@ class Gate:
         if scope["type"] == "websocket":
             return _WhileSignedIn(self._app, signed_in)
         scope["user"] = account
-        return _OwnSession(self._app, account.id) if path.startswith(f"{CHAT}/gradio_api/queue/") else self._app
+        return self._app
 
 
 async def _read_body(scope: Scope, receive: Receive) -> bytes | None:
@@ -159,24 +157,3 @@ class _WhileSignedIn:
                 await send(message)
 
         await self._app(scope, receive_checked, send_unless_ended)
-
-
-class _OwnSession:
-    """Gradio streams to whoever names a session, and the browser picks the name. This puts its owner in front."""
-
-    def __init__(self, app: ASGIApp, owner: str) -> None:
-        self._app, self._owner = app, owner
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
-        if request.method != "POST":
-            session = f"{self._owner}-{request.query_params.get('session_hash')}"
-            await self._app({**scope, "query_string": urlencode({"session_hash": session}).encode()}, receive, send)
-            return
-        try:
-            call = json.loads(await request.body())
-            call["session_hash"] = f"{self._owner}-{call['session_hash']}"
-        except (ValueError, KeyError, TypeError, RecursionError):
-            await PlainTextResponse("Bad request", 400)(scope, receive, send)
-            return
-        await self._app(scope, _replay(json.dumps(call).encode(), receive), send)

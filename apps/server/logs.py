@@ -24,7 +24,7 @@ def keep_private() -> None:
     sys.excepthook = lambda kind, error, frames: log.error("The server failed.", exc_info=error)
     threading.excepthook = lambda fault: log.error("A thread failed.", exc_info=fault.exc_value)
     sys.unraisablehook = lambda fault: log.warning("Tidying up failed.", exc_info=fault.exc_value)
-    # Gradio prints a handler's exception by itself, past every logger.
+    # Gradio and Streamlit print some exceptions by themselves, past every logger.
     traceback.print_exc = lambda *_, **__: log.error("A page's request failed.", exc_info=True)
 
 

@@ -4,8 +4,9 @@ Lists, headings, quotes, tables, bold and italics are drawn. Every word stays, a
 """
 
 import re
-from functools import lru_cache
+from collections.abc import AsyncIterator
 from html import escape
+from itertools import takewhile
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -17,20 +18,39 @@ _BLOCKS = MarkdownIt("zero").enable(["list", "heading", "blockquote", "hr", "tab
 _EMPHASIS = re.compile(r"(\*\*\*?|(?<![A-Za-z0-9*])\*)([^\s*][^*\n]*+)(?<!\s)\1(?:(?<=\*\*)|(?![A-Za-z0-9]))")
 _TAGS = {1: "<em>{}</em>", 2: "<strong>{}</strong>", 3: "<strong><em>{}</em></strong>"}
 _NO_WORD = re.compile(r"[\W_]+")
+LONGEST_REDRAWN = 1000
 
 
-@lru_cache(maxsize=4096)  # the chat draws every earlier message again at each turn
 def as_html(text: str) -> str:
     """On one line, which a page that reads Markdown itself passes through."""
-    tokens = _BLOCKS.parse(text)
+    return f'<div class="message-text">{_blocks(text)}</div>'
+
+
+async def growing_html(pieces: AsyncIterator[str]) -> AsyncIterator[tuple[int, str]]:
+    """For each piece of a message, how much of its HTML so far to keep, and what to add.
+
+    A piece can change how the text before it is drawn, but only the end of a long message is drawn again.
+    """
+    settled, text, before = 0, "", ""
+    async for piece in pieces:
+        text, done = text + piece, ""
+        if len(text) > LONGEST_REDRAWN:
+            cut = next((at for mark in ("\n\n", "\n") if (at := text.rfind(mark)) > 0), len(text))
+            done, text = _blocks(text[:cut]), text[cut:].lstrip("\n")
+        html = done + _blocks(text)
+        same = sum(takewhile(bool, map(str.__eq__, before, html)))
+        yield settled + same, html[same:]
+        settled, before = settled + len(done), html[len(done) :]
+
+
+def _blocks(text: str) -> str:
+    # The parser may go over every line for each quote, and for each column of a table.
+    lines = text.splitlines()
+    passes = text.count(">") + max((line.count("|") for line in lines), default=0)
+    tokens = _BLOCKS.parse(text) if passes * len(lines) <= len(text) + 1000 else []
     # The parser drops a table's extra cells, and lists that are nested very deep.
     whole = _NO_WORD.sub("", "".join(token.info + token.content for token in tokens)) == _NO_WORD.sub("", text)
-    return f'<div class="message-text">{"".join(map(_drawn, tokens)) if whole else f"<p>{_inline(text)}</p>"}</div>'
-
-
-def as_speech(text: str) -> str:
-    """Without the marks that a voice would read out."""
-    return re.sub(r"(?m)^#+ |\*", "", text)
+    return "".join(map(_drawn, tokens)) if whole and (tokens or not text.strip()) else f"<p>{_inline(text)}</p>"
 
 
 def _drawn(token: Token) -> str:

@@ -1,1 +1,1 @@
-"""The real server under load, driven over Gradio's own protocol: python -m benchmarks.load --help."""
+"""The real server under load, driven over the page's own route: python -m benchmarks.load --help."""

@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
@@ -18,6 +19,7 @@ OPEN = "open"
 """What the open link goes by, in place of an account's id."""
 NO_OPEN_LINK = "This study has no open link. Add 'recruitment: {open_link: true}' to its protocol."
 _UNMISTAKABLE = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_OWNER = select(Account).join(Link).where(Link.digest == bindparam("digest"))  # every request asks
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,7 @@ def sign_in(study: Study, token: object) -> Account | None:
     if not isinstance(token, str):
         return None
     with study.db.read() as session:
-        return session.exec(select(Account).join(Link).where(Link.digest == _digest(token))).first()
+        return session.exec(_OWNER, params={"digest": _digest(token)}).first()
 
 
 def _digest(token: str) -> str:

@@ -116,7 +116,7 @@ def test_a_class_signs_up_at_once_and_the_next_from_its_address_alone_must_wait(
 @pytest.mark.parametrize(
     ("role", "method", "path", "largest"),
     [
-        (Access.PARTICIPANT, "POST", "/chat/gradio_api/queue/join", 1_000_000),
+        (Access.PARTICIPANT, "POST", "/study/step", 1_000_000),
         (Access.PARTICIPANT, "POST", "/stop/token", 1_000_000),
         (Access.PARTICIPANT, "POST", "/staff/static/any", 1_000_000),
         (Access.EXPERIMENTER, "PUT", "/staff/_stcore/upload_file/session/file", 10 * 2**20 + 10_000),

@@ -1,7 +1,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from apps.web.markup import as_html, as_speech
+from apps.web import markup
+from apps.web.markup import as_html, growing_html
 from tests.support.long_reply import LONG_REPLY, words
 
 
@@ -43,5 +44,41 @@ def test_no_number_or_word_is_lost(text):
     assert words(BeautifulSoup(as_html(text), "html.parser").get_text(" ")) == words(text)
 
 
-def test_a_voice_reads_no_marks():
-    assert as_speech("## A plan\n**Sleep** is #1.") == "A plan\nSleep is #1."
+async def grown(pieces):
+    """The HTML after each piece, and how much was sent in all."""
+
+    async def coming():
+        for piece in pieces:
+            yield piece
+
+    stages, sent = [""], 0
+    async for kept, more in growing_html(coming()):
+        stages.append(stages[-1][:kept] + more)
+        sent += len(more)
+    return stages[1:], sent
+
+
+@pytest.mark.anyio
+async def test_a_growing_reply_is_drawn_as_the_text_so_far_and_only_its_new_part_is_sent():
+    lines = LONG_REPLY.splitlines(keepends=True)
+    stages, sent = await grown(lines)
+    assert stages == [drawn("".join(lines[:count])) for count in range(1, len(lines) + 1)]
+    assert sent < 1.5 * len(stages[-1])
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("piece", ["One more. ", "- a\n", "A paragraph.\n\n"])
+async def test_a_long_growing_reply_loses_no_word_and_is_not_parsed_again_and_again(piece, monkeypatch):
+    parsed, parse = [], markup._BLOCKS.parse
+    monkeypatch.setattr(markup._BLOCKS, "parse", lambda text: parsed.append(len(text)) or parse(text))
+    stages, _ = await grown([piece * 20] * 60)
+    assert words(BeautifulSoup(stages[-1], "html.parser").get_text(" ")) == words(piece * 1200)
+    assert max(parsed) <= markup.LONGEST_REDRAWN + len(piece) * 20
+
+
+@pytest.mark.parametrize(
+    "text", ["> # a\nb\n" * 500, "|a" * 300 + "\n" + "|-" * 300 + "\n" + "a\n" * 1000, "> \n" * 99]
+)
+def test_what_would_cost_the_parser_more_than_linear_time_is_shown_as_written(text, monkeypatch):
+    monkeypatch.setattr(markup._BLOCKS, "parse", None)
+    assert BeautifulSoup(as_html(text), "html.parser").get_text("\n") == text.removesuffix("\n")

@@ -88,8 +88,8 @@ def test_the_log_says_where_a_fault_was_and_nothing_that_it_was_given(study, bro
         assert httpx2.get(f"{server.url}/stop/zebra", trust_env=False).status_code == 500
         staff = Visitor(browser, links.url(study, experimenter.token), **DESKTOP)
         expect(staff.page.get_by_test_id("stException")).to_be_visible()
-        body = {"fn_index": 4, "session_hash": "zebra", "data": [["zebra"]], "event_id": ["zebra"]}
-        person.page.request.post(f"{server.url}/chat/gradio_api/queue/join", data=body)
+        body = {"action": "send", "text": ["zebra"], "message_id": "zebra"}
+        assert person.page.request.post(f"{server.url}/study/step", data=body).status == 400
     for secret in ("zebra", participant.token, experimenter.token):
         assert secret not in server.log
     assert server.log.count("\nExceptionGroup\n") >= 3 and "sitecustomize.py:16 in fail" in server.log

@@ -130,13 +130,9 @@ def test_crisis_lines_are_one_tap_away_even_when_signed_out(chatting, browser, l
         assert person.page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
-def call(client, name, session, data=(), event=None):
-    """Runs a handler as the page would, and returns all that is streamed back."""
-    config = client.get("/chat/config").json()
-    index = next(each["id"] for each in config["dependencies"] if each["api_name"] == name)
-    body = {"fn_index": index, "session_hash": session, "data": list(data), "event_data": event}
-    client.post("/chat/gradio_api/queue/join", json=body).raise_for_status()
-    return lambda reader=client: reader.get("/chat/gradio_api/queue/data", params={"session_hash": session}).text
+def call(client, action, **said):
+    """Asks as the page would, and returns all that is streamed back."""
+    return client.post("/study/step", json={"action": action, **said}).raise_for_status().text
 
 
 def signed_in(address):
@@ -150,13 +146,10 @@ def test_one_person_can_neither_read_nor_write_anothers_conversation(chatting, l
     chatting.hears(2)
     key = chatting.page.locator(".status").get_attribute("data-key")
     owner, other = signed_in(chatting.link), signed_in(link())
-    read = call(owner, "show", "same-name")
-    with pytest.raises(httpx2.RemoteProtocolError):  # how Gradio answers for a session that does not exist
-        read(other)
-    assert "zebra" in read(owner)
-    assert "zebra" not in call(other, "send", "s", ["Intruding", f"{key}#3"])()
-    assert "zebra" not in call(other, "act", "s", event={"action": "finish", "key": key})()
-    after = call(owner, "show", "again")()
+    assert "zebra" in call(owner, "refresh")
+    assert "zebra" not in call(other, "send", text="Intruding", key=key, message_id="a" * 32)
+    assert "zebra" not in call(other, "finish", key=key)
+    after = call(owner, "refresh")
     assert "Intruding" not in after and "Keep talking" in after
 
 
@@ -165,9 +158,9 @@ def test_each_door_needs_its_own_cookie_and_gradios_other_routes_are_shut(link, 
     participant, rater = signed_in(link()), signed_in(link(Access.RATER))
     for client in (nobody, rater):
         assert client.get("/chat/config").status_code == 401
-        assert client.post("/chat/gradio_api/queue/join", json={}).status_code == 401
+        assert client.post("/study/step", json={}).status_code == 401
     assert [client.get("/staff/").status_code for client in (nobody, participant, rater)] == [401, 401, 200]
-    for path in ("upload", "file=protocol.yaml", "run/show", "call/show", "monitoring"):
+    for path in ("upload", "file=protocol.yaml", "queue/join", "call/show", "monitoring"):
         assert participant.post(f"/chat/gradio_api/{path}", content=json.dumps({})).status_code == 404
     assert participant.get("/chat/config", headers={"sec-fetch-site": "same-site"}).status_code == 403
     assert "HttpOnly" in nobody.get(link()).headers["set-cookie"]
@@ -219,8 +212,8 @@ def drop_the_connection(person, meanwhile):
     person.context.set_offline(True)
     meanwhile()
     person.sees("The connection was lost")
-    with person.page.expect_event("load"):
-        person.context.set_offline(False)
+    person.context.set_offline(False)
+    person.page.reload()
 
 
 def test_what_was_entered_while_offline_is_still_there_when_the_connection_is_back(chatting, running):

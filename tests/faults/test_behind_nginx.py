@@ -43,7 +43,6 @@ async def test_two_devices_on_two_processes_see_the_same_one_reply(site, second,
 
 async def test_people_stay_with_one_process_and_move_when_it_dies(site, second, model, stall):
     with nginx([site.server.port, second.port]) as address:
-        # Each event is two requests, and fails unless both reach the same process.
         pages = dict(await asyncio.gather(*(site.in_chat(address) for _ in range(PEOPLE))))
         given = rows(site.study, Assignment)
         arms = Counter(each.arm for each in given)

@@ -44,9 +44,8 @@ def outage(request, site, database_kind):
 
 
 def told(site, event):
-    """With PostgreSQL down, not even the sign-in can be checked. The page's script answers that 503 with `not_saved`."""
-    said = Pages(site.study.design).text["unavailable_title" if site.study.protocol.database else "not_saved"]
-    return said in (event.error or "")
+    """The page's script answers that 503 with `not_saved`."""
+    return "503" in (event.error or "") and Pages(site.study.design).text["unavailable_title"] in event.error
 
 
 async def test_a_message_is_refused_clearly_and_stays_in_the_box(site, outage):

@@ -109,6 +109,10 @@ class Participant(Visitor):
     def replies(self):
         return self.page.locator("#log [data-testid=bot]")
 
+    @property
+    def own_messages(self):
+        return self.page.locator("#log [data-testid=user]")
+
     def send(self, text):
         self.box.fill(text)
         self.box.press("Enter")

@@ -17,11 +17,6 @@
       for (const element of document.querySelectorAll(selector))
         for (const [name, value] of Object.entries(attributes))
           if (element.getAttribute(name) !== value) element.setAttribute(name, value);
-    // Gradio's toasts speak English. One that no refusal accounts for means that the server cannot be reached.
-    if (document.querySelector("[data-refusal]:not([hidden])"))
-      for (const toast of document.querySelectorAll(".toast-body")) toast.classList.remove("toast-body");
-    const lost = document.querySelector("#lost");
-    if (lost && lost.hidden === Boolean(document.querySelector(".toast-body"))) lost.hidden = !lost.hidden;
   }
 
   new MutationObserver(mend).observe(root, { childList: true, subtree: true, attributeFilter: ["lang", "aria-label"] });

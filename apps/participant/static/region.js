@@ -1,4 +1,4 @@
-// Runs once in each region of the page. Gradio supplies element, props, trigger and watch.
+// Runs once in each region of the page. Gradio supplies element, props and trigger.
 const region = element.querySelector(".region");
 const find = (selector) => region.querySelector(selector);
 const on = (type, handle) => region.addEventListener(type, handle);
@@ -7,12 +7,11 @@ const changed = new Set();
 let shownKey = null;
 let timer = null;
 let announced = null;
-let knownServer = window.gradio_config.app_id;
 
 // The HTML is replaced whole. Gradio would patch it, and carry one form's ticks over into the next.
-function draw() {
+function draw(html) {
   const held = region.contains(document.activeElement) ? document.activeElement : null;
-  region.innerHTML = props.value || "";
+  region.innerHTML = html;
   region.querySelector("h1")?.setAttribute("tabindex", "-1");
   changed.clear();
   clearTimeout(timer);
@@ -24,14 +23,13 @@ function draw() {
     focus.scrollIntoView({ block: "center" });
   }
   shownKey = key;
-  if (props.value) announce([...region.querySelectorAll("[data-announce]")]);
-  if (find("[data-waiting]")) watchConnection();
+  if (html) announce([...region.querySelectorAll("[data-announce]")]);
   const opens = find("time");
   if (opens) {
     const style = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit" };
     const at = new Date(opens.dateTime);
     opens.textContent = at.toLocaleString(opens.lang, { ...style, timeZone: opens.dataset.zone });
-    timer = setTimeout(refresh, Math.min(Math.max(at - Date.now(), 0) + 2000, 2 ** 30));
+    timer = setTimeout(study.wake, Math.min(Math.max(at - Date.now(), 0) + 2000, 2 ** 30));
   }
 }
 
@@ -41,17 +39,11 @@ function twinOf(control) {
   return name ? `${control.tagName}[${name}="${CSS.escape(control.getAttribute(name))}"]` : "h1";
 }
 
-// A screen reader is told of each message once, when it is whole. What was there when the page opened is not news.
+// A screen reader is told of each message from staff once. What was there when the page opened is not news.
 function announce(messages) {
   const news = messages.filter((message) => announced && !announced.has(message.dataset.announce));
   announced = new Set([...(announced ?? []), ...messages.map((message) => message.dataset.announce)]);
-  for (const message of news) {
-    const line = Object.assign(document.createElement("p"), { textContent: message.content.textContent });
-    document.querySelector("#announcer").append(line);
-    setTimeout(() => line.remove(), 30_000);
-    const reply = message.content.querySelector("span");
-    if (reply) document.dispatchEvent(new CustomEvent("counselor-said", { detail: reply.textContent }));
-  }
+  for (const message of news) study.announce(message.content.textContent);
 }
 
 function answers(onlyChanged) {
@@ -63,25 +55,10 @@ function answers(onlyChanged) {
 function act(action) {
   clearTimeout(timer);
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  trigger("click", { action, key: shownKey, zone, answers: answers(false) });
+  study.ask({ action, key: shownKey, zone, answers: answers(false) });
 }
 
-// A phone that slept, or lost its connection, catches up by itself.
-function refresh() {
-  if (!document.hidden && find("time, .status")) trigger("click", { action: "refresh" });
-}
-
-// The stream of a reply dies with the connection or the server. Watch the reply again once they are back.
-async function watchConnection(broken = false) {
-  const waiting = find("[data-waiting]");
-  await new Promise((resolve) => setTimeout(resolve, 3000));
-  if (!waiting.isConnected) return;
-  const server = await fetch("gradio_api/app_id").then((response) => response.json()).catch(() => null);
-  if (!waiting.isConnected) return;
-  if (server && (broken || server.app_id !== knownServer)) trigger("click", { action: "refresh" });
-  knownServer = server?.app_id ?? knownServer;
-  watchConnection(!server);
-}
+const save = () => study.ask({ action: "save", key: shownKey, answers: answers(true) });
 
 function noteChange(field, delay) {
   field.classList.remove("unset");
@@ -89,7 +66,7 @@ function noteChange(field, delay) {
   field.closest(".question").classList.remove("marked");
   changed.add(field.name);
   clearTimeout(timer);
-  if (find("[data-drafts]")) timer = setTimeout(() => trigger("input", { key: shownKey, answers: answers(true) }), delay);
+  if (find("[data-drafts]")) timer = setTimeout(save, delay);
 }
 
 on("click", (event) => {
@@ -132,12 +109,8 @@ on("keydown", (event) => {
   }
 });
 
-// While a clinician may be writing to this person or pausing their study, ask now and then whether they have.
-setInterval(() => {
-  const version = find("[data-watch]")?.dataset.watch;
-  if (version && !document.hidden && navigator.onLine) trigger("select", { version });
-}, 4000);
-document.addEventListener("visibilitychange", refresh);
-window.addEventListener("online", refresh);
-watch("value", draw);
-draw();
+study.regions[region.dataset.name] = draw;
+if (region.dataset.name === "page") study.answers = answers;
+if (region.dataset.name === "below") study.drawLog = () => trigger("input");
+draw(props.value || "");
+region.append(""); // a change that connection.js sees, even if this region is the last and is empty

@@ -108,7 +108,7 @@
     window.speechSynthesis?.cancel();
     find("#read-aloud").setAttribute("aria-pressed", wanted && Boolean(localVoice()));
     if (!stop) tell(wanted && !readingAloud() ? "no_voice" : "");
-    read([...document.querySelectorAll("#care [data-announce^=reply]")].at(-1)?.content.querySelector("span").textContent);
+    read(study.lastReply());
   }
 
   window.speechSynthesis?.getVoices(); // the first call only starts loading them

@@ -1,0 +1,80 @@
+// A message stays in the box until the server has stored it. It has an id, so sending it again cannot store it twice.
+(() => {
+  const find = (selector) => document.querySelector(selector);
+  const box = () => find("#composer textarea");
+  let kept = JSON.parse(sessionStorage.getItem("unsent"));
+  let sent = kept?.sent; // its id and text, whether the server has yet to answer for it, and whether it was edited since
+  let [wanted, sending, composing] = ["", false, null];
+
+  // Unlike crypto.randomUUID, this is there on plain http too.
+  const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  study.unanswered = () => (sent?.unanswered ? sent.id : undefined);
+
+  study.send = async () => {
+    wanted = box().value;
+    if (sending) return;
+    for (sending = true; wanted.trim(); ) {
+      if (sent?.unanswered && sent.text !== wanted) {
+        await study.ask({ action: "refresh" }); // a part of it may be stored already
+        if (sent?.unanswered) break;
+      } else {
+        sent = { id: sent?.text === wanted ? sent.id : newId(), text: wanted, unanswered: true };
+        wanted = "";
+        await study.ask({ action: "send", text: sent.text, message_id: sent.id });
+      }
+    }
+    [wanted, sending] = ["", false];
+  };
+
+  function enter(field, value) {
+    if (field.type === "radio") field.checked = true;
+    else field.value = value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  // Only the stored words leave the box, and not while a Chinese word is half typed, which that would break off.
+  async function clear({ text, edited }) {
+    const without = (typed) => (edited && typed !== text ? typed : typed.replace(text, "").trimStart());
+    wanted = without(wanted);
+    if (kept?.message) kept.message = without(kept.message);
+    if (composing) await composing;
+    enter(box(), without(box().value));
+  }
+  document.addEventListener("compositionstart", () => {
+    composing = new Promise((resolve) => document.addEventListener("compositionend", resolve, { once: true }));
+  });
+  document.addEventListener("compositionend", () => (composing = null));
+  document.addEventListener("input", ({ target }) => {
+    if (sent && !kept && target === box()) sent.edited ||= !target.value.includes(sent.text);
+  });
+
+  // The tab holds what the server has not got from leaving the page until it is next opened at the same step.
+  addEventListener("pagehide", () => {
+    const cutOff = !navigator.onLine || find("[data-refusal]:not([hidden])");
+    const answers = cutOff && study.key() ? Object.entries(study.answers(false)) : [];
+    const unsent = kept ?? { step: study.key(), message: box()?.value, answers };
+    if (unsent.message || unsent.answers.length) sessionStorage.setItem("unsent", JSON.stringify({ ...unsent, sent }));
+  });
+  addEventListener("pageshow", () => sessionStorage.removeItem("unsent"));
+
+  function putBack({ message, answers }) {
+    if (message) enter(box(), message);
+    for (const [name, value] of answers)
+      for (const field of document.getElementsByName(name)) if (field.type !== "radio" || field.value === value) enter(field, value);
+  }
+
+  document.addEventListener("study-update", ({ detail: update }) => {
+    if ("stored" in update && sent) {
+      sent.unanswered = false;
+      if (update.stored) {
+        const stored = sent;
+        sent = null;
+        clear(stored);
+      }
+    }
+    if (kept && study.key()) {
+      if (kept.step === study.key()) putBack(kept);
+      kept = null;
+    }
+  });
+})();

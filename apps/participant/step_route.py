@@ -1,0 +1,186 @@
+"""The one route of the participant's page: what they did goes in, and what is new on their page streams back.
+
+The gate says who is calling. A turn is only watched from here, and runs on if the page is closed.
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from typing import Annotated
+
+from pydantic import BaseModel, StringConstraints
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
+
+from apps.participant.pages import Pages
+from apps.participant.updates import Shown, Update
+from apps.web.markup import growing_html
+from apps.web.rate_limit import RateLimit
+from core.errors import InputError, StorageError
+from core.logs import describe, log
+from core.safety.screen import Risk
+from study_protocol.chat.accepting import screen_message, was_stored
+from study_protocol.chat.conversations import Conversations
+from study_protocol.chat.live import LiveTurn
+from study_protocol.enrollment.links import link_to_keep
+from study_protocol.safety.support import Support, support_for
+from study_protocol.timeline import actions
+from study_protocol.timeline.steps import (
+    ChatStep,
+    ConsentStep,
+    ContactStep,
+    FormStep,
+    ReadyStep,
+    RoleStep,
+    Step,
+    WaitStep,
+)
+
+_UNDERSTOOD = "Send JSON with an action and the step's key. A message needs an id of 16 to 64 letters and digits."
+
+
+class Said(BaseModel):
+    """From a page at the step `key`. `message_id` is that of the `text`, or of an earlier one that went unanswered."""
+
+    action: str
+    key: str = ""
+    shown: dict[str, str] = {}
+    message_id: Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z]{16,64}$")] | None = None
+    text: str = ""
+    answers: dict[str, str] = {}
+    zone: str | None = None
+    version: str = ""
+
+
+class StepRoute:
+    def __init__(self, conversations: Conversations, pages: Pages) -> None:
+        self._conversations, self._study, self._pages = conversations, conversations.study, pages
+        self._messages = RateLimit(self._study.protocol.limits.messages_a_minute, 60)
+
+    async def respond(self, request: Request) -> Response:
+        try:
+            said = Said.model_validate(json.loads(await request.body()))
+        except (ValueError, RecursionError):
+            said = None
+        if said is None or (said.action == "send" and not said.message_id):
+            return PlainTextResponse(_UNDERSTOOD, 400)
+        who, shown = request.user.id, Shown(self._pages, said.shown)
+        if said.action == "look":
+            return JSONResponse(await self._look(who, said, shown))
+        updates = self._send(who, said, shown) if said.action == "send" else self._act(who, said, shown)
+        # The work is done before the response begins, so a connection that drops cannot cut it short.
+        events = _as_events(await anext(updates), updates)
+        return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+    async def _look(self, who: str, said: Said, shown: Shown) -> Update:
+        """Whether staff have acted, or a late risk check has raised an alarm."""
+        step = await self._conversations.step(who)
+        care = await asyncio.to_thread(self._care_for, step)
+        is_behind = care.version != said.version or (isinstance(step, ChatStep) and step.alarm)
+        return {"behind": True} if is_behind else shown.care(step, care)
+
+    async def _send(self, who: str, said: Said, shown: Shown) -> AsyncIterator[Update]:
+        sent, notice = None, "too_fast"
+        try:
+            if await self._may_send(who, said.text):
+                sent = await self._conversations.send(who, said.text, key=said.key, message_id=said.message_id)
+                notice = "not_sent"
+        except InputError:
+            notice = "too_long" if said.text.strip() else ""
+        stored, step, live = sent or (await self._was_stored(who, said), *await self._conversations.resume(who))
+        yield {"stored": stored}
+        async for update in self._follow(shown, step, live, "" if stored else notice):
+            yield update
+
+    async def _may_send(self, who: str, text: str) -> bool:
+        """Past the limit, as many messages again are screened, and one that tells of a crisis goes through."""
+        if self._messages.take(who):
+            return True
+        if self._messages.take((who, "screened")):
+            with suppress(InputError):
+                return (await asyncio.to_thread(screen_message, self._study, text)).risk is Risk.CRISIS
+        return False
+
+    async def _was_stored(self, who: str, said: Said) -> bool:
+        return await asyncio.to_thread(was_stored, self._study, who, said.message_id)
+
+    async def _act(self, who: str, said: Said, shown: Shown) -> AsyncIterator[Update]:
+        if said.message_id:
+            yield {"stored": await self._was_stored(who, said)}
+        if said.action != "refresh":
+            step = await self._conversations.step(who)
+            problems = await asyncio.to_thread(self._apply, step, said) if said.key == step.key else {}
+            if said.action == "save":  # an answer can raise a safety event, and then help is offered at once
+                yield shown.care(step, await asyncio.to_thread(self._care_for, step))
+                return
+            if problems:
+                yield await self._draw(shown, await self._conversations.step(who), None, problems=problems)
+                return
+        async for update in self._follow(shown, *await self._conversations.resume(who)):
+            yield update
+
+    def _apply(self, step: Step, said: Said) -> Mapping[int, str | None]:
+        study, now = self._study, self._conversations.clock()
+        match step, said.action:
+            case ConsentStep(), "agree" | "decline":
+                actions.decide_consent(study, step, now, agreed=said.action == "agree", time_zone=said.zone)
+            case FormStep(), "save" | "submit":
+                given = {number: said.answers[str(number)] for number in step.order if str(number) in said.answers}
+                return actions.answer_form(study, step, given, now, submit=said.action == "submit")
+            case ContactStep(), "contact":
+                actions.give_contact(study, step, said.answers.get("country"), said.answers.get("details"))
+            case RoleStep(), "choose":
+                actions.choose_role(study, step, said.answers.get("role"))
+            case ReadyStep(), "start":
+                actions.start_visit(study, step, now)
+            case ChatStep(), "finish":
+                actions.finish_chat(study, step, now)
+            case ChatStep(), "leave":
+                actions.leave_chat(study, step, now)
+            case WaitStep(), "skip":
+                actions.skip_to_next_day(study, step)
+        return {}
+
+    async def _follow(self, shown: Shown, step: Step, live: LiveTurn | None, notice: str = "") -> AsyncIterator[Update]:
+        who = step.participant.id
+        while live:
+            yield await self._draw(shown, step, live, notice=notice)
+            async for kept, more in growing_html(live.watch()):
+                if isinstance(step, ChatStep):
+                    yield {"reply": [kept, more]}
+            if live.after or live.error:
+                step = live.after or await self._conversations.step(who)
+                if live.after or (isinstance(step, ChatStep) and step.owed is live.move):
+                    break
+            step, live = await self._conversations.resume(who)
+        yield await self._draw(shown, step, notice=notice)
+
+    async def _draw(self, shown: Shown, step: Step, live: LiveTurn | None = None, **values: object) -> Update:
+        """An ordinary turn needs no database and adds one message, so it is spared the thread."""
+
+        def draw() -> Update:
+            link = link_to_keep(self._study, step.participant.id) if isinstance(step, WaitStep) else None
+            return shown.step(step, self._care_for(step), live, link=link, **values)
+
+        is_ordinary = isinstance(step, ChatStep) and not step.has_episodes and shown.has_most_of(step)
+        return draw() if is_ordinary else await asyncio.to_thread(draw)
+
+    def _care_for(self, step: Step) -> Support:
+        if isinstance(step, ChatStep) and not step.has_episodes:
+            return Support()
+        return support_for(self._study, step.participant.id, self._conversations.clock())
+
+
+async def _as_events(first: Update, rest: AsyncIterator[Update]) -> AsyncIterator[str]:
+    yield _event(first)
+    try:
+        async for update in rest:
+            yield _event(update)
+    except Exception as error:
+        log.error("A participant's page failed: %s", describe(error), exc_info=not isinstance(error, StorageError))
+        yield _event({"failed": True})
+
+
+def _event(update: Update) -> str:
+    return f"data: {json.dumps(update, ensure_ascii=False)}\n\n"
