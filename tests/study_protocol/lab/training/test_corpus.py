@@ -258,7 +258,9 @@ def test_the_command_resumes_after_a_kill_and_loads_no_study_code(model, tmp_pat
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = run(*command, afresh=True).stderr
     assert "study_protocol.lab.training.corpus" in imported
-    assert not any(name in imported for name in ("study_protocol.study", "study_protocol.protocol", "sqlalchemy", "sqlmodel"))
+    assert not any(
+        name in imported for name in ("study_protocol.study", "study_protocol.protocol", "sqlalchemy", "sqlmodel")
+    )
     assert done.read_text().startswith(before)
     assert sorted(each["number"] for each in rows(done)) == [1, 2, 3, 4]
     assert len(rows(tmp_path / "sft.jsonl")) == 4
