@@ -1,7 +1,7 @@
 """What the gateway needs from anything that produces text, and the `dry-run` stand-in for a model."""
 
 import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -14,9 +14,12 @@ JsonSchema = dict[str, Any]
 
 @dataclass(frozen=True)
 class Request:
+    """`can_wait` says whether, just now, nobody would mind the next piece coming a moment late."""
+
     prompt: Prompt
     schema: JsonSchema | None = None
     streamed: bool = True
+    can_wait: Callable[[], bool] = lambda: False
 
 
 @dataclass

@@ -1,8 +1,9 @@
 """One try at a call to an OpenAI-compatible server, with its failures put into plain words."""
 
+import asyncio
 import ipaddress
 import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from functools import cache, cached_property
@@ -24,6 +25,7 @@ from core.llm.spec import ModelSpec
 
 _STALE_CONNECTIONS = 2
 _IDLE_SECONDS = 4  # uvicorn, and so vLLM, closes an idle connection after five
+_GATHERING_SECONDS = 0.2
 _BROKEN = (aiohttp.ClientError, HttpProcessingError, OSError)
 _UNFINISHED = (None, "abort", "error")
 _certificates = cache(httpx2.create_ssl_context)  # reading them holds up the event loop
@@ -60,7 +62,7 @@ class Endpoint:
         quirks, begun = set(self._quirks), False
         while True:
             try:
-                async with aclosing(self._answer(self._body(request, quirks), usage)) as pieces:
+                async with aclosing(self._answer(self._body(request, quirks), usage, request.can_wait)) as pieces:
                     async for piece in pieces:
                         if not begun:
                             begun, self._quirks = True, self._quirks | quirks
@@ -92,12 +94,12 @@ class Endpoint:
         if http := vars(self).pop("_http", None):
             await http.close()
 
-    async def _answer(self, body: dict[str, Any], usage: Usage) -> AsyncGenerator[str]:
+    async def _answer(self, body: dict[str, Any], usage: Usage, can_wait: Callable[[], bool]) -> AsyncGenerator[str]:
         finish = None if body["stream"] else "stop"
         try:
             async with (
                 await self._post("chat/completions", json=body) as response,
-                aclosing(chunks_in(response.content.iter_any(), streamed=body["stream"])) as chunks,
+                aclosing(chunks_in(self._blocks(response, can_wait), streamed=body["stream"])) as chunks,
             ):
                 async for chunk in chunks:
                     finish, piece = self._read(chunk, usage, finish)
@@ -111,6 +113,22 @@ class Endpoint:
         if finish in _UNFINISHED:
             raise AttemptError("cut_off", f"The answer from {self._url} stopped before its end.")
         usage.hit_limit = finish == "length"
+
+    async def _blocks(self, response: aiohttp.ClientResponse, can_wait: Callable[[], bool]) -> AsyncGenerator[bytes]:
+        """Most of a stream's CPU time goes on waking for each token, so those that can wait are left to gather."""
+        async for block in response.content.iter_any():
+            yield block
+            if (
+                can_wait()
+                and (transport := response.connection and response.connection.transport)
+                and transport.is_reading()
+            ):
+                transport.pause_reading()
+                try:
+                    await asyncio.sleep(min(_GATHERING_SECONDS, self._spec.timeout / 10))
+                finally:
+                    if not transport.is_closing():
+                        transport.resume_reading()
 
     def _read(self, chunk: Chunk, usage: Usage, finish: str | None) -> tuple[str | None, str | None]:
         """The reason for finishing so far, and the chunk's text, which is empty if it holds only thinking."""

@@ -131,24 +131,28 @@ class Gateway:
         """Stream a counselor's message a whole sentence at a time, in at most `reply_tokens`."""
         self.systems.add(prompt.system)
         prompt = replace(prompt, max_tokens=min(prompt.max_tokens, self.reply_tokens))
-        if not self.model_for(task).is_small:
-            return self._sentences(task, prompt, Speech())
-        return self._sentences(task, prompt, RepairedMessage(self.repaired, prompt.history))
+        speech = RepairedMessage(self.repaired, prompt.history) if self.model_for(task).is_small else Speech()
+        # With one sentence out, there is something to read.
+        return self._sentences(task, prompt, speech, can_wait=lambda: bool(speech.said))
 
     async def write(self, task: str, prompt: Prompt) -> str:
         """Any other prose, whole."""
         speech = TidiedSpeech(self.repaired) if self.model_for(task).is_small else Speech()
-        return "".join([sentence async for sentence in self._sentences(task, prompt, speech)]).strip()
+        sentences = self._sentences(task, prompt, speech, can_wait=lambda: self.background)
+        return "".join([sentence async for sentence in sentences]).strip()
 
-    async def _sentences(self, task: str, prompt: Prompt, speech: Speech) -> AsyncGenerator[str]:
+    async def _sentences(
+        self, task: str, prompt: Prompt, speech: Speech, can_wait: Callable[[], bool]
+    ) -> AsyncGenerator[str]:
         """After a break it carries on, and repeats nothing."""
         spec, attempt = self.model_for(task), 0
         if spec.is_small:
             prompt = note_first(prompt, self.models.connect(spec).backend.name)
         while True:
             usage, wrote, left = Usage(), False, most_characters(prompt.max_tokens) - len(speech.said)
+            request = Request(_continued(prompt, speech.said), can_wait=can_wait)
             try:
-                async with self._try(task, _continued(prompt, speech.said), None, usage) as pieces:
+                async with self._try(task, request, usage) as pieces:
                     async for piece in pieces:
                         wrote = True
                         for sentence in speech.feed(piece[:left]):
@@ -177,7 +181,7 @@ class Gateway:
         in_words = connection.ignores_schemas
         while True:
             try:
-                async with self._try(task, prompt, schema, Usage(), in_words=in_words) as pieces:
+                async with self._try(task, Request(prompt, schema), Usage(), in_words=in_words) as pieces:
                     parsed = parse_answer("".join([piece async for piece in pieces]), answer)
                 connection.ignores_schemas |= in_words
                 return parsed
@@ -192,24 +196,23 @@ class Gateway:
 
     @asynccontextmanager
     async def _try(
-        self, task: str, prompt: Prompt, schema: JsonSchema | None, usage: Usage, *, in_words: bool = False
+        self, task: str, request: Request, usage: Usage, *, in_words: bool = False
     ) -> AsyncGenerator[AsyncGenerator[str]]:
         spec = self.model_for(task)
         connection = self.models.connect(spec)
         context, started = connection.context, time.perf_counter()
-        prompt = prompt.fit(context)
+        prompt, schema = request.prompt.fit(context), request.schema
         if schema and in_words:
             prompt = with_schema_in_words(prompt, schema)
-        digest = hashlib.sha256(ascii(prompt.messages()).encode()).hexdigest()[:16]
-        call = Call(task, connection.backend.name, digest, self.background, outcome="stopped")
+        call = Call(task, connection.backend.name, "", self.background, outcome="stopped")
         written: list[str] = []
 
         async def timed() -> AsyncGenerator[str]:
             room = context // 4 if connection.habits.needs_room else 0
             # Only in a stream can thinking be told from a stall, or llama.cpp see at once that it was interrupted.
             streamed = schema is None or bool(room) or spec.is_local
-            request = Request(replace(prompt, max_tokens=prompt.max_tokens + room), schema, streamed)
-            async with aclosing(bounded(connection.backend, request, usage, spec.timeout)) as pieces:
+            sent = replace(request, prompt=replace(prompt, max_tokens=prompt.max_tokens + room), streamed=streamed)
+            async with aclosing(bounded(connection.backend, sent, usage, spec.timeout)) as pieces:
                 async for piece in pieces:
                     if piece and call.first_token_seconds is None:
                         call.first_token_seconds = time.perf_counter() - started
@@ -233,9 +236,10 @@ class Gateway:
         finally:
             call.prompt_tokens, call.completion_tokens = usage.prompt_tokens, usage.completion_tokens
             call.seconds = time.perf_counter() - started
+            call.prompt_hash = hashlib.sha256(ascii(messages := prompt.messages()).encode()).hexdigest()[:16]
             self.record(call)
             if listener := LISTENER.get():
-                listener(Exchange(call, prompt.messages(), schema, "".join(written)))
+                listener(Exchange(call, messages, schema, "".join(written)))
 
 
 def _continued(prompt: Prompt, said: str) -> Prompt:

@@ -34,7 +34,6 @@ async def bounded(backend: Backend, request: Request, usage: Usage, timeout: flo
                 raise AttemptError("overtime", message, retry=False) from None
             if piece is None:
                 return
-            # A whole answer has been paid for and has ended, so nothing is gained by cutting it.
-            yield piece[:left] if request.streamed else piece
+            yield piece[:left]
             left -= len(piece) or 1
     usage.hit_limit = True

@@ -2,7 +2,7 @@
 
 import re
 
-from core.text.sentences import split_sentences
+from core.text.sentences import Splitter, split_sentences
 
 _ENDED = re.compile(r"""[.!?…]["'”’)]*$""")
 
@@ -13,28 +13,27 @@ class Speech:
     def __init__(self) -> None:
         self.said = ""
         self.is_over = False
-        self._rest = ""
-        self._before_the_break: list[str] = []
+        self._splitter = Splitter()
+        self._before_the_break: set[str] = set()
 
     def feed(self, piece: str) -> list[str]:
-        complete, self._rest = split_sentences(self._rest + piece)
-        return [kept for sentence in complete if (kept := self._accept(sentence))]
+        return [kept for sentence in self._splitter.feed(piece) if (kept := self._accept(sentence))]
 
     def finish(self, *, hit_limit: bool) -> list[str]:
-        rest, self._rest = self._rest, ""
+        rest = self._splitter.rest
         if hit_limit and self.said and not _ENDED.search(rest):
             return []
         kept = self._accept(rest)
         return [kept] if kept else []
 
     def break_off(self) -> None:
-        self._rest = ""
-        self._before_the_break = [sentence.strip() for sentence in split_sentences(self.said)[0]]
+        self._splitter = Splitter()
+        self._before_the_break = {sentence.strip() for sentence in split_sentences(self.said)[0]}
 
     def _accept(self, sentence: str) -> str:
         if not sentence.strip() or sentence.strip() in self._before_the_break:
             return ""
-        self._before_the_break = []
+        self._before_the_break = set()
         self.said += (kept := self._repaired(sentence))
         return kept
 

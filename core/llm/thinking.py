@@ -5,6 +5,7 @@ template writes the opening tag, thinking looks like an answer until its closing
 held back until one whole answer has shown which kind it is.
 """
 
+import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from dataclasses import dataclass
 from core.llm.backend import AttemptError, Usage
 
 _OPEN, _CLOSE = "<think>", "</think>"
+_TAG = re.compile(f"({_OPEN}|{_CLOSE})")
+_UNFINISHED_TAG = re.compile(r"</?(?:t|th|thi|thin|think)?\Z")
 _JSON = ("{", "```")
 
 
@@ -73,29 +76,16 @@ class _Tags:
 
     @property
     def in_json(self) -> bool:
-        return self._structured and self.kept.lstrip().startswith(_JSON)
+        return self._structured and self.kept.startswith(_JSON)
 
     def feed(self, piece: str) -> None:
         text, self._pending = self._pending + piece, ""
-        while text:
-            plain, mark, text = text.partition("<")
-            self._keep(plain)
-            text = mark + text
-            if self.in_json:
-                self._keep(text)
-                return
-            if text.startswith(_OPEN):
-                self.seen, self._inside, text = True, True, text.removeprefix(_OPEN)
-            elif text.startswith(_CLOSE):
-                if not self.seen:
+        if unfinished := _UNFINISHED_TAG.search(text):
+            text, self._pending = text[: unfinished.start()], unfinished[0]
+        for part in _TAG.split(text):
+            if part in (_OPEN, _CLOSE) and not self.in_json:
+                if part == _CLOSE and not self.seen:
                     self.unopened, self.kept = True, ""
-                self.seen, self._inside, text = True, False, text.removeprefix(_CLOSE)
-            elif _OPEN.startswith(text) or _CLOSE.startswith(text):
-                self._pending, text = text, ""
-            else:
-                self._keep(mark)
-                text = text[1:]
-
-    def _keep(self, text: str) -> None:
-        if not self._inside:
-            self.kept += text
+                self.seen, self._inside = True, part == _OPEN
+            elif not self._inside:
+                self.kept += part.lstrip() if self._structured and not self.kept else part

@@ -3,26 +3,56 @@
 import re
 from collections.abc import AsyncIterable, AsyncIterator
 
-_BOUNDARY = re.compile(r"""[.!?…]+["'”’)*_]*\s|[。！？]+[”’」）]*|\n""")
-_NOT_AN_END = re.compile(r"(?:^\W*\d{1,2}|\b(?:Dr|Mr|Mrs|Ms|St|vs|e\.g|i\.e))\.\s$")
+_STOPS, _CLOSERS = ".!?…", "\"'”’)*_"
+# Without the look behind, each dot of a long row would read the rest of the row.
+_BOUNDARY = re.compile(rf"[{_STOPS}](?<![{_STOPS}].)[{_STOPS}]*+[{_CLOSERS}]*+\s|[。！？]+[”’」）]*|\n")
+_MAY_END = re.compile(r"[\s。！？]")
+_SPACE = re.compile(r"\s*")
+_ABBREVIATION = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|St|vs|e\.g|i\.e)\.\s$")
+_LONGEST_ABBREVIATION = len("Mrs. \n")
+_ITEM_NUMBER = re.compile(r"\W*+\d{1,2}\.\s$")
+
+
+class Splitter:
+    """Takes a text in pieces, and does not read the unfinished `rest` again for each."""
+
+    def __init__(self) -> None:
+        self.rest = ""
+        self._read = self._blank = 0
+
+    def feed(self, piece: str) -> list[str]:
+        """The sentences that `piece` completes, with their spacing."""
+        self.rest = text = self.rest + piece
+        if not _MAY_END.search(piece):
+            return []
+        found, start, blank = [], 0, _after_space(text, self._blank)
+        for boundary in _BOUNDARY.finditer(text, self._read):
+            if (end := boundary.end()) > blank and not (
+                _ABBREVIATION.search(text, max(start, end - _LONGEST_ABBREVIATION), end)
+                or _ITEM_NUMBER.match(text, start, end)
+            ):
+                found.append(text[start:end])
+                start, blank = end, _after_space(text, end)
+        self.rest, self._blank = text[start:], blank - start
+        self._read = len(self.rest.rstrip(_STOPS + _CLOSERS))
+        return found
+
+
+def _after_space(text: str, start: int) -> int:
+    space = _SPACE.match(text, start)
+    return space.end() if space else start
 
 
 def split_sentences(text: str) -> tuple[list[str], str]:
     """The complete sentences of `text` with their spacing, and the unfinished rest. Together they are `text`."""
-    found, start = [], 0
-    for boundary in _BOUNDARY.finditer(text):
-        sentence = text[start : boundary.end()]
-        if sentence.strip() and not _NOT_AN_END.search(sentence):
-            found.append(sentence)
-            start = boundary.end()
-    return found, text[start:]
+    splitter = Splitter()
+    return splitter.feed(text), splitter.rest
 
 
 async def by_sentence(pieces: AsyncIterable[str]) -> AsyncIterator[str]:
-    rest = ""
+    splitter = Splitter()
     async for piece in pieces:
-        complete, rest = split_sentences(rest + piece)
-        for sentence in complete:
+        for sentence in splitter.feed(piece):
             yield sentence
-    if rest.strip():
-        yield rest
+    if splitter.rest.strip():
+        yield splitter.rest

@@ -8,18 +8,19 @@ import pytest
 
 from benchmarks.model_server import Answer, tokens
 from core.errors import ModelError
-from core.llm import Gateway, ModelSpec, Prompt
-from core.llm.limits import most_characters
+from core.llm import Gateway, ModelSpec, Prompt, limits
 from tests.support.asking import PROMPT, Note, speak
 from tests.support.script import in_turn
 
 pytestmark = pytest.mark.anyio
-MOST = most_characters(PROMPT.max_tokens)
+MOST = limits.most_characters(PROMPT.max_tokens)
 
 
 @pytest.fixture
-def impatient(models, model, calls):
-    return Gateway(models, ModelSpec(name="m", base_url=model.url, timeout_seconds=0.2), record=calls.append)
+def impatient(gateway, monkeypatch):
+    """With a second in all, and no silence that a busy machine could reach."""
+    monkeypatch.setattr(limits, "_TIMEOUTS_IN_ALL", 1 / 30)
+    return gateway
 
 
 @pytest.mark.parametrize("first", ["Hello.", "<think>Hm.</think>Hello."])
@@ -70,12 +71,13 @@ async def test_a_message_that_drips_for_too_long_ends_at_a_whole_sentence(impati
 
 async def test_running_out_of_time_with_nothing_said_is_an_error(impatient, model, calls):
     model.script.answers[None] = Answer(" and", seconds_a_token=0.02, endless=True)
-    with pytest.raises(ModelError, match="had not finished after 2 seconds"):
+    with pytest.raises(ModelError, match="had not finished after 1 seconds"):
         await speak(impatient)
     assert [call.outcome for call in calls].count("overtime") == 1
 
 
-async def test_an_unstreamed_answer_has_longer_the_more_it_may_write(impatient, model, calls):
+async def test_an_unstreamed_answer_has_longer_the_more_it_may_write(models, model, calls):
+    impatient = Gateway(models, ModelSpec(name="m", base_url=model.url, timeout_seconds=0.2), record=calls.append)
     model.script.answers["Note"] = Answer('{"text": "x"}', first_token_seconds=0.4)
     assert await impatient.ask("note", Prompt("Take notes.", max_tokens=4000), Note) == Note(text="x")
     model.script.answers["Note"] = Answer('{"text": "x"}', hold=threading.Event())

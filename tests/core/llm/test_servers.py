@@ -1,6 +1,9 @@
 """The ways in which OpenAI-compatible servers differ, played by the scripted one."""
 
 import asyncio
+import json
+import ssl
+import subprocess
 import time
 from contextlib import suppress
 from email.utils import formatdate
@@ -9,7 +12,7 @@ import pytest
 
 from benchmarks.model_server import Answer
 from core.errors import ModelError
-from core.llm import Chat, Gateway, ModelSpec, Prompt
+from core.llm import Chat, Gateway, Models, ModelSpec, Prompt, endpoint
 from core.llm.refusals import Refusal
 from tests.support.asking import PROMPT, Note, delta, speak
 from tests.support.script import in_turn
@@ -238,3 +241,28 @@ async def test_a_proxy_is_used_for_a_named_host_and_never_for_loopback(models, m
         with pytest.raises(ModelError, match="403"):
             await speak(Gateway(models, ModelSpec(name="m", base_url=named)))
     assert lines == [f"{named}/chat/completions"]
+
+
+async def test_a_certificate_is_checked_and_a_slow_stream_comes_whole_over_tls(tmp_path, monkeypatch):
+    making = "req -x509 -newkey rsa:2048 -nodes -subj /CN=m -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
+    subprocess.run(["openssl", *making.split()], cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+
+    async def answer(reader, writer):
+        await reader.readuntil(b"]}")
+        writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        for chunk in [*[delta(content="Go on. ")] * 3, {"choices": [{"finish_reason": "stop"}]}]:
+            writer.write(f"data: {json.dumps(chunk)}\n\n".encode())
+            await asyncio.sleep(0.01)
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", ssl=tls) as server:
+        spec = ModelSpec(name="m", base_url=f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1")
+        async with Models() as models:
+            with pytest.raises(ModelError, match="connection"):
+                await speak(Gateway(models, spec))
+        monkeypatch.setattr(endpoint, "_certificates", lambda **_: ssl.create_default_context(cafile=tmp_path / "cert"))
+        async with Models() as models:
+            gateway = Gateway(models, spec)
+            assert await speak(gateway) == await speak(gateway) == ["Go on. "] * 3
