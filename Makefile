@@ -1,33 +1,45 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-# The tests start hundreds of commands, and each would compile the source anew.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+# Each process that the tests start would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-servers test-extras lint
+.PHONY: install demo test test-slow test-all test-servers test-extras lint chromium servers extras
 
 install: $(INSTALLED)
 
 demo: $(INSTALLED)
 	$(BIN)/counsel-lab demo $(ARGS)
 
-test: $(INSTALLED)
-	$(BIN)/python scripts/chromium.py
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+test: chromium
+	$(PYTEST) -m "not slow" $(ARGS)
 
-test-servers: $(INSTALLED)
-	$(BIN)/pytest -m servers $(ARGS)
+test-slow: chromium servers extras
+	$(PYTEST) -m slow $(ARGS)
 
-test-extras: $(INSTALLED)
-	$(PYTHON) scripts/install.py train voice
-	$(BIN)/python scripts/chromium.py
-	$(BIN)/pytest -m extras $(ARGS)
+test-all: test test-slow
+
+test-servers: chromium servers
+	$(PYTEST) -m servers $(ARGS)
+
+test-extras: chromium extras
+	$(PYTEST) -m extras $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+chromium: $(INSTALLED)
+	$(BIN)/python scripts/chromium.py
+
+servers:
+	scripts/install_servers.sh
+
+extras: $(INSTALLED)
+	$(PYTHON) scripts/install.py train voice
 
 $(INSTALLED): pyproject.toml uv.lock
 	$(PYTHON) scripts/install.py

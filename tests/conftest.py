@@ -1,3 +1,4 @@
+import inspect
 import itertools
 import logging
 import signal
@@ -19,6 +20,8 @@ from tests.support.shortcuts import copy_tables, parse_each_text_once
 
 pytest.register_assert_rewrite("tests.support.browser")
 
+SLOW = {"browser", "process", "model", "servers", "extras"}
+MARK_OF_NAME = {"chromium": "browser", "Server": "process", "COMMAND": "process"}
 ON_BOTH_DATABASES = (
     "tests/faults/test_killed.py",
     "tests/faults/test_outages.py",
@@ -37,7 +40,17 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Streamlit, once loaded, has the scripted server's requests logged, and some tests expect an empty log.
     logging.getLogger("uvicorn.access").disabled = True
-    config.addinivalue_line("markers", "databases(*kinds): the kinds of database that a test runs on")
+
+
+def pytest_itemcollected(item):
+    """A test is marked by what it and its fixtures use."""
+    fixtures = [each.func for defined in item._fixtureinfo.name2fixturedefs.values() for each in defined]
+    named = {name for function in (item.function, *fixtures) for name in inspect.unwrap(function).__code__.co_names}
+    for name in named & MARK_OF_NAME.keys():
+        item.add_marker(MARK_OF_NAME[name])
+    marks = {mark.name for mark in item.iter_markers()}
+    if marks & SLOW and "whole_study" not in marks:
+        item.add_marker("slow")
 
 
 def pytest_generate_tests(metafunc):

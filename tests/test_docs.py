@@ -62,7 +62,7 @@ def test_the_first_study_works_as_written(tmp_path, monkeypatch):
             Path(name).write_text(text)
         for _, *arguments in map(shlex.split, text.splitlines() if kind == "sh" else ()):
             if arguments[0] != "serve":
-                printed += run(*arguments).stdout
+                printed += run(*arguments, afresh=True).stdout
                 continue
             with Server(*arguments) as server:
                 links = [server.url + path for path in re.findall(r"/join/\S+", printed)]

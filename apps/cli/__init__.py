@@ -61,12 +61,16 @@ app.add_typer(lab.app, name="lab")
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON and CSV must not depend on the locale
-    logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
     # Importing makes a million objects that live for good. Searching them for garbage took a fifth of a short command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
     try:
-        app(prog_name="counsel-lab")
+        app(arguments, prog_name="counsel-lab")
     except CounselLabError as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

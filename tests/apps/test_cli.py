@@ -2,6 +2,8 @@ import subprocess
 import sys
 from collections import Counter
 
+import pytest
+
 from tests.support.command import read_csv, run, run_json
 from tests.support.script import REPLY
 
@@ -40,6 +42,7 @@ def test_simulating_24_gives_72_visits_in_balanced_arms(tmp_path):
     assert abs(arms["baseline"] - arms["caplus"]) <= 2
 
 
+@pytest.mark.process
 def test_a_seed_repeats_a_simulation_and_dropouts_leave_early(make_folder):
     results = []
     for study in (make_folder(model="dry-run"), make_folder(model="dry-run")):

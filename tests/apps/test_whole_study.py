@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from core.counselors.registry import counselor_class
@@ -42,6 +43,7 @@ def take_part(person, design, seed):
     return given, person.page.locator(".code").inner_text()
 
 
+@pytest.mark.whole_study
 def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_folder, tmp_path):
     folder = make_folder(allocation={"method": "blocks", "factors": [], "per_arm_in_a_block": [1]})
     design = load_design(folder)
@@ -122,6 +124,7 @@ def _by_arm(path):
     return sorted(read_csv(path), key=lambda row: row["arm"])
 
 
+@pytest.mark.model
 def test_the_demo_answers_with_a_real_model_and_has_examples_to_rate(browser, tmp_path):
     write_study(folder := tmp_path / "demo", "ca-plus", ModelSpec(name="local:135m"))
     # A model this small finds risk in nearly every message.

@@ -1,37 +1,59 @@
-"""Running the installed counsel-lab command, as a user does."""
+"""Running the counsel-lab command."""
 
 import csv
 import json
+import logging
+import os
 import signal
 import subprocess
 import sys
 import tempfile
 from functools import partial
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from unittest.mock import patch
 
+from typer.testing import CliRunner
+
+from apps import cli
+from core.logs import log
 from tests.support.forked import Forked
 
 COMMAND = Path(sys.executable).with_name("counsel-lab")
 
 
 def run(*arguments, stdin="", status=0, afresh=False):
-    """`afresh` starts a new interpreter, with its own hash seed, which reads the PYTHON... variables."""
-    command = [str(COMMAND), *map(str, arguments)]
+    """In this process, unless `afresh`: a new interpreter has its own imports, hash seed and PYTHON... variables."""
+    arguments = list(map(str, arguments))
     if afresh:
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300)
+        done = subprocess.run([COMMAND, *arguments], input=stdin, capture_output=True, text=True, timeout=300)
     else:
-        done = _run_forked(command, stdin)
+        with ThreadPool(1) as thread:  # the test's own may be running an event loop, or Playwright's
+            done = thread.apply(_run_here, (arguments, stdin))
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
 
 
-def _run_forked(command, stdin):
-    with tempfile.TemporaryDirectory() as folder:
-        typed, errors = Path(folder, "stdin"), Path(folder, "stderr")
-        typed.write_bytes(stdin.encode())
-        printed, _ = (process := Forked(command, typed, errors)).communicate()
-        return subprocess.CompletedProcess(command, process.returncode, printed, errors.read_text("utf-8"))
+def _run_here(arguments, stdin):
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as typed,
+        CliRunner().isolation() as (stdout, stderr, _),
+        patch("sys.stdin", typed),  # `talk` reads a file descriptor, which the runner's input lacks
+        patch.object(logging.root, "handlers", []),
+        patch.object(log, "filters", []),
+        patch.dict(os.environ),
+    ):
+        typed.write(stdin)
+        typed.seek(0)
+        status = 0
+        try:
+            cli.run(arguments)
+        except SystemExit as ended:
+            status = ended.code
+        sys.stdout.flush()
+        sys.stderr.flush()
+        return subprocess.CompletedProcess(arguments, status, stdout.getvalue().decode(), stderr.getvalue().decode())
 
 
 def run_json(*arguments, **options):

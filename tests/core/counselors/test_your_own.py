@@ -16,6 +16,7 @@ from tests.support.command import run_json
 from tests.support.people import NOON, fill_in, hear, newcomer, rows
 
 
+@pytest.mark.process
 def test_the_documented_example_installs_and_runs(make_folder, model, tmp_path, monkeypatch):
     page = (Path(__file__).parents[3] / "docs/your-own-counselor.md").read_text()
     (source := tmp_path / "source").mkdir()

@@ -12,6 +12,7 @@ class Capital(BaseModel):
     city: Literal["Madrid", "Paris", "Rome"]
 
 
+@pytest.mark.model
 @pytest.mark.anyio
 async def test_the_converted_model_writes_sense_and_no_conversation_overflows_it(models):
     calls: list[Call] = []

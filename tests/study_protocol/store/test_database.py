@@ -146,15 +146,16 @@ def test_a_read_is_one_snapshot(study):
 def test_processes_that_start_together_make_the_tables_once(make_folder):
     folder = make_folder()
     with ThreadPoolExecutor(3) as pool:
-        invited = list(pool.map(lambda _: run_json("invite", folder), range(3)))
+        invited = list(pool.map(lambda _: run_json("invite", folder, afresh=True), range(3)))
     with open_study(folder) as study:
         assert (len(rows(study, StudyKey)), len(rows(study, Account))) == (1, len(invited))
 
 
+@pytest.mark.process
 @pytest.mark.databases("sqlite")
 def test_sqlite_is_served_by_one_process_at_a_time(study):
     with study.db.serving():
-        assert "only one server" in run("serve", study.design.folder, "--port", 0, status=2).stderr
+        assert "only one server" in run("serve", study.design.folder, "--port", 0, status=2, afresh=True).stderr
     with open_study(study.design.folder) as again, again.db.serving():
         pass
 
