@@ -1,3 +1,4 @@
+import gc
 import inspect
 import itertools
 import logging
@@ -16,7 +17,12 @@ from tests.support.folders import write_folder
 from tests.support.mail import MailServer
 from tests.support.people import Clock
 from tests.support.script import REPLY, Script
-from tests.support.shortcuts import copy_tables, parse_each_text_once
+from tests.support.shortcuts import (
+    compile_each_template_once,
+    copy_tables,
+    parse_each_text_once,
+    skip_waiting_for_the_disk,
+)
 
 pytest.register_assert_rewrite("tests.support.browser")
 
@@ -40,6 +46,11 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Streamlit, once loaded, has the scripted server's requests logged, and some tests expect an empty log.
     logging.getLogger("uvicorn.access").disabled = True
+    gc.set_threshold(50_000)  # as the command does
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported lives for good
 
 
 def pytest_itemcollected(item):
@@ -137,9 +148,11 @@ def make_folder(tmp_path, model, new_database):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _quick_yaml():
+def _shortcuts():
     with pytest.MonkeyPatch.context() as monkeypatch:
         parse_each_text_once(monkeypatch)
+        compile_each_template_once(monkeypatch)
+        skip_waiting_for_the_disk(monkeypatch)
         yield
 
 

@@ -6,7 +6,6 @@ from datetime import time
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
-from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator, model_validator
 
@@ -20,7 +19,7 @@ from study_protocol.protocol.analysis import Analysis, JudgeSettings, Price
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.reminders import Reminders
 from study_protocol.protocol.safety import Safety
-from study_protocol.protocol.values import Days, Name, Names, TimeOfDay
+from study_protocol.protocol.values import Days, Name, Names, TimeOfDay, time_zones
 
 _ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?(/(?!\.\.?(/|$))[A-Za-z0-9._~-]+)*/?")
 
@@ -193,7 +192,7 @@ class Protocol(Settings):
     @field_validator("time_zone")
     @classmethod
     def _is_zone(cls, value: str) -> str:
-        if value not in available_timezones():
+        if value not in time_zones():
             raise ValueError(f"'{value}' is not a time zone. Write one such as Europe/London or Asia/Shanghai.")
         return value
 

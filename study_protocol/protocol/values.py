@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 from datetime import time
+from functools import cache
 from typing import Annotated, Any
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator
 
 from core.files.reading import MisplacedError
+
+time_zones = cache(available_timezones)  # each call opens hundreds of files
 
 
 def _is_time_of_day(value: object) -> time:

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from sqlmodel import Session, select
 
 from core.errors import InputError
 from study_protocol.enrollment.capacity import is_full
+from study_protocol.protocol.values import time_zones
 from study_protocol.safety.events import note_answer, screen_answer
 from study_protocol.store.recruitment_tables import Recruit
 from study_protocol.store.responses import columns, keep_definition, standing
@@ -29,7 +28,6 @@ from study_protocol.timeline.steps import (
 )
 
 LONGEST_MESSAGE = 10_000
-_zones = cache(available_timezones)
 
 
 def _still_in(session: Session, step: Step) -> Participant | None:
@@ -52,7 +50,7 @@ def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bo
         if True not in earlier and agreed not in earlier:
             session.add(Consent(participant_id=person.id, agreed=agreed, version=step.version, text=step.text, at=now))
             listed = session.exec(select(Recruit.time_zone).where(Recruit.account_id == person.id)).first()
-            known = isinstance(time_zone, str) and time_zone in _zones()
+            known = isinstance(time_zone, str) and time_zone in time_zones()
             person.time_zone = listed or (str(time_zone) if known else study.protocol.time_zone)
 
 

@@ -1,16 +1,29 @@
+import io
+
 from ruamel.yaml import YAML
 
 from core.llm import ModelSpec
 from study_protocol.protocol.scaffold import write_study
 
+_CHANGED = {}
+
 
 def write_folder(folder, model, template="ca-plus", /, **settings):
     """A template on the scripted model, with the given settings replaced."""
     write_study(folder, template, ModelSpec(name="scripted-7b", base_url=model.url))
-    protocol = YAML().load(folder / "protocol.yaml")
+    file = folder / "protocol.yaml"
+    key = file.read_text("utf-8"), repr(settings)
+    if key not in _CHANGED:
+        _CHANGED[key] = _changed(key[0], settings)
+    file.write_text(_CHANGED[key], "utf-8")
+    return folder
+
+
+def _changed(text, settings):
+    protocol = YAML().load(text)
     protocol["safety"].update(settings.pop("safety", {}))
     if settings.get("questionnaires", {}).get("intake", "intake") is None:
         protocol["safety"]["screen_out"] = []
     protocol.update(settings)
-    YAML().dump(protocol, folder / "protocol.yaml")
-    return folder
+    YAML().dump(protocol, changed := io.StringIO())
+    return changed.getvalue()

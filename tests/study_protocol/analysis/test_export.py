@@ -159,6 +159,7 @@ def test_a_day_is_missed_only_once_it_has_gone_by(make_study, clock):
         assert (person.missed_days, person.flag_missed_days) == (missed, flagged)
 
 
+@pytest.mark.process
 def test_spare_processes_anonymize_exactly_as_one_does(study, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))  # Streamlit's tests leave their page there
     monkeypatch.setattr("study_protocol.analysis.export.tables._MANY_PEOPLE", 1)

@@ -8,6 +8,8 @@ from study_protocol.operations.separate_process import run_apart
 from study_protocol.store.tables import Assignment
 from tests.support.people import NOON, rows
 
+pytestmark = pytest.mark.process
+
 
 def test_it_works_on_the_running_design_though_the_folder_has_changed(study):
     (study.design.folder / "protocol.yaml").write_text("half: [an edit")
