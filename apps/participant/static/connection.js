@@ -65,7 +65,7 @@ const study = { regions: {} };
     stream = null;
     if (trouble) tell(trouble);
     const cutShort = !study.key() || find("[data-waiting]") || (answered && trouble);
-    if (trouble === "lost" || cutShort) retry = setTimeout(catchUp, RETRY, cutShort);
+    if (trouble === "lost" || cutShort) retry = setTimeout(catchUp, own.signal.aborted ? 0 : RETRY, cutShort);
   }
 
   // What the participant does reaches the server in order. The promise is kept at its first answer, or its failure.
