@@ -41,7 +41,7 @@ def add(
             models.connect(spec)
             with progress_bar() as progress:
                 task = progress.add_task("Distilling passages", total=total)
-                await addition.run(models, lambda: progress.advance(task))
+                await addition.run(models, lambda done, _: progress.update(task, completed=done))
 
     with only_writer(folder):
         addition = Addition(folder, protocol.language, files, spec)

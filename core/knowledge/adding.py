@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import takewhile
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from core.at_once import do_each
 from core.errors import InputError, ModelError
 from core.knowledge.books import read_book
 from core.knowledge.distillation import Distiller, letters
@@ -17,8 +15,7 @@ from core.knowledge.passages import Passage, cut
 from core.knowledge.shelf import FOLDER, BookFile, DistilledPassage, read_passages, study_files
 from core.llm import Call, Gateway, Models, ModelSpec
 from core.llm.embeddings import embed
-
-_OUTAGES_IN_A_ROW = 3
+from core.llm.jobs import WorkStoppedError, work_through
 
 
 @dataclass
@@ -57,7 +54,7 @@ class Addition:
         shelved = [passage for path in study_files(folder) for passage in read_passages(path, language)]
         self._digests = {passage.digest for passage in shelved}
         self._instructions = {letters(entry.instruction) for passage in shelved for entry in passage.pairs}
-        self._outages = 0
+        self._calls = list[Call]()
         self.tallies = [self._plan(folder, path) for path in books]
 
     def _plan(self, folder: Path, path: Path) -> BookTally:
@@ -69,28 +66,27 @@ class Addition:
         file = folder / FOLDER / f"{name}.yaml"
         return BookTally(book.title, file, book.pages_without_text, waiting, len(passages) - len(waiting))
 
-    async def run(self, models: Models, on_passage: Callable[[], object] = lambda: None) -> None:
+    async def run(self, models: Models, progress: Callable[[int, int], object] = lambda *_: None) -> None:
         """Each passage is saved as it is finished. It stops early if the model stops answering."""
         embed([""], self._language)  # A download that fails should do so before the model has been paid.
         files = {tally.file: BookFile(tally.file, self._language) for tally in self.tallies}
-        queue = ((tally, passage) for tally in self.tallies for passage in tally.waiting)
+        queue = [(tally, passage) for tally in self.tallies for passage in tally.waiting]
 
-        async def add(job: tuple[BookTally, Passage]) -> None:
-            tally, passage = job
+        async def add(index: int) -> None:
+            tally, passage = queue[index]
             await self._add(models, passage, tally, files[tally.file])
-            on_passage()
 
-        await do_each(takewhile(lambda _: self._outages < _OUTAGES_IN_A_ROW, queue), add, self._model.concurrency)
+        with suppress(WorkStoppedError):  # the tallies say what failed and what was not tried
+            await work_through(range(len(queue)), add, self._model.concurrency, progress, self._calls)
 
     async def _add(self, models: Models, passage: Passage, tally: BookTally, file: BookFile) -> None:
         calls: list[Call] = []
         try:
             entries = await self._distiller.distil(Gateway(models, self._model, record=calls.append), passage)
         except ModelError as error:
-            self._outages = 0 if calls and not calls[-1].was_out_of_reach else self._outages + 1
             tally.failures.append((passage.source, str(error)))
-            return
-        self._outages = 0
+            self._calls += calls
+            raise
         new = {key: entry for entry in entries if (key := letters(entry.instruction)) not in self._instructions}
         file.append(
             DistilledPassage(

@@ -14,6 +14,7 @@ from core.clients.scripts import scripts_by_persona
 from core.counselors import Message
 from core.errors import InputError, ModelError
 from core.llm import Gateway, Models, ModelSpec
+from core.llm.jobs import WorkStoppedError, work_through
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.enrollment.links import add_participant
@@ -120,25 +121,20 @@ async def simulate(
         while not isinstance(step := next_step(study, who, person.clock(), chance), ReadyStep):
             _act(study, person, step)
 
-    room = asyncio.Semaphore(at_once(study, client_model))
+    async def take_part(index: int) -> None:
+        person = people[index]
+        try:
+            async with Conversations(study, models, person.clock) as conversations:
+                while not isinstance(step := await conversations.step(person.id), DebriefStep | WithdrawnStep):
+                    if isinstance(step, ChatStep):
+                        await hold_visit(conversations, person.id, person.client, turns, person.write_a_while)
+                        on_visit()
+                    else:
+                        await asyncio.to_thread(_act, study, person, step)
+        except ModelError as error:
+            raise WorkStoppedError(f"The simulation stopped, and what it had done is kept. {error}") from None
 
-    async def take_part(person: _Person) -> None:
-        async with room, Conversations(study, models, person.clock) as conversations:
-            while not isinstance(step := await conversations.step(person.id), DebriefStep | WithdrawnStep):
-                if isinstance(step, ChatStep):
-                    await hold_visit(conversations, person.id, person.client, turns, person.write_a_while)
-                    on_visit()
-                else:
-                    await asyncio.to_thread(_act, study, person, step)
-
-    try:
-        async with asyncio.TaskGroup() as group:
-            for person in people:
-                group.create_task(take_part(person))
-    except ExceptionGroup as failures:
-        if isinstance(first := failures.exceptions[0], ModelError):
-            raise ModelError(f"The simulation stopped, and what it had done is kept. {first}") from None
-        raise first from None
+    await work_through(range(len(people)), take_part, at_once(study, client_model))
     return [person.id for person in people]
 
 

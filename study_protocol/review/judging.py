@@ -3,15 +3,18 @@
 import asyncio
 import sys
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 
 from sqlalchemy import update
 from sqlmodel import col, select
 
-from core.errors import CounselLabError, InputError, ModelError
+from core.errors import InputError, ModelError
 from core.judge.rubric import Criterion, JudgedMessage, Mark, Rubric
 from core.judge.scoring import Judge
 from core.llm import Call, Gateway, Models
+from core.llm.jobs import WorkStoppedError, work_through
 from study_protocol.chat.briefing import keep_calls
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind
 from study_protocol.review.rounds import candidates
@@ -23,7 +26,6 @@ from study_protocol.store.tables import Kind, ModelCall, Visit
 from study_protocol.study import Clock, Study, lock_study
 
 PersonDay = tuple[str, int]
-_PATIENCE = 4
 
 
 def criteria_of(instrument: Instrument) -> dict[int, Criterion]:
@@ -72,42 +74,27 @@ class Judging:
         self._judge([])  # refuses dry-run before anything is stored
         self._model = models.connect(self._spec).backend.name
         self._same = (col(Judgment.version) == instrument.version, col(Judgment.model) == self._model)
-        self._unanswered, self._reached = 0, False
+        self._calls = list[Call]()
 
     async def run(
         self, kinds: Collection[Kind], on_progress: Callable[[int, int], object] = lambda *_: None
     ) -> JudgingRun:
         """Judge the finished visits that have no judgment by this model on this version of the rubric."""
         outcome, owed = self._begin(kinds)
-        slots = asyncio.Semaphore(self._spec.concurrency)
+        course_of, reading = lru_cache(1)(self._anonymized), asyncio.Lock()  # a person's visits come together
 
-        def report() -> None:
-            on_progress(len(outcome.answers) - len(outcome.kept) + len(outcome.failures), len(owed))
+        async def judge(visit: PersonDay) -> None:
+            who, day = visit
+            async with reading:
+                said = await asyncio.to_thread(course_of, who)
+            lines = [JudgedMessage(int(it["day"]), it["role"], it["text"], int(it["day"]) < day) for it in said]
+            await self._judge_visit(visit, [line for line in lines if line.day <= day], outcome)
 
-        async def judge(visit: PersonDay, lines: Sequence[JudgedMessage]) -> None:
-            await self._judge_visit(visit, lines, outcome)
-            report()
-            slots.release()
-
-        report()
-        read, said = None, list[dict[str, str]]()
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                for who, day in owed:
-                    if who != read:
-                        read, said = who, await asyncio.to_thread(self._anonymized, who)
-                    await slots.acquire()
-                    if self._unanswered >= self._spec.concurrency + _PATIENCE:
-                        break
-                    lines = [
-                        JudgedMessage(int(each["day"]), each["role"], each["text"], int(each["day"]) < day)
-                        for each in said
-                    ]
-                    tasks.create_task(judge((who, day), [line for line in lines if line.day <= day]))
-        except* CounselLabError as errors:
-            raise errors.exceptions[0] from None
+        with suppress(WorkStoppedError):
+            await work_through(owed, judge, self._spec.concurrency, on_progress, self._calls)
+        reached = not all(call.was_out_of_reach for call in self._calls)
         untried = len(outcome.answers) + len(outcome.failures) < len(outcome.visits)
-        if outcome.failures and (untried or not self._reached or not outcome.answers):
+        if outcome.failures and (untried or not reached or not outcome.answers):
             outcome.stopped = [*outcome.failures.values()][-1]
         return outcome
 
@@ -148,8 +135,9 @@ class Judging:
             outcome.visits = [each for each in outcome.visits if each != visit]
             outcome.failures.pop(visit, None)
             return
-        answered = not all(call.was_out_of_reach for call in calls)
-        self._unanswered, self._reached = 0 if answered else self._unanswered + 1, self._reached or answered
+        self._calls += calls
+        if visit in outcome.failures:
+            raise ModelError(outcome.failures[visit])
         if marks:
             outcome.answers[visit] = dict(zip(self._criteria, answers, strict=True))
 

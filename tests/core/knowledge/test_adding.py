@@ -32,11 +32,11 @@ def book(tmp_path):
 def add(tmp_path, book, model, models):
     model.script.answers["Distillation"] = drafted
 
-    async def run(*books, language="en", on_passage=lambda: None, **settings):
+    async def run(*books, language="en", progress=lambda *_: None, **settings):
         spec = ModelSpec(name="scripted", base_url=model.url, **{"max_concurrent": 1} | settings)
         with only_writer(tmp_path):
             addition = Addition(tmp_path, language, books or [book], spec)
-            await addition.run(models, on_passage)
+            await addition.run(models, progress)
         return addition.tallies[-1]
 
     return run
@@ -74,7 +74,7 @@ async def test_an_instruction_is_kept_once(add, tmp_path, model):
 async def test_passages_run_together_and_an_interruption_keeps_the_finished_ones(add, tmp_path, model):
     hold, finished = threading.Event(), asyncio.Semaphore(0)
     model.script.answers["Distillation"] = lambda a: Answer("{}", hold=hold) if "Skill 1" in a.prompt else drafted(a)
-    task = asyncio.create_task(add(max_concurrent=2, on_passage=finished.release))
+    task = asyncio.create_task(add(max_concurrent=2, progress=lambda done, of: done and finished.release()))
     for _ in range(5):
         await finished.acquire()
     task.cancel()
@@ -117,7 +117,7 @@ async def test_no_likeness_or_keyword_overrules_a_capable_model(add, book, tmp_p
 async def test_it_stops_early_when_the_model_is_down(add, model):
     model.script.down = True
     tally = await add()
-    assert (len(tally.failures), tally.distilled, tally.file.exists()) == (3, 0, False)
+    assert (len(tally.failures), tally.distilled, tally.file.exists()) == (4, 0, False)
 
 
 async def test_a_passage_with_nothing_to_teach_is_done(add, tmp_path, model):
@@ -154,13 +154,13 @@ async def test_a_book_is_distilled_into_the_studys_language(add, tmp_path, model
 async def test_edits_made_while_a_book_is_added_are_kept(add, tmp_path):
     file = tmp_path / "knowledge/my-book.yaml"
 
-    def edit():
-        text = file.read_text()
+    def edit(done, of):
+        text = file.read_text() if done else ""
         if "skill 2" in text and "Checked" not in text:
             indented = re.sub(r"(?m)^([ -])", r"    \1", text)
             file.write_text("# Checked\n" + indented.replace("Tell me more.", "Go on.").rstrip())
 
-    await add(on_passage=edit)
+    await add(progress=edit)
     assert [pair.example for pair in pairs(tmp_path)] == ["Go on."] * 2 + ["Tell me more."] * 4
     assert file.read_text().startswith("# Checked\n")
 

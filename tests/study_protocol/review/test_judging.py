@@ -50,7 +50,7 @@ def test_a_model_that_is_down_stops_the_run_early_with_an_error(make_study, mode
     model.script.down = True
     with pytest.raises(ModelError, match="503"):
         judge(study.design.folder)
-    assert [(each.model, each.answers) for each in rows(study, Judgment)] == [("other", [])] * 5
+    assert [(each.model, each.answers) for each in rows(study, Judgment)] == [("other", [])] * 4
 
 
 @pytest.mark.anyio
