@@ -39,7 +39,7 @@ servers:
 	scripts/install_servers.sh
 
 extras: $(INSTALLED)
-	$(PYTHON) scripts/install.py train voice
+	$(PYTHON) scripts/install.py ner train voice
 
 $(INSTALLED): pyproject.toml uv.lock
 	$(PYTHON) scripts/install.py

@@ -19,7 +19,7 @@ def install(root: Path, *extras: str) -> int:
     # --locked would reject the lock file wherever another index is configured. --inexact keeps the user's extras.
     command = [uv, "sync", "--frozen", "--inexact", "--compile-bytecode", *(f"--extra={name}" for name in extras)]
     environment = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(root / ".venv")}
-    if "train" not in extras or sys.platform != "linux" or shutil.which("nvidia-smi"):
+    if {"train", "ner"}.isdisjoint(extras) or sys.platform != "linux" or shutil.which("nvidia-smi"):
         return subprocess.call(command, cwd=root, env=environment)
     # On Linux the locked PyTorch brings gigabytes of CUDA, which is of no use without an NVIDIA GPU.
     locked = {each["name"]: each["version"] for each in tomllib.loads((root / "uv.lock").read_text("utf-8"))["package"]}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File
-from apps.cli.options import Json
+from apps.cli.options import Encoding, Json
 from apps.cli.output import print_rows, rows_of, tell
 from core.errors import InputError
 
@@ -30,6 +30,7 @@ _MISSING_CODES = frozenset({-9999, -999, -99, -98, -88, -77, -9, 77, 88, 98, 99,
 def compare(
     file: File,
     reference: Annotated[str | None, typer.Option(metavar="ARM", help=_REFERENCE_HELP)] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Compare arms, from the columns `participant`, `arm` and optionally `day`, on every other numeric column."""
@@ -38,7 +39,7 @@ def compare(
     from core.files.tables import read_table
     from study_protocol.analysis.statistics.comparison import compare
 
-    table = read_table(file, ["participant", "arm"])
+    table = read_table(file, ["participant", "arm"], encoding)
     people, arms = _people_and_arms(table)
     reference = _reference(table, list(dict.fromkeys(arms)), reference)
     outcomes = {name.strip(): _values(table, name) for name in _outcomes(table)}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File, ask_about_each, print_beside
-from apps.cli.options import BaseUrl, Json, Model, optional_model
+from apps.cli.options import BaseUrl, Encoding, Json, Model, optional_model
 from apps.cli.output import tell
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ def functioning(
     examples: Annotated[Path | None, typer.Option(metavar="FILE", help=_EXAMPLES_HELP)] = None,
     model: Model = None,
     base_url: BaseUrl = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Give the column `text` a dimension of daily functioning (1-37) and a score (0-2)."""
@@ -32,7 +33,7 @@ def functioning(
     from core.files.tables import read_table
 
     spec = optional_model(model, base_url)
-    table = read_table(file, ["text"])
+    table = read_table(file, ["text"], encoding)
     texts = [row["text"].strip() for row in table.rows]
     found = asyncio.run(main_findings(texts, examples, spec))
     print_beside(file, table, found, ["dimension", "score"], as_json)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import Columns, File, Order, Roles, TimeZone, layout_of
-from apps.cli.options import Folder, Json
+from apps.cli.options import Encoding, Folder, Json
 from apps.cli.output import print_rows, tell
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def import_(
     ] = "",
     time_zone: TimeZone = None,
     date_order: Order = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Add conversations held elsewhere, from a table or chat-format JSON Lines."""
@@ -35,7 +36,7 @@ def import_(
     from study_protocol.study import open_study, wall_clock
 
     layout = replace(layout_of(column, role, time_zone, date_order), arm=arm.strip() or None, prefix=prefix.strip())
-    conversations, notes = read_conversations(file, layout)
+    conversations, notes = read_conversations(file, layout, encoding)
     with open_study(folder) as study:
         results = add_conversations(study, conversations, wall_clock())
     print_rows([_row(each) for each in results], as_json)

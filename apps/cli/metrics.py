@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from apps.cli.files import Columns, File, Order, Roles, TimeZone, layout_of
-from apps.cli.options import Json
+from apps.cli.options import Encoding, Json
 from apps.cli.output import print_rows, printable, tell
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def metrics(
     role: Roles = None,
     time_zone: TimeZone = None,
     date_order: Order = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Measure each person's day, from the columns `participant`, `day`, `role`, `text` and `sent_at`."""
@@ -34,7 +35,7 @@ def metrics(
     from study_protocol.operations.importing import read_conversations
 
     layout = replace(layout_of(column, role, time_zone, date_order), needs_arms=False)
-    conversations, notes = read_conversations(file, layout)
+    conversations, notes = read_conversations(file, layout, encoding)
     people = {person: place for place, person in enumerate(dict.fromkeys(each.source_id for each in conversations))}
     conversations.sort(key=lambda each: (people[each.source_id], each.day))
     has_arms = any(each.arm for each in conversations)

@@ -16,6 +16,8 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 MODEL_HELP = "local, local:135m, local:360m, local:1.7b, a .gguf file, dry-run, or a model at --base-url."
 Model = Annotated[str | None, typer.Option("--model", help=MODEL_HELP)]
+_ENCODING_HELP = "The table's encoding, such as utf-8, cp1252 or gb18030. Default: detected."
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help=_ENCODING_HELP)]
 BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint, such as https://api.openai.com/v1.")]
 
 

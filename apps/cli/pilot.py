@@ -6,7 +6,7 @@ import typer
 
 from apps.cli.amendment import bring_into_force
 from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
-from apps.cli.options import Folder, Json
+from apps.cli.options import Encoding, Folder, Json
 from apps.cli.output import print_rows, tell
 
 _IMPROVISE_HELP = "Have a model play the clients, who otherwise read scripts. The next two options imply it."
@@ -37,6 +37,7 @@ def simulate(
     personas: Personas = None,
     client_model: ClientModel = None,
     client_base_url: ClientBaseUrl = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Take simulated participants through the whole protocol, on a simulated clock."""
@@ -70,7 +71,7 @@ def simulate(
                     on_visit=lambda: progress.advance(task),
                 )
 
-    given, people = client_spec(client_model, client_base_url), read_personas(personas) if personas else []
+    given, people = client_spec(client_model, client_base_url), read_personas(personas, encoding) if personas else []
     with open_study(folder) as study:
         bring_into_force(study)
         print_rows(arm_counts(study, asyncio.run(run(study))), as_json)

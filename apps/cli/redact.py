@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File, columns_beside
-from apps.cli.options import BaseUrl, Json, Model, optional_model
+from apps.cli.options import BaseUrl, Encoding, Json, Model, optional_model
 from apps.cli.output import print_rows, tell
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ def redact(
     ner: Annotated[bool, typer.Option("--ner", help="Also use a NER model. Needs the `ner` extra.")] = False,
     model: Model = None,
     base_url: BaseUrl = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Replace names, places, contact details, dates and id numbers in the column `text`. A person must still check.
@@ -36,7 +37,7 @@ def redact(
     from study_protocol.privacy import redaction
 
     spec = optional_model(model, base_url)
-    table = read_table(file, ["text"])
+    table = read_table(file, ["text"], encoding)
     people = _rows_by_person(table)
     courses = [[table.rows[index]["text"] for index in indexes] for indexes in people]
     proposed = asyncio.run(_proposed_by_model(spec, courses)) if spec else [[] for _ in courses]

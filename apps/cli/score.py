@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File, columns_beside
-from apps.cli.options import Json
+from apps.cli.options import Encoding, Json
 from apps.cli.output import print_rows, printable, tell
 from core.errors import InputError
 
@@ -23,6 +23,7 @@ _LINE_DECIMALS = 6
 def score(
     instrument: Annotated[str, typer.Argument(metavar="INSTRUMENT", help=_INSTRUMENT_HELP, show_default=False)],
     file: File,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Score a questionnaire, from columns such as `sus_1` to `sus_10` that hold the answers before any reversal."""
@@ -34,7 +35,7 @@ def score(
         raise InputError(f"'{instrument}' defines no scores, so there is nothing to compute.")
     numbers = sorted({number for scale in form.scores.values() for number in scale.items})
     names = {number: f"{form.key}_{number}" for number in numbers}
-    table = read_table(file, list(names.values()))
+    table = read_table(file, list(names.values()), encoding)
     answers = {number: _answers(table, name, form, form.items[number - 1]) for number, name in names.items()}
     scores = [
         instruments.score(form, {number: given[index] for number, given in answers.items()})

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from apps.cli.files import File, ask_about_each, print_beside
-from apps.cli.options import BaseUrl, Json, Model, optional_model
+from apps.cli.options import BaseUrl, Encoding, Json, Model, optional_model
 
 _LONG_FILE_CHARACTERS = 10_000
 
@@ -15,6 +15,7 @@ def screen(
     language: Annotated[str, typer.Option(help="en or zh.")] = "en",
     model: Model = None,
     base_url: BaseUrl = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Screen the column `text` for risk. With --model, a chat model also reads each text and can raise its risk."""
@@ -28,7 +29,7 @@ def screen(
     from core.safety.second_check import second_check
 
     spec = optional_model(model, base_url)
-    table = read_table(file, ["text"])
+    table = read_table(file, ["text"], encoding)
     texts = [row["text"].strip() for row in table.rows]
     local = Screen(language)
     with progress_bar() as progress:

@@ -57,9 +57,9 @@ class ExtractionTally:
     failures: dict[CaseReport, str] = field(default_factory=dict)
 
 
-def read_cases(path: Path, column: str | None) -> list[CaseReport]:
+def read_cases(path: Path, column: str | None, encoding: str | None = None) -> list[CaseReport]:
     """Each different text once."""
-    table = read_table(path, [column]) if column else read_table(path)
+    table = read_table(path, [column] if column else [], encoding)
     usual = [name for name in _USUAL_COLUMNS if name in table] or table.columns
     if not column and len(usual) > 1:
         raise InputError(f"{path}: say with --column which holds the texts: {', '.join(usual[:20])}.")

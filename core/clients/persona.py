@@ -40,9 +40,9 @@ def shipped_personas() -> list[ClientPersona]:
     return [ClientPersona(**each) for each in YamlFile.read(Path(__file__).with_name("personas.yaml")).data["personas"]]
 
 
-def read_personas(path: Path) -> list[ClientPersona]:
+def read_personas(path: Path, encoding: str | None = None) -> list[ClientPersona]:
     """Any table with a column for each field. A row with no `id` is named by its number."""
-    table, found = read_table(path, _REQUIRED), dict[str, ClientPersona]()
+    table, found = read_table(path, _REQUIRED, encoding), dict[str, ClientPersona]()
     names = [name for name in ClientPersona.model_fields if name in table]
     for column in table.columns:
         absent = [name for name in ClientPersona.model_fields if name not in names]

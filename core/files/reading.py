@@ -1,16 +1,15 @@
 """Reading the text and YAML files that people write, with errors that name the line and the fix."""
 
-import codecs
 import difflib
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+import chardet
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
@@ -25,6 +24,21 @@ from core.files.limits import TEXT_BYTES, YAML_DEPTH, YAML_REPEATED_CHARACTERS, 
 Location = Sequence[str | int]
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _PROBLEMS_SHOWN = 20
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "mac-roman",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+)
+_ASCII = bytes(range(128))
+_NAME_IT = "Save it as UTF-8 or, if it is a command's table, name its encoding, as in --encoding cp1252."
 _TOO_DEEP = f"this is nested over the limit of {YAML_DEPTH} levels. Check the brackets, indentation and aliases."
 
 
@@ -43,34 +57,40 @@ class MisplacedError(ValueError):
 
 
 def read_text(path: Path, most_bytes: int = TEXT_BYTES) -> str:
-    """The file's text with Unix line ends, whether it was saved as Unicode or in a Western or Chinese code page."""
     return decode_text(read_bytes(path, most_bytes), str(path))
 
 
-def decode_text(raw: bytes, name: str) -> str:
-    text = _decode(raw)
-    if text is None or "\0" in text:
-        raise InputError(f"{name} is not plain text in an encoding that can be recognized. Save it as UTF-8 text.")
+def decode_text(raw: bytes, name: str, encoding: str | None = None) -> str:
+    """With Unix line ends. The encoding is detected unless it is given."""
+    encoding = encoding or _detected(raw, name)
+    try:
+        text = raw.decode(encoding)
+    except LookupError:
+        raise InputError(
+            f"--encoding: there is no encoding named '{encoding}'. Give one such as utf-8, cp1252 or gb18030."
+        ) from None
+    except UnicodeError as error:
+        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"{name}, line {line}: this is not text in {encoding}. {_NAME_IT}") from None
+    if "\0" in text:
+        raise InputError(f"{name} is not plain text in {encoding}. {_NAME_IT}")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
-def _decode(raw: bytes) -> str | None:
-    try:
-        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
-    except UnicodeDecodeError:
-        pass
-    # A few words are too little for a detector, so the two usual cases are told by their shape.
-    runs = re.findall(rb"[\x80-\xff]+", raw)
-    paired = all(len(run) % 2 == 0 for run in runs)
-    with suppress(UnicodeDecodeError):
-        if paired and max(map(len, runs), default=0) >= 4:
-            return raw.decode("gb2312")
-        if not paired and max(map(len, runs)) <= 2 and 2 * sum(map(len, runs)) < len(re.findall(rb"[a-z ]", raw)):
-            return raw.decode("cp1252")
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(raw, cp_isolation=["cp1252", "gb18030", "big5"]).best()
-    return None if match is None else str(match)
+def _detected(raw: bytes, name: str) -> str:
+    sample = raw[
+        max(0, len(raw) - len(raw.lstrip(_ASCII)) - 200) :
+    ]  # chardet scores only the start of what it is given
+    best, *others = chardet.detect_all(
+        sample, ignore_threshold=True, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    encoding = best["encoding"] or "utf-8"  # it names none for a line with a control character, such as an arrow key's
+    # A list of names gives it too little to go by. Where a usual code page fits about as well, a guess could garble them.
+    close = {it["encoding"] for it in others if 0.7 * best["confidence"] < it["confidence"] < 0.03}
+    for rival in ("cp1252", "gb18030"):
+        if rival in close and raw.decode(rival, "replace") != raw.decode(encoding, "replace"):
+            raise InputError(f"{name} could be in {encoding} or in {rival}, which give different letters. {_NAME_IT}")
+    return encoding
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -66,9 +66,11 @@ class Enrolled:
     token: str
 
 
-def invite_roster(study: Study, file: Path, role: Access, by: str, now: datetime) -> list[Listed]:
+def invite_roster(
+    study: Study, file: Path, role: Access, by: str, now: datetime, encoding: str | None = None
+) -> list[Listed]:
     """In the file's order. Someone who was listed before keeps their id and link, and has their details updated."""
-    entries, kind, listed = read_roster(file), links.kind_now(study), []
+    entries, kind, listed = read_roster(file, encoding), links.kind_now(study), []
     group = kind if role is Access.PARTICIPANT else role
     with study.db.write() as session:
         lock_study(session)

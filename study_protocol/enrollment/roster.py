@@ -27,12 +27,12 @@ class RosterRow:
     time_zone: str | None
 
 
-def read_roster(file: Path) -> list[RosterRow]:
+def read_roster(file: Path, encoding: str | None = None) -> list[RosterRow]:
     """Every row, or an error that lists the bad ones."""
-    table = read_table(file)
+    table = read_table(file, [], encoding)
     below_a_title = (cell for row in table.rows[:10] for cell in row.cells if _EMAIL_COLUMN.fullmatch(column_key(cell)))
     if not _column(table, _EMAIL_COLUMN) and (name := next(below_a_title, None)):
-        table = read_table(file, [name])
+        table = read_table(file, [name], encoding)
     if any("@" in name for name in table.columns):
         raise InputError(f"{file} begins with an address. Add a first row of column names, such as name and email.")
     if not table.rows:

@@ -43,9 +43,11 @@ class Added:
     incomplete: Sequence[str]
 
 
-def add_posts(study: Study, path: Path, name: str, now: datetime, raters_each: int | None = None) -> Added:
+def add_posts(
+    study: Study, path: Path, name: str, now: datetime, raters_each: int | None = None, encoding: str | None = None
+) -> Added:
     """All or nothing. A rank means the same on every post only among the same arms, so a post needs a reply from each."""
-    posts = _read(path)
+    posts = _read(path, encoding)
     arms = _arms_of(posts, path)
     whole = [post for post in posts if all(map(post.replies.get, arms))]
     if not whole:
@@ -76,8 +78,8 @@ def add_posts(study: Study, path: Path, name: str, now: datetime, raters_each: i
     return Added(len(new), len(whole) - len(new), [post.id for post in posts if post.id not in complete])
 
 
-def _read(path: Path) -> list[PostWithReplies]:
-    table, posts = read_table(path, ["post", "text", "arm", "reply"]), dict[str, PostWithReplies]()
+def _read(path: Path, encoding: str | None) -> list[PostWithReplies]:
+    table, posts = read_table(path, ["post", "text", "arm", "reply"], encoding), dict[str, PostWithReplies]()
     for row, name, arm in zip(table.rows, labels_in(table, "post"), labels_in(table, "arm"), strict=True):
         if not (text := _as_written(row["text"])):
             raise table.error(row, "text", "it is empty. Give the post's text on each of its rows.")

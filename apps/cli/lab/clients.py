@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.files import File
-from apps.cli.options import BaseUrl, Json, Model, model_spec, optional_model
+from apps.cli.options import BaseUrl, Encoding, Json, Model, model_spec, optional_model
 from apps.cli.output import print_rows, tell
 from core.errors import InputError, ModelError
 
@@ -33,6 +33,7 @@ def personas(
     limit: Annotated[int | None, typer.Option(min=1, help="Read only the first so many different texts.")] = None,
     model: Model = None,
     base_url: BaseUrl = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Extract a client's persona from each case report or post. A rerun does only what is missing."""
@@ -53,7 +54,7 @@ def personas(
 
     if (spec := model_spec(model, base_url)).is_dry_run:
         raise InputError("dry-run reads nothing, and would only make placeholders. Choose a model with --model.")
-    cases = read_cases(file, column)[:limit]
+    cases = read_cases(file, column, encoding)[:limit]
     tally = asyncio.run(run())
     counts = {"texts": len(cases), "extracted": tally.extracted, "already_done": tally.already_done}
     print_rows([counts | {"failed": len(tally.failures)}], as_json)

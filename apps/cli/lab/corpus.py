@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.options import BaseUrl, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Encoding, Json, Model, model_spec
 from apps.cli.output import print_rows, stages, tell
 from core.errors import InputError, ModelError
 
@@ -30,6 +30,7 @@ def corpus(
     base_url: BaseUrl = None,
     judge_model: Annotated[str | None, typer.Option(help="The model that judges. Default: --model.")] = None,
     judge_base_url: Annotated[str | None, typer.Option(help="The endpoint of --judge-model.")] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Simulate CBT dialogues and preference pairs for fine-tuning. A rerun does only what is missing."""
@@ -54,7 +55,7 @@ def corpus(
         judge = model_spec(judge_model, judge_base_url) if judge_model else spec
     except InputError as error:
         raise InputError(str(error).replace("--", "--judge-")) from None
-    people = read_personas(personas) if personas else shipped_personas()
+    people = read_personas(personas, encoding) if personas else shipped_personas()
     count = dialogues or len(people)
     wanted = count if pairs is None else pairs
     made, report = asyncio.run(run())

@@ -8,7 +8,7 @@ import typer
 
 from apps.cli.lab.arms import Arms, chosen_arms, warn_of_models
 from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
-from apps.cli.options import Folder, Json
+from apps.cli.options import Encoding, Folder, Json
 from apps.cli.output import print_rows, rows_of, stages, tell
 from core.errors import InputError, ModelError
 
@@ -29,6 +29,7 @@ def evaluate(
     client_model: ClientModel = None,
     client_base_url: ClientBaseUrl = None,
     out: Annotated[Path | None, typer.Option(metavar="FOLDER", help=_OUT_HELP)] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Try arms on the same simulated clients, and have the judge model score them. A rerun does only what is missing."""
@@ -40,7 +41,7 @@ def evaluate(
     from study_protocol.protocol import load_design
 
     design, out = load_design(folder), out or folder / "evaluation"
-    protocol, people = design.protocol, read_personas(personas) if personas else shipped_personas()
+    protocol, people = design.protocol, read_personas(personas, encoding) if personas else shipped_personas()
     if clients and clients > len(people):
         raise InputError(f"--clients {clients}: there are only {len(people)} personas. Give more with --personas.")
     model = client_spec(client_model, client_base_url) or protocol.model

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.options import Folder, Json
+from apps.cli.options import Encoding, Folder, Json
 from apps.cli.output import print_rows, printable, tell
 from core.errors import InputError
 
@@ -29,6 +29,7 @@ def rank(
     raters_each: Annotated[
         int | None, typer.Option(min=1, help="Share the new posts among raters, this many each. Default: all get all.")
     ] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Add FILE's posts for raters to score and rank the arms' replies, or with no FILE print the results."""
@@ -38,16 +39,16 @@ def rank(
         raise InputError("--raters-each shares out the posts of a FILE. Name one.")
     with open_study(folder) as study:
         if file:
-            _add(study, file, _ROUND if round_name is None else round_name, raters_each, as_json)
+            _add(study, file, encoding, _ROUND if round_name is None else round_name, raters_each, as_json)
         else:
             _print_results(study, round_name, as_json)
 
 
-def _add(study: "Study", file: Path, name: str, raters_each: int | None, as_json: bool) -> None:
+def _add(study: "Study", file: Path, encoding: str | None, name: str, raters_each: int | None, as_json: bool) -> None:
     from study_protocol.review.posts import add_posts
     from study_protocol.study import wall_clock
 
-    added = add_posts(study, file, name, wall_clock(), raters_each)
+    added = add_posts(study, file, name, wall_clock(), raters_each, encoding)
     left_out = added.incomplete
     print_rows([{"round": name, "added": added.new, "already_there": added.known, "left_out": len(left_out)}], as_json)
     if left_out:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from apps.cli.lab.arms import Arms, chosen_arms, warn_of_models
-from apps.cli.options import Folder, Json
+from apps.cli.options import Encoding, Folder, Json
 from apps.cli.output import print_rows, rows_of, stages, tell
 from core.errors import InputError, ModelError
 
@@ -25,6 +25,7 @@ def respond(
     bertscore: Annotated[bool, typer.Option(help="Compute BERTScore, if the train extra is installed.")] = True,
     bertscore_model: Annotated[str | None, typer.Option(metavar="NAME", help=_BERT_HELP)] = None,
     out: Annotated[Path | None, typer.Option(metavar="FOLDER", help=_OUT_HELP)] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Answer each post with each arm, and score the replies. A rerun does only what is missing."""
@@ -38,7 +39,7 @@ def respond(
     from study_protocol.lab.evaluation.responding import ArmResult, Responding
     from study_protocol.protocol import load_design
 
-    design, out, asked = load_design(folder), out or folder / "responses", read_posts(file)
+    design, out, asked = load_design(folder), out or folder / "responses", read_posts(file, encoding)
     protocol, arms = design.protocol, chosen_arms(design.protocol, arm)
     if posts and posts > len(asked):
         raise InputError(f"--posts {posts}: {file} has only {len(asked)} different posts.")

@@ -18,11 +18,12 @@ _LONE_CELL = re.compile(r'"(?P<quoted>(?:[^"]++|"")*+)"(?:\n|\Z)|(?P<bare>[^\n]*
 _SENTENCE = re.compile(r"^ |[.!?。！？]$")
 
 
-def delimited_records(source: str, text: str, required: Sequence[str]) -> list[Record]:
+def delimited_records(source: str, text: str, required: Sequence[str]) -> tuple[list[Record], str | None]:
+    """And their separator, if they have one."""
     check_table(source, text.count("\n"))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if declared := _DECLARED.match(text):
-        return _split(source, text[declared.end() :], declared[1])
+        return _split(source, text[declared.end() :], declared[1]), declared[1]
     samples: dict[str, list[Record]] = {
         each: list(enumerate(islice(csv.reader(io.StringIO(text), delimiter=each), HEADER_WITHIN), 1))
         for each in _SEPARATORS
@@ -31,7 +32,7 @@ def delimited_records(source: str, text: str, required: Sequence[str]) -> list[R
         (each, row) for each, sample in samples.items() for row in sample if named_header([row], required) is not None
     ]
     separator = _by_names(source, headers) if headers else _by_shape(samples)
-    return _split(source, text, separator) if separator else _lone_column(source, text)
+    return _split(source, text, separator) if separator else _lone_column(source, text), separator
 
 
 def _by_names(source: str, headers: Sequence[tuple[str, Record]]) -> str | None:

@@ -23,8 +23,9 @@ def numbers_in(table: Table, column: str) -> list[float | None]:
     texts = [_plain(row[column]) for row in table.rows]
     marks = _marks(texts)
     if not marks and any(map(_EITHER.fullmatch, texts)):
-        # Among columns with decimal commas, 1.200 may well be twelve hundred.
-        marks = {"."} if _marks(_plain(cell) for row in table.rows for cell in row.cells) != {","} else set()
+        # Among decimal commas, or the semicolons that go with them, 1.200 may well be twelve hundred.
+        others = _marks(_plain(cell) for row in table.rows for cell in row.cells)
+        marks = {"."} if "." in others or not (others or table.separator == ";") else set()
     return [
         None if is_missing(text) else _number(table, row, column, text, marks)
         for row, text in zip(table.rows, texts, strict=True)
@@ -43,7 +44,7 @@ def _number(table: Table, row: Row, column: str, text: str, marks: set[str]) -> 
     if either := _EITHER.fullmatch(text):
         decimal, whole = text.replace(",", "."), text.replace(either[1], "")
         if marks != {either[1]}:
-            advice = "Write the column with decimal points and no thousands separators."
+            advice = "Write the column with decimal points and no thousands separators, and commas between cells."
             raise table.error(row, column, f"'{text}' could be {decimal} or {whole}. {advice}")
         return float(decimal)
     if found := _NUMBER.fullmatch(text):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from core.errors import InputError
@@ -20,9 +21,9 @@ _FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 _COLUMNS_SHOWN = 20
 
 
-def read_table(path: Path, required: Sequence[str] = ()) -> Table:
+def read_table(path: Path, required: Sequence[str] = (), encoding: str | None = None) -> Table:
     """Name the `required` columns where they are known: they also tell the header from a title above it."""
-    table = _parse(path, read_bytes(path, TABLE_BYTES), required)
+    table = _parse(path, read_bytes(path, TABLE_BYTES), required, encoding)
     if missing := [f"'{name}'" for name in required if name not in table]:
         found = ", ".join(f"'{name:.40}'" for name in table.columns[:_COLUMNS_SHOWN])
         raise InputError(
@@ -32,7 +33,7 @@ def read_table(path: Path, required: Sequence[str] = ()) -> Table:
     return table
 
 
-def _parse(path: Path, raw: bytes, required: Sequence[str]) -> Table:
+def _parse(path: Path, raw: bytes, required: Sequence[str], encoding: str | None) -> Table:
     source = str(path)
     if raw.startswith(_OLD_OFFICE):
         raise InputError(f"{source} is an old .xls workbook, or has a password. Save it as plain xlsx or CSV.")
@@ -42,9 +43,10 @@ def _parse(path: Path, raw: bytes, required: Sequence[str]) -> Table:
         from core.files.tables.workbook import sheet_records
 
         return table_in(source, sheet_records(source, raw, required), required)
-    text = decode_text(raw, source)
+    text = decode_text(raw, source, encoding)
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
     if _JSON.match(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
         return json_lines_table(source, text)
-    return table_in(source, delimited_records(source, text, required), required)
+    records, separator = delimited_records(source, text, required)
+    return replace(table_in(source, records, required), separator=separator)

@@ -50,6 +50,7 @@ class Table:
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     source: str = field(compare=False)
+    separator: str | None = field(default=None, compare=False)
 
     def __contains__(self, column: str) -> bool:
         return column_key(column) in map(column_key, self.columns)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from enum import StrEnum
+
+from dateutil.parser import parse
 
 from core.files.tables.table import Table, column_key, is_missing
 
@@ -16,14 +18,14 @@ class DateOrder(StrEnum):
 
 _YEARS = range(1900, 2200)
 _EPOCH = re.compile(r"(?P<seconds>1\d{9}(?:\.\d+)?)|(?P<milliseconds>1\d{12})")
-_MOMENT = re.compile(
-    r"(?P<date>.+?)(?:,? at |,? |t)(?P<hour>\d\d?):(?P<rest>\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:(?P<half>[ap])\.?m\.?)?"
-    r" ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)??)?"
-)
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
+_CLOCK = re.compile(r"\d\D{,5}[ t]\d\d?:\d\d")
+_YEAR_FIRST = re.compile(r"\d{4}\D")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b")
-_WEEKDAY_AND_PUNCTUATION = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)|[-,.]")
-_NAMED_MONTH = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+# What dateutil trips on: "Tues", the points of "p.m.", and "GMT+8", which it takes for eight hours behind.
+_MISLEADING = re.compile(r"^(?:tue|wed|thu)[a-z]*|(?<=[ap])\.(?=m)|(?:utc|gmt|z)(?=[+-])")
+_CHINESE = str.maketrans("年月日", "-- ")
+_LONGEST = 80
+_ONE_DAY, _OTHER_DAY = map(datetime.fromisoformat, ("2000-01-01", "2004-03-02"))
 _EXAMPLE = "Write it as 2025-03-31 14:05:09, with or without an offset such as +02:00."
 
 
@@ -44,7 +46,7 @@ def times_in(
     for row, text in zip(table.rows, texts, strict=True):
         try:
             times.append(None if is_missing(text) else _in_zone(_moment(text, order), zone))
-        except ValueError as error:
+        except (ValueError, ArithmeticError) as error:
             problem = error if isinstance(error, _UnclearError) else f"is not a date with a time of day. {_EXAMPLE}"
             raise table.error(row, column, f"'{row[column].strip():.40}' {problem}") from None
     return times
@@ -59,36 +61,40 @@ def _evident_order(texts: Sequence[str]) -> DateOrder | None:
 def _moment(text: str, order: DateOrder | None) -> datetime:
     if found := _EPOCH.fullmatch(text):
         return datetime.fromtimestamp(float(text) / (1 if found["seconds"] else 1000), UTC)
-    if not (found := _MOMENT.fullmatch(text)) or (found["half"] and not 1 <= int(found["hour"]) <= 12):
+    written = _MISLEADING.sub("", text).translate(_CHINESE).upper()
+    if len(text) > _LONGEST or not _CLOCK.search(text):
         raise ValueError(text)
-    hour = int(found["hour"]) % 12 + 12 * (found["half"] == "p") if found["half"] else int(found["hour"])
-    offset = "Z" if found["utc"] else ""
-    if found["sign"]:
-        offset = f"{found['sign']}{found['hours']:0>2}:{found['minutes'] or '00'}"
-    if (day := _date(found["date"], order)).year not in _YEARS:
+    with suppress(ValueError):
+        return datetime.fromisoformat(written)
+    day_first = _has_day_first(found, order) if (found := _YEAR_LAST.match(text)) else False
+    # dateutil fills in what is absent and guesses at what is unclear, so it is asked twice, with opposite assumptions.
+    is_open = not found and not _YEAR_FIRST.match(text)
+    moment = parse(written, default=_ONE_DAY, dayfirst=day_first, tzinfos=_offset)
+    other = parse(written, default=_OTHER_DAY, dayfirst=day_first or is_open, yearfirst=is_open, tzinfos=_offset)
+    if moment != other:
         raise ValueError(text)
-    return datetime.combine(day, time.fromisoformat(f"{hour:02}:{found['rest']}{offset}"))
+    return moment
 
 
-def _date(text: str, order: DateOrder | None) -> date:
-    if found := _YEAR_FIRST.fullmatch(text):
-        return date(*map(int, found.groups()))
-    if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = map(int, found.groups())
-        if order is None and (year < 100 or (first != second and max(first, second) <= 12)):
-            raise _UnclearError("could have the day or the month first. Add --date-order dmy or --date-order mdy.")
-        month, day = (first, second) if order is DateOrder.MDY else (second, first)
-        if order and day <= 12 < month:
-            raise _UnclearError(f"does not fit the column's date order, {order}. {_EXAMPLE}")
-        return date(year + 2000 * (year < 100), month, day)
-    words = " ".join(_WEEKDAY_AND_PUNCTUATION.sub(" ", text).split())
-    for form in _NAMED_MONTH:
-        with suppress(ValueError):
-            return datetime.strptime(words, form).replace(tzinfo=UTC).date()
-    raise ValueError(text)
+def _has_day_first(date: re.Match[str], order: DateOrder | None) -> bool:
+    first, second, year = map(int, date.groups())
+    if order is None and (year < 100 or (first != second and max(first, second) <= 12)):
+        raise _UnclearError("could have the day or the month first. Add --date-order dmy or --date-order mdy.")
+    month, day = (first, second) if order is DateOrder.MDY else (second, first)
+    if order and (month > 12 or day > 31):
+        raise _UnclearError(f"does not fit the column's date order, {order}. {_EXAMPLE}")
+    return order is not DateOrder.MDY
+
+
+def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
+    if name not in (None, "UTC", "GMT"):  # CST is the name of three zones
+        raise ValueError(name)
+    return None if seconds is None else timezone(timedelta(seconds=seconds))
 
 
 def _in_zone(moment: datetime, zone: tzinfo | None) -> datetime:
+    if moment.year not in _YEARS:
+        raise ValueError(moment)
     if moment.tzinfo or not zone:
         return moment
     local = moment.replace(tzinfo=zone)

@@ -14,9 +14,9 @@ class PostToAnswer:
     references: tuple[str, ...] = ()
 
 
-def read_posts(path: Path) -> list[PostToAnswer]:
+def read_posts(path: Path, encoding: str | None = None) -> list[PostToAnswer]:
     """Rows with the same post are one post with several references, since they are no independent observations."""
-    table, posts, named = read_table(path, ["post"]), dict[str, PostToAnswer](), dict[str, int]()
+    table, posts, named = read_table(path, ["post"], encoding), dict[str, PostToAnswer](), dict[str, int]()
     for row in table.rows:
         if not any(map(str.isalpha, text := _text(row["post"]))):
             raise table.error(row, "post", "write the words of the post here, or remove the row.")

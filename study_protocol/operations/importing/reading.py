@@ -33,10 +33,10 @@ class Conversation:
     place: str
 
 
-def read_conversations(path: Path, layout: Layout) -> tuple[list[Conversation], list[str]]:
+def read_conversations(path: Path, layout: Layout, encoding: str | None = None) -> tuple[list[Conversation], list[str]]:
     """Also returns notes on whatever was left out or assumed."""
     notes: list[str] = []
-    table = _spoken(_table(path, layout, notes), layout, notes)
+    table = _spoken(_table(path, layout, encoding, notes), layout, notes)
     people = labels_in(table, layout.column("participant"))
     arms, times = _arms(table, layout, people, notes), _times(table, layout, notes)
     visits = defaultdict[tuple[str, int], list[tuple[Row, ImportedMessage]]](list)
@@ -67,13 +67,13 @@ def read_conversations(path: Path, layout: Layout) -> tuple[list[Conversation], 
     return conversations, notes
 
 
-def _table(path: Path, layout: Layout, notes: list[str]) -> Table:
+def _table(path: Path, layout: Layout, encoding: str | None, notes: list[str]) -> Table:
     required = [layout.column(name) for name in dict.fromkeys(["participant", "role", "text", *layout.columns])]
     try:
-        table = read_table(path, required)
+        table = read_table(path, required, encoding)
     except InputError as as_table:
         try:
-            table = read_table(path, [layout.column("messages")])
+            table = read_table(path, [layout.column("messages")], encoding)
         except InputError as as_chat:
             if "messages" in layout.columns or str(as_chat) == str(as_table):
                 raise

@@ -61,8 +61,10 @@ def test_any_number_survives_either_decimal_mark(number):
         "31.03.2025 14:05",
         "3/31/2025, 2:05:00 PM",
         "Mon, 31 Mar 2025 20:05:00 GMT+8",
-        "March 31st, 2025 at 12:05 pm UTC",
+        "March 31st, 2025, at 12:05 pm UTC",
         "2025年3月31日 14:05",
+        "31-Mar-2025 2:05PM",
+        "Mon Mar 31 2025 09:05:00 UTC-03:00",
         "1743422700",
         "1743422700000",
     ],
@@ -80,6 +82,7 @@ def test_any_iso_time_is_read_back(seconds, quarters):
 
 def test_the_order_of_day_and_month_comes_from_the_option_or_from_other_rows():
     assert times_in(column("01/02/25 9:00"), "x", order=DateOrder.MDY)[0].month == 1
+    assert times_in(column("2025/1/2 9:00"), "x", order=DateOrder.DMY)[0].month == 1
     assert times_in(column("01/02/2025 9:00", "13/02/2025 9:00"), "x")[0].month == 2
     assert times_in(column("01/02/2025 9:00", "01/13/2025 9:00"), "x")[0].month == 1
 
@@ -92,7 +95,12 @@ def test_the_order_of_day_and_month_comes_from_the_option_or_from_other_rows():
         ("2025-10-26 02:30", "clocks changed"),
         ("2025-03-30 02:30", "clocks changed"),
         *((cell, "not a date with a time") for cell in ("2025-03-31", "00:00:08", "45720.375", "2025-02-30 9:00")),
-        ("2025-03-31 9:00 CST", "not a date with a time"),
+        *((f"2025-03-31 9:00 {zone}", "not a date with a time") for zone in ("CST", "EST+5", "+99:00")),
+        *(
+            (f"{day} 9:00", "not a date with a time")
+            for day in ("31 March", "March 2025", "25-Mar-04", "01 02 2025", "250304")
+        ),
+        ("2025-03-31+02:00", "not a date with a time"),
     ],
 )
 def test_a_bad_or_ambiguous_time_is_refused_with_its_cause(cell, reason):

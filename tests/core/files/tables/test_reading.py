@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from core.errors import InputError
-from core.files.tables import read_table
+from core.files.tables import numbers_in, read_table
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +79,13 @@ def test_a_lone_column_is_not_cut_at_its_punctuation(read, required):
     table = read('text\nTired, sad\nUp; down, again\n"No" was all, really\n\n""\n"Two\nlines, ""quoted"""\n', required)
     texts = ["Tired, sad", "Up; down, again", '"No" was all, really', "", 'Two\nlines, "quoted"']
     assert [row["text"] for row in table.rows] == texts
+
+
+def test_between_semicolons_a_point_before_three_digits_needs_a_clear_decimal_point_elsewhere(read):
+    with pytest.raises(InputError, match=r"row 2.*'2\.450' could be 2\.450 or 2450"):
+        numbers_in(read("text;steps\na;2.450\nb;870"), "steps")
+    assert numbers_in(read("text;steps\n0.5;2.450\nb;870"), "steps") == [2.45, 870]
+    assert numbers_in(read("text,steps\na,2.450\nb,870"), "steps") == [2.45, 870]
 
 
 def test_a_very_long_cell_is_whole(read):
