@@ -22,7 +22,7 @@ from benchmarks.visitor import Event, Visitor
 from core.counselors import Move, Role
 from core.llm import ModelSpec
 from study_protocol.protocol.scaffold import write_study
-from study_protocol.store.tables import Message, Visit
+from study_protocol.store.tables import Assignment, Message, Visit
 from study_protocol.study import Study, open_study
 
 
@@ -70,8 +70,9 @@ class Site:
         return sum(each.memory_info().rss for each in self.servers) / 1e6
 
     async def at_rest(self) -> None:
-        """Wait until every reply has been reflected on."""
+        """Wait until every reply has been reflected on. The baseline reflects on none."""
         replies = select(Visit.id).join(Message).where(~col(Visit.closing_reflected), Message.move == Move.REPLY)
+        replies = replies.where(Assignment.participant_id == Visit.participant_id, Assignment.arm != "baseline")
         while True:
             with self.study.db.read() as session:
                 if not session.exec(replies.where(Message.position >= Visit.messages_reflected)).first():
