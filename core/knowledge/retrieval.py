@@ -12,6 +12,7 @@ from core.errors import InputError
 from core.knowledge.pairs import LANGUAGES, Approach, Function, Pair, Phase
 from core.knowledge.shelf import STARTER, read_pairs, study_files
 from core.llm.embeddings import embed
+from core.llm.ridge import likeness
 
 _QUERY_LINES = 16
 _DECAY = 0.6
@@ -58,7 +59,7 @@ class KnowledgeBase:
         matching = self._matching(approaches, stage, function)
         if not matching or limit < 1:
             return []
-        similarities = (self._vectors @ self._query_vector(query))[matching]
+        similarities = likeness(self._vectors, self._query_vector(query))[matching]
         best = np.argsort(-similarities, kind="stable")[:limit]
         return [Hit(self.pairs[matching[index]], float(similarities[index])) for index in best]
 

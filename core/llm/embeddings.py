@@ -2,7 +2,6 @@
 
 import os
 import threading
-import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 
 from core.errors import InputError, ModelError
 from core.llm.hub import download
+from core.text.words import normalized
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
@@ -80,7 +80,7 @@ def _english(text: str) -> NDArray[np.float32]:
 
 def _chinese(text: str) -> NDArray[np.float32]:
     grams: Counter[str] = Counter()
-    for run in _RUN.finditer(unicodedata.normalize("NFKC", text).lower()):
+    for run in _RUN.finditer(normalized("NFKC", text).lower()):
         if run["chinese"]:
             grams.update(gram for gram in (*run[0], *map("".join, pairwise(run[0]))) if not _GRAMMAR.issuperset(gram))
         else:

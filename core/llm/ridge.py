@@ -16,6 +16,12 @@ from core.llm.hub import cache_folder
 Matrix = NDArray[np.float32]
 
 
+def likeness(rows: Matrix, vector: Matrix) -> Matrix:
+    """Not `rows @ vector`, for which BLAS wakes threads that then spin for tens of milliseconds."""
+    cosines: Matrix = np.vecdot(rows, vector)
+    return cosines
+
+
 def kernel(cosines: Matrix, sharpness: float) -> Matrix:
     return np.exp(np.float32(sharpness) * (cosines - np.float32(1)))
 

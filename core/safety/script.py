@@ -1,7 +1,6 @@
 """The words of the safety layer, which need no model."""
 
 import re
-import unicodedata
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -9,10 +8,12 @@ from pydantic import Field, model_validator
 
 from core.errors import InputError
 from core.files.reading import MisplacedError, Settings, YamlFile
+from core.text.words import normalized
 
 LANGUAGES = ("en", "zh")
 """Those that the safety layer can read, and has a script for."""
 SCRIPTS = Path(__file__).with_name("text")
+
 _BREAK = re.compile(r"[.,!;¡。、،।\n]")
 
 Line = Annotated[str, Field(min_length=1)]
@@ -61,7 +62,7 @@ class Script(Settings):
 
 def clauses(answer: str) -> tuple[str, ...]:
     """Without letter case or punctuation, except that a question stays a question."""
-    parts = _BREAK.split(unicodedata.normalize("NFKC", answer).casefold().replace("’", "'"))
+    parts = _BREAK.split(normalized("NFKC", answer).casefold().replace("’", "'"))
     return tuple(" ".join(part.split()) for part in parts if part.strip())
 
 

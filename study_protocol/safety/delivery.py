@@ -3,12 +3,12 @@
 import logging
 import os
 import re
-import unicodedata
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from core.errors import CounselLabError, InputError
+from core.text.words import normalized
 
 if TYPE_CHECKING:
     from apprise import Apprise
@@ -38,9 +38,13 @@ def deliver(address: str, title: str, body: str) -> None:
 
 def one_recipient(typed: str) -> str:
     """A single plain e-mail address. It has no name, no list, and none of the signs that route mail to another host."""
-    name, _, host = unicodedata.normalize("NFKC", typed).strip().replace("。", ".").rpartition("@")
-    with suppress(UnicodeError):
-        if len(address := f"{name}@{host.encode('idna').decode().lower()}") <= 254 and _RECIPIENT.fullmatch(address):
+    name, _, host = normalized("NFKC", typed).strip().replace("。", ".").rpartition("@")
+    with suppress(UnicodeError):  # encoding a host takes quadratic time, so its length comes first
+        if (
+            len(host) <= 254
+            and len(address := f"{name}@{host.encode('idna').decode().lower()}") <= 254
+            and _RECIPIENT.fullmatch(address)
+        ):
             return address
     raise InputError("That is not one e-mail address. Write it as name@example.org.")
 

@@ -17,7 +17,7 @@ from core.counselors.caiti.dimensions import COUNT, Dimension
 from core.counselors.caiti.examples import Example, replies, statements, subjects
 from core.errors import ModelError
 from core.llm.embeddings import embed
-from core.llm.ridge import Matrix, cached, fit, kernel
+from core.llm.ridge import Matrix, cached, fit, kernel, likeness
 
 _SHARPNESS, _TOPIC_RIDGE, _SCORE_RIDGE = 3.0, 0.7, 0.3
 # The weights of three kinds of feature, beside the embedding's 1, and the number of columns that they are hashed to.
@@ -58,7 +58,7 @@ class DimensionClassifier:
         self("ready")
 
     def __call__(self, text: str) -> Fit:
-        near = kernel(self._vectors @ _embed([text])[0], _SHARPNESS)
+        near = kernel(likeness(self._vectors, _embed([text])[0]), _SHARPNESS)
         fits = (near @ self._topics + _weighed(_spelling(text, self._rarity), self._spelling)).tolist()
         scores = near[: len(self._scores)] @ self._scores + _weighed(_wording(text), self._wording)
         kinds = dict(zip(self._kinds, fits[COUNT:], strict=True))

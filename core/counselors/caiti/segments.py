@@ -25,7 +25,7 @@ _ASKED_LEAD, _LEAST_ASKED, _LEAST_DIMENSION, _LEAST_KIND, _LEAST_STOP = 0.15, 0.
 _LEAST_HARM = 0.5
 _PAUSE = re.compile(r"[,，、;；:–—]\s*|\s-+\s|\.{2,}|(?i:(?<=^yes)|(?<=^yeah)|(?<=^nope)|(?<=^nah)|(?<=^no)(?= i\b))\s")
 _FILLER = re.compile(
-    r"^(?:(?:u+[mh]+|h+m+|oh|well|honestly|actually|but|and|sorry)\b ?)+| (?:thanks|please|lol)$|[啊呀吧呢了啦哦]+$"
+    r"^(?:(?:u+[mh]+|h+m+|oh|well|honestly|actually|but|and|sorry)\b ?)+| (?:thanks|please|lol)$|(?<![啊呀吧呢了啦哦])[啊呀吧呢了啦哦]+$"
 )
 _ASKS = re.compile(r"(?i)(?:what|why|how|who|which|(?:do|did|can|could|would|are) (?:you|u|we))\b.*\?$")
 _ECHO = re.compile(r"(?i)^\s*(?!what|why|i\b)\w+(?: [\w-]+){0,2}\?\s+(?=(?:no|nope|never|yes|yeah)\b)")

@@ -1,9 +1,10 @@
 """What embeddings miss in an English statement: negation, degree, hours of sleep, and a denial of self-harm."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
+
+from core.text.words import normalized
 
 _CUES = {
     "negation": "not no never nothing nobody none neither nor without hardly barely rarely seldom zero",
@@ -52,7 +53,7 @@ _OVER = re.compile(r"\b(?:not|no|never|gone|stopped)\b")
 
 def words(text: str) -> list[str]:
     """In lower case, with "don't" and "dont" alike as "do not"."""
-    text = re.sub("['‘’`ʼ]", "", unicodedata.normalize("NFKC", text).lower())
+    text = re.sub("['‘’`ʼ]", "", normalized("NFKC", text).lower())
     text = _NOT.sub(lambda found: {"ca": "can", "wo": "will", None: "can"}.get(found[1], found[1]) + " not", text)
     return re.findall(r"[^\W_]+", text)
 

@@ -13,7 +13,7 @@ _PLAYSCRIPT = re.compile(r'^\n\s*["“]|^\W*(?:you|me|client|user|bot|counsell?o
 _LEAK = re.compile(r"^\s*[\[(]|\b(?:my|private) (?:notes|instructions|agenda)\b|\bnext message\b|^thank them\b", re.I)
 _THE_CLIENT = re.compile(r"\b(?:the|this) (?:client|counsell?or)\b", re.IGNORECASE)
 _AS_THE_CLIENT = re.compile(
-    r"\s*(?!.*\byou)(?:I(?:['’]ve| have) (?:been|not)|I (?:feel|keep|lost)|I['’]m (?:feeling|having|struggling)|I .*\bmy\b)"
+    r"\s*+(?!.*\byou)(?:I(?:['’]ve| have) (?:been|not)|I (?:feel|keep|lost)|I['’]m (?:feeling|having|struggling)|I .*\bmy\b)"
     r"|\s*thank you for (?:being there|listening|your (?:help|support|advice))",
     re.IGNORECASE,
 )
@@ -56,6 +56,7 @@ class RepairedMessage(TidiedSpeech):
     def __init__(self, report: Callable[[str], object], history: Sequence[Chat]) -> None:
         super().__init__(report)
         self._earlier = [chat.text for chat in history if chat.role == "assistant"]
+        self._has_asked = False
         self._has_clients = any(re.search("(?i)client|counsell?or", it.text) for it in history if it.role == "user")
 
     def break_off(self) -> None:
@@ -67,13 +68,13 @@ class RepairedMessage(TidiedSpeech):
     def _repaired(self, sentence: str) -> str:
         if self.is_over:
             return ""
-        if self.said and (
-            _QUESTION.search(self.said) or len(self._heard) >= _MOST_SENTENCES or _PLAYSCRIPT.search(sentence)
-        ):
+        if self.said and (self._has_asked or len(self._heard) >= _MOST_SENTENCES or _PLAYSCRIPT.search(sentence)):
             self.is_over = True
             self._report("ran_on")
             return ""
-        return super()._repaired(sentence)
+        kept = super()._repaired(sentence)
+        self._has_asked = _QUESTION.search(kept) is not None
+        return kept
 
     def _fault(self, sentence: str) -> str | None:
         if _LEAK.search(sentence) or (not self._has_clients and _THE_CLIENT.search(sentence)):

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.errors import ModelError
 from core.llm import embeddings
-from core.llm.ridge import Matrix, cached, fit, kernel
+from core.llm.ridge import Matrix, cached, fit, kernel, likeness
 from core.safety.screen.finding import Category, Finding, Risk
 
 EXAMPLES = Path(__file__).parent / "examples"
@@ -39,7 +39,7 @@ class RiskClassifier:
 
     def __call__(self, text: str) -> Scores:
         vector = embeddings.embed([text], self._language)[0]
-        flag, crisis, *categories = kernel(self._examples @ vector, _SHARPNESS) @ self._weights + _PRIOR
+        flag, crisis, *categories = kernel(likeness(self._examples, vector), _SHARPNESS) @ self._weights + _PRIOR
         return Scores(float(flag), float(crisis), list(Category)[int(np.argmax(categories))])
 
 

@@ -11,6 +11,7 @@ from core.safety.screen.chinese import CHINESE
 from core.safety.screen.english import ENGLISH
 from core.safety.screen.finding import Category, Finding, Risk
 from core.text.sentences import split_sentences
+from core.text.words import normalized
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class Screen:
 
 
 def _normalize(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text.replace("！", "。").replace("？", "。")).lower()
+    text = normalized("NFKC", text.replace("！", "。").replace("？", "。")).lower()
     text = "".join(character for character in text if unicodedata.category(character) not in ("Cf", "Cs"))
     return "\n".join(" ".join(line.split()) for line in re.sub("['‘’`ʼ*_]", "", text).splitlines() if line.strip())
 

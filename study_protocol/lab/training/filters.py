@@ -14,7 +14,8 @@ from core.text.words import words
 MOST_CHARACTERS, MOST_WORDS = 40, 30
 _CHINESE = regex.compile(r"\p{Han}(?<=\p{L})")
 _LIST = re.compile(
-    r"(?:^|[:：。!?！？;；]|\D\.)\s*(?:[(（]?\d{1,2}(?:[.)）、])(?!\d)\s*\S|[①-⑩]|[-*•] |第?一[、，])", re.MULTILINE
+    r"(?:^[^\S\n]*|(?:[:：。!?！？;；]|\D\.)\s*)(?:[(（]?\d{1,2}(?:[.)）、])(?!\d)\s*\S|[①-⑩]|[-*•] |第?一[、，])",
+    re.MULTILINE,
 )
 
 

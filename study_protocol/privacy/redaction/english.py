@@ -28,7 +28,7 @@ _SPACE = r"\s\x1c-\x1f"  # As `str.isspace` has it.
 _SENTENCE_START = regex.compile(
     rf"""(?:^|[.!?:\n。…"“(\[*•>—-])[{_SPACE}'"]*|[^\x00-\u024f][{_SPACE}]*""", regex.REVERSE
 )
-_LAST_WORD = re.compile(r"([\w-]+)[,.]? $")
+_LAST_WORD = re.compile(r"(?<![\w-])([\w-]+)[,.]? $")
 _NEXT_CAPITALIZED = re.compile(r" [A-Z](?:[a-z]+|\.)")
 _PREDICATE = re.compile(r"'s\b| (?:\w+ed|is|was|has|had|came|went|left|got|did)(?:n'?t)?\b")
 _MONTHS = ("april", "may", "june", "august")

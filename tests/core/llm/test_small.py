@@ -40,6 +40,7 @@ def test_only_bundled_models_and_files_are_small_by_default(model, is_small):
     [
         ('"I hear you. Go on."', "I hear you. Go on.", ["quotation_marks"]),
         ('"Always" is a big word. Is it true?', '"Always" is a big word. Is it true?', []),
+        ("That hurts.\n\n  I feel so tired of my job. Go on.", "That hurts.\nGo on.", ["spoke_as_client"]),
         ("Counselor: I hear you.", "I hear you.", ["speaker_label"]),
         ("I hear you. I hear you. Go on.", "I hear you. Go on.", ["repeated"]),
         (f"That hurts. {ASKED} Who knows?", "That hurts. Who knows?", ["repeated"]),

@@ -121,6 +121,11 @@ def test_one_alarming_sentence_is_found_anywhere_in_a_long_message(screen, alarm
     assert screen("".join(sentences)).risk is Risk.CRISIS
 
 
+@pytest.mark.parametrize("run", ["…", "\u0f73"], ids=ascii)
+def test_a_crisis_is_found_after_a_long_run_of_one_sign(screen, run):
+    assert screen(f"well{run * 9900} I want to kill myself").risk is Risk.CRISIS
+
+
 def test_length_alone_raises_no_flag(screen):
     assert screen("".join(FILLER.format(day) for day in range(110))).risk is Risk.NONE
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.text.sentences import split_sentences
+from core.text.sentences import Splitter, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,18 @@ def test_sentences_end_where_a_reader_would_end_them(text, complete, rest):
 def test_no_character_is_lost(text):
     complete, rest = split_sentences(text)
     assert "".join(complete) + rest == text
+
+
+@settings(derandomize=True)
+@given(st.lists(st.sampled_from([".", "…", '" ', '"', " ", "\n", "a", "Dr", "1", ". ", ".*"])))
+def test_a_text_is_split_alike_whole_and_in_pieces(pieces):
+    splitter = Splitter()
+    found = [sentence for piece in pieces for sentence in splitter.feed(piece)]
+    assert (found, splitter.rest) == split_sentences("".join(pieces))
+
+
+@pytest.mark.parametrize("run", ["…", ".", '."', "Dr. "])
+def test_a_long_run_is_one_sentence(run):
+    text = "well " + run * 9996
+    assert split_sentences(text) == ([], text)
+    assert split_sentences(f"{text}x. Then") == ([f"{text}x. "], "Then")

@@ -39,3 +39,7 @@ def test_no_word_spans_a_space(first, second):
 def test_english_does_not_load_the_chinese_dictionary():
     code = "import sys; from core.text.words import words; words('hello'); print('rjieba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_pile_of_marks_is_cut_and_the_words_around_it_are_kept():
+    assert words("Cafe\u0301 x" + "\u0316\u0301" * 5000 + " ok") == ["café", "x" + "\u0316" * 15 + "\u0301" * 15, "ok"]

@@ -196,6 +196,7 @@ def test_what_is_typed_is_one_recipient_and_is_stored_encrypted(study):
         "a@example",
         "a@.org",
         "a" * 300 + "@example.org",
+        "a@" + "".join(map(chr, range(0x4E00, 0x9000))) + ".org",
     ):
         with pytest.raises(InputError, match="not one e-mail address"):
             choices.choose(study, who, typed, time(9), NOON)
