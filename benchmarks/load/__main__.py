@@ -6,7 +6,8 @@ import resource
 import time
 from asyncio.subprocess import DEVNULL
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import islice
 from random import Random
 from statistics import linear_regression
 
@@ -17,7 +18,8 @@ from benchmarks import load
 from benchmarks.command import COMMAND
 from benchmarks.load.console import open_results
 from benchmarks.load.model import seconds_alone
-from benchmarks.load.people import ROUNDS, Person, crowd, on_day
+from benchmarks.load.people import ROUNDS, Person, crowd, lines, on_day
+from benchmarks.load.plain import plain_chatbot
 from benchmarks.load.site import Sent, Site, site
 from benchmarks.population import populate
 from benchmarks.servers import postgres
@@ -25,6 +27,7 @@ from study_protocol.store.tables import ModelCall, Visit
 
 SECONDS_BETWEEN_MESSAGES = 100
 """For one person, so that 500 make five turns a second."""
+PAUSE_SECONDS, IDLE_SECONDS = 2, 10
 
 
 def added(sent: Sequence[Sent]) -> str:
@@ -38,14 +41,21 @@ async def one(options: argparse.Namespace) -> None:
     with site(options.counselors) as at:
         people = [await on_day(at.study, arm, 1) for arm in options.counselors]
         await at.serve(people)
+        print(f"Idle: {await _idle(at.cpu_seconds)}")
+        plain, replying = await _plain_visit(at)
         for person in people:
-            print(f"One participant, {person.arm}: {await _visit(at, person)}")
+            waits, cpu = await _visit(at, person)
+            print(
+                f"One participant, {person.arm}: {waits}; {cpu:.0f} ms of CPU a turn, {cpu / plain:.2f} of the plain "
+                f"chatbot's and {cpu / replying:.2f} of its reply's handler alone"
+            )
         print(at.audit())
 
 
 async def steady(options: argparse.Namespace) -> None:
     with site(options.counselors) as at:
-        await at.serve(people := await crowd(at.study, options.people or 500))
+        await at.serve(people := await crowd(at.study, options.people or 1000))
+        print(f"Idle, with {len(people)} online: {await _idle(at.cpu_seconds)}")
         await _at_pace(at, people, options.seconds)
 
 
@@ -78,7 +88,7 @@ async def long(options: argparse.Namespace) -> None:
         days = [(arm, day) for arm in options.counselors for day in (3, options.days)]
         await at.serve(people := [await on_day(at.study, *each) for each in days])
         for (arm, day), person in zip(days, people, strict=True):
-            measured = await _visit(at, person)
+            measured = "{}; {:.0f} ms of CPU a turn".format(*await _visit(at, person))
             theirs = select(func.max(col(ModelCall.prompt_tokens)), func.avg(col(ModelCall.prompt_tokens))).join(Visit)
             with at.study.db.read() as session:
                 sizes = session.exec(theirs.where(Visit.participant_id == person.invited.id, Visit.day == day)).one()
@@ -110,20 +120,43 @@ async def export(options: argparse.Namespace) -> None:
         print(f"Meanwhile, {made} times: the console's report and export, and the export command, of 240 more people")
 
 
-async def _visit(at: Site, person: Person) -> str:
-    """A whole visit, by someone who lets reflection finish before they answer."""
+async def _visit(at: Site, person: Person) -> tuple[str, float]:
+    """The waits and CPU milliseconds a turn of a whole visit, by someone who lets reflection finish before they answer."""
     await at.at_rest()
     cpu, sent = at.cpu_seconds(), []
     for _ in range(ROUNDS):
         sent.append(await at.send(person))
-        await asyncio.sleep(2)
-    return f"{added(sent)}; {1000 * (at.cpu_seconds() - cpu) / ROUNDS:.0f} ms of CPU a turn"
+        await asyncio.sleep(PAUSE_SECONDS)
+    return added(sent), 1000 * (at.cpu_seconds() - cpu) / ROUNDS
+
+
+async def _plain_visit(at: Site) -> tuple[float, float]:
+    """CPU milliseconds a turn of the same visit to the plain chatbot: in all, and without its lesser handlers."""
+    async with plain_chatbot(at.model.url) as chatbot:
+        await chatbot.send("Hello.")  # in place of the greeting
+        idle = await _idle(chatbot.cpu_seconds)
+        cpu, other = chatbot.cpu_seconds(), chatbot.other_cpu_seconds
+        for line in islice(lines(), ROUNDS):
+            await chatbot.send(line)
+            await asyncio.sleep(PAUSE_SECONDS)
+        cpu, other = 1000 * (chatbot.cpu_seconds() - cpu) / ROUNDS, 1000 * (chatbot.other_cpu_seconds - other) / ROUNDS
+    print(
+        f"A plain chatbot: {cpu:.0f} ms of CPU a turn, {other:.0f} of them in handlers around the reply's; idle, {idle}"
+    )
+    return cpu, cpu - other
+
+
+async def _idle(cpu_seconds: Callable[[], float]) -> str:
+    await asyncio.sleep(PAUSE_SECONDS)
+    cpu = cpu_seconds()
+    await asyncio.sleep(IDLE_SECONDS)
+    return f"{1000 * (cpu_seconds() - cpu) / IDLE_SECONDS:.1f} ms of CPU a second"
 
 
 async def _at_pace(at: Site, people: Sequence[Person], seconds: float) -> None:
     """Messages arrive at random, as a Poisson process, whether or not the server keeps up."""
     chance, idle, memory = Random(1), deque(people), dict[float, float]()
-    cpu, began, due = at.cpu_seconds(), time.perf_counter(), 0.0
+    cpu, began, due, minute = at.cpu_seconds(), time.perf_counter(), 0.0, 0
 
     async def take_turn(person: Person) -> None:
         await at.send(person)
@@ -135,6 +168,9 @@ async def _at_pace(at: Site, people: Sequence[Person], seconds: float) -> None:
             turns.create_task(take_turn(idle.popleft()))
             if int(due) not in memory:
                 memory[int(due)] = at.megabytes()
+            if due >= 60 * minute:
+                print(f"Minute {minute}: {memory[int(due)]:.1f} MB after {len(at.sent)} turns", flush=True)
+                minute = int(due // 60) + 1
     await at.at_rest()
     cpu, later = at.cpu_seconds() - cpu, {at: size for at, size in memory.items() if at > seconds / 2}
     growth = 60 * linear_regression(list(later), list(later.values())).slope
