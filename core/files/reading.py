@@ -24,19 +24,8 @@ from core.files.limits import TEXT_BYTES, YAML_DEPTH, YAML_REPEATED_CHARACTERS, 
 Location = Sequence[str | int]
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _PROBLEMS_SHOWN = 20
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "mac-roman",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
-)
+_CODE_PAGES = "cp1252", "cp1250", "mac-roman", "gb18030", "big5", "cp932", "cp949"
+_ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", *_CODE_PAGES
 _ASCII = bytes(range(128))
 _NAME_IT = "Save it as UTF-8 or, if it is a command's table, name its encoding, as in --encoding cp1252."
 _TOO_DEEP = f"this is nested over the limit of {YAML_DEPTH} levels. Check the brackets, indentation and aliases."
@@ -78,9 +67,8 @@ def decode_text(raw: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def _detected(raw: bytes, name: str) -> str:
-    sample = raw[
-        max(0, len(raw) - len(raw.lstrip(_ASCII)) - 200) :
-    ]  # chardet scores only the start of what it is given
+    # chardet scores only the start of what it is given.
+    sample = raw[max(0, len(raw) - len(raw.lstrip(_ASCII)) - 200) :]
     best, *others = chardet.detect_all(
         sample, ignore_threshold=True, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, compat_names=False
     )
