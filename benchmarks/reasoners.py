@@ -9,7 +9,8 @@ from pathlib import Path
 from random import Random
 
 from core.counselors import Memory, Setting, Turn, caiti
-from core.counselors.caiti.reasoners import STAGES, follow_up_is_valid, stage_is_valid
+from core.counselors.caiti.listening import follow_up_is_valid, stage_is_valid
+from core.counselors.caiti.state import STAGES
 from core.counselors.prompting import Prompter, Prompts
 from core.files.tables import Row, read_table
 from core.llm import Gateway, Models, ModelSpec

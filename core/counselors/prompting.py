@@ -5,7 +5,7 @@ import json
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
@@ -53,6 +53,11 @@ def unused_copies(study: Path) -> list[Path]:
 def _shipped(counselor: str) -> list[Path]:
     folders = _COMMON.parent / counselor / "prompts", small.PROMPTS / counselor, _COMMON
     return [path for folder in folders for path in folder.glob("*.j2")]
+
+
+def one_of(*names: str) -> Any:
+    """The type of an answer whose choices are known only once a study is loaded."""
+    return Literal.__getitem__(names)
 
 
 def transcript(messages: Iterable[Message]) -> str:

@@ -1,14 +1,31 @@
 """MentalAgora's four moves. The paper answers one post, so when to debate in a conversation is our own choice."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
+from enum import StrEnum
+from itertools import zip_longest
 from pathlib import Path
 
-from core.counselors import Counselor, Memory, Move, Role, Setting, Turn
+from pydantic import BaseModel
+
+from core.counselors import Counselor, Memory, Message, Move, Role, Setting, Turn
 from core.counselors.agora.attributes import LEVELS, OWN_FILE, load_attributes
-from core.counselors.agora.concerns import calls_for_debate
 from core.counselors.agora.options import AgoraOptions
 from core.counselors.agora.panel import Panel, Tailored
 from core.counselors.prompting import Prompter, Prompts
+from core.text.overlap import content_words
+
+_WORDS_OF_A_CONCERN = 4
+
+
+class ConcernKind(StrEnum):
+    SMALL_TALK = "small_talk"
+    SAME_CONCERN = "same_concern"
+    NEW_PICTURE = "new_picture"
+    NEW_CONCERN = "new_concern"
+
+
+class ConcernReading(BaseModel):
+    kind: ConcernKind
 
 
 class AgoraMemory(Memory):
@@ -51,7 +68,7 @@ class Agora(Counselor[AgoraOptions, AgoraMemory]):
         """Keeps what a reply's own debate made, and debates whatever else calls for it."""
         tailored = _latest(turn)
         left_to_replies = self.options.every_turn or (self.options.debate_first and not tailored)
-        if self.options.has_agents and not left_to_replies and await calls_for_debate(self._prompter(turn), tailored):
+        if self.options.has_agents and not left_to_replies and await _calls_for_debate(self._prompter(turn), tailored):
             tailored = await self._tailor(turn, tailored)
         turn.memory.tailored, turn.memory.read, turn.memory.read_on = tailored, len(turn.messages), turn.day
 
@@ -61,7 +78,7 @@ class Agora(Counselor[AgoraOptions, AgoraMemory]):
         if tailored:
             return self.options.every_turn
         waits = self.options.debate_first or self.options.every_turn
-        return waits and await calls_for_debate(self._prompter(turn), None)
+        return waits and await _calls_for_debate(self._prompter(turn), None)
 
     async def _tailor(self, turn: Turn[AgoraMemory], earlier: Tailored | None) -> Tailored | None:
         panel = Panel(self._prompter(turn), self.options, self._attributes, self._seats, earlier)
@@ -79,6 +96,31 @@ class Agora(Counselor[AgoraOptions, AgoraMemory]):
     def _prompter(self, turn: Turn[AgoraMemory]) -> Prompter[AgoraMemory]:
         values = {"messages": turn.messages, "is_post": _is_post(turn), "closed": turn.closed, "levels": LEVELS}
         return Prompter(turn, self._prompts, values)
+
+
+async def _calls_for_debate(prompter: Prompter[AgoraMemory], tailored: Tailored | None) -> bool:
+    """At a first concern, and when the talk has outgrown the tailored counselor.
+
+    While no model answers, each visit's first message of some substance is debated.
+    """
+    turn = prompter.turn
+    heard = tailored.heard if tailored and tailored.day == turn.day else 0
+    since = turn.messages[heard:]
+    if not (told := _told(since)) or (turn.closed and turn.day == turn.days):
+        return False
+    reading = await prompter.ask("concern", ConcernReading, max_tokens=30, tailored=tailored, since=since)
+    if reading is None:
+        return not heard and any(len(content_words(text)) >= _WORDS_OF_A_CONCERN for text in told)
+    turn.trace["concern"] = reading.kind
+    if reading.kind is ConcernKind.SAME_CONCERN and tailored:
+        return turn.closed  # the next visit will have the persona and nothing else
+    return reading.kind is not ConcernKind.SMALL_TALK
+
+
+def _told(messages: Sequence[Message]) -> list[str]:
+    """What the client said, less what the safety layer answered."""
+    followed = zip_longest(messages, messages[1:])
+    return [it.text for it, answer in followed if it.role is Role.CLIENT and not (answer and "safety" in answer.trace)]
 
 
 def _is_post(turn: Turn[AgoraMemory]) -> bool:

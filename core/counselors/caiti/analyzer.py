@@ -4,14 +4,15 @@ import asyncio
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, create_model
+from pydantic import create_model
 
 from core.counselors.caiti.dimensions import COUNT, Dimension, Points, Question
 from core.counselors.caiti.examples import read_examples
 from core.counselors.caiti.segments import General, Reader, Segment
 from core.counselors.caiti.state import Wish
+from core.counselors.prompting import one_of
 from core.errors import InputError
 from core.llm import Chat, Gateway, Prompt, Templates
 from core.llm.answers import AtMost
@@ -20,15 +21,6 @@ if TYPE_CHECKING:
     from core.counselors.caiti.classifier import DimensionClassifier
 
 NO_EXERCISE, UNCLEAR = "none", "unclear"
-
-
-class _Analysis(BaseModel):
-    findings: list[Any]
-    wants: Wish
-
-
-class _Choice(BaseModel):
-    topic: str
 
 
 class Analyzer:
@@ -44,13 +36,10 @@ class Analyzer:
         self._classifier: DimensionClassifier | None = None
         self._loading = threading.Lock()
         self.numbers = {each.name: number for number, each in dimensions.items()}
-        finding: Any = create_model("DimensionScore", dimension=(_one_of(*self.numbers), ...), score=(Points, ...))
-        findings: Any = Annotated[list[finding], AtMost(COUNT)]
-        self.analysis = create_model("Analysis", __base__=_Analysis, findings=(findings, ...))
+        finding: Any = create_model("DimensionScore", dimension=one_of(*self.numbers), score=Points)
+        self.analysis: Any = create_model("Analysis", findings=Annotated[list[finding], AtMost(COUNT)], wants=Wish)
         workable = (each.name for each in dimensions.values() if not each.risk.rank)
-        self.choice = create_model(
-            "ExerciseChoice", __base__=_Choice, topic=(_one_of(UNCLEAR, NO_EXERCISE, *workable), ...)
-        )
+        self.choice: Any = create_model("ExerciseChoice", topic=one_of(UNCLEAR, NO_EXERCISE, *workable))
 
     def prepare(self) -> None:
         """Loads the classifier, which learns its examples the first time."""
@@ -90,7 +79,3 @@ class Analyzer:
         number, put = asked
         answers = None if put.yes is None or put.no is None else {General.YES: put.yes, General.NO: put.no}
         return Reader(self._dimensions, self._classifier, number, answers)
-
-
-def _one_of(*names: str) -> Any:
-    return Literal.__getitem__(names)

@@ -44,9 +44,8 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
                 f'change "en" to "{language}", and translate every phrase under it.'
             ) from None
         self._analyzer = Analyzer(self._dimensions, language, options.examples and folder / options.examples)
-        self._switches = Switches(
-            title, explanation, {switch(n): it.topic[language] for n, it in self._dimensions.items()}
-        )
+        labels = {switch(number): each.topic[language] for number, each in self._dimensions.items()}
+        self._switches = Switches(title, explanation, labels)
 
     def prepare(self) -> None:
         self._analyzer.prepare()

@@ -75,9 +75,5 @@ def _column(table: Table, *names: str) -> str:
 
 
 def _spellings(number: int) -> list[str]:
-    return [
-        f"{number:02}",
-        f"{number:.1E}".lower(),
-        f"{number:.2E}".lower(),
-        *(f"{number}{ending}" for ending in ("", ".0", ",0", ".00", ",00")),
-    ]
+    plain = [f"{number}{ending}" for ending in ("", ".0", ",0", ".00", ",00")]
+    return [f"{number:02}", f"{number:.1e}", f"{number:.2e}", *plain]

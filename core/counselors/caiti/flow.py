@@ -2,9 +2,9 @@
 
 from typing import Self
 
-from core.counselors.caiti import exercise
 from core.counselors.caiti.plan import Cue, MessagePlan
 from core.counselors.caiti.state import (
+    STAGES,
     AnswerReading,
     Asked,
     ConversationPhase,
@@ -12,8 +12,11 @@ from core.counselors.caiti.state import (
     DimensionScore,
     Unread,
     Wish,
+    follow_up_on,
     worst,
 )
+
+MOST_TO_CHOOSE_FROM = 5
 
 
 class Flow(MessagePlan):
@@ -33,22 +36,20 @@ class Flow(MessagePlan):
                 self.scored += self.screening.wanted([each for each in reading.scored if self.screening.alarm(each)])
                 self.end("risk", "paused")
             case ConversationPhase.CHOOSING:
-                exercise.choose(self, left.answer, reading)
+                self._choose(left.answer, reading)
             case ConversationPhase.CBT:
-                exercise.take_step(self, left.answer, reading)
+                self._take_step(left.answer, reading)
             case ConversationPhase.TALKING:
                 self._talk(reading, "talk")
             case _:
                 # What set the safety layer off is scored, and the questions wait until they are wanted.
-                self.place, self.scored = (
-                    ConversationState(phase=ConversationPhase.TALKING),
-                    self.screening.wanted(reading.scored),
-                )
+                self.place = ConversationState(phase=ConversationPhase.TALKING)
+                self.scored = self.screening.wanted(reading.scored)
                 self._talk(reading, "paused")
         return self
 
     def close(self) -> Self:
-        topics = tuple(map(self.topic, exercise.troubles(self)))
+        topics = tuple(map(self.topic, self._troubles()))
         self.say("close", Cue("closing_summary", topics=topics) if topics else "", "goodbye")
         return self
 
@@ -63,7 +64,7 @@ class Flow(MessagePlan):
                 return
             self.say("risk", "get_help" if reading.doubt else "")
         if wish is Wish.STOP:
-            exercise.summarize(self)
+            self._summarize()
         elif asked is None or wish is Wish.SKIP or asked.dimension in worst(reading.scored):
             self.place.asked = None
             self._go_on("skipped" if wish is Wish.SKIP else self._acknowledgement())
@@ -72,9 +73,8 @@ class Flow(MessagePlan):
         elif wish is Wish.AN_ANSWER and (self.first_try("explain") or self.first_try("explain_again")):
             self._ask(self.screening.simpler(asked), "in_other_words")
         elif self.first_try("rephrase"):
-            self._ask(
-                self.screening.simpler(asked) if self.screening.listed(asked).is_open else asked, "please_rephrase"
-            )
+            again = self.screening.simpler(asked) if self.screening.listed(asked).is_open else asked
+            self._ask(again, "please_rephrase")
         else:
             self.place.asked = None
             self._go_on("moving_on")
@@ -98,9 +98,54 @@ class Flow(MessagePlan):
                 return
             self.say("rv_validator", "" if alarmed else Cue("rv_validator", self.topic(concern)))
         if wish is Wish.STOP:
-            exercise.summarize(self)
+            self._summarize()
         else:
             self._go_on()
+
+    def _troubles(self) -> list[DimensionScore]:
+        """What goes to the safety layer is no matter for a self-help exercise."""
+        found = [each for each in self.today().values() if each.score and not self.screening.is_risk(each.dimension)]
+        return self.gravest_first(found)[:MOST_TO_CHOOSE_FROM]
+
+    def _summarize(self) -> None:
+        """It opens the closing CBT: their choice of dimension, and then recognize, challenge and reframe."""
+        self.place = ConversationState(phase=ConversationPhase.CHOOSING, concerns=(offered := self._troubles()))
+        listed = tuple(f"({number}) {self.topic(each)}" for number, each in enumerate(offered, 1))
+        self.say("summary", Cue("summary", topics=listed) if offered else "nothing_stood_out")
+
+    def _choose(self, reply: str, reading: AnswerReading) -> None:
+        if reading.chosen:
+            concern = self.today().get(reading.chosen) or DimensionScore(dimension=reading.chosen, score=0, said=reply)
+            self.place = ConversationState(phase=ConversationPhase.CBT, concerns=[concern])
+            told = follow_up_on(concern.dimension, self.screening.turn.messages)
+            situation = Cue("situation", self.topic(concern), said=told or ("" if concern.question else concern.said))
+            self.say("exercise", situation, STAGES[0])
+        elif reading.wish not in (Wish.SKIP, Wish.STOP) and (
+            (reading.wish is Wish.AN_ANSWER and self.first_try("explain")) or self.first_try("choose")
+        ):
+            self.say("exercise", "choose_again")
+        else:
+            self.end("exercise", "no_exercise", "stay")
+
+    def _take_step(self, reply: str, reading: AnswerReading) -> None:
+        place, valid = self.place, reading.valid
+        stage = STAGES[len(place.cbt_answers)]
+        if reading.wish in (Wish.SKIP, Wish.STOP) and not (valid and stage == STAGES[-1]):
+            self.end("exercise", "no_exercise", "stay")
+            return
+        if reading.wish is Wish.AN_ANSWER and not valid and self.first_try("explain"):
+            self.say(f"{stage}_guide", "in_other_words", f"{stage}_again")
+            return
+        self.noted["cbt"] = {"dimension": place.concerns[0].dimension, "stage": stage, "said": reply, "valid": valid}
+        if valid is False and self.first_try("guide"):
+            self.say(f"{stage}_guide", f"{stage}_guide", f"{stage}_again")
+        elif valid is False:
+            self.end("exercise", "seek_help", "stay")
+        elif stage == STAGES[-1]:
+            self.end("exercise", "exercise_done" if valid else "exercise_over", "stay")
+        else:
+            place.cbt_answers, place.retried = [*place.cbt_answers, reply], set()
+            self.say("exercise", STAGES[len(place.cbt_answers)])
 
     def _talk(self, reading: AnswerReading, cue: str) -> None:
         if reading.wish is Wish.CONTINUE:
@@ -115,11 +160,8 @@ class Flow(MessagePlan):
         """Keep the scores, and line up a follow-up for each new concern. True if a risk comes first."""
         known, alarmed = self.today(), self._heed_risk(reading)
         self.scored += self.screening.wanted(reading.scored)
-        new = [
-            it
-            for it in worst(self.scored).values()
-            if _exceeds(it, known) and (it.score == 2 or self.screening.alarm(it))
-        ]
+        raised = [it for it in worst(self.scored).values() if _exceeds(it, known)]
+        new = [it for it in raised if it.score == 2 or self.screening.alarm(it)]
         self.place.concerns = self.gravest_first([*self.place.concerns, *new])
         return alarmed
 
@@ -135,7 +177,7 @@ class Flow(MessagePlan):
     def _go_on(self, lead: str = "") -> None:
         """To a concern that is waiting, else to the question that went unanswered, else to the next, else to the summary."""
         place, screening = self.place, self.screening
-        unanswered = place.asked and place.asked.dimension not in self.today()
+        unanswered = place.asked if place.asked and place.asked.dimension not in self.today() else None
         if concerns := screening.wanted(place.concerns):
             others = tuple(map(self.topic, concerns[1:])) if place.phase is ConversationPhase.SCREENING else ()
             place.phase, place.concerns, topic = ConversationPhase.FOLLOW_UP, concerns, self.topic(concerns[0])
@@ -144,18 +186,13 @@ class Flow(MessagePlan):
                 self.say("risk", Cue("follow_up_on_risk", topic))
             else:
                 self.say("simple_reflection", Cue("simple_reflection", topic, others), Cue("follow_up", topic))
-        elif (
-            place.asked
-            and unanswered
-            and place.asked.dimension in screening.switched_on
-            and self.first_try("ask_again")
-        ):
-            self._ask(place.asked, "ask_again")
+        elif unanswered and unanswered.dimension in screening.switched_on and self.first_try("ask_again"):
+            self._ask(unanswered, "ask_again")
         elif question := screening.next_question(self.scored):
             place.retried = set()
             self._ask(question, lead)
         else:
-            exercise.summarize(self)
+            self._summarize()
 
     def _ask(self, asked: Asked, lead: str) -> None:
         screening = self.screening

@@ -1,15 +1,20 @@
 """Reading an answer: the response analyzer, and beside it the reasoner of the step that is under way."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from pydantic import BaseModel
+
+from core.counselors import Message
 from core.counselors.caiti import fallback
 from core.counselors.caiti.analyzer import NO_EXERCISE, Analyzer
-from core.counselors.caiti.reasoners import follow_up_is_valid, stage_is_valid
 from core.counselors.caiti.screening import Screening
 from core.counselors.caiti.state import (
+    STAGES,
     AnswerReading,
     CaiTIMemory,
     ConversationPhase,
@@ -23,6 +28,43 @@ from core.counselors.prompting import Prompter
 from core.safety.screen import Risk
 
 _RECENT = 8
+_VERDICT_TOKENS = 30
+
+
+class Relation(StrEnum):
+    SAME_TOPIC = "same_topic"
+    OTHER_TOPIC = "other_topic"
+
+
+class FollowUpVerdict(BaseModel):
+    follow_up: Relation
+
+
+class Fit(StrEnum):
+    FITS = "fits"
+    DOES_NOT_FIT = "does_not_fit"
+
+
+class StageVerdict(BaseModel):
+    answer: Fit
+
+
+async def follow_up_is_valid(
+    prompter: Prompter[Any], topic: str, statement: str, follow_up: str, recent: Sequence[Message] = ()
+) -> bool | None:
+    """None if the model gave no verdict."""
+    case = {"topic": topic, "statement": statement, "answer": follow_up, "recent": recent}
+    verdict = await prompter.ask("rv_reasoner", FollowUpVerdict, max_tokens=_VERDICT_TOKENS, **case)
+    return verdict.follow_up is Relation.SAME_TOPIC if verdict else None
+
+
+async def stage_is_valid(
+    prompter: Prompter[Any], situation: str, answers: Sequence[str], recent: Sequence[Message] = ()
+) -> bool | None:
+    """Of the last of `answers`, which are one for each stage so far."""
+    task, case = f"{STAGES[len(answers) - 1]}_reasoner", {"situation": situation, "answers": answers, "recent": recent}
+    verdict = await prompter.ask(task, StageVerdict, max_tokens=_VERDICT_TOKENS, **case)
+    return verdict.answer is Fit.FITS if verdict else None
 
 
 def expected(left: Unread) -> AnswerReading:
@@ -68,11 +110,8 @@ class Listener:
         screening, asked = self.screening, left.place.asked
         case: dict[str, Any] = {"answer": left.answer, "recent": left.before[-_RECENT:], "about": left.about}
         listed = screening.listed(asked) if asked and left.place.phase is ConversationPhase.SCREENING else None
-        analysis = (
-            await self.prompter.ask("analyze", self.analyzer.analysis, phase=left.place.phase, listed=listed, **case)
-            if self.by_model
-            else None
-        )
+        case |= {"phase": left.place.phase, "listed": listed}
+        analysis = await self.prompter.ask("analyze", self.analyzer.analysis, **case) if self.by_model else None
         if analysis is None:
             return await fallback.read(screening, self.analyzer, left)
         found = [left.scoring(self.analyzer.numbers[each.dimension], each.score) for each in analysis.findings]
@@ -96,9 +135,8 @@ class Listener:
     async def _verdict(self, left: Unread) -> bool | None:
         """Someone who tells of danger is never told that it was beside the point, so that is not judged."""
         place, recent = left.place, left.before[-_RECENT:]
-        if place.phase not in (ConversationPhase.FOLLOW_UP, ConversationPhase.CBT) or self.screening.is_risk(
-            place.concerns[0].dimension
-        ):
+        is_judged = place.phase in (ConversationPhase.FOLLOW_UP, ConversationPhase.CBT)
+        if not is_judged or self.screening.is_risk(place.concerns[0].dimension):
             return None
         concern = place.concerns[0]
         name = self.screening.dimensions[concern.dimension].name

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from core.counselors import Message, Note, Score, Turn
 from core.counselors.caiti.dimensions import Dimension
-from core.counselors.caiti.reasoners import STAGES
-from core.counselors.caiti.state import CaiTIMemory, DimensionScore, Earlier, follow_up_on, traced
+from core.counselors.caiti.state import STAGES, CaiTIMemory, DimensionScore, Earlier, follow_up_on, traced
 from core.llm.answers import clip
 
 _STAGES = dict(zip(STAGES, ("Negative thought", "Challenge", "Reframing"), strict=True))
@@ -43,14 +42,12 @@ def write_note(
 
     at = {score: [each for each in scored.values() if each.score == score] for score in (0, 1, 2)}
     exercise = traced(messages, "cbt")
-    safety = ["The safety layer spoke in this visit. See its safety events."] * any(
-        "safety" in it.trace for it in messages
-    )
+    safety_spoke = any("safety" in it.trace for it in messages)
     sections = {
         "Summary": [
             f"Screened on {len(scored)} of {len(dimensions)} dimensions. Needing attention: {len(at[2])}. "
             f"With some difficulty: {len(at[1])}. The scores are automatic, and some will be wrong.",
-            *safety,
+            *(["The safety layer spoke in this visit. See its safety events."] if safety_spoke else []),
         ],
         "Needs attention (score 2)": [told(each) for each in at[2]],
         "Some difficulty (score 1)": [told(each) for each in at[1]],

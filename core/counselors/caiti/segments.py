@@ -133,12 +133,8 @@ class Reader:
 
     def _general(self, text: str, kind: str) -> Segment:
         # To a question about a danger, "a little" and "not often" are admissions.
-        if (
-            self._is_risk
-            and kind in ("partly", "seldom", "middling")
-            and self.answers
-            and self.answers[General.YES] == 2
-        ):
+        yes_is_danger = self._is_risk and self.answers and self.answers[General.YES] == 2
+        if yes_is_danger and kind in ("partly", "seldom", "middling"):
             return Segment(text, dimension=self.asked, score=2)
         if self.asked and kind in _POINTS:
             return Segment(text, dimension=self.asked, score=_POINTS[kind])

@@ -12,6 +12,8 @@ from core.counselors import Memory, Message, Options, Role
 from core.safety.screen import Finding
 from core.text.sentences import split_sentences
 
+STAGES = ("recognize", "challenge", "reframe")
+
 
 class CaiTIOptions(Options):
     examples: Path | None = None

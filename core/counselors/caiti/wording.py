@@ -1,7 +1,6 @@
 """What embeddings miss in an English statement: negation, degree, hours of sleep, and a denial of self-harm."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from core.text.words import normalized
@@ -70,15 +69,13 @@ def pieces(text: str) -> set[str]:
 
 def cues(text: str) -> set[str]:
     """The kinds of word that it uses, marked where a negation earlier in the clause turns them round."""
-
-    def found() -> Iterator[str]:
-        for clause in _CLAUSE.split(text):
-            mark = "+"
-            for cue in filter(None, map(_CUE.get, words(clause))):
-                yield mark + cue
-                mark = "-" if cue == "negation" else mark
-
-    return set(found())
+    found = set()
+    for clause in _CLAUSE.split(text):
+        mark = "+"
+        for cue in filter(None, map(_CUE.get, words(clause))):
+            found.add(mark + cue)
+            mark = "-" if cue == "negation" else mark
+    return found
 
 
 def is_negated(text: str) -> bool:

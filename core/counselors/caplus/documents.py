@@ -1,4 +1,4 @@
-"""DC2: the case conceptualization, the counseling records, and the phase that follows from them."""
+"""DC2's case conceptualization and records, the phase that follows from them, and DC4's lasting preferences."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -15,6 +15,7 @@ FEWEST_ROUNDS_OF_ASSESSMENT = 8  # about half of one of the paper's visits
 _ROUNDS_BETWEEN_DRAFTS = 10
 _Paragraph = Annotated[str, AtMost(1500)]
 _Tasks = Annotated[list[Annotated[str, AtMost(400)]], AtMost(4)]
+_Lines = Annotated[list[Annotated[str, AtMost(240)]], AtMost(8)]
 
 
 class ProfileUpdate(BaseModel):
@@ -41,6 +42,23 @@ class RecordUpdate(BaseModel):
 
 class CumulativeSummary(BaseModel):
     summary: Annotated[str, AtMost(3000)]
+
+
+class Wishes(BaseModel):
+    """Boundaries are added and lifted one by one, so that none is lost by being left out."""
+
+    style: _Lines
+    sensitive: _Lines
+    newly_off_limits: _Lines
+    reopened: list[int]
+
+
+async def update_preferences(prompter: Prompter[CAPlusMemory], messages: Sequence[Message]) -> None:
+    kept = prompter.turn.memory.preferences
+    if wishes := await prompter.ask("preferences", Wishes, messages=messages):
+        kept.style, kept.sensitive = wishes.style or kept.style, wishes.sensitive or kept.sensitive
+        standing = [topic for number, topic in enumerate(kept.off_limits, 1) if number not in wishes.reopened]
+        kept.off_limits = list(dict.fromkeys(filter(None, [*standing, *wishes.newly_off_limits])))
 
 
 async def update_profile(prompter: Prompter[CAPlusMemory], messages: Sequence[Message]) -> None:

@@ -5,11 +5,16 @@ from collections.abc import Sequence
 
 from core.counselors import Message, Role
 from core.counselors.caplus.appraisal import CONTEXT_MESSAGES, Feedback, Stance, Want
-from core.counselors.caplus.documents import determine_phase, file_record, update_profile, update_record
+from core.counselors.caplus.documents import (
+    determine_phase,
+    file_record,
+    update_preferences,
+    update_profile,
+    update_record,
+)
 from core.counselors.caplus.memory import CAPlusMemory
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.caplus.planning import Layer, run_planning
-from core.counselors.caplus.preferences import update_preferences
 from core.counselors.prompting import Prompter
 
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from core.counselors import Message, Role, Turn
-from core.counselors.macbt.answers import Sentence
-from core.counselors.macbt.catalogue import in_words
+from core.counselors.macbt.catalogue import Sentence, in_words
 from core.counselors.macbt.counselor import MACBT
 from core.counselors.macbt.memory import MACBTMemory
 from core.counselors.macbt.navigator import CbtStage, Direction, MessageKind, Position, navigate, steer

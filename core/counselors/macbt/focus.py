@@ -56,9 +56,7 @@ def focus_of(case: MACBTMemory, day: int, options: MACBTOptions, catalogue: Cata
 def _target(name: str, case: MACBTMemory, catalogue: Catalogue) -> Target:
     theirs = (each for each in reversed(case.occurrences) if each.distortion == name)
     scores = case.efficacy(name)
-    known = dict.fromkeys(
-        [*catalogue.distortions[name].techniques, *(it for it in scores if it in catalogue.techniques)]
-    )
-    use, avoid = case.techniques(name, list(known))
+    known = [*catalogue.distortions[name].techniques, *(it for it in scores if it in catalogue.techniques)]
+    use, avoid = case.techniques(name, list(dict.fromkeys(known)))
     helped = [it for it in use if scores.get(it, 0) >= HELPED_FROM]
     return Target(max(theirs, key=lambda it: (it.day, it.severity)), use, helped, avoid)

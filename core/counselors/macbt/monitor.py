@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel
 
 from core.counselors import Role
-from core.counselors.macbt.answers import NO_TECHNIQUE, Sentence, answers_for, efficacy_of
-from core.counselors.macbt.catalogue import Catalogue
+from core.counselors.macbt.catalogue import NO_TECHNIQUE, Catalogue, Sentence, answers_for, efficacy_of
 from core.counselors.macbt.focus import focus_of
 from core.counselors.macbt.memory import (
     Efficacy,
@@ -90,10 +89,8 @@ async def _rescore(
         return
     for each in told.distortions:
         if any(heard.distortion == each.distortion for heard in known.occurrences):
-            keep(
-                turn.memory.ratings,
-                SeverityRating(id=f"rated-{turn.day}-{each.distortion}", day=turn.day, **dict(each)),
-            )
+            rating = SeverityRating(id=f"rated-{turn.day}-{each.distortion}", day=turn.day, **dict(each))
+            keep(turn.memory.ratings, rating)
             prompter.note("ratings", each.model_dump(include={"distortion", "severity"}))
     for each in told.techniques if options.efficacy else ():
         if each.technique != NO_TECHNIQUE:
@@ -109,9 +106,8 @@ def _rescore_technique(prompter: Prompter[MACBTMemory], told: Any) -> None:
     for each in same:
         each.efficacy, each.response = about["efficacy"], words or each.response
     if not same:
-        keep(
-            efficacies, Efficacy(id=f"tried-{day}-{told.distortion}-{told.technique}", day=day, response=words, **about)
-        )
+        key = f"tried-{day}-{told.distortion}-{told.technique}"
+        keep(efficacies, Efficacy(id=key, day=day, response=words, **about))
     prompter.note("rescored", about)
 
 
@@ -137,26 +133,24 @@ async def _new_experiment(prompter: Prompter[MACBTMemory], known: MACBTMemory) -
 
 async def _revise_profile(prompter: Prompter[MACBTMemory], known: MACBTMemory) -> None:
     """A section that comes back empty stays as it was, so that one careless answer cannot wipe out a course's worth."""
-    turn, stored = prompter.turn, prompter.turn.memory
-    values: dict[str, Any] = {"messages": turn.messages, "case": known}
-    if told := await prompter.ask("profile", PatientProfile, max_tokens=MOST_TOKENS, **values):
-        before = {each.name: each for each in stored.profile}
-        revised = (
-            ProfileEntry(id=f"profile-{turn.day}-{name}", day=turn.day, name=name, text=text)
-            if text
-            else before.get(name)
-            for name, text in told
-        )
-        stored.profile = [each for each in revised if each]
+    turn = prompter.turn
+    told = await prompter.ask("profile", PatientProfile, max_tokens=MOST_TOKENS, messages=turn.messages, case=known)
+    if told:
+        sections = {each.name: each for each in turn.memory.profile}
+        for name, text in told:
+            if text:
+                sections[name] = ProfileEntry(id=f"profile-{turn.day}-{name}", day=turn.day, name=name, text=text)
+        turn.memory.profile = [sections[name] for name in PatientProfile.model_fields if name in sections]
         turn.trace["profile"] = told.model_dump()
 
 
 async def _plan(prompter: Prompter[MACBTMemory], options: MACBTOptions, catalogue: Catalogue) -> None:
     turn = prompter.turn
-    known = turn.memory.corrected(turn.corrections)
-    values: dict[str, Any] = {"messages": turn.messages, "case": known}
-    targets = focus_of(known, turn.day + 1, options, catalogue).targets
-    told = await prompter.ask("plan", NextVisit, max_tokens=MOST_TOKENS, targets=targets, **values)
+    case = turn.memory.corrected(turn.corrections)
+    targets = focus_of(case, turn.day + 1, options, catalogue).targets
+    told = await prompter.ask(
+        "plan", NextVisit, max_tokens=MOST_TOKENS, targets=targets, messages=turn.messages, case=case
+    )
     if told and told.plan:
         about = told.model_dump(exclude={"plan"})
         turn.memory.plans = [NextVisitPlan(id=f"plan-{turn.day}", day=turn.day, text=told.plan, **about)]

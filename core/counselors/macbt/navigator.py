@@ -95,9 +95,8 @@ def steer(at: Position, found: Navigation | None, said: str) -> Direction:
     if kind is MessageKind.NEW_PROBLEM:
         return Direction(Position(CbtStage.ASSESSMENT, 1), kind)
     is_over = found.goal is Goal.SET_ASIDE or (found.goal is Goal.MET and kind is MessageKind.SHARING)
-    return Direction(
-        following if is_over and at.stage is not CbtStage.CONSOLIDATION else Position(at.stage, at.turns + 1), kind
-    )
+    moves_on = is_over and at.stage is not CbtStage.CONSOLIDATION
+    return Direction(following if moves_on else Position(at.stage, at.turns + 1), kind)
 
 
 def position_in(messages: Sequence[Message]) -> Position:

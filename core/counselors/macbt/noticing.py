@@ -7,8 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel
 
 from core.counselors import Message, Role
-from core.counselors.macbt.answers import NO_TECHNIQUE, Sentence, answers_for, efficacy_of
-from core.counselors.macbt.catalogue import Catalogue
+from core.counselors.macbt.catalogue import NO_TECHNIQUE, Catalogue, Sentence, answers_for, efficacy_of
 from core.counselors.macbt.memory import Efficacy, Insight, InsightKind, MACBTMemory, Occurrence, keep, quoted
 from core.counselors.macbt.navigator import CbtStage
 from core.counselors.macbt.options import MACBTOptions
@@ -32,9 +31,8 @@ async def notice(prompter: Prompter[MACBTMemory], options: MACBTOptions, catalog
     """Reads the messages that are new, but for those that the safety layer answered."""
     case, messages = prompter.turn.memory, prompter.turn.messages
     for place in range(case.read, len(messages)):
-        if messages[place].role is Role.COUNSELOR or any(
-            "safety" in it.trace for it in messages[place + 1 : place + 2]
-        ):
+        answered_by_safety = any("safety" in it.trace for it in messages[place + 1 : place + 2])
+        if messages[place].role is Role.COUNSELOR or answered_by_safety:
             continue
         key, recent = f"{prompter.turn.day}-{place}", messages[max(0, place + 1 - _MESSAGES_READ) : place + 1]
         steps = [_distortions(prompter, catalogue, recent, key)]
@@ -51,9 +49,8 @@ async def _distortions(
 ) -> None:
     case, day, said = prompter.turn.memory, prompter.turn.day, recent[-1]
     if answer := await prompter.ask("detect", answers_for(catalogue).detection, messages=recent):
-        found = {
-            it.distortion: (it.quote, it.severity) for it in sorted(answer.distortions, key=lambda it: it.severity)
-        }
+        mildest_first = sorted(answer.distortions, key=lambda it: it.severity)
+        found = {it.distortion: (it.quote, it.severity) for it in mildest_first}
     else:
         case.missed_on, found = day, {} if said.risk.rank else dict(_cued(said.text, catalogue))
     for name, (quote, severity) in found.items():

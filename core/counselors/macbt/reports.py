@@ -87,12 +87,12 @@ def _said(words: str) -> str:
 
 
 def _entries(case: MACBTMemory, catalogue: Catalogue) -> Iterator[Entry]:
-    scales: dict[str, Sequence[str]] = {
+    scales = {
         "distortion": list(catalogue.distortions),
         "severity": list("12345"),
-        "outcome": list(ExperimentOutcome),
+        "outcome": [each.value for each in ExperimentOutcome],
+        "efficacy": ["0.0", "0.33", "0.67", "1.0"],
     }
-    scales["efficacy"] = ["0.0", "0.33", "0.67", "1.0"]
     shown = [
         *(("Plan", it, "", {"text", "progress", "caution"}) for it in case.plans),
         *(("Profile", it, _title(it.name), {"text"}) for it in case.profile),
@@ -104,10 +104,9 @@ def _entries(case: MACBTMemory, catalogue: Catalogue) -> Iterator[Entry]:
     ]
     for heading, record, text, editable in shown:
         values = {name: str(value) for name, value in record.model_dump(include=editable).items()}
-        choices = {name: [str(each) for each in scales[name]] for name in values if name in scales}
-        yield Entry(
-            id=record.id, heading=heading, text=f"Day {record.day}. {text}".strip(), values=values, choices=choices
-        )
+        choices = {name: scales[name] for name in values if name in scales}
+        dated = f"Day {record.day}. {text}".strip()
+        yield Entry(id=record.id, heading=heading, text=dated, values=values, choices=choices)
 
 
 def _filled(sections: dict[str, list[str]]) -> dict[str, list[str]]:
