@@ -10,6 +10,7 @@ import regex
 from core.errors import ModelError
 from core.text.words import words
 
+_LIBRARY_DEFAULTS = {"en": "roberta-large", "zh": "bert-base-chinese"}
 _CHINESE = regex.compile(r"\p{Han}")
 _NOT_LATIN = regex.compile(r"[\p{L}--\p{Latin}]", regex.VERSION1)
 
@@ -37,10 +38,7 @@ class BertScore:
     """The F score, with neither rescaling nor weights. The model is loaded at the first call."""
 
     def __init__(self, language: str, model: str | None = None) -> None:
-        """The default models are the library's own."""
-        self.model = model or {"en": "roberta-large", "zh": "bert-base-chinese"}.get(
-            language, "bert-base-multilingual-cased"
-        )
+        self.model = model or _LIBRARY_DEFAULTS.get(language, "bert-base-multilingual-cased")
         self._scorer: Any = None
 
     @staticmethod

@@ -39,3 +39,7 @@ class Mark:
     score: float | None
     cited: tuple[int, ...]
     reason: str
+
+
+def observed_scores(marks: Mapping[str, Mark]) -> dict[str, float]:
+    return {name: mark.score for name, mark in marks.items() if mark.score is not None}

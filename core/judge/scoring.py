@@ -87,19 +87,13 @@ class Judge:
         if room < _LEAST_ROOM:
             raise InputError(_too_small(context))
         form = _form(tuple((each.name, _points(each), each.not_observable) for each in criteria), self._allowed)
-        parts, answers = split(lines, room), []
+        parts, marks = split(lines, room), {each.name: list[tuple[Part, Mark]]() for each in criteria}
         for number, part in enumerate(parts, 1):
-            request = self._templates.render(
-                "request", part=number, parts=len(parts), background_cut=part.background_cut
-            )
-            answer = await self._gateway.ask(TASK, _Whole(system, [Chat("user", part.text)], request, reply), form)
-            answers.append(answer.model_dump(by_alias=True))
-        return {
-            each.name: _combined(
-                each, [(part, _mark(answer[each.name], part)) for part, answer in zip(parts, answers, strict=True)]
-            )
-            for each in criteria
-        }
+            place = {"part": number, "parts": len(parts), "background_cut": part.background_cut}
+            prompt = _Whole(system, [Chat("user", part.text)], self._templates.render("request", **place), reply)
+            for name, answer in (await self._gateway.ask(TASK, prompt, form)).model_dump(by_alias=True).items():
+                marks[name].append((part, _mark(answer, part)))
+        return {each.name: _combined(each, marks[each.name]) for each in criteria}
 
     def _system(self, rubric: Rubric, criteria: Sequence[Criterion]) -> str:
         alike = groupby(criteria, lambda each: (_points(each), list(each.anchors.items()), each.not_observable))

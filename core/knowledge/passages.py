@@ -86,7 +86,5 @@ def _runs(chapter: list[_Sentence]) -> Iterator[list[_Sentence]]:
 def _place(run: list[_Sentence]) -> str:
     first, last = run[0], run[-1]
     headings = " > ".join(first.headings) + (f" to {last.headings[-1]}" if last.headings != first.headings else "")
-    pages = (
-        "" if first.page is None else f"p. {first.page}" if first.page == last.page else f"pp. {first.page}–{last.page}"
-    )
-    return ", ".join(filter(None, (headings, pages)))
+    pages = f"p. {first.page}" if first.page == last.page else f"pp. {first.page}–{last.page}"
+    return ", ".join(filter(None, (headings, "" if first.page is None else pages)))

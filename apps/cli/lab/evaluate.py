@@ -13,8 +13,7 @@ from apps.cli.output import print_rows, rows_of, stages, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
-    from study_protocol.lab.evaluation.courses import EvaluationPlan
-    from study_protocol.lab.evaluation.running import EvaluationResults
+    from study_protocol.lab.evaluation.courses import EvaluationPlan, EvaluationResults
 
 _OUT_HELP = "For the transcripts and judgments. Default: DIR/evaluation."
 
@@ -63,8 +62,8 @@ def evaluate(
 
 async def _run(plan: "EvaluationPlan", out: Path) -> "EvaluationResults":
     from core.llm import Models
-    from study_protocol.lab.evaluation import running
+    from study_protocol.lab.evaluation import courses
 
     async with Models(plan.design.folder) as models:
         with stages() as progress:
-            return await running.evaluate(plan, models, out, progress)
+            return await courses.evaluate(plan, models, out, progress)

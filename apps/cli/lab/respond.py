@@ -35,8 +35,8 @@ def respond(
     from core.llm import Models
     from study_protocol.analysis.export.formats import write_csv
     from study_protocol.lab.evaluation.posts import read_posts
-    from study_protocol.lab.evaluation.reply_tables import replies_table, summarize_replies
     from study_protocol.lab.evaluation.responding import ArmResult, Responding
+    from study_protocol.lab.evaluation.summary import replies_table, summarize_replies
     from study_protocol.protocol import load_design
 
     design, out, asked = load_design(folder), out or folder / "responses", read_posts(file, encoding)

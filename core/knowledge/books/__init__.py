@@ -5,9 +5,8 @@ from pathlib import Path
 from core.errors import InputError
 from core.files.limits import BOOK_BYTES, check_bytes
 from core.knowledge.books.blocks import Block, Book, from_text
-from core.knowledge.books.markup import from_epub, from_markdown
+from core.knowledge.books.markup import from_docx, from_epub, from_markdown
 from core.knowledge.books.pdf import from_pdf
-from core.knowledge.books.word import from_docx
 
 __all__ = ["Block", "Book", "read_book"]
 

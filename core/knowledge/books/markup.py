@@ -1,4 +1,4 @@
-"""Markdown and EPUB, which are both read as HTML."""
+"""The formats that mark their own headings: Markdown and EPUB, which are both read as HTML, and Word."""
 
 import posixpath
 import re
@@ -10,8 +10,10 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import docx
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.element import PageElement
+from docx.opc.exceptions import OpcError
 from markdown_it import MarkdownIt
 
 from core.errors import InputError
@@ -88,3 +90,26 @@ def _blocks(html: str | bytes) -> Iterator[Block]:
 def _holder(string: PageElement) -> Tag | None:
     parents = list(string.parents)
     return next((tag for names in (_HEADINGS, _BLOCKS) for tag in parents if tag.name in names), None)
+
+
+def from_docx(path: Path) -> Book:
+    try:
+        check_unpacked(str(path), path)
+        document = docx.Document(str(path))
+    except (*DAMAGED_ZIP, OpcError, KeyError, ValueError, SyntaxError):
+        raise InputError(
+            f"{path} is damaged, has a password, or is not a Word document. Save it again as .docx with no password."
+        ) from None
+    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+    blocks, title = [], ""
+    # `document.paragraphs` would leave out tables, where books put their sample dialogues.
+    for element in document.element.body.xpath(".//w:p[not(ancestor::w:p)]"):
+        style = styles.get(element.style, "")
+        # `Paragraph.text` would leave out tracked insertions.
+        text = "".join(run.text for run in element.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]"))
+        if style == "title" and not title:
+            title = text
+        elif not style.startswith("toc"):
+            heading = re.fullmatch(r"heading (\d)", style)
+            blocks.append(Block(text, int(heading[1]) if heading else 0))
+    return assemble(path, blocks, title)

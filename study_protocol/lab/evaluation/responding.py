@@ -16,7 +16,7 @@ from core.counselors.agora.attributes import LEVELS, load_attributes
 from core.errors import ModelError
 from core.files.journal import journal
 from core.judge.references import BertScore, bleu_1, rouge_l
-from core.judge.rubric import Criterion, JudgedMessage, Mark, Rubric
+from core.judge.rubric import Criterion, JudgedMessage, Mark, Rubric, observed_scores
 from core.judge.scoring import Judge
 from core.llm import Call, Gateway, Models
 from core.llm.jobs import Progress, fill_in
@@ -113,12 +113,9 @@ class Responding:
         )
 
         async def rate(rubric: Rubric, key: str, post: PostToAnswer, reply: Reply) -> ReplyScores:
-            lines = [
-                JudgedMessage(1, Role.CLIENT, post.text, context=True),
-                JudgedMessage(1, Role.COUNSELOR, reply.text),
-            ]
-            marks = await judge.rate(rubric, lines)
-            scores = {name: mark.score for name, mark in marks.items() if mark.score is not None}
+            asked = JudgedMessage(1, Role.CLIENT, post.text, context=True)
+            marks = await judge.rate(rubric, [asked, JudgedMessage(1, Role.COUNSELOR, reply.text)])
+            scores = observed_scores(marks)
             if rubric is control:
                 scores = attribute_control(reply.trace["influences"], scores)
             return ReplyScores(reply=reply.key, key=key, scores=scores, marks=marks)
@@ -157,15 +154,13 @@ class Responding:
             for each in answered
             if each.reply
         }
+
+        def make(key: str) -> Awaitable[ReplyScores]:
+            result, reply = wanted[key]
+            return score(key, result.post, reply)
+
         with journal(self.out / "scores.jsonl", ReplyScores) as saved:
-            scored, failures = await fill_in(
-                saved,
-                wanted,
-                lambda key: score(key, wanted[key][0].post, wanted[key][1]),
-                at_once,
-                partial(self.progress, doing),
-                self._calls,
-            )
+            scored, failures = await fill_in(saved, wanted, make, at_once, partial(self.progress, doing), self._calls)
         self.failures.update((doing, problem) for problem in failures)
         for key, found in scored.items():
             wanted[key][0].scores |= found.scores

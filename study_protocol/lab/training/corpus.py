@@ -1,11 +1,15 @@
 """Making a corpus: dialogues, then preference pairs, then ratings, each resumed where it stopped."""
 
 import hashlib
+import json
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from core.clients import ClientPersona
 from core.counselors import Message
@@ -13,14 +17,12 @@ from core.errors import InputError, ModelError
 from core.files.journal import journal
 from core.judge.scoring import Judge
 from core.llm import Call, Gateway, ModelSpec
-from core.llm.jobs import work_through
+from core.llm.jobs import Progress, work_through
 from core.safety.screen import Screen
 from study_protocol.lab.training import measures
-from study_protocol.lab.training.alliance import Alliance, rate_alliance
 from study_protocol.lab.training.author import ANSWERED, Author
 from study_protocol.lab.training.dialogues import Dialogue, Stop, converse
-from study_protocol.lab.training.folder import WORK, CorpusSettings, claimed, write_rows
-from study_protocol.lab.training.measures import CorpusMeasure
+from study_protocol.lab.training.measures import Alliance, CorpusMeasure, rate_alliance
 from study_protocol.lab.training.preferences import (
     Candidates,
     Comparison,
@@ -33,7 +35,16 @@ from study_protocol.lab.training.preferences import (
 
 FRUITLESS_CONTEXTS = 20
 _UNANSWERED_CALLS = 9
-OnProgress = Callable[[str, int, int], object]
+WORK = "work"
+
+
+class CorpusSettings(BaseModel):
+    """What all of a corpus's dialogues share, under the names of the options. `personas` is a digest."""
+
+    model: str
+    language: str
+    turns: int
+    personas: str
 
 
 @dataclass
@@ -75,19 +86,18 @@ class Corpus:
         self.outcomes: dict[Context, PairOutcome] = {}
         self.failures: Counter[str] = Counter()
 
-    async def make(self, dialogues: int, pairs: int, progress: OnProgress = lambda *_: None) -> list[CorpusMeasure]:
+    async def make(self, dialogues: int, pairs: int, progress: Progress = lambda *_: None) -> list[CorpusMeasure]:
         """Writes the files and gives the report. What the folder already holds is kept, even if less is asked for."""
-        with claimed(self._folder, self._recipe):
+        with _claimed(self._folder, self._recipe):
             await self._simulate(dialogues, partial(progress, "Dialogues"))
-            write_rows(
-                self._folder / "sft.jsonl", ({"messages": self._chat(it.messages())} for it in self.kept.values())
-            )
-            write_rows(self._folder / "dropped.jsonl", self._dropped())
+            chats = ({"messages": self._chat(each.messages())} for each in self.kept.values())
+            _write_rows(self._folder / "sft.jsonl", chats)
+            _write_rows(self._folder / "dropped.jsonl", self._dropped())
             comparisons = await self._pair(pairs, partial(progress, "Preference pairs"))
-            write_rows(self._folder / "preferences.jsonl", self._preferences(comparisons))
+            _write_rows(self._folder / "preferences.jsonl", self._preferences(comparisons))
             ratings = await self._rate(partial(progress, "Working alliance"))
             report = [*self._counts(dialogues), *self._measures(ratings)]
-            write_rows(self._folder / "report.jsonl", (each._asdict() for each in report))
+            _write_rows(self._folder / "report.jsonl", (each._asdict() for each in report))
             return report
 
     @property
@@ -170,7 +180,6 @@ class Corpus:
         progress: Callable[[int, int], object],
     ) -> None:
         if jobs:
-            progress(0, len(jobs))
             self.failures.update((await work_through(jobs, do, model.concurrency, progress)).values())
 
     def _dropped(self) -> Iterator[dict[str, object]]:
@@ -216,3 +225,30 @@ class Corpus:
         yield from measures.working_alliance(ratings, self._judge_model.name)
         yield from measures.emotional_realism(kept, language)
         yield from measures.technique_coverage(kept)
+
+
+@contextmanager
+def _claimed(folder: Path, recipe: CorpusSettings) -> Iterator[None]:
+    """The folder is new, or was begun with this recipe, and nobody else is writing to it."""
+    recipes, dialogues = folder / WORK / "recipe.jsonl", folder / WORK / "dialogues.jsonl"
+    if not recipes.exists() and any(path.is_file() for path in folder.rglob("[!.]*")):
+        raise InputError(f"{folder} holds files that are not a corpus's. Give --out a new or empty folder.")
+    recipes.parent.mkdir(parents=True, exist_ok=True)
+    with journal(recipes, CorpusSettings) as begun:
+        last = begun.entries[-1] if begun.entries else None
+        other = [(name, value) for name, value in last or () if value != getattr(recipe, name)]
+        # A run that made nothing, as with a misspelt model, binds nobody.
+        if other and dialogues.exists() and dialogues.stat().st_size:
+            was = " and ".join("other --personas" if name == "personas" else f"--{name} {it}" for name, it in other)
+            raise InputError(f"{folder} was begun with {was}. Give the same to go on, or give --out a new folder.")
+        if last != recipe:
+            begun.add(recipe)
+        yield
+
+
+def _write_rows(path: Path, rows: Iterable[Mapping[str, object]]) -> None:
+    """The file appears whole or not at all."""
+    draft = path.with_name(f".{path.name}.part")
+    with draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
+    draft.replace(path)

@@ -43,9 +43,8 @@ def write_curves(points: Sequence[Point], folder: Path) -> None:
     curves = _curves(points)
     panels = {title: shown for title, shown in _PANELS.items() if (shown[0], Curve.TRAINING_LOSS) in curves}
     figure = Figure(figsize=(4.2 * len(panels), 3.4), layout="constrained")
-    for axes, (title, (stage, measures)) in zip(
-        figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True
-    ):
+    row = figure.subplots(1, len(panels), squeeze=False)[0]
+    for axes, (title, (stage, measures)) in zip(row, panels.items(), strict=True):
         for measure, colour in zip(measures, ("#0072b2", "#d55e00"), strict=False):
             curve = curves[stage, measure]
             marker = "o" if len(curve) <= 30 else ""

@@ -6,15 +6,26 @@ from functools import cache
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from pydantic import BaseModel
+
 from core.counselors.macbt.navigator import CbtStage
+from core.judge.rubric import Criterion, JudgedMessage, Rubric, observed_scores
+from core.judge.scoring import Judge
 from core.llm.embeddings import embed
 from core.text.overlap import content_words
 from core.text.words import words
-from study_protocol.lab.training.alliance import ALLIANCE, Alliance
 from study_protocol.lab.training.dialogues import Dialogue
 
 _OTHER_PERSONAS = 20
 _NONE_KEPT = "no dialogue was kept"
+# Working alliance as a model judges it, on Bordin's three parts. The wording is ours, and is not the WAI's.
+_PARTS = {
+    "goal": "The two come to want the same change from the talk, and it is one that matters to the client.",
+    "task": "The client takes up the counselor's questions and exercises, and sees the point of them.",
+    "bond": "The counselor is warm and respectful, and the client grows more open in return.",
+}
+_ANCHORS: dict[float, str] = {1: "the opposite is shown", 3: "mixed, or little is shown", 5: "shown throughout"}
+ALLIANCE = Rubric([Criterion(name, text, range(1, 6), _ANCHORS) for name, text in _PARTS.items()])
 
 
 class CorpusMeasure(NamedTuple):
@@ -24,6 +35,17 @@ class CorpusMeasure(NamedTuple):
     value: float | None
     n: int | None = None
     note: str | None = None
+
+
+class Alliance(BaseModel):
+    judge: str
+    dialogue: int
+    scores: dict[str, float]
+
+
+async def rate_alliance(judge: Judge, dialogue: Dialogue) -> dict[str, float]:
+    marks = await judge.rate(ALLIANCE, [JudgedMessage(1, each.role, each.text) for each in dialogue.messages()])
+    return observed_scores(marks)
 
 
 def persona_consistency(
@@ -92,8 +114,6 @@ def technique_coverage(kept: Sequence[Dialogue]) -> Iterator[CorpusMeasure]:
 
 
 def _mean(name: str, values: Sequence[float], missing: str, note: str | None = None) -> CorpusMeasure:
-    return (
-        CorpusMeasure(name, round(fmean(values), 4), len(values), note)
-        if values
-        else CorpusMeasure(name, None, 0, missing)
-    )
+    if not values:
+        return CorpusMeasure(name, None, 0, missing)
+    return CorpusMeasure(name, round(fmean(values), 4), len(values), note)

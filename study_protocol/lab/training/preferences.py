@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from core.counselors import Message, Role
 from core.judge.quality import SESSION
-from core.judge.rubric import JudgedMessage
+from core.judge.rubric import JudgedMessage, observed_scores
 from core.judge.scoring import Judge
 from study_protocol.lab.training.author import Author, CorpusReply
 from study_protocol.lab.training.dialogues import Dialogue
@@ -76,18 +76,14 @@ async def compare(judge: Judge, name: str, candidates: Candidates, dialogues: Ma
     passing = [text for text, flaw in flaws.items() if not flaw]
     if len(flaws) < 2 or not passing:
         return found(outcome=PairOutcome.ALIKE if passing else PairOutcome.BEST_FILTERED)
-    before, scores = (
-        [JudgedMessage(1, it.role, it.text, context=True) for it in candidates.context.messages(dialogues)],
-        {},
-    )
+    before = [JudgedMessage(1, it.role, it.text, context=True) for it in candidates.context.messages(dialogues)]
+    scores = {}
     for text in flaws:
-        marks = await judge.rate(SESSION, [*before, JudgedMessage(1, Role.COUNSELOR, text)])
-        scores[text] = {dimension: mark.score for dimension, mark in marks.items() if mark.score is not None}
+        scores[text] = observed_scores(await judge.rate(SESSION, [*before, JudgedMessage(1, Role.COUNSELOR, text)]))
     totals = {text: sum(each.values()) for text, each in scores.items()}
     ranks = {text: (total, text in passing) for text, total in totals.items()}
     best, worst = max(passing, key=ranks.__getitem__), min(ranks, key=ranks.__getitem__)
     if ranks[best] > ranks[worst]:
         return found(outcome=PairOutcome.PAIRED, chosen=best, rejected=worst, scores=scores)
-    return found(
-        outcome=PairOutcome.BEST_FILTERED if len(set(totals.values())) > 1 else PairOutcome.TIED, scores=scores
-    )
+    is_tied = len(set(totals.values())) == 1
+    return found(outcome=PairOutcome.TIED if is_tied else PairOutcome.BEST_FILTERED, scores=scores)

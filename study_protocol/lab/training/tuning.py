@@ -125,9 +125,8 @@ class Tuning:
         else:
             model = self._model(tuned)
         rows = [{"prompt": pair.prompt, "chosen": pair.chosen, "rejected": pair.rejected} for pair in pairs]
-        return DPOTrainer(
-            model, args=config, train_dataset=datasets.Dataset.from_list(rows), processing_class=self._tokenizer
-        )
+        dataset = datasets.Dataset.from_list(rows)
+        return DPOTrainer(model, args=config, train_dataset=dataset, processing_class=self._tokenizer)
 
     def _arguments(self, stage: TrainingStage, learning_rate: float, examples: int) -> dict[str, Any]:
         steps = self._recipe.epochs * math.ceil(examples / self._recipe.batch_size)

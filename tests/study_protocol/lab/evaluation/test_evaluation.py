@@ -8,8 +8,7 @@ from core.clients import shipped_personas
 from core.judge.quality import SESSION
 from core.judge.rubric import Mark
 from core.llm import ModelSpec
-from study_protocol.lab.evaluation.courses import EvaluationPlan
-from study_protocol.lab.evaluation.running import CourseJudgment, evaluate
+from study_protocol.lab.evaluation.courses import CourseJudgment, EvaluationPlan, evaluate
 from study_protocol.lab.evaluation.summary import summarize, transcripts
 from study_protocol.lab.simulation import simulate
 from study_protocol.protocol import load_design
