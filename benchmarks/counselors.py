@@ -20,7 +20,7 @@ from sqlmodel import col, select
 
 from benchmarks.answers import agora, caiti, caplus, macbt
 from benchmarks.model_server import Answer, Asked, ModelServer
-from core.clients.scripts import client_scripts
+from core.clients.persona import scripts_by_persona
 from core.llm import Models, ModelSpec
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.pilot import begin_pilot_chat, open_next_day
@@ -62,7 +62,7 @@ async def measure(conversations: Conversations, arm: str, turns: int) -> list[Ti
     study, timings = conversations.study, []
     open_next_day(study, who := begin_pilot_chat(study, arm, wall_clock()), wall_clock())
     _, live = await conversations.resume(who)
-    lines = itertools.cycle(client_scripts()[0])
+    lines = itertools.cycle(next(iter(scripts_by_persona().values())))
     for number in range(1, turns + 1):
         assert live
         await live.finished()

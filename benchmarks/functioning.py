@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from apps.cli.functioning import main_findings
 from apps.cli.options import optional_model
+from apps.cli.texts import main_findings
 from benchmarks.screen import half, share
 from core.counselors.caiti.analyzer import Analyzer
 from core.counselors.caiti.dimensions import load_dimensions

@@ -11,7 +11,7 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.command import COMMAND
-from core.clients.scripts import client_scripts
+from core.clients.persona import scripts_by_persona
 from scripts.chromium import find_chromium
 
 TRANSCRIPTS, MESSAGES = 6, 300
@@ -52,7 +52,7 @@ def measure(page: Page) -> None:
 
 
 def main() -> None:
-    lines = itertools.cycle(itertools.chain(*client_scripts()))
+    lines = itertools.cycle(itertools.chain(*scripts_by_persona().values()))
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         study, file = Path(name, "study"), Path(name, "chats.jsonl")
         chats = (

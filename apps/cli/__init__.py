@@ -8,23 +8,19 @@ import os
 import sys
 
 from apps.cli import (
-    agreement,
+    analysis,
     backup,
-    compare,
+    conversations,
     export,
-    functioning,
-    import_table,
     invite,
     judge,
     knowledge,
     lab,
-    metrics,
     pilot,
-    redact,
     score,
-    screen,
     serve,
     setup,
+    texts,
 )
 from apps.cli.options import command_group
 from core.errors import CounselLabError, InputError
@@ -46,13 +42,13 @@ app = command_group(
     backup.restore,
     backup.erase,
     score.score,
-    metrics.metrics,
-    compare.compare,
-    screen.screen,
-    functioning.functioning,
-    redact.redact,
-    agreement.agreement,
-    import_table.import_,
+    conversations.metrics,
+    analysis.compare,
+    texts.screen,
+    texts.functioning,
+    texts.redact,
+    analysis.agreement,
+    conversations.import_,
 )
 app.add_typer(knowledge.app, name="knowledge")
 app.add_typer(lab.app, name="lab")

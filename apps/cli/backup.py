@@ -7,19 +7,17 @@ from typing import Annotated
 import typer
 
 from apps.cli.options import Folder
-from apps.cli.output import tell
+from apps.cli.output import stages, tell
 from core.errors import CounselLabError, InputError
 
 
 def backup(folder: Folder, out: Annotated[Path, typer.Option(metavar="FILE", help="A new file to write.")]) -> None:
     """Write the database and the study's own files as one encrypted file. The study may be running."""
-    from core.progress import progress_bar
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.operations.backup import back_up
     from study_protocol.study import open_study, wall_clock
 
-    with open_study(folder) as study, progress_bar() as progress:
-        progress.add_task("Backing up", total=None)
+    with open_study(folder) as study, stages("Backing up"):
         back_up(study, out, COMMAND_LINE, wall_clock())
     print(out)
     tell(
@@ -38,13 +36,11 @@ def restore(
     ] = None,
 ) -> None:
     """Make a study from a backup. Nothing is ever overwritten."""
-    from core.progress import progress_bar
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.operations import backup
     from study_protocol.study import wall_clock
 
-    with progress_bar() as progress:
-        progress.add_task("Restoring", total=None)
+    with stages("Restoring"):
         made_at = backup.restore(file, folder, COMMAND_LINE, wall_clock(), key_file=key, url=database)
     print(folder)
     tell(

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from apps.cli.options import Folder, Json
-from apps.cli.output import print_rows, tell
+from apps.cli.output import print_rows, stages, tell
+from core.errors import InputError
 
 IncludeTest = Annotated[bool, typer.Option("--include-test", help="Add pilot and simulated people.")]
 _NOBODY = "There are no real participants yet. Add --include-test for the pilot and simulated ones."
@@ -23,7 +24,6 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write the study's tables, their codebook and a manifest."""
-    from core.progress import progress_bar
     from study_protocol.analysis.export.codebook import fixed_columns
     from study_protocol.analysis.export.writing import export
     from study_protocol.audit import COMMAND_LINE
@@ -31,8 +31,8 @@ def export(
     from study_protocol.study import open_study, wall_clock
 
     give_way()
-    with open_study(folder) as study, progress_bar() as progress:
-        task, names = progress.add_task("Exporting", total=len(fixed_columns())), list(fixed_columns())
+    names = list(fixed_columns())
+    with open_study(folder) as study, stages("Exporting") as progress:
         written = export(
             study,
             out,
@@ -42,7 +42,7 @@ def export(
             include_test=include_test,
             identified=identified,
             spare_processes=2,
-            on_table=lambda name: progress.update(task, completed=names.index(name), description=f"Exporting {name}"),
+            on_table=lambda name: progress(f"Exporting {name}", names.index(name), len(names)),
         )
     print_rows([{"table": name, **it, "file": str(out / str(it["file"]))} for name, it in written.items()], as_json)
     if not (written["participants"]["rows"] or include_test):
@@ -61,25 +61,19 @@ def report(
     ] = None,
 ) -> None:
     """Write the results as one self-contained page."""
-    from core.errors import InputError
-    from core.progress import progress_bar
     from study_protocol.analysis.report import make_report
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.operations.separate_process import give_way
     from study_protocol.study import open_study, wall_clock
 
     if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(
-            f"--out is the page to write, so it should end in .html, as in {out.with_suffix('.html') if out.name else 'report.html'}."
-        )
+        example = out.with_suffix(".html") if out.name else "report.html"
+        raise InputError(f"--out is the page to write, so it should end in .html, as in {example}.")
     give_way()
-    with open_study(folder) as study, progress_bar() as progress:
-        progress.add_task("Writing the report", total=None)
+    with open_study(folder) as study, stages("Writing the report"):
         made = make_report(study, COMMAND_LINE, wall_clock(), include_test=include_test)
-    for path, content in {
-        out: made.page.encode(),
-        **{parts / name: it for name, it in made.files.items() if parts},
-    }.items():
+    files = {out: made.page.encode(), **{parts / name: it for name, it in made.files.items() if parts}}
+    for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     print(out)

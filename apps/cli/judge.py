@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.options import Folder, Json
-from apps.cli.output import print_rows, tell
+from apps.cli.output import one_stage, print_rows, tell
 from core.errors import ModelError
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ def judge(
     import asyncio
 
     from core.llm import Models
-    from core.progress import progress_bar
     from study_protocol.analysis.judgments import read_judge_agreement
     from study_protocol.instruments import load_instrument
     from study_protocol.protocol.schema import Status
@@ -37,9 +36,8 @@ def judge(
     async def run() -> "JudgingRun":
         async with Models(folder) as models:
             judging = Judging(study, models, instrument, wall_clock)
-            with progress_bar() as progress:
-                task = progress.add_task("Judging visits")
-                return await judging.run(kinds, lambda done, of: progress.update(task, completed=done, total=of))
+            with one_stage("Judging visits") as progress:
+                return await judging.run(kinds, progress)
 
     with open_study(folder) as study:
         protocol = study.protocol

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from apps.cli.options import BaseUrl, Folder, Json, Model, command_group, model_spec
-from apps.cli.output import print_rows, tell
+from apps.cli.output import one_stage, print_rows, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
@@ -30,18 +30,16 @@ def add(
 
     from core.knowledge.adding import Addition, only_writer
     from core.llm import Models
-    from core.progress import progress_bar
     from study_protocol.protocol.design import load_protocol
 
     protocol = load_protocol(folder)
     spec = model_spec(model or protocol.model.name, base_url) if model or base_url else protocol.model
 
-    async def run(addition: Addition, total: int) -> None:
+    async def run(addition: Addition) -> None:
         async with Models(Path() if model else folder) as models:
             models.connect(spec)
-            with progress_bar() as progress:
-                task = progress.add_task("Distilling passages", total=total)
-                await addition.run(models, lambda done, _: progress.update(task, completed=done))
+            with one_stage("Distilling passages") as progress:
+                await addition.run(models, progress)
 
     with only_writer(folder):
         addition = Addition(folder, protocol.language, files, spec)
@@ -49,8 +47,8 @@ def add(
             if tally.pages_without_text:
                 tell(f"{tally.title}: {tally.pages_without_text} of its pages are only images, and are left out.")
         try:
-            if total := sum(len(tally.waiting) for tally in addition.tallies):
-                asyncio.run(run(addition, total))
+            if any(tally.waiting for tally in addition.tallies):
+                asyncio.run(run(addition))
         except KeyboardInterrupt:
             tell("Stopped. The finished passages are saved: run the same command to go on.")
             raise typer.Exit(1) from None
@@ -114,11 +112,8 @@ def search(
         tell(f"The study has no pairs of its own. Add a book with: counsel-lab knowledge add {folder} FILE")
         return
     best = hits[0].pair
-    if (
-        best.approach not in (approaches or Approach)
-        or at not in (None, *best.stages)
-        or doing not in (None, best.function)
-    ):
+    has_approach = best.approach in (approaches or Approach)
+    if not (has_approach and at in (None, *best.stages) and doing in (None, best.function)):
         tell("No pair has all those tags, so some were ignored. The approach counts first and the stage last.")
     if language_of(query) != base.language:
         tell(f"The study is in {LANGUAGES[base.language]} and the query is not, so this ranking means little.")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from core.llm import ModelSpec
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.", show_default=False)]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or JSON Lines.", show_default=False)]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 MODEL_HELP = "local, local:135m, local:360m, local:1.7b, a .gguf file, dry-run, or a model at --base-url."
 Model = Annotated[str | None, typer.Option("--model", help=MODEL_HELP)]
@@ -48,3 +49,11 @@ def optional_model(model: str | None, base_url: str | None) -> "ModelSpec | None
     if base_url and not model:
         raise InputError("--base-url needs --model, the name of a model at that address.")
     return model_spec(model, base_url) if model else None
+
+
+def second_model(role: str, model: str | None, base_url: str | None) -> "ModelSpec | None":
+    """From options such as --judge-model and --judge-base-url."""
+    try:
+        return optional_model(model, base_url)
+    except InputError as error:
+        raise InputError(str(error).replace("--", f"--{role}-")) from None

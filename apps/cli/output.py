@@ -4,13 +4,15 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from core.files.tables import Table
     from core.llm.jobs import Progress
 
 _FOLDED_WIDTH = 30
@@ -27,6 +29,20 @@ def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
         writer.writeheader()
         writer.writerows(rows)
     sys.stdout.flush()
+
+
+def columns_beside(table: "Table", added: Sequence[str]) -> list[str]:
+    """The table's columns, with new names for any that the `added` ones would overwrite."""
+    from core.files.tables import column_key
+
+    columns, by_key = list(table.columns), {column_key(name): name for name in added}
+    for index, column in enumerate(table.columns):
+        if name := by_key.get(column_key(column)):
+            while name in table:
+                name = f"input_{name}"
+            columns[index] = name
+            tell(f"The file's own column '{column}' is printed as '{name}'.")
+    return columns
 
 
 def rows_of(frame: "pd.DataFrame") -> list[dict[str, object]]:
@@ -49,12 +65,18 @@ def tell(message: str) -> None:
 
 
 @contextmanager
-def stages() -> Iterator["Progress"]:
+def stages(first: str = "Preparing") -> Iterator["Progress"]:
     from core.progress import progress_bar
 
     with progress_bar() as bar:
-        task = bar.add_task("Preparing", total=None)
+        task = bar.add_task(first, total=None)
         yield lambda doing, done, of: bar.update(task, description=doing, completed=done, total=of)
+
+
+@contextmanager
+def one_stage(doing: str) -> Iterator[Callable[[int, int], object]]:
+    with stages(doing) as report:
+        yield partial(report, doing)
 
 
 def _print_table(rows: Sequence[Mapping[str, object]]) -> None:

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from apps.cli.amendment import bring_into_force
-from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas, client_spec
-from apps.cli.options import Encoding, Folder, Json
+from apps.cli.lab.clients import ClientBaseUrl, ClientModel, Personas
+from apps.cli.options import Encoding, Folder, Json, second_model
 from apps.cli.output import print_rows, tell
+from apps.cli.setup import bring_into_force
 
 _IMPROVISE_HELP = "Have a model play the clients, who otherwise read scripts. The next two options imply it."
 
@@ -48,7 +48,6 @@ def simulate(
     from core.progress import progress_bar
     from study_protocol.chat.conversations import Conversations
     from study_protocol.lab import simulation
-    from study_protocol.lab.simulation import arm_counts
     from study_protocol.study import Study, open_study, wall_clock
 
     async def run(study: Study) -> list[str]:
@@ -71,8 +70,9 @@ def simulate(
                     on_visit=lambda: progress.advance(task),
                 )
 
-    given, people = client_spec(client_model, client_base_url), read_personas(personas, encoding) if personas else []
+    given = second_model("client", client_model, client_base_url)
+    people = read_personas(personas, encoding) if personas else []
     with open_study(folder) as study:
         bring_into_force(study)
-        print_rows(arm_counts(study, asyncio.run(run(study))), as_json)
+        print_rows(simulation.arm_counts(study, asyncio.run(run(study))), as_json)
     tell("Their answers are random and say nothing about the counselors. Export them with --include-test.")

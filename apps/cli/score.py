@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.files import File, columns_beside
-from apps.cli.options import Encoding, Json
-from apps.cli.output import print_rows, printable, tell
+from apps.cli.options import Encoding, File, Json
+from apps.cli.output import columns_beside, print_rows, printable, tell
 from core.errors import InputError
 
 if TYPE_CHECKING:

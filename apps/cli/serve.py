@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.amendment import bring_into_force
 from apps.cli.invite import link_row
 from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
 from apps.cli.output import print_rows, tell
+from apps.cli.setup import bring_into_force
 from core.errors import CounselLabError, InputError
 
 if TYPE_CHECKING:

@@ -1,12 +1,15 @@
 """Commands that make a study and get it ready."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
 from apps.cli.output import print_rows, tell
+
+if TYPE_CHECKING:
+    from study_protocol.study import Study
 
 
 def init(
@@ -101,3 +104,13 @@ def wording(
     tell(f"Loaded {len(loaded.items)} items for {loaded.key}. A running server shows them once it is restarted.")
     if loaded.still_stand_in:
         tell(f"Still stand-in wording: {', '.join(loaded.still_stand_in)}. A YAML file can give those too.")
+
+
+def bring_into_force(study: "Study") -> None:
+    """What every command that collects data does first."""
+    from study_protocol.audit import COMMAND_LINE
+    from study_protocol.operations.amendments import adopt
+    from study_protocol.study import wall_clock
+
+    if change := adopt(study, COMMAND_LINE, wall_clock()):
+        tell(f"This is a new version of the protocol:\n{change}")

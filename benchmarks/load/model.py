@@ -12,7 +12,7 @@ from typing import Any
 
 from benchmarks.counselors import FIRST_TOKEN_SECONDS, REPLY, TOKENS_A_SECOND, answer
 from benchmarks.model_server import Answer, Asked, ModelServer, tokens
-from core.clients.scripts import client_scripts
+from core.clients.persona import scripts_by_persona
 from core.text.sentences import split_sentences
 
 _BEFORE_THE_FIRST_TEXT = ("RiskCheck", "Appraisal", "Navigation")
@@ -45,7 +45,10 @@ def model_process() -> Iterator[Model]:
 
 
 def _serve(parent: Connection, paced: Event) -> None:
-    chance, vocabulary = Random(0), sorted({word for lines in client_scripts() for word in " ".join(lines).split()})
+    chance, vocabulary = (
+        Random(0),
+        sorted({word for lines in scripts_by_persona().values() for word in " ".join(lines).split()}),
+    )
 
     def filled(value: Any, schema: Any, definitions: Any) -> Any:
         schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema

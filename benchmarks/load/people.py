@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import select
 
-from core.clients.scripts import client_scripts
+from core.clients.persona import scripts_by_persona
 from core.llm import Models
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.pilot import open_next_day
@@ -29,7 +29,7 @@ class Person:
 
 def lines() -> Iterator[str]:
     """Each is different, so that it can be looked for afterwards."""
-    said = itertools.cycle([line for script in client_scripts() for line in script])
+    said = itertools.cycle([line for script in scripts_by_persona().values() for line in script])
     return (f"{line} ({number})" for number, line in enumerate(said))
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from core.clients.persona import ClientPersona, shipped_personas
-from core.clients.scripts import scripts_by_persona
+from core.clients.persona import ClientPersona, scripts_by_persona, shipped_personas
 from core.counselors import Message, Role
 from core.errors import ModelError
 from core.llm import Chat, Gateway, Prompt, Templates

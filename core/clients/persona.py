@@ -1,4 +1,4 @@
-"""Who a simulated client is."""
+"""Who a simulated client is, and what a scripted one says."""
 
 from functools import cache
 from pathlib import Path
@@ -38,6 +38,13 @@ class ClientPersona(Settings):
 @cache
 def shipped_personas() -> list[ClientPersona]:
     return [ClientPersona(**each) for each in YamlFile.read(Path(__file__).with_name("personas.yaml")).data["personas"]]
+
+
+@cache
+def scripts_by_persona() -> dict[str, list[str]]:
+    """Scripted clients say the same model-written lines whatever the counselor answers."""
+    clients = YamlFile.read(Path(__file__).with_name("client_lines.yaml")).data["clients"]
+    return {client["persona"]: client["lines"] for client in clients}
 
 
 def read_personas(path: Path, encoding: str | None = None) -> list[ClientPersona]:

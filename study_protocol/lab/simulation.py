@@ -10,7 +10,7 @@ from random import Random
 from sqlmodel import col, select
 
 from core.clients import ClientPersona, SimulatedClient, shipped_personas
-from core.clients.scripts import scripts_by_persona
+from core.clients.persona import scripts_by_persona
 from core.counselors import Message
 from core.errors import InputError, ModelError
 from core.llm import Gateway, Models, ModelSpec

@@ -1,14 +1,14 @@
 """Commands for building and comparing counselors."""
 
-from apps.cli.lab import clients, corpus, evaluate, rank, respond, train
+from apps.cli.lab import arms, clients, rank, training
 from apps.cli.options import command_group
 
 app = command_group(
     "Build and compare counselors.",
     clients.personas,
-    evaluate.evaluate,
-    respond.respond,
+    arms.evaluate,
+    arms.respond,
     rank.rank,
-    corpus.corpus,
-    train.train,
+    training.corpus,
+    training.train,
 )

@@ -5,25 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.files import File
-from apps.cli.options import BaseUrl, Encoding, Json, Model, model_spec, optional_model
-from apps.cli.output import print_rows, tell
+from apps.cli.options import BaseUrl, Encoding, File, Json, Model, model_spec
+from apps.cli.output import one_stage, print_rows, tell
 from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
     from core.clients.extraction import ExtractionTally
-    from core.llm import ModelSpec
 
 Personas = Annotated[Path | None, typer.Option(metavar="FILE", help="The clients, as `lab personas` writes them.")]
 ClientModel = Annotated[str | None, typer.Option(help="The model that plays the clients. Default: the study's.")]
 ClientBaseUrl = Annotated[str | None, typer.Option(help="The OpenAI-compatible endpoint of --client-model.")]
-
-
-def client_spec(model: str | None, base_url: str | None) -> "ModelSpec | None":
-    try:
-        return optional_model(model, base_url)
-    except InputError as error:
-        raise InputError(str(error).replace("--", "--client-")) from None
 
 
 def personas(
@@ -41,16 +32,12 @@ def personas(
 
     from core.clients.extraction import extract_all, read_cases
     from core.llm import Models
-    from core.progress import progress_bar
 
     async def run() -> "ExtractionTally":
         async with Models() as models:
             models.connect(spec)
-            with progress_bar() as progress:
-                task = progress.add_task("Extracting personas")
-                return await extract_all(
-                    models, spec, cases, out, lambda done, of: progress.update(task, completed=done, total=of)
-                )
+            with one_stage("Extracting personas") as progress:
+                return await extract_all(models, spec, cases, out, progress)
 
     if (spec := model_spec(model, base_url)).is_dry_run:
         raise InputError("dry-run reads nothing, and would only make placeholders. Choose a model with --model.")

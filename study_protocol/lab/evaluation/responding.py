@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from pydantic_core import to_jsonable_python
 
 from core.counselors import Message, Role, Turn
 from core.counselors.agora.attributes import LEVELS, load_attributes
-from core.errors import ModelError
+from core.errors import InputError, ModelError
 from core.files.journal import journal
+from core.files.tables import is_missing, read_table, unguarded
 from core.judge.references import BertScore, bleu_1, rouge_l
 from core.judge.rubric import Criterion, JudgedMessage, Mark, Rubric, observed_scores
 from core.judge.scoring import Judge
@@ -24,11 +25,17 @@ from core.logs import describe
 from core.text.words import words
 from study_protocol.instruments import load_instrument
 from study_protocol.lab.evaluation.keys import arm_key, digest, judge_key
-from study_protocol.lab.evaluation.posts import PostToAnswer
 from study_protocol.protocol import Design
 from study_protocol.review.judging import criteria_of
 
 RUBRIC = "reply_quality"
+
+
+@dataclass(frozen=True)
+class PostToAnswer:
+    id: str
+    text: str
+    references: tuple[str, ...] = ()
 
 
 class Reply(BaseModel):
@@ -57,6 +64,29 @@ class ArmResult:
     arm: str
     reply: Reply | None
     scores: dict[str, float] = field(default_factory=dict)
+
+
+def read_posts(path: Path, encoding: str | None = None) -> list[PostToAnswer]:
+    """Rows with the same post are one post with several references, since they are no independent observations."""
+    table, posts, named = read_table(path, ["post"], encoding), dict[str, PostToAnswer](), dict[str, int]()
+    for row in table.rows:
+        if not any(map(str.isalpha, text := _text(row["post"]))):
+            raise table.error(row, "post", "write the words of the post here, or remove the row.")
+        if (same := " ".join(text.split())) not in posts:
+            name = (row["id"].strip() if "id" in table else "") or str(row.number)
+            if (first := named.setdefault(name, row.number)) != row.number:
+                raise table.error(row, "id", f"'{name}' already names another post, in row {first}.")
+            posts[same] = PostToAnswer(name, text)
+        reference, post = _text(row["reference"]) if "reference" in table else "", posts[same]
+        if reference and reference not in post.references:
+            posts[same] = replace(post, references=(*post.references, reference))
+    if not posts:
+        raise InputError(f"{path} has no posts under its column names.")
+    return list(posts.values())
+
+
+def _text(cell: str) -> str:
+    return "" if is_missing(cell) else "\n".join(unguarded(cell).strip().splitlines())
 
 
 @dataclass

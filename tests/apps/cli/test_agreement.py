@@ -1,6 +1,6 @@
 import pytest
 
-from apps.cli.agreement import read_ratings
+from apps.cli.analysis import read_ratings
 from core.errors import InputError
 from study_protocol.analysis.agreement import STATISTICS
 from tests.support.command import run_json

@@ -6,8 +6,8 @@ from dataclasses import fields
 import pytest
 from scipy.stats import ttest_ind
 
-from apps.cli.compare import compare
-from apps.cli.metrics import metrics
+from apps.cli.analysis import compare
+from apps.cli.conversations import metrics
 from apps.cli.output import print_rows
 from apps.cli.score import score
 from core.errors import InputError

@@ -4,7 +4,7 @@ import pytest
 
 from core.clients import SimulatedClient, read_personas, shipped_personas
 from core.clients.extraction import CaseReport, extract, extract_all, read_cases
-from core.clients.scripts import scripts_by_persona
+from core.clients.persona import scripts_by_persona
 from core.counselors import Message, Role
 from core.errors import InputError, ModelError
 from core.llm import Gateway, ModelSpec

@@ -7,8 +7,7 @@ from scipy.stats import ttest_rel
 from benchmarks.model_server import Answer
 from core.errors import InputError
 from core.judge.references import BertScore, bleu_1, rouge_l
-from study_protocol.lab.evaluation.posts import PostToAnswer, read_posts
-from study_protocol.lab.evaluation.responding import ArmResult, Responding, attribute_control
+from study_protocol.lab.evaluation.responding import ArmResult, PostToAnswer, Responding, attribute_control, read_posts
 from study_protocol.lab.evaluation.summary import summarize_replies
 from study_protocol.protocol import load_design
 from tests.support.command import read_csv, run, run_json

@@ -1,17 +1,19 @@
-"""The command that compares arms, on a file of outcomes."""
+"""Commands that compare arms on a file of outcomes, and raters on a file of their scores."""
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.files import File
-from apps.cli.options import Encoding, Json
+from apps.cli.options import Encoding, File, Json
 from apps.cli.output import print_rows, rows_of, tell
 from core.errors import InputError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from core.files.tables import Table
 
 _REFERENCE_HELP = "The arm that the others are compared with. Default: one named like a control, or else the first."
@@ -127,3 +129,26 @@ def _values(table: "Table", column: str) -> list[float | None]:
         if abs(code) >= 2 * size or lone_negative:
             tell(str(table.error(row, column, f"{problem} It was counted as a real value.")))
     return values
+
+
+def agreement(file: File, encoding: Encoding = None, as_json: Json = False) -> None:
+    """Measure how far raters agree, from the columns `transcript`, `rater` and `score`."""
+    from study_protocol.analysis.agreement import agreement
+
+    print_rows(rows_of(agreement(read_ratings(file, encoding)).round(6)), as_json)
+
+
+def read_ratings(file: Path, encoding: str | None = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    from core.files.tables import labels_in, numbers_in, read_table, refuse_summaries
+
+    table = read_table(file, ["transcript", "rater", "score"], encoding)
+    refuse_summaries(table, ["transcript", "rater"])
+    transcripts, raters = labels_in(table, "transcript"), labels_in(table, "rater")
+    first: dict[tuple[str, str], int] = {}
+    for row, transcript, rater in zip(table.rows, transcripts, raters, strict=True):
+        if (number := first.setdefault((transcript, rater), row.number)) != row.number:
+            advice = "Keep one row for each transcript and rater; if these are items, give their mean."
+            raise table.error(row, "rater", f"'{rater}' already scored '{transcript}' in row {number}. {advice}")
+    return pd.DataFrame({"transcript": transcripts, "rater": raters, "score": numbers_in(table, "score")})
