@@ -15,6 +15,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from random import Random
+from string import ascii_lowercase
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -79,8 +81,8 @@ class Pump(NamedTuple):
 
     def text(self, size: int) -> str:
         """Each # is different letters. It ends in what no pattern expects, so that a match fails as late as it can."""
-        letters = map("".join, itertools.product("aeioubdklmnrstvz", repeat=4))
-        runs = re.sub("#", lambda _: next(letters), self.run * (size // len(self.run)))
+        chance = Random(size)  # so that no cache knows the words from another size
+        runs = re.sub("#", lambda _: "".join(chance.choices(ascii_lowercase, k=4)), self.run * (size // len(self.run)))
         return (self.start + runs)[: size - 2] + "\0x"
 
 
