@@ -20,7 +20,7 @@ from apps.web.rate_limit import RateLimit
 from core.errors import InputError, StorageError
 from core.logs import describe, log
 from core.safety.screen import Risk
-from study_protocol.chat.accepting import screen_message, was_stored
+from study_protocol.chat.accepting import was_stored
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.enrollment.links import link_to_keep
@@ -99,7 +99,7 @@ class StepRoute:
             return True
         if self._messages.take((who, "screened")):
             with suppress(InputError):
-                return (await asyncio.to_thread(screen_message, self._study, text)).risk is Risk.CRISIS
+                return (await self._conversations.screen(who, text)).risk is Risk.CRISIS
         return False
 
     async def _was_stored(self, who: str, said: Said) -> bool:

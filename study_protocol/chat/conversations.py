@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from core.counselors import Move
 from core.llm import Models
 from core.logs import describe, log
-from core.safety.screen import Risk
+from core.safety.screen import Finding, Risk
 from study_protocol.chat.accepting import Sent, accept, is_open_to, screen_message, was_stored
 from study_protocol.chat.briefing import Briefing, read_briefing
 from study_protocol.chat.context import TurnContext
@@ -78,8 +78,13 @@ class Conversations:
 
         It comes from the step `key`. Of those that have the same `message_id`, only the first is stored.
         """
-        sent = Sent(text, await asyncio.to_thread(screen_message, self.study, text), key, message_id)
+        sent = Sent(text, await self.screen(who, text), key, message_id)
         return await asyncio.shield(self._spawn(self._accept_and_answer(who, sent)))
+
+    async def screen(self, who: str, text: str) -> Finding:
+        """One message at a time, so that nobody's long ones can fill every thread while someone else waits."""
+        async with self._lock("screen", who):
+            return await asyncio.to_thread(screen_message, self.study, text)
 
     def drop_turn(self, who: str) -> None:
         """Stop writing a message that nobody will read."""

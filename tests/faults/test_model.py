@@ -89,9 +89,9 @@ async def test_a_passing_fault_is_not_noticed(begin, model, fault, outcome):
 )
 async def test_a_lasting_fault_keeps_the_message_which_is_answered_after_it(begin, model, caplog, counselor, name):
     fault, outcome = (PASSING | FINAL)[name]
-    visit, tries = await begin(counselor, fault), 1 if name in FINAL else 3
+    visit, tries = await begin(counselor, fault), 1 if name in FINAL else 4 if name == "overflow" else 3
     model.script.answers[None] = fault
-    live = await say(visit.conversations, visit.who, TROUBLE)
+    live = await say(visit.conversations, visit.who, TROUBLE, message_id="a")
     assert live.error and live.sentences == [FIRST] * fault.text.startswith(FIRST)
     assert visit.said == [("client", TROUBLE)]
     assert visit.outcomes == [outcome] * tries
@@ -99,7 +99,7 @@ async def test_a_lasting_fault_keeps_the_message_which_is_answered_after_it(begi
 
     model.script.answers[None] = FIRST + SECOND
     step = await visit.conversations.step(visit.who)
-    stored, _, live = await visit.conversations.send(visit.who, TROUBLE, key=step.key)
+    stored, _, live = await visit.conversations.send(visit.who, TROUBLE, key=step.key, message_id="a")
     await live.finished()
     assert (stored, live.sentences) == (True, [FIRST, SECOND])
     assert visit.said == [("client", TROUBLE), ("counselor", FIRST + SECOND)]

@@ -75,9 +75,9 @@ async def hear(conversations, who):
     return live
 
 
-async def say(conversations, who, text):
+async def say(conversations, who, text, message_id=None):
     step = await conversations.step(who)
-    stored, _, live = await conversations.send(who, text, key=step.key)
+    stored, _, live = await conversations.send(who, text, key=step.key, message_id=message_id)
     assert stored
     await live.finished()
     return live

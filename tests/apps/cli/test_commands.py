@@ -12,7 +12,7 @@ def test_help_imports_nothing_heavy():
     code = "import sys, apps.cli; print(*sorted({name.split('.')[0] for name in sys.modules}))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "typer" in loaded
-    assert not {"gradio", "streamlit", "pandas", "openai", "sqlalchemy", "pydantic", "numpy"} & set(loaded)
+    assert not {"gradio", "streamlit", "pandas", "aiohttp", "sqlalchemy", "pydantic", "numpy"} & set(loaded)
 
 
 def test_the_list_of_commands_cuts_no_summary_short():

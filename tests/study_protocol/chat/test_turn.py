@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import threading
 
 import pytest
 from sqlalchemy import event
@@ -54,6 +55,20 @@ async def test_a_message_that_is_sent_again_on_a_later_day_is_known(make_study, 
     assert (await conversations.send(who, "Yes", key=key, message_id="a"))[0]
     assert not (await conversations.send(who, "Yes", key=key, message_id="b"))[0]
     assert [each.text for each in rows(study, Message)].count("Yes") == 1
+
+
+async def test_one_persons_slow_messages_hold_up_nobody_else(make_study, converse, monkeypatch):
+    conversations, go_on = converse(study := make_study(arms={"only": "baseline"})), threading.Event()
+    slow, other, screen = in_chat(study), in_chat(study), study.screen
+    await hear(conversations, other)
+    monkeypatch.setitem(vars(study), "screen", lambda text: (text != "slow" or go_on.wait()) and screen(text))
+    flood = asyncio.gather(*(conversations.send(slow, "slow", key="") for _ in range(40)))
+    try:
+        async with asyncio.timeout(60):
+            assert (await say(conversations, other, "I am going to kill myself tonight.")).risk == "crisis"
+    finally:
+        go_on.set()
+    assert not any(stored for stored, *_ in await flood)
 
 
 async def test_a_counselor_that_never_stops_is_ended_at_the_limit_of_length(make_study, converse, monkeypatch):
