@@ -79,11 +79,9 @@ def kappa_over_posts(ratings: pd.DataFrame) -> dict[str, object]:
         return _bootstrapped(_fleiss_kappa, scores[paired], paired.nonzero()[0] // len(things), "posts")
 
     usual = _usual(raters)
-    found = (
-        _estimate(table, raters == usual, f"exactly {usual} raters", compute, "posts")
-        if len(names) > 1
-        else _Estimate(note=_ONE_RATER)
-    )
+    found = _Estimate(note=_ONE_RATER)
+    if len(names) > 1:
+        found = _estimate(table, raters == usual, f"exactly {usual} raters", compute, "posts")
     row = asdict(found)
     row["posts"] = row.pop("transcripts")
     return row
@@ -125,9 +123,8 @@ def _estimate(
         return _Estimate(note=_ONE_RATER)
     scores = table[kept].to_numpy(dtype=float)
     if len(scores) < 2:
-        return _Estimate(
-            note=f"It needs two {units} scored by {rule}, and there is {'one' if len(scores) else 'none'}."
-        )
+        there_is = "one" if len(scores) else "none"
+        return _Estimate(note=f"It needs two {units} scored by {rule}, and there is {there_is}.")
     with np.errstate(divide="ignore", invalid="ignore"):
         varies = np.nanmin(scores) < np.nanmax(scores)
         found = (

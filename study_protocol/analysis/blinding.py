@@ -20,9 +20,8 @@ _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 def unblinding(study: Study) -> AuditEntry | None:
     """A pilot's does not carry over into the live study."""
     with study.db.read() as session:
-        return session.exec(
-            select(AuditEntry).filter_by(deed=AuditAction.UNBLINDED, subject=study.protocol.status)
-        ).first()
+        query = select(AuditEntry).filter_by(deed=AuditAction.UNBLINDED, subject=study.protocol.status)
+        return session.exec(query).first()
 
 
 def arm_codes(study: Study) -> Mapping[str, str]:

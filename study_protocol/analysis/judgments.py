@@ -30,15 +30,11 @@ def judgment_table(session: Session, kinds: Collection[Kind]) -> pd.DataFrame:
     """Every judge's marks. A failed judgment has its rows, with no value."""
     rows = []
     for each in _judgments(session, kinds, "cited", "reasons", "at"):
-        about, by = (
-            (each.participant_id, each.kind, each.arm, each.day, each.instrument),
-            (each.model, each.version, each.at),
-        )
+        about = each.participant_id, each.kind, each.arm, each.day, each.instrument
         for item, value, cited, reason in zip_longest(each.items, each.answers, each.cited, each.reasons):
             unseen = value == NOT_OBSERVABLE
-            rows.append(
-                (*about, item, None if unseen else value, int(unseen), " ".join(map(str, cited or ())), reason, *by)
-            )
+            mark = item, None if unseen else value, int(unseen), " ".join(map(str, cited or ())), reason
+            rows.append((*about, *mark, each.model, each.version, each.at))
     return pd.DataFrame(rows, columns=JUDGMENT_COLUMNS).astype({"value": float})
 
 

@@ -49,13 +49,8 @@ def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
     people = pd.DataFrame(rows, columns=["participant", "kind", "arm", "randomized", "status", "late", *days])
     people = people[people["arm"] != examples.ARM].replace({"arm": dict(codes)} if codes else {})
     failures = {outcome: count for outcome, count in outcomes.items() if outcome not in FINE}
-    return Standing(
-        people,
-        balance,
-        sum(outcomes.values()),
-        failures,
-        pd.Series([it for it in waits if it is not None], dtype=float),
-    )
+    timed = pd.Series([it for it in waits if it is not None], dtype=float)
+    return Standing(people, balance, sum(outcomes.values()), failures, timed)
 
 
 def _row(data: Snapshot, person: Participant) -> dict[str | int, object]:

@@ -13,11 +13,10 @@ from study_protocol.analysis.blinding import arm_codes
 from study_protocol.instruments import score
 from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.interview_tables import InterviewNote
-from study_protocol.store.responses import definition, standing
+from study_protocol.store.responses import answers_to, definition
 from study_protocol.store.safety_tables import Episode, SafetyEvent
 from study_protocol.store.tables import (
     Account,
-    Answer,
     Assignment,
     Consent,
     CounselorMemory,
@@ -48,22 +47,16 @@ def timeline(study: Study, who: str) -> list[tuple[datetime, str]]:
     with study.db.read() as session:
         rows, person = session.exec, session.get_one(Participant, who)
         found: list[tuple[datetime | None, str]] = [(session.get_one(Account, who).created_at, "Invited")]
-        found += [
-            (it.at, "Consented" if it.agreed else "Declined")
-            for it in rows(select(Consent).filter_by(participant_id=who))
-        ]
+        for consent in rows(select(Consent).filter_by(participant_id=who)):
+            found.append((consent.at, "Consented" if consent.agreed else "Declined"))
         for form in rows(select(Form).filter_by(participant_id=who).order_by(col(Form.id))).all():
-            answers = standing(rows(select(Answer).filter_by(form_id=form.id)))
-            total = score(instrument := definition(session, form.version), answers).get("total")
-            found.append(
-                (form.submitted_at, f"Handed in: {instrument.name}{'' if total is None else f', {total:.4g}'}")
-            )
+            total = score(instrument := definition(session, form.version), answers_to(session, form)).get("total")
+            scored = "" if total is None else f", {total:.4g}"
+            found.append((form.submitted_at, f"Handed in: {instrument.name}{scored}"))
         found += [(it.at, "Got an arm") for it in rows(select(Assignment).filter_by(participant_id=who))]
         found += [(it.started_at, f"Began day {it.day}") for it in rows(select(Visit).filter_by(participant_id=who))]
-        found += [
-            (it.at, f"Safety event: {it.risk}")
-            for it in rows(select(SafetyEvent).join(Episode).where(Episode.participant_id == who))
-        ]
+        for event in rows(select(SafetyEvent).join(Episode).where(Episode.participant_id == who)):
+            found.append((event.at, f"Safety event: {event.risk}"))
         found += [(person.paused_at, "Paused by a clinician"), (person.erased_at, "Erased")]
         found.append((person.ended_at, (person.outcome or "").replace("_", " ").capitalize()))
     return sorted(((at, what) for at, what in found if at), key=lambda pair: pair[0])
@@ -84,9 +77,8 @@ def conversations(study: Study, who: str, *, opened: bool) -> dict[int, list[Rec
         hide, keep = known_terms(session, who)
     texts = [message.text for _, message in rows]
     for (day, message), text in zip(rows, texts if opened else redact(texts, hide=hide, keep=keep), strict=True):
-        notes = [
-            it.trace for it in reflections if (it.visit_id, it.messages) == (message.visit_id, message.position + 1)
-        ]
+        after = message.visit_id, message.position + 1
+        notes = [it.trace for it in reflections if (it.visit_id, it.messages) == after]
         days.setdefault(day, []).append(RecordedMessage(message, text, (message.trace or {}) if traced else {}, notes))
     return days
 

@@ -79,13 +79,8 @@ def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankin
         things = theirs.assign(thing=theirs["arm"] + "/" + theirs["item"].astype(str), score=theirs["value"])
         kappas.append({"measure": measure} | kappa_over_posts(things))
     agreed = pd.DataFrame(kappas, columns=["measure", "value", *_INTERVAL, "posts", "note"])
-    return Rankings(
-        of.name,
-        _over_posts(means, "arm"),
-        _over_posts(differences, "arm", "reference"),
-        agreed,
-        [*_progress(session, of, ratings[finished], ratings[~finished]), *_kappa_notes(agreed)],
-    )
+    notes = [*_progress(session, of, ratings[finished], ratings[~finished]), *_kappa_notes(agreed)]
+    return Rankings(of.name, _over_posts(means, "arm"), _over_posts(differences, "arm", "reference"), agreed, notes)
 
 
 def _over_posts(rows: list[Row], *arms: str) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from study_protocol.analysis.export.codebook import score_label
 from study_protocol.analysis.review_tables import review_tables
 from study_protocol.analysis.statistics.comparison import describe
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, score
+from study_protocol.review.tasks import required_items
 from study_protocol.store.responses import definition
 from study_protocol.store.review_tables import Guess, Round, Topic
 from study_protocol.store.tables import Kind
@@ -45,15 +46,14 @@ def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.Dat
     people = ratings["participant"].astype(object).fillna(ratings["transcript"])
     whose = dict(zip(ratings["transcript"], people, strict=True))
     labels = {f"{rubric.key}_{name}": score_label(rubric, name) for rubric in rubrics for name in rubric.scores}
+    guessable = of.control in set(ratings["arm"]) | set(notes["arm"]) or not of.automatic
     return RoundResults(
         scores=scores.assign(participant=scores["transcript"].map(whose)),
         labels={scale: label for scale, label in labels.items() if scale in set(scores["scale"])},
         by_arm=by_arm(scores),
         agreement=_agreement(scores, ratings),
         disagreements=disagreements(ratings, rubrics),
-        guesses=guesses(notes, of.control)
-        if of.control in set(ratings["arm"]) | set(notes["arm"]) or not of.automatic
-        else pd.DataFrame(),
+        guesses=guesses(notes, of.control) if guessable else pd.DataFrame(),
         made_up=bool(ratings["kind"].isin([Kind.PILOT, Kind.SIMULATED]).any()),
     )
 
@@ -62,22 +62,16 @@ def sheet_scores(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.Dat
     """Each rater's scores for each transcript. A sheet that is not complete has none."""
     rows = []
     for rubric in rubrics:
-        for (transcript, arm, rater), sheet in ratings[ratings["instrument"] == rubric.key].groupby(
-            ["transcript", "arm", "rater"]
-        ):
-            if {n for n, item in enumerate(rubric.items, 1) if not item.optional} - set(sheet["item"]):
+        theirs = ratings[ratings["instrument"] == rubric.key]
+        for (transcript, arm, rater), sheet in theirs.groupby(["transcript", "arm", "rater"]):
+            if set(required_items(rubric, ranked=False)) - set(sheet["item"]):
                 continue
             values = sheet["value"].astype(float).mask(sheet["not_observable"] == 1, NOT_OBSERVABLE)
-            answers = {
-                int(item): float(value) for item, value in zip(sheet["item"], values, strict=True) if pd.notna(value)
-            }
-            rows += [
-                (f"{rubric.key}_{name}", transcript, arm, rater, value)
-                for name, value in score(rubric, answers).items()
-            ]
-    return (
-        pd.DataFrame(rows, columns=["scale", "transcript", "arm", "rater", "score"]).dropna().astype({"score": float})
-    )
+            answers = {int(item): float(it) for item, it in zip(sheet["item"], values, strict=True) if pd.notna(it)}
+            for name, value in score(rubric, answers).items():
+                rows.append((f"{rubric.key}_{name}", transcript, arm, rater, value))
+    table = pd.DataFrame(rows, columns=["scale", "transcript", "arm", "rater", "score"])
+    return table.dropna().astype({"score": float})
 
 
 def by_arm(scores: pd.DataFrame) -> pd.DataFrame:
@@ -91,15 +85,11 @@ def _agreement(scores: pd.DataFrame, ratings: pd.DataFrame) -> pd.DataFrame:
     """On each scale's scores, and on single answers, where each item of each transcript is a thing rated."""
     found = []
     for scale, theirs in scores.groupby("scale"):
-        table = agreement(theirs[["transcript", "rater", "score"]])
-        found.append(
-            table[table["statistic"].isin(["icc_1_1", "icc_2_1", "icc_2_k", "alpha_interval"])].assign(of=str(scale))
-        )
+        table = agreement(theirs).assign(of=str(scale))
+        found.append(table[table["statistic"].isin(["icc_1_1", "icc_2_1", "icc_2_k", "alpha_interval"])])
     for key, theirs in ratings.dropna(subset="value").groupby("instrument"):
         things = theirs["transcript"] + "/" + theirs["item"].astype(str)
-        table = agreement(
-            pd.DataFrame({"transcript": things, "rater": theirs["rater"], "score": theirs["value"].astype(float)})
-        )
+        table = agreement(theirs.assign(transcript=things, score=theirs["value"].astype(float)))
         # Items of one transcript are not independent, so an interval over them would be too narrow.
         table = table.assign(of=f"{key} items", ci_low=float("nan"), ci_high=float("nan"))
         found.append(table[table["statistic"] == "alpha_ordinal"])
@@ -113,13 +103,11 @@ def disagreements(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.Da
     for rubric in rubrics:
         for number, item in enumerate(rubric.items, 1):
             given = ratings[(ratings["instrument"] == rubric.key) & (ratings["item"] == number)].dropna(subset="value")
-            gaps = [
-                abs(a - b) for _, values in given.groupby("transcript")["value"] for a, b in combinations(values, 2)
-            ]
+            by_transcript = given.groupby("transcript")["value"]
+            gaps = [abs(a - b) for _, values in by_transcript for a, b in combinations(values, 2)]
             if gaps and item.kind != "choice":
-                rows.append(
-                    (rubric.key, number, item.text, len(gaps), fmean(gaps), fmean(gaps) / (item.max - item.min))
-                )
+                gap = fmean(gaps)
+                rows.append((rubric.key, number, item.text, len(gaps), gap, gap / (item.max - item.min)))
     table = pd.DataFrame(rows, columns=["instrument", "item", "text", "pairs", "mean_gap", "share_of_range"])
     return table.sort_values("share_of_range", ascending=False, kind="stable")
 

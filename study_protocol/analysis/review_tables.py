@@ -20,11 +20,9 @@ def review_tables(session: Session, kinds: Collection[Kind]) -> dict[str, pd.Dat
     """A set's ratings have its code as `transcript`, and no participant. A set counts only if all its members do."""
     about: dict[str, dict[str, object]] = {}
     left_out = set()
-    query = (
-        select(Transcript.id, Transcript.day, Unit, Participant).select_from(Transcript).join(Unit).join(Participant)
-    )
+    query = select(Transcript.id, Transcript.day, Unit, Participant).select_from(Transcript)
     names = dict(session.exec(select(Round.id, Round.name)).all())
-    for code, day, unit, person in session.exec(query):
+    for code, day, unit, person in session.exec(query.join(Unit).join(Participant)):
         shared = {"round": names[unit.round_id], "set": unit.label, "kind": person.kind, "arm": unit.arm}
         about[unit.id] = {"transcript": unit.id, **shared}
         about[code] = {"transcript": code, "participant": person.id, "day": day, **shared}
@@ -39,16 +37,11 @@ def review_tables(session: Session, kinds: Collection[Kind]) -> dict[str, pd.Dat
     rubrics = {version: definition(session, version) for version in {each.version for each in latest.values()}}
     for _, rating in sorted(latest.items()):
         if rating.given is not None and rating.unit_id not in left_out:
-            unseen = rubrics[rating.version].not_observable and rating.value == NOT_OBSERVABLE
-            row = about[rating.unit_id] | {
-                "rater": rating.rater_id,
-                "instrument": rating.instrument,
-                "item": rating.item,
-            }
-            row |= {"value": None if unseen else rating.value, "not_observable": int(unseen), "text": rating.text}
-            ratings.append(
-                row | {"wording": rubrics[rating.version].wording, "version": rating.version, "rated_at": rating.at}
-            )
+            rubric = rubrics[rating.version]
+            unseen = rubric.not_observable and rating.value == NOT_OBSERVABLE
+            row = about[rating.unit_id] | rating.model_dump(include={"instrument", "item", "text", "version"})
+            row |= {"value": None if unseen else rating.value, "not_observable": int(unseen)}
+            ratings.append(row | {"rater": rating.rater_id, "wording": rubric.wording, "rated_at": rating.at})
     remarks = session.exec(select(Remark).where(col(Remark.unit_id).not_in(select(Post.id))).order_by(col(Remark.id)))
     for remark in {(r.unit_id, r.rater_id, r.topic, r.transcript_id, r.line): r for r in remarks}.values():
         if remark.text and remark.unit_id not in left_out:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import TypedDict
 
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlmodel import Session
+from sqlmodel import Session, select
 
 from study_protocol.instruments import Instrument
-from study_protocol.store.tables import InstrumentVersion, Response
+from study_protocol.store.tables import Answer, Form, InstrumentVersion, Response
 
 Value = float | str | None
 
@@ -25,6 +25,10 @@ def columns(given: Value) -> Columns:
 def standing(rows: Iterable[Response]) -> dict[int, float | str]:
     """Each answered item's latest value."""
     return latest((row.item, row.given) for row in sorted(rows, key=lambda row: row.id))
+
+
+def answers_to(session: Session, form: Form) -> dict[int, float | str]:
+    return standing(session.exec(select(Answer).where(Answer.form_id == form.id)))
 
 
 def latest(in_order: Iterable[tuple[int, Value]]) -> dict[int, float | str]:

@@ -72,11 +72,8 @@ def score_column(stage: Stage, instrument: Instrument, scale: str) -> str:
 
 def score_label(instrument: Instrument, scale: str) -> str:
     """The short key of a published instrument is its abbreviation."""
-    short = (
-        re.sub(r"_|(?<=[A-Z])(?=\d)", "-", instrument.key.upper())
-        if instrument.citation and len(instrument.key) <= 6
-        else None
-    )
+    is_abbreviation = instrument.citation and len(instrument.key) <= 6
+    short = re.sub(r"_|(?<=[A-Z])(?=\d)", "-", instrument.key.upper()) if is_abbreviation else None
     if scale == "total":
         return f"{instrument.name} ({short})" if short and short not in instrument.name else instrument.name
     return f"{short or instrument.name}: {scale.replace('_', ' ')}"
@@ -96,18 +93,11 @@ def spelled_out(labels: Mapping[Any, str]) -> str | None:
 
 
 def codebook_table(book: Codebook) -> pd.DataFrame:
-    rows = [
-        (
-            table,
-            name,
-            it.meaning,
-            it.unit or None,
-            it.range and "{:g} to {:g}".format(*it.range),
-            spelled_out(it.labels),
-        )
-        for table, columns in book.items()
-        for name, it in columns.items()
-    ]
+    rows = []
+    for table, columns in book.items():
+        for name, it in columns.items():
+            span = it.range and "{:g} to {:g}".format(*it.range)
+            rows.append((table, name, it.meaning, it.unit or None, span, spelled_out(it.labels)))
     return pd.DataFrame(rows, columns=list(book["codebook"]))
 
 
@@ -115,15 +105,8 @@ def _columns_of(stage: Stage, instrument: Instrument) -> Iterator[tuple[str, Col
     for number, item in enumerate(instrument.items, 1) if stage is Stage.INTAKE else ():
         name = intake_column(instrument, number)
         span = None if item.kind is ItemKind.text else (item.min, item.max)
-        yield (
-            name,
-            Column(
-                item_text(item),
-                re.sub(r"(?i)\bai\b", "AI", name.replace("_", " ").capitalize()),
-                range=span,
-                labels=item.labels,
-            ),
-        )
+        label = re.sub(r"(?i)\bai\b", "AI", name.replace("_", " ").capitalize())
+        yield name, Column(item_text(item), label, range=span, labels=item.labels)
     for name, scale in instrument.scores.items():
         column, label = score_column(stage, instrument, name), score_label(instrument, name) + _WHEN.get(stage, "")
         if scale.method == "check":

@@ -48,9 +48,8 @@ def write_workbook(frames: Mapping[str, pd.DataFrame], path: Path) -> None:
                 sheet = book.add_worksheet(name if number == 1 else f"{name}_{number}")
                 sheet.freeze_panes(1, 0)
                 for at, column in enumerate(frame.columns):
-                    sheet.set_column(
-                        at, at, 70 if column in ("text", "meaning", "reason") else max(12, len(column) + 2)
-                    )
+                    is_prose = column in ("text", "meaning", "reason")
+                    sheet.set_column(at, at, 70 if is_prose else max(12, len(column) + 2))
                     sheet.write_string(0, at, column, bold)
                 rows = _times_as_text(frame.iloc[start : start + _SHEET_ROWS]).itertuples(index=False, name=None)
                 for row, cells in enumerate(rows, 1):
@@ -62,9 +61,8 @@ def write_workbook(frames: Mapping[str, pd.DataFrame], path: Path) -> None:
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if text.startswith("<r>") and text.endswith(
-        "</r>"
-    ):  # XlsxWriter would take it for its own markup, and write it unescaped
+    # XlsxWriter would take such a text for its own markup, and write it unescaped.
+    if text.startswith("<r>") and text.endswith("</r>"):
         sheet.write_rich_string(row, column, "<", "r>", text[3:])
     else:
         sheet.write_string(row, column, text)
@@ -77,15 +75,16 @@ def write_spss(name: str, frame: pd.DataFrame, columns: Mapping[str, Column], pa
     names = {column: _spss_name(column, at) for at, column in enumerate(columns, 1)}
     frame = _times_as_text(frame)
     whole = [name for name, it in columns.items() if it.is_number and not (frame[name].dropna() % 1).any()]
-    coded = {name: it.labels for name, it in columns.items() if it.is_number and it.labels}
+    coded = {
+        names[name]: {float(code): _cut(label, 120) for code, label in it.labels.items()}
+        for name, it in columns.items()
+        if it.is_number and it.labels
+    }
     pyreadstat.write_sav(
         frame.fillna({name: "" for name, it in columns.items() if not it.is_number}).rename(columns=names),
         path,
         column_labels=[_cut(it.meaning, 255) for it in columns.values()],
-        variable_value_labels={
-            names[name]: {float(code): _cut(label, 120) for code, label in labels.items()}
-            for name, labels in coded.items()
-        },
+        variable_value_labels=coded,
         variable_format={names[name]: "F8.0" for name in whole},
         row_compress=True,
     )

@@ -120,9 +120,9 @@ class Snapshot:
     def protocol_of(self, number: int | None) -> Protocol:
         """As it was in that version."""
         version = self.versions.get(number)
-        return (
-            stored_protocol(version.files) if version and version.digest != self.design.digest else self.design.protocol
-        )
+        if version and version.digest != self.design.digest:
+            return stored_protocol(version.files)
+        return self.design.protocol
 
     @cached_property
     def assignments(self) -> Mapping[str, Assignment]:
@@ -157,28 +157,18 @@ class Snapshot:
         rows = self.session.connection().execute
         given = select(Answer.form_id, Answer.item, Answer.value, Answer.text).order_by(col(Answer.id))
         answers = grouped((form, (item, text if value is None else value)) for form, item, value, text in rows(given))
-        forms = select(Form).join(Participant).where(self._counted).order_by(col(Form.id))
-        return grouped(
-            (
-                it.participant_id,
-                Filled(
-                    it.stage,
-                    it.day,
-                    bool(it.submitted_at),
-                    it.version,
-                    self.instruments[it.version],
-                    latest(answers[it.id]),
-                ),
-            )
-            for it in rows(forms)
-        )
+        forms = defaultdict[str, list[Filled]](list)
+        for it in rows(select(Form).join(Participant).where(self._counted).order_by(col(Form.id))):
+            instrument, standing = self.instruments[it.version], latest(answers[it.id])
+            filled = Filled(it.stage, it.day, bool(it.submitted_at), it.version, instrument, standing)
+            forms[it.participant_id].append(filled)
+        return forms
 
     def calls(self) -> pd.DataFrame:
         """The largest table by far, so its times are parsed by the column and not by the cell."""
         connection, plain = self.session.connection(), ModelCall.model_fields.keys() - {"id", "at"}
-        query = select(type_coerce(ModelCall.at, String).label("at")).add_columns(
-            *(getattr(ModelCall, name) for name in plain)
-        )
+        at = type_coerce(ModelCall.at, String).label("at")
+        query = select(at).add_columns(*(getattr(ModelCall, name) for name in plain))
         found = connection.execute(query.order_by(col(ModelCall.id)).execution_options(yield_per=_ROWS_AT_ONCE))
         parts = [pd.DataFrame(map(tuple, part), columns=[*found.keys()]) for part in found.partitions()]
         calls = pd.concat(parts) if parts else pd.DataFrame(columns=[*found.keys()])
@@ -193,12 +183,8 @@ class Snapshot:
     def events(self) -> Sequence[tuple[SafetyEvent, Episode, int | None]]:
         """Each with its episode and its study day."""
         rows = self.session.exec
-        days = dict(
-            [
-                *rows(select(SafetyEvent.id, Visit.day).select_from(SafetyEvent).join(Message).join(Visit)),
-                *rows(select(SafetyEvent.id, Form.day).join(Form)),
-            ]
-        )
+        days = dict(rows(select(SafetyEvent.id, Visit.day).select_from(SafetyEvent).join(Message).join(Visit)).all())
+        days.update(rows(select(SafetyEvent.id, Form.day).join(Form)).all())
         theirs = select(SafetyEvent, Episode).select_from(SafetyEvent).join(Episode).join(Participant)
         found = rows(theirs.where(self._counted).order_by(col(SafetyEvent.id)))
         return [(event, episode, days.get(event.id)) for event, episode in found]

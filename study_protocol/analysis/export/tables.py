@@ -81,22 +81,16 @@ class Tables:
     @property
     def scope(self) -> list[str]:
         """For the audit log."""
-        return [
-            "arms as codes" if self.codes else "arms named",
-            *["with test people"] * (Kind.PILOT in self.data.kinds),
-        ]
+        arms = "arms as codes" if self.codes else "arms named"
+        return [arms, "with test people"] if Kind.PILOT in self.data.kinds else [arms]
 
     @cached_property
     def codebook(self) -> Codebook:
         """The present protocol's questionnaires come first, and then any that an earlier version asked."""
         forms, instruments = self._protocol.questionnaires, self.data.design.instruments
         earlier = dict.fromkeys((each.stage, each.version) for theirs in self.data.forms.values() for each in theirs)
-        return codebook_for(
-            [
-                *((Stage(stage), instruments[key]) for stage, key in forms.asked),
-                *((stage, self.data.instruments[version]) for stage, version in earlier),
-            ]
-        )
+        present = [(Stage(stage), instruments[key]) for stage, key in forms.asked]
+        return codebook_for(present + [(stage, self.data.instruments[version]) for stage, version in earlier])
 
     def _typed(self, name: str, made: pd.DataFrame | Iterable[Row]) -> pd.DataFrame:
         """The codebook's columns and types, even with no rows. Rows become columns in batches, to spare memory."""
@@ -162,9 +156,8 @@ class Tables:
                 row = self._who(who) | {"day": visit.day, "protocol_version": visit.protocol_version}
                 if visit.counselor_versions and not self.codes:
                     row["counselor_version"] = " then ".join(visit.counselor_versions)
-                row |= self._behavior(visit, lines[visit.id]) | {
-                    "model": " ".join(sorted(models[who, visit.day])) or None
-                }
+                row |= self._behavior(visit, lines[visit.id])
+                row["model"] = " ".join(sorted(models[who, visit.day])) or None
                 for filled in self.data.forms[who]:
                     if (filled.stage, filled.day) == (Stage.DAILY, visit.day):
                         row = _scores(filled) | row
@@ -227,12 +220,8 @@ class Tables:
         for note in interview_notes(self.data.session):
             if note.participant_id in self.data.people:
                 [text] = self._masked(note.participant_id, [f"{note.occasion}: {note.text}"])
-                yield self._who(note.participant_id) | {
-                    "rater": note.author_id,
-                    "topic": "interview",
-                    "text": text,
-                    "at": note.at,
-                }
+                row = {"rater": note.author_id, "topic": "interview", "text": text, "at": note.at}
+                yield self._who(note.participant_id) | row
 
     def _replies(self) -> Iterator[Row]:
         return replies(self.data.session, self._reply_codes, self.identified)
@@ -277,15 +266,10 @@ class Tables:
 
     def _items(self) -> Iterator[Row]:
         for version, instrument in sorted(self.data.instruments.items(), key=lambda pair: pair[1].key):
-            turned = instrument.reversed_items
+            about: Row = {"instrument": instrument.key, "wording": instrument.wording, "version": version}
             for number, item in enumerate(instrument.items, 1):
-                row: Row = {
-                    "instrument": instrument.key,
-                    "item": number,
-                    "wording": instrument.wording,
-                    "version": version,
-                }
-                row |= {"text": item_text(item), "labels": spelled_out(item_labels(item)), "reversed": number in turned}
+                row = about | {"item": number, "reversed": number in instrument.reversed_items}
+                row |= {"text": item_text(item), "labels": spelled_out(item_labels(item))}
                 yield row if item.kind is ItemKind.text else row | {"min": item.min, "max": item.max}
 
     def _codebook(self) -> pd.DataFrame:

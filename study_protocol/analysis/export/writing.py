@@ -47,9 +47,8 @@ def export(
         manifest["sha256"] = {path.name: _hash(path) for path in sorted(draft.iterdir())}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
         what = [file_format, "identified" if identified else "de-identified", *tables.scope]
-        audit.record(
-            study, by, AuditAction.EXPORTED, now, detail=f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}"
-        )
+        detail = f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}"
+        audit.record(study, by, AuditAction.EXPORTED, now, detail=detail)
         for path in sorted(draft.iterdir(), key=lambda path: path.name == MANIFEST):
             path.replace(folder / path.name)
     return written

@@ -53,10 +53,8 @@ def make_report(study: Study, by: str, now: datetime, *, include_test: bool = Fa
         warnings = list(cautions(data))
     files = {it.file_name: it.content for blocks in sections.values() for it in blocks if not isinstance(it, Caution)}
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
-    pages.tests |= {
-        "figure": lambda block: isinstance(block, Figure),
-        "table": lambda block: isinstance(block, ReportTable),
-    }
+    pages.tests["figure"] = lambda block: isinstance(block, Figure)
+    pages.tests["table"] = lambda block: isinstance(block, ReportTable)
     pages.filters["file"] = lambda block: base64.b64encode(files[block.file_name]).decode()
     page = pages.get_template("page.html").render(data=data, now=now, warnings=warnings, sections=sections)
     audit.record(study, by, AuditAction.REPORTED, now, detail=", ".join(tables.scope))

@@ -31,6 +31,7 @@ def safety(data: Dataset) -> Iterator[Block]:
     for arm in data.arms:
         theirs, said = events[events["arm"] == arm], visits[visits["arm"] == arm]
         crises = theirs.dropna(subset="crisis_at").drop_duplicates("episode")
+        seconds = (crises["acknowledged_at"] - crises["crisis_at"]).dt.total_seconds()
         columns[arm] = {
             "People with an event": theirs["participant"].nunique(),
             "People with a crisis": crises["participant"].nunique(),
@@ -39,9 +40,7 @@ def safety(data: Dataset) -> Iterator[Block]:
             "Events before allocation": (theirs["day"] == 0).sum(),
             "Crisis episodes that paged staff": crises["paged_at"].count(),
             "Crisis episodes acknowledged": crises["acknowledged_at"].count(),
-            "Median minutes to acknowledge": number(
-                (crises["acknowledged_at"] - crises["crisis_at"]).dt.total_seconds().median() / 60
-            ),
+            "Median minutes to acknowledge": number(seconds.median() / 60),
             "People paused by a clinician": theirs.loc[theirs["paused"] == 1, "participant"].nunique(),
             "Replies by the safety layer": int(said["safety_replies"].sum()),
             "Replies with a sentence withheld": int(said["guarded_replies"].sum()),
@@ -70,9 +69,8 @@ def cost(data: Dataset) -> Iterator[Block]:
     cells = {"Arm": text("use"), "Model": text("model"), "Calls": count("calls"), "Failed": count("failed")}
     cells |= {"Tokens read": count("prompt_tokens"), "Tokens written": count("completion_tokens")}
     cells |= {"Cost": plain("cost"), "Cost a person": plain("cost_a_person")}
-    yield ReportTable(
-        "cost", "At the protocol’s prices, with no discount for cached prompts. Each try is a call.", table, cells
-    )
+    caption = "At the protocol’s prices, with no discount for cached prompts. Each try is a call."
+    yield ReportTable("cost", caption, table, cells)
     if data.people["erased"].any():
         yield Caution("The calls made for people who were later erased are left out. The console’s total has them.")
 

@@ -46,15 +46,9 @@ class Dataset:
     def visits(self) -> pd.DataFrame:
         """With the judge's scores. A conversation that is still under way has no length yet, so it is left out."""
         visits = self.of_people(self.tables["visits"])
-        silent = visits[
-            "words_per_response"
-        ].isna()  # to open the chat and leave is to miss the day, not to stay 0 minutes
-        visits = visits.assign(
-            **{
-                name: visits[name].mask(silent)
-                for name in ("session_minutes", "rounds", "wait_minutes", "minutes_without_waiting")
-            }
-        )
+        silent = visits["words_per_response"].isna()  # to open the chat and leave is a missed day, not 0 minutes
+        lengths = "session_minutes", "rounds", "wait_minutes", "minutes_without_waiting"
+        visits = visits.assign(**{name: visits[name].mask(silent) for name in lengths})
         judged = self.judged.pivot(index=["participant", "day"], columns="measure", values="value")
         judged = judged.add_prefix("judged_").reset_index().astype({"participant": "str", "day": float})
         return visits[~visits["status"].isin(UNDER_WAY)].merge(judged, "left", ["participant", "day"])

@@ -74,9 +74,8 @@ def day_plots(visits: pd.DataFrame, titles: Mapping[str, str], arms: Sequence[st
         for column, axes in panels.items():
             for place, (arm, colour, marker) in enumerate(_looks(arms)):
                 theirs = visits[visits["arm"] == arm].dropna(subset=column).groupby("day")[column]
-                days = pd.DataFrame(
-                    {day: describe(values) for day, values in theirs}, ["n", "mean", "ci_low", "ci_high"]
-                ).T
+                described = {day: describe(values) for day, values in theirs}
+                days = pd.DataFrame(described, ["n", "mean", "ci_low", "ci_high"]).T
                 at = days.index.to_numpy(float) + 0.2 * (place - (len(arms) - 1) / 2) / len(arms)
                 axes.plot(at, days["mean"], color=colour, marker=marker, markersize=3.5, linewidth=1.2)
                 enough = (days["n"] > 2).to_numpy()
@@ -128,9 +127,8 @@ def flow_diagram(entered: str, excluded: str, allocated: str, stages: Mapping[st
                 axes.fill_between([left, right], top, bottom, facecolor="#f3f7f6", edgecolor="#555555", linewidth=0.7)
                 for place, line in enumerate("\n".join([heading, *rest]).split("\n")):
                     weight = "bold" if place <= heading.count("\n") else "normal"
-                    axes.text(
-                        left + 0.08, top + 0.06 + size / 72 * (1.45 * place + 1.05), line, size=size, weight=weight
-                    )
+                    baseline = top + 0.06 + size / 72 * (1.45 * place + 1.05)
+                    axes.text(left + 0.08, baseline, line, size=size, weight=weight)
             return bottom
 
         def line(xs: Sequence[float], ys: Sequence[float], head: str = "") -> None:

@@ -1,24 +1,25 @@
 """What a reader must know before the results, and the methods, filled in from the protocol."""
 
-from collections.abc import Iterator
-from importlib.metadata import version
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from importlib import metadata
 from pathlib import Path
 
 from core.llm import Templates
 from core.llm.spec import DRY_RUN
+from study_protocol.analysis.export.snapshot import grouped
 from study_protocol.analysis.report.blocks import Block, Caution
 from study_protocol.analysis.report.dataset import Dataset
-from study_protocol.analysis.report.versions import version_cautions, versions_met
 from study_protocol.analysis.statistics.power import power_statement
 from study_protocol.instruments import Wording
-from study_protocol.store.tables import Kind
+from study_protocol.store.tables import Kind, Visit
 
 FEW_PEOPLE = 5
+_WHILE_BLIND = "Saying where would tell which arm is which, so that is left out until the study is unblinded."
 
 
 def cautions(data: Dataset) -> Iterator[str]:
     kinds, instruments = data.people["kind"].value_counts(), data.tables.data.instruments
-    yield from version_cautions(data)
+    yield from _version_cautions(data)
     if made_up := [f"{kinds[kind]:,} {kind}" for kind in (Kind.SIMULATED, Kind.PILOT) if kind in kinds]:
         yield f"This includes {' and '.join(made_up)} participants, so it is a rehearsal and not evidence."
     if data.tables.codes:
@@ -80,13 +81,73 @@ def methods(data: Dataset) -> Iterator[Block]:
         data=data,
         protocol=data.protocol,
         cited=cited,
-        versions=versions_met(data),
+        versions=_versions_met(data),
         small=_small_models(data),
         reading_intake=[arm for arm, counselor in data.design.counselors.items() if counselor.reads_intake],
         rubrics=list(dict.fromkeys(data.tables["ratings"]["instrument"])),
         dates=(days.min(), days.max()) if len(days) else None,
         power=power_statement(data.protocol) if data.protocol.sample_size else "",
-        software=version("counsel-lab"),
+        software=metadata.version("counsel-lab"),
     )
     yield from (Caution(" ".join(paragraph.split())) for paragraph in told.split("\n\n") if paragraph.strip())
     yield from (Caution(f"[{number}] {source}") for number, source in enumerate(sources, 1))
+
+
+def _versions_met(data: Dataset) -> dict[str, list[str]]:
+    """By arm, in the order that they came. There are none while the arms are blind."""
+    return {} if data.tables.codes else {arm: _versions(visits) for arm, visits in _held(data).items()}
+
+
+def _version_cautions(data: Dataset) -> Iterator[str]:
+    """An upgrade of a counselor during a study changes the treatment."""
+    held, installed = _held(data), data.design.counselors
+    changed = {arm: visits for arm, visits in held.items() if len(_versions(visits)) > 1}
+    outdated = [
+        arm for arm, visits in held.items() if arm in installed and _versions(visits) != [str(installed[arm].version)]
+    ]
+    if data.tables.codes:
+        if changed:
+            yield f"The treatment changed during the study: an arm met more than one version of its counselor. {_WHILE_BLIND}"
+    else:
+        yield from (_change(arm, visits) for arm, visits in changed.items())
+    if outdated:
+        where = "" if data.tables.codes else f" in {', '.join(outdated)}"
+        yield (
+            f"Visits{where} were held by another version of the counselor than the one installed now. What the methods "
+            "say of options, reply length and small models is true of the installed one."
+        )
+
+
+def _held(data: Dataset) -> Mapping[str, Sequence[Visit]]:
+    """The visits in which a counselor spoke, oldest first, by their arm's real name."""
+    snapshot = data.tables.data
+    visits = (visit for who in data.people["participant"] for visit in snapshot.visits[who] if visit.counselor_versions)
+    by_arm = grouped((snapshot.assignments[it.participant_id].arm, it) for it in sorted(visits, key=lambda it: it.id))
+    return dict(sorted(by_arm.items()))
+
+
+def _versions(visits: Sequence[Visit]) -> list[str]:
+    return list(dict.fromkeys(version for visit in visits for version in visit.counselor_versions))
+
+
+def _change(arm: str, visits: Sequence[Visit]) -> str:
+    versions = _versions(visits)
+    told = [f"The treatment changed during the study: the counselor of {arm} went from version"]
+    told.append(f"{' to '.join(versions)}.")
+    for version in versions:
+        if whole := [visit for visit in visits if visit.counselor_versions == [version]]:
+            told.append(f"Version {version} held {_counted(whole)}.")
+    if spanning := [visit for visit in visits if len(visit.counselor_versions) > 1]:
+        told.append(f"It changed in the middle of {_counted(spanning)}.")
+    theirs = grouped((visit.participant_id, visit) for visit in visits).values()
+    if met_both := [each for each in theirs if len(_versions(each)) > 1]:
+        told.append(f"{_people(met_both)} met more than one version.")
+    return " ".join([*told, "The results pool them."])
+
+
+def _counted(visits: Sequence[Visit]) -> str:
+    return f"{len(visits):,} visit{'s' * (len(visits) != 1)} of {_people({it.participant_id for it in visits})}"
+
+
+def _people(people: Collection[object]) -> str:
+    return "1 person" if len(people) == 1 else f"{len(people):,} people"

@@ -47,11 +47,9 @@ def everyone(data: Dataset) -> Iterator[Block]:
         yield Caution(f"Nobody has a value for: {'; '.join(unmeasured)}.")
     for wordings in filter(None, map(data.answered, data.protocol.questionnaires.daily)):
         if all(each.wording is Wording.official for each in wordings):
-            yield from (
-                Caution(f"{score_label(wordings[0], name)}: {it.norms}")
-                for name, it in wordings[0].scores.items()
-                if it.norms
-            )
+            for name, scale in wordings[0].scores.items():
+                if scale.norms:
+                    yield Caution(f"{score_label(wordings[0], name)}: {scale.norms}")
 
 
 def _measured(data: Dataset) -> dict[str, str]:
@@ -180,9 +178,8 @@ def reliability(data: Dataset) -> Iterator[Block]:
     if not rows:
         yield Caution("No scale of several items has been handed in.")
         return
-    table = pd.DataFrame(
-        rows, columns=["scale", "wording", "version", "items", "n", "alpha", "ci_low", "ci_high", "note"]
-    )
+    columns = ["scale", "wording", "version", "items", "n", "alpha", "ci_low", "ci_high", "note"]
+    table = pd.DataFrame(rows, columns=columns)
     cells = {"Scale": text("scale"), "Wording": text("wording"), "Items": count("items"), "n": count("n")}
     caption = "Internal consistency, from the first time that each person filled the scale in."
     yield ReportTable("reliability", caption, table, cells | {"Cronbach’s α [95% CI]": interval("alpha")})

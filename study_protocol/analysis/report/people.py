@@ -40,9 +40,8 @@ def flow(data: Dataset) -> Iterator[Block]:
         analysed |= {"Data erased": erased} if erased else {}
         stages["Analysis"].append(_box(analysed | {"Per protocol": theirs["per_protocol"].sum()}))
     drawn = data.people["randomized"].sum()
-    allocated = {"Randomized": drawn} | (
-        {"Arm not drawn": len(data.people) - drawn} if drawn < len(data.people) else {}
-    )
+    allocated = {"Randomized": drawn}
+    allocated |= {"Arm not drawn": len(data.people) - drawn} if drawn < len(data.people) else {}
     if len(data.protocol.arms) == len(data.arms) == 1:
         allocated = {"Enrolled": len(data.people)}
     away = turned_away(data.tables.data.session, data.tables.data.kinds)  # at the open link, with nothing stored
@@ -66,9 +65,8 @@ def _box(counts: Mapping[str, float]) -> str:
 
 
 def baseline(data: Dataset) -> Iterator[Block]:
-    groups = {
-        f"{arm} (n\xa0=\xa0{len(them)})": them for arm in data.arms for them in [data.people[data.people["arm"] == arm]]
-    }
+    by_arm = {arm: data.people[data.people["arm"] == arm] for arm in data.arms}
+    groups = {f"{arm} (n\xa0=\xa0{len(them)})": them for arm, them in by_arm.items()}
     groups |= {f"All (n\xa0=\xa0{len(data.people)})": data.people} if len(groups) > 1 else {}
     roles = {key: role.title["en"] for key, role in data.design.roles.items()}
     rows: list[dict[str, str]] = []

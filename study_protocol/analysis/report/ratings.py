@@ -27,9 +27,8 @@ _STATISTICS = {
 
 def experts(data: Dataset) -> Iterator[Block]:
     tables, session = data.tables, data.tables.data.session
-    rounds = [
-        it for it in session.exec(select(Round).order_by(col(Round.id))) if it.name in set(tables["ratings"]["round"])
-    ]
+    rated = set(tables["ratings"]["round"])
+    rounds = [it for it in session.exec(select(Round).order_by(col(Round.id))) if it.name in rated]
     if not rounds:
         yield Caution("No counselor has rated these transcripts yet.")
     for each in rounds:
@@ -45,10 +44,9 @@ def experts(data: Dataset) -> Iterator[Block]:
         yield _agreement(f"{name}_agreement", f"Agreement between the raters of “{each.name}”.", results.agreement)
         if len(results.guesses) and not tables.codes:
             cells = {"Arm": text("arm"), "Guessed right": count("right"), "Guessed wrong": count("wrong")}
+            cells["Could not tell"] = count("could_not_tell")
             caption = "Raters’ guesses of the arm. If they were blind, they are right about as often as wrong."
-            yield ReportTable(
-                f"{name}_guesses", caption, results.guesses, cells | {"Could not tell": count("could_not_tell")}
-            )
+            yield ReportTable(f"{name}_guesses", caption, results.guesses, cells)
 
 
 def judge(data: Dataset) -> Iterator[Block]:
@@ -61,12 +59,9 @@ def judge(data: Dataset) -> Iterator[Block]:
         missing = f" {judged['value'].isna().sum():,} of {len(judged):,} scores failed or were not observable."
         caption = f"Model-judged by {model} on the rubric {key}, blind to arm.{missing * judged['value'].hasnans}"
         yield comparison(f"judge_{key}", caption, data.means, labels, data.reference)
-        items = {
-            name: label for (name, label), whole in zip(labels.items(), measures["is_scale"], strict=True) if not whole
-        }
-        yield Figure(
-            f"judge_{key}", f"Model-judged. {BOXES}", figures.item_plots(data.means, items or labels, data.arms)
-        )
+        items = {name: labels[name] for name, whole in zip(labels, measures["is_scale"], strict=True) if not whole}
+        svg = figures.item_plots(data.means, items or labels, data.arms)
+        yield Figure(f"judge_{key}", f"Model-judged. {BOXES}", svg)
     agreement = judge_agreement(data.tables.data.session, data.tables.data.kinds).rename(columns={"scale": "of"})
     if agreement.empty:
         yield Caution("No counselor has rated the same transcripts on the same rubric, so the judge is unchecked.")
