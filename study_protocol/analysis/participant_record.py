@@ -8,11 +8,8 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
-from study_protocol import audit
 from study_protocol.analysis.blinding import arm_codes
 from study_protocol.instruments import score
-from study_protocol.store.audit_tables import AuditAction
-from study_protocol.store.interview_tables import InterviewNote
 from study_protocol.store.responses import answers_to, definition
 from study_protocol.store.safety_tables import Episode, SafetyEvent
 from study_protocol.store.tables import (
@@ -21,6 +18,7 @@ from study_protocol.store.tables import (
     Consent,
     CounselorMemory,
     Form,
+    InterviewNote,
     Message,
     Participant,
     Reflection,
@@ -63,7 +61,7 @@ def timeline(study: Study, who: str) -> list[tuple[datetime, str]]:
 
 
 def conversations(study: Study, who: str, *, opened: bool) -> dict[int, list[RecordedMessage]]:
-    """By day. Anonymized and with no traces, unless `opened` by `open_record`. Traces need an unblinded study too."""
+    """By day. Anonymized and with no traces, unless `opened`, which the caller logs. Traces need unblinding too."""
     # Imported only now: the lexicons are slow to load, and the export reads this module's notes.
     from study_protocol.privacy.redaction import redact
     from study_protocol.review.transcripts import known_terms
@@ -81,10 +79,6 @@ def conversations(study: Study, who: str, *, opened: bool) -> dict[int, list[Rec
         notes = [it.trace for it in reflections if (it.visit_id, it.messages) == after]
         days.setdefault(day, []).append(RecordedMessage(message, text, (message.trace or {}) if traced else {}, notes))
     return days
-
-
-def open_record(study: Study, who: str, by: str, now: datetime) -> None:
-    audit.record(study, by, AuditAction.VIEWED, now, subject=who, detail="conversations as written")
 
 
 def counselors_memory(study: Study, who: str) -> Trace:

@@ -46,17 +46,12 @@ def people_with_notes(study: Study) -> dict[str, Kind]:
 
 def read_notes(study: Study, who: str) -> list[DayNote]:
     theirs = select(Visit, CaseNote).join(CaseNote).where(Visit.participant_id == who).order_by(col(Visit.day))
+    notes = []
     with study.db.read() as session:
-        return [
-            DayNote(
-                visit.day,
-                visit.local_date,
-                visit.closing_reflected,
-                note.sections,
-                {it["name"]: Score(**it) for it in note.scores},
-            )
-            for visit, note in session.exec(theirs)
-        ]
+        for visit, note in session.exec(theirs):
+            scores = {it["name"]: Score(**it) for it in note.scores}
+            notes.append(DayNote(visit.day, visit.local_date, visit.closing_reflected, note.sections, scores))
+    return notes
 
 
 def log_reading(study: Study, staff: Account, who: str, deed: AuditAction, now: datetime) -> None:

@@ -6,9 +6,10 @@ from sqlmodel import Session, col, select
 
 from core.counselors import Correction, Note
 from core.errors import InputError
+from study_protocol.enrollment.allocation import arm_of
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.counselor_tables import EntryCorrection
-from study_protocol.store.tables import Access, Account, Assignment, CounselorMemory
+from study_protocol.store.tables import Access, Account, CounselorMemory
 from study_protocol.study import Study
 
 LONGEST_VALUE = 1500
@@ -22,7 +23,7 @@ def corrections_of(session: Session, who: str) -> dict[str, Correction]:
 def preview(study: Study, who: str) -> tuple[Note | None, dict[str, Correction]]:
     """The report, if their counselor makes one, with the corrections that stand."""
     with study.db.read() as session:
-        arm = session.exec(select(Assignment.arm).filter_by(participant_id=who)).first()
+        arm = arm_of(session, who)
         stored, corrections = session.get(CounselorMemory, who), corrections_of(session, who)
     if stored is None or (counselor := study.design.counselors.get(arm or "")) is None:
         return None, corrections
@@ -36,15 +37,11 @@ def correct(study: Study, staff: Account, who: str, entry_id: str, correction: C
     report, _ = preview(study, who)
     if (entry := next((each for each in (report.entries if report else ()) if each.id == entry_id), None)) is None:
         raise InputError("The counselor no longer keeps this entry, so nothing was changed.")
-    changed = {
-        name: value.strip() for name, value in correction.values.items() if value.strip() != entry.values.get(name)
-    }
+    given = {name: value.strip() for name, value in correction.values.items()}
+    changed = {name: value for name, value in given.items() if value != entry.values.get(name)}
     for name, value in changed.items():
-        if (
-            name not in entry.values
-            or value not in entry.choices.get(name, [value])
-            or not 0 < len(value) <= LONGEST_VALUE
-        ):
+        is_offered = name in entry.values and value in entry.choices.get(name, [value])
+        if not (is_offered and 0 < len(value) <= LONGEST_VALUE):
             raise InputError(f"Give the {name} as one of its choices, or in 1 to {LONGEST_VALUE} characters.")
     kept = Correction(rejected=correction.rejected, values=changed).model_dump()
     with study.db.write() as session:

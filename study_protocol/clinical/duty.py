@@ -45,9 +45,8 @@ def read_case(study: Study, episode_id: int) -> EpisodeContext:
     with study.db.read() as session:
         episode = session.get_one(Episode, episode_id)
         who = episode.participant_id
-        events = session.exec(
-            select(SafetyEvent).where(SafetyEvent.episode_id == episode_id).order_by(col(SafetyEvent.id))
-        ).all()
+        raised = select(SafetyEvent).where(SafetyEvent.episode_id == episode_id).order_by(col(SafetyEvent.id))
+        events = session.exec(raised).all()
         said = select(Message).join(Visit).where(Visit.participant_id == who).order_by(col(Message.id).desc())
         since = session.exec(said.where(Message.sent_at >= episode.opened_at).limit(MESSAGES_IN_ALL)).all()
         before = session.exec(said.where(Message.sent_at < episode.opened_at).limit(MESSAGES_BEFORE)).all()

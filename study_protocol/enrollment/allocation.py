@@ -9,30 +9,32 @@ from sqlmodel import Session, col, select
 
 from study_protocol.enrollment.capacity import cap_on, randomized
 from study_protocol.protocol.schema import AllocationMethod
-from study_protocol.store.responses import definition, standing
-from study_protocol.store.tables import Answer, Assignment, Form, Participant, Stage
+from study_protocol.store.responses import answers_to, definition
+from study_protocol.store.tables import Assignment, Form, Participant, Stage
 from study_protocol.study import Study, lock_study
 
 WIDEST_GAP = 2
 Levels = Mapping[str, str]
 
 
-def allocate(study: Study, participant_id: str, now: datetime, chance: Random) -> None:
+def arm_of(session: Session, who: str) -> str | None:
+    return session.exec(select(Assignment.arm).where(Assignment.participant_id == who)).first()
+
+
+def allocate(study: Study, who: str, now: datetime, chance: Random) -> None:
     """Give this person an arm if they need one and the cap allows, balancing them against others of their kind."""
     rules, arms = study.protocol.allocation, list(study.protocol.arms)
     with study.db.write() as session:
         lock_study(session)
-        if session.exec(select(Assignment).where(Assignment.participant_id == participant_id)).first():
+        if arm_of(session, who) is not None:
             return
-        person = session.get_one(Participant, participant_id, with_for_update=True)
+        person = session.get_one(Participant, who, with_for_update=True)
         kind, cap = person.kind, cap_on(study.protocol, person.kind)
         if person.outcome or person.erased_at or (cap is not None and randomized(session, kind) >= cap):
             return
-        drawn = (
-            select(Assignment).join(Participant).where(Participant.kind == kind, col(Assignment.method).is_not(None))
-        )
-        earlier = session.exec(drawn.order_by(col(Assignment.id))).all()
-        levels = intake_levels(session, participant_id, rules.factors)
+        drawn = select(Assignment).join(Participant).where(col(Assignment.method).is_not(None))
+        earlier = session.exec(drawn.where(Participant.kind == kind).order_by(col(Assignment.id))).all()
+        levels = intake_levels(session, who, rules.factors)
         left: list[str] = []
         if rules.method is AllocationMethod.MINIMIZATION:
             arm = minimize(arms, [(each.arm, each.levels) for each in earlier], levels, rules.probability, chance)
@@ -40,9 +42,7 @@ def allocate(study: Study, participant_id: str, now: datetime, chance: Random) -
             last = next((each.left_in_block for each in reversed(earlier) if each.levels == levels), [])
             arm, left = draw_from_block(arms, last, rules.per_arm_in_a_block, chance)
         session.add(
-            Assignment(
-                participant_id=participant_id, arm=arm, method=rules.method, levels=levels, left_in_block=left, at=now
-            )
+            Assignment(participant_id=who, arm=arm, method=rules.method, levels=levels, left_in_block=left, at=now)
         )
 
 
@@ -69,10 +69,10 @@ def draw_from_block(
     return block.pop(chance.randrange(len(block))), block
 
 
-def intake_levels(session: Session, participant_id: str, factors: Sequence[str]) -> dict[str, str]:
-    form = session.exec(select(Form).where(Form.participant_id == participant_id, Form.stage == Stage.INTAKE)).first()
+def intake_levels(session: Session, who: str, factors: Sequence[str]) -> dict[str, str]:
+    form = session.exec(select(Form).where(Form.participant_id == who, Form.stage == Stage.INTAKE)).first()
     if form is None:
         return {}
-    answers = standing(session.exec(select(Answer).where(Answer.form_id == form.id)))
+    answers = answers_to(session, form)
     items = enumerate(definition(session, form.version).items, 1)
     return {item.name: item.level(answers.get(number)) for number, item in items if item.name and item.name in factors}

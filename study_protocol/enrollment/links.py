@@ -65,7 +65,7 @@ def add_invited(session: Session, role: Access, kind: Kind, now: datetime) -> In
 
 def _add_link(session: Session, account_id: str) -> str:
     token = new_token()
-    session.add(Link(digest=_digest(token), token=token, account_id=account_id))
+    session.add(Link(digest=digest(token), token=token, account_id=account_id))
     return token
 
 
@@ -136,10 +136,10 @@ def sign_in(study: Study, token: object) -> Account | None:
     if not isinstance(token, str):
         return None
     with study.db.read() as session:
-        return session.exec(_OWNER, params={"digest": _digest(token)}).first()
+        return session.exec(_OWNER, params={"digest": digest(token)}).first()
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 

@@ -91,9 +91,8 @@ def invite_roster(
             token = None if has_left else tokens.get(recruit.account_id)
             listed.append(Listed(recruit.account_id, role, token, entry.details, new=identity not in known))
         if again := sum(not each.new for each in listed):
-            session.add(
-                AuditEntry(at=now, actor=by, deed=AuditAction.VIEWED, detail=f"the links of {again} on a roster")
-            )
+            detail = f"the links of {again} on a roster"
+            session.add(AuditEntry(at=now, actor=by, deed=AuditAction.VIEWED, detail=detail))
     return listed
 
 

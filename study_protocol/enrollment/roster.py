@@ -50,9 +50,8 @@ def read_roster(file: Path, encoding: str | None = None) -> list[RosterRow]:
         except InputError as error:
             problems.append(str(error))
         else:
-            details = {
-                name.strip(): " ".join(cell.split()) for name, cell in zip(table.columns, row.cells, strict=True)
-            }
+            cells = zip(table.columns, row.cells, strict=True)
+            details = {name.strip(): " ".join(cell.split()) for name, cell in cells}
             entries.append(RosterRow(identity, details, email, zone))
     if problems:
         more = [f"And {len(problems) - _PROBLEMS_SHOWN:,} more."] if problems[_PROBLEMS_SHOWN:] else []
@@ -70,9 +69,8 @@ def _column(table: Table, pattern: re.Pattern[str]) -> str | None:
 
 
 def _full_of_addresses(table: Table) -> str | None:
-    return next(
-        (name for name in table.columns if 2 * sum("@" in row[name] for row in table.rows) > len(table.rows)), None
-    )
+    full = (name for name in table.columns if 2 * sum("@" in row[name] for row in table.rows) > len(table.rows))
+    return next(full, None)
 
 
 def _address(table: Table, row: Row, column: str) -> str:

@@ -30,20 +30,16 @@ def history(study: Study) -> list[tuple[AuditEntry, ProtocolVersion]]:
 
 
 def _history(session: Session) -> list[tuple[AuditEntry, ProtocolVersion]]:
-    entries = session.exec(
-        select(AuditEntry).where(AuditEntry.deed == AuditAction.AMENDED).order_by(col(AuditEntry.id))
-    )
-    return [(entry, session.get_one(ProtocolVersion, int(entry.subject or 0))) for entry in entries.all()]
+    amended = select(AuditEntry).where(AuditEntry.deed == AuditAction.AMENDED).order_by(col(AuditEntry.id))
+    return [(it, session.get_one(ProtocolVersion, int(it.subject or 0))) for it in session.exec(amended).all()]
 
 
 def difference(old: Mapping[str, str], new: Mapping[str, str]) -> str:
-    changes = (
-        difflib.unified_diff(
-            old.get(name, "").splitlines(), new.get(name, "").splitlines(), name, name, n=1, lineterm=""
-        )
-        for name in _changed(old, new)
-    )
-    return "\n".join(line for change in changes for line in change)
+    lines: list[str] = []
+    for name in _changed(old, new):
+        before, after = old.get(name, "").splitlines(), new.get(name, "").splitlines()
+        lines += difflib.unified_diff(before, after, name, name, n=1, lineterm="")
+    return "\n".join(lines)
 
 
 def _changed(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
@@ -83,9 +79,8 @@ def reword(study: Study, key: str, text: str, by: str, now: datetime) -> Instrum
                 instrument = install_wording(design.folder, key, pasted, study.protocol.language)
             except InputError as error:
                 raise InputError(str(error).replace(str(pasted), "The text")) from None
-        amended = replace(
-            design, instruments={**design.instruments, key: instrument}, files=design.files | {name: read_text(path)}
-        )
+        files = design.files | {name: read_text(path)}
+        amended = replace(design, instruments={**design.instruments, key: instrument}, files=files)
         adopt(Study(amended, study.db), by, now)
     except InputError:
         path.unlink(missing_ok=True) if before is None else path.write_bytes(before)
@@ -100,11 +95,8 @@ def harms_to(study: Study, kinds: Collection[Kind]) -> list[str]:
     with study.db.read() as session:
         rows = session.exec
         arms = rows(select(Assignment.arm).join(Participant).where(counted).distinct()).all()
-        found = [
-            f"The arm '{arm}' has people in it, so it cannot be removed or renamed."
-            for arm in arms
-            if arm not in protocol.arms
-        ]
+        gone = (arm for arm in arms if arm not in protocol.arms)
+        found = [f"The arm '{arm}' has people in it, so it cannot be removed or renamed." for arm in gone]
         held = select(Assignment.arm, Visit.protocol_version).select_from(Visit).join(Participant).join(Assignment)
         for arm, number in rows(held.where(counted, col(Visit.protocol_version).is_not(None)).distinct()).all():
             then = stored_protocol(session.get_one(ProtocolVersion, number).files)

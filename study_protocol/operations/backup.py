@@ -99,10 +99,9 @@ def restore(
 
             restored = Database(aside, design.load_protocol(aside).database, fill)
             undo.callback(restored.close)
+            detail = f"backup of {about['made_at']}"
             with restored.write() as session:
-                session.add(
-                    AuditEntry(at=now, actor=by, deed=AuditAction.RESTORED, detail=f"backup of {about['made_at']}")
-                )
+                session.add(AuditEntry(at=now, actor=by, deed=AuditAction.RESTORED, detail=detail))
             restored.close()
             undo.pop_all()
             _move(aside, folder)

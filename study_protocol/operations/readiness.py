@@ -76,11 +76,8 @@ def _plan(study: Study) -> Iterator[Found]:
         advice = "Say so in consent.md, for all arms alike, between {% if reads_intake %} and {% endif %}."
         yield Level.WARNING, "consent", f"The model reads the intake and pre-test in {', '.join(reading)}. {advice}"
     if protocol.retention_days and protocol.retention_days <= protocol.days:
-        yield (
-            Level.WARNING,
-            "retention",
-            "retention_days is no longer than the study, so data may be erased before it ends.",
-        )
+        problem = "retention_days is no longer than the study, so data may be erased before it ends."
+        yield Level.WARNING, "retention", problem
 
 
 def _safety(study: Study) -> Iterator[Found]:
@@ -133,11 +130,8 @@ def _models(study: Study) -> Iterator[Found]:
         elif model.is_bundled:
             yield Level.WARNING, "model", f"'{model.name}' is too small for real participants. Use it for pilots only."
             if protocol.language != "en":
-                yield (
-                    Level.WARNING,
-                    "language",
-                    f"'{model.name}' speaks only English, so its replies will make little sense.",
-                )
+                problem = f"'{model.name}' speaks only English, so its replies will make little sense."
+                yield Level.WARNING, "language", problem
         elif model.is_small:
             treated = "is treated as small, with short prompts and repaired replies, which is for pilots only."
             yield Level.WARNING, "model", f"'{model.name}' {treated} If it is a capable model, give it `small: false`."
@@ -152,12 +146,8 @@ def _recruiting(study: Study) -> Iterator[Found]:
         yield Level.WARNING, "recruitment", "Anybody with the open link can join. Set recruitment.cap or sample_size."
     if rules.prolific and len(rules.prolific.codes) not in (1, protocol.days):
         yield Level.BEFORE_LIVE, "prolific", f"List one code for each of the {protocol.days} days, or one for the end."
-    if rules.sona and not os.environ.get(rules.sona.credit_token_env):
-        yield (
-            Level.BEFORE_LIVE,
-            "sona",
-            f"Put the credit token in the environment variable {rules.sona.credit_token_env}.",
-        )
+    if rules.sona and not os.environ.get(variable := rules.sona.credit_token_env):
+        yield Level.BEFORE_LIVE, "sona", f"Put the credit token in the environment variable {variable}."
 
 
 def _reminders(study: Study) -> Iterator[Found]:
@@ -165,12 +155,8 @@ def _reminders(study: Study) -> Iterator[Found]:
     load_reminder_text(folder, language)
     if mail_server := study.protocol.reminders.mail_server:
         yield from _unusable("reminders", mail_server)
-        if language not in LANGUAGES and not (folder / f"text/reminders-{language}.yaml").exists():
-            yield (
-                Level.WARNING,
-                "reminders",
-                f"They will be in English. Translate them in text/reminders-{language}.yaml.",
-            )
+        if language not in LANGUAGES and not (folder / (own := f"text/reminders-{language}.yaml")).exists():
+            yield Level.WARNING, "reminders", f"They will be in English. Translate them in {own}."
 
 
 async def try_model(models: Models, model: ModelSpec) -> CheckResult:
@@ -182,9 +168,8 @@ async def try_model(models: Models, model: ModelSpec) -> CheckResult:
         await gateway.ask("check", Prompt('Answer in JSON, with the key "sky".', question), Probe)
     except CounselLabError as error:
         unset = model.base_url and not os.environ.get(model.api_key_env)
-        return CheckResult(
-            Level.FAILED, "model", f"'{model.name}': {error}{f' {model.api_key_env} is not set.' * bool(unset)}"
-        )
+        hint = f" {model.api_key_env} is not set." if unset else ""
+        return CheckResult(Level.FAILED, "model", f"'{model.name}': {error}{hint}")
     return CheckResult(Level.OK, "model", f"'{model.name}' answers, in prose and in JSON.")
 
 

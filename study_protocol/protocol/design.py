@@ -48,12 +48,8 @@ class Design:
     @property
     def watching(self) -> str:
         """What participants are told about who is watching, which follows from the alerts that are set up."""
-        alerts = self.protocol.safety.alerts
-        return (
-            self.script.watched.replace("{hours}", alerts.hours or "")
-            if alerts.notify
-            else self.script.watched_by_nobody
-        )
+        alerts, script = self.protocol.safety.alerts, self.script
+        return script.watched.replace("{hours}", alerts.hours or "") if alerts.notify else script.watched_by_nobody
 
     @property
     def outcomes(self) -> list[str]:

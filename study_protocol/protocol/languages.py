@@ -46,10 +46,8 @@ def _is_mostly(text: str, draft: Path) -> bool:
 def _questionnaires(design: Design) -> Iterator[Caution]:
     language, shipped = design.protocol.language, instrument_keys()
     for key in dict.fromkeys(key for _, key in design.protocol.questionnaires.asked):
-        shown, advice = (
-            _shown(design.instruments[key]),
-            f"Load a translation with `counsel-lab wording DIR {key} FILE`.",
-        )
+        shown = _shown(design.instruments[key])
+        advice = f"Load a translation with `counsel-lab wording DIR {key} FILE`."
         # A single word, such as "No" or "Student", may well be the same in both languages.
         if key in shipped and any(" " in text for text in shown & _shown(load_instrument(key))):
             yield True, f"The questionnaire '{key}' still has English wording. {advice}"

@@ -77,9 +77,8 @@ class ScreenOut(Settings):
     def excludes(self, answer: object) -> bool:
         if not isinstance(answer, int | float):
             return False
-        return (self.below is not None and answer < self.below) or (
-            self.at_least is not None and answer >= self.at_least
-        )
+        is_low = self.below is not None and answer < self.below
+        return is_low or (self.at_least is not None and answer >= self.at_least)
 
 
 class Safety(Settings):

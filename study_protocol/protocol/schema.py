@@ -17,8 +17,7 @@ from core.llm.spec import WhisperSpec
 from study_protocol.instruments.library import LANGUAGE_CODE
 from study_protocol.protocol.analysis import Analysis, JudgeSettings, Price
 from study_protocol.protocol.recruitment import Recruitment
-from study_protocol.protocol.reminders import Reminders
-from study_protocol.protocol.safety import Safety
+from study_protocol.protocol.safety import Address, Safety
 from study_protocol.protocol.values import Days, Name, Names, TimeOfDay, time_zones
 
 _ADDRESS = re.compile(r"https?://(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d+)?(/(?!\.\.?(/|$))[A-Za-z0-9._~-]+)*/?")
@@ -99,6 +98,24 @@ class Allocation(Settings):
 class Review(Settings):
     instruments: Names = Field(("paac", "ccs"), min_length=1)
     """The rubrics that a [review round](expert-review.md) starts from."""
+
+
+class Reminders(Settings):
+    mail_server: Address | None = None
+    """An Apprise e-mail address. `${NAME}` stands for an environment variable. Any `to`, `cc` or `bcc` in it is
+    ignored. Without one, participants are offered only the calendar file."""
+    at: TimeOfDay = time(19)
+    """In each participant's own zone, unless they choose another time. A change applies after their next reminder falls
+    due."""
+    give_up_after_days: int = Field(3, ge=1, le=30)
+    """For how many days someone is reminded after their last visit, or after allocation if they never began."""
+
+    @field_validator("mail_server")
+    @classmethod
+    def _is_mail(cls, value: str | None) -> str | None:
+        if value is not None and not re.fullmatch(r"mailtos?://.+|\$\{\w+\}", value):
+            raise ValueError("write one such as mailtos://USER:${PASSWORD}@HOST?from=study@example.org.")
+        return value
 
 
 class Limits(Settings):

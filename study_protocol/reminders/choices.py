@@ -1,17 +1,17 @@
 """What a participant can do about reminders: choose an address and a time, stop them, or take a calendar file."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
+from study_protocol.enrollment.links import digest
 from study_protocol.enrollment.recruiting import email_of
 from study_protocol.safety.delivery import one_recipient
 from study_protocol.store.reminder_tables import Reminder, ReminderPlan
-from study_protocol.store.tables import Participant, Visit
+from study_protocol.store.tables import Participant
 from study_protocol.study import Study
-from study_protocol.timeline.days import Calendar
+from study_protocol.timeline.days import Calendar, last_visit, still_in
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ def choose(study: Study, who: str, address: str | None, at: time, now: datetime)
     """A blank address turns mail off, to the roster's address too. The time is also the calendar file's."""
     recipient = one_recipient(address) if address and address.strip() else None
     with study.db.write() as session:
-        person = session.get_one(Participant, who, with_for_update=True)
-        if person.outcome is None and person.erased_at is None:
+        if person := still_in(session, who):
             plan = ReminderPlan(participant_id=who, chosen=True, address=recipient, at=f"{at:%H:%M}")
             plan.look_at = Calendar(study.protocol, person).next_moment(time(at.hour, at.minute), now)
             session.merge(plan)
@@ -88,14 +87,6 @@ def plan_of(session: Session, who: str) -> ReminderPlan:
 def preferred(study: Study, session: Session, plan: ReminderPlan) -> Preference:
     address = plan.address if plan.chosen else email_of(session, plan.participant_id)
     return Preference(address, time.fromisoformat(plan.at) if plan.at else study.protocol.reminders.at)
-
-
-def last_visit(session: Session, who: str) -> Visit | None:
-    return session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
-
-
-def digest(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def _whose(session: Session, token: object) -> str | None:

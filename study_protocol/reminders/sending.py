@@ -9,13 +9,13 @@ from sqlmodel import Session, col, func, or_, select
 
 from core.errors import CounselLabError
 from study_protocol.enrollment import links
-from study_protocol.reminders.choices import digest, last_visit, plan_of, preferred
+from study_protocol.reminders.choices import plan_of, preferred
 from study_protocol.reminders.wording import ReminderText, load_reminder_text
 from study_protocol.safety.delivery import check_mail_server, mail_to
 from study_protocol.store.reminder_tables import Reminder, ReminderPlan
 from study_protocol.store.tables import Answer, Assignment, Form, Link, Participant, Stage
 from study_protocol.study import Clock, Study
-from study_protocol.timeline.days import GRACE, Calendar, taking_part
+from study_protocol.timeline.days import GRACE, Calendar, last_visit, taking_part
 
 ON_TIME = timedelta(minutes=30)
 MORNING, NIGHT = time(8), time(22)
@@ -57,10 +57,8 @@ def _worth_a_look(study: Study, now: datetime) -> Sequence[str]:
 
 def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail | None:
     with study.db.write() as session:
-        person = session.exec(
-            select(Participant).where(Participant.id == who, *taking_part()).with_for_update()
-        ).first()
-        if person is None:
+        locked = select(Participant).where(Participant.id == who, *taking_part()).with_for_update()
+        if (person := session.exec(locked).first()) is None:
             return None
         calendar, plan = Calendar(study.protocol, person), plan_of(session, who)
         if plan.look_at and now < plan.look_at <= now + timedelta(2):
@@ -80,7 +78,7 @@ def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail |
         if body is None or link is None:
             return None
         token = links.new_token()
-        session.add(Reminder(participant_id=who, local_date=local_date, stop_digest=digest(token)))
+        session.add(Reminder(participant_id=who, local_date=local_date, stop_digest=links.digest(token)))
         body = body.replace("{link}", links.url(study, link)).replace("{stop}", f"{study.base_url}/stop/{token}")
         return _Mail(local_date, wanted.address, body)
 
@@ -97,8 +95,7 @@ def _waiting(session: Session, calendar: Calendar, text: ReminderText, moment: d
         return None
     if last is None or calendar.next_day(last, now):
         return text.day
-    handed_in = select(Form.instrument).where(
-        theirs, Form.stage == Stage.POST_TEST, col(Form.submitted_at).is_not(None)
-    )
-    left = set(protocol.questionnaires.post_test) - set(session.exec(handed_in))
+    post_tests = select(Form.instrument).where(theirs, Form.stage == Stage.POST_TEST)
+    handed_in = session.exec(post_tests.where(col(Form.submitted_at).is_not(None)))
+    left = set(protocol.questionnaires.post_test) - set(handed_in)
     return text.last_questions if left and not person.skips_forms else None

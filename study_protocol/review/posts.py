@@ -13,8 +13,7 @@ from core.errors import InputError
 from core.files.tables import is_missing, label_key, labels_in, read_table, unguarded
 from study_protocol.enrollment.links import random_code
 from study_protocol.instruments import load_instrument
-from study_protocol.review.rounds import AUTOMATIC, invited_raters
-from study_protocol.review.sampling import share_out
+from study_protocol.review.rounds import AUTOMATIC, shares_of
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Post, Round, Unit
 from study_protocol.study import Study, lock_study
@@ -63,11 +62,8 @@ def add_posts(
         new = _not_yet_in(session, made, whole, path)
         if new and made.closed_at:
             raise InputError(f"The round '{made.name}' has closed. Reopen it in the console. {_ANOTHER}")
-        shares = share_out([""] * len(new), invited_raters(session), raters_each, chance) if raters_each else None
-        units = [
-            Unit(id=f"Q-{random_code(8)}", round_id=made.id, arm="", raters=shares[index] if shares else [])
-            for index in range(len(new))
-        ]
+        shares = shares_of(session, [""] * len(new), raters_each, chance)
+        units = [Unit(id=f"Q-{random_code(8)}", round_id=made.id, arm="", raters=raters) for raters in shares]
         session.add_all(units)
         session.flush()
         for unit, post in zip(units, new, strict=True):

@@ -52,16 +52,15 @@ class RaterDesk:
         if not agrees:
             raise InputError("The transcripts can be shown only once you have agreed to keep them confidential.")
         with self.study.db.write() as session:
-            session.merge(
-                Rater(
-                    account_id=self.rater_id,
-                    licence=licence.strip(),
-                    years=years,
-                    hours=hours,
-                    agreement=CONFIDENTIALITY,
-                    agreed_at=self.clock(),
-                )
+            rater = Rater(
+                account_id=self.rater_id,
+                licence=licence.strip(),
+                years=years,
+                hours=hours,
+                agreement=CONFIDENTIALITY,
+                agreed_at=self.clock(),
             )
+            session.merge(rater)
 
     def look_for_new(self) -> None:
         if self.study.protocol.status is Status.PILOT:
@@ -73,16 +72,10 @@ class RaterDesk:
             units = sorted(self._units(session), key=self._place)
             rubrics = {its.id: _rubrics(session, its) for its in {its.id: its for _, its in units}.values()}
             sheets = {unit.id: self._sheets(unit.id, its, rubrics[its.id]) for unit, its in units}
-            tasks = {
-                unit.id: Task(
-                    unit.id,
-                    unit.label,
-                    bool(its.closed_at),
-                    {name: sheet.rubric for name, sheet in sheets[unit.id].items()},
-                    bool(its.ranked_arms),
-                )
-                for unit, its in units
-            }
+            tasks = {}
+            for unit, its in units:
+                asked = {name: sheet.rubric for name, sheet in sheets[unit.id].items()}
+                tasks[unit.id] = Task(unit.id, unit.label, bool(its.closed_at), asked, bool(its.ranked_arms))
             mine = select(Rating.unit_id, Rating.version, Rating.reply, Rating.item)
             mine = mine.where(col(Rating.rater_id) == self.rater_id).order_by(col(Rating.id))
             rated = session.connection().execute(mine.add_columns(col(Rating.value), col(Rating.text)))

@@ -64,8 +64,10 @@ def kinds_counted(include_test: bool) -> list[Kind]:
     return list(Kind) if include_test else [Kind.REAL, Kind.IMPORTED]
 
 
-def invited_raters(session: Session) -> Sequence[str]:
-    return session.exec(select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))).all()
+def shares_of(session: Session, arms: Sequence[str], each: int | None, chance: Random) -> list[list[str]]:
+    """The raters of each unit, given the units' arms. With no `each`, none are named, which means all."""
+    invited = select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))
+    return share_out(arms, session.exec(invited).all(), each, chance) if each else [[] for _ in arms]
 
 
 def create_round(study: Study, plan: RoundPlan, now: datetime) -> Round:
@@ -78,11 +80,8 @@ def create_round(study: Study, plan: RoundPlan, now: datetime) -> Round:
         lock_study(session)
         if plan.name == AUTOMATIC or session.exec(select(Round).where(Round.name == plan.name)).first():
             raise InputError(f"The name '{plan.name}' is taken. Choose another.")
-        people = [
-            each
-            for each in candidates(study, session, kinds_counted(plan.include_test), now, plan.match_on)
-            if each.arm in plan.arms or not plan.arms
-        ]
+        people = candidates(study, session, kinds_counted(plan.include_test), now, plan.match_on)
+        people = [each for each in people if each.arm in plan.arms or not plan.arms]
         present = {each.arm for each in people}
         if (missing := sorted({*plan.arms} - present)) or not present:
             where = f" in {', '.join(missing)}" if missing else ""
@@ -100,40 +99,26 @@ def create_round(study: Study, plan: RoundPlan, now: datetime) -> Round:
         arms = sorted({each.arm for each in sample})
         # The labels are not drawn from the seed, which a paper may print.
         Random().shuffle(arms)
-        groups = (
-            [[each for each in sample if each.arm == arm] for arm in arms]
-            if plan.as_sets
-            else [[each] for each in sample]
-        )
-        shares = (
-            share_out([group[0].arm for group in groups], invited_raters(session), plan.raters_each, chance)
-            if plan.raters_each
-            else None
-        )
+        groups = [[each] for each in sample]
+        if plan.as_sets:
+            groups = [[each for each in sample if each.arm == arm] for arm in arms]
+        shares = shares_of(session, [group[0].arm for group in groups], plan.raters_each, chance)
         days = {each.id: None if plan.whole_course else chance.choice(each.days) for each in sample}
         for index, group in enumerate(groups):
             label = f"Set {ascii_uppercase[index % 26]}{index // 26 or ''}" if plan.as_sets else None
-            _add_unit(session, made, label, shares[index] if shares else [], [(each, days[each.id]) for each in group])
+            _add_unit(session, made, label, shares[index], [(each, days[each.id]) for each in group])
     return made
 
 
 def _add_unit(
     session: Session, made: Round, label: str | None, raters: list[str], members: Sequence[tuple[Candidate, int | None]]
 ) -> None:
-    unit = Unit(
-        id=f"{'S' if label else 'T'}-{random_code(8)}",
-        round_id=made.id,
-        arm=members[0][0].arm,
-        label=label,
-        raters=raters,
-    )
-    session.add(unit)
+    code = f"{'S' if label else 'T'}-{random_code(8)}"
+    session.add(unit := Unit(id=code, round_id=made.id, arm=members[0][0].arm, label=label, raters=raters))
     session.flush()
     for person, day in members:
-        code = f"T-{random_code(8)}" if label else unit.id
-        session.add(
-            Transcript(id=code, unit_id=unit.id, participant_id=person.id, day=day, last_day=day or person.days[-1])
-        )
+        code, last = f"T-{random_code(8)}" if label else unit.id, day or person.days[-1]
+        session.add(Transcript(id=code, unit_id=unit.id, participant_id=person.id, day=day, last_day=last))
 
 
 def fill_automatic_round(study: Study, now: datetime) -> Round:
@@ -146,14 +131,12 @@ def fill_automatic_round(study: Study, now: datetime) -> Round:
         )
         if made.closed_at:
             return made
-        made.rubrics = [
-            keep_definition(session, study.design.instruments[key]) for key in study.protocol.review.instruments
-        ]
+        rubrics = (study.design.instruments[key] for key in study.protocol.review.instruments)
+        made.rubrics = [keep_definition(session, rubric) for rubric in rubrics]
         session.add(made)
         session.flush()
-        held = set(
-            session.exec(select(Transcript.participant_id, Transcript.day).join(Unit).where(Unit.round_id == made.id))
-        )
+        theirs = select(Transcript.participant_id, Transcript.day).join(Unit).where(Unit.round_id == made.id)
+        held = set(session.exec(theirs))
         for person in candidates(study, session, [kind for kind in Kind if kind is not Kind.REAL], now):
             for day in person.days:
                 if (person.id, day) not in held:

@@ -82,10 +82,9 @@ def posts_of(study: Study, round_id: int) -> Sequence[Post]:
 
 
 def transcripts_of(study: Study, round_id: int) -> Sequence[Transcript]:
+    query = select(Transcript).join(Unit).where(Unit.round_id == round_id).order_by(col(Transcript.id))
     with study.db.read() as session:
-        return session.exec(
-            select(Transcript).join(Unit).where(Unit.round_id == round_id).order_by(col(Transcript.id))
-        ).all()
+        return session.exec(query).all()
 
 
 def preview(study: Study, held: Transcript | Post) -> list[MaskedLine]:

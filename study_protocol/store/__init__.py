@@ -3,7 +3,6 @@
 from study_protocol.store import (  # noqa: F401 (importing them is what defines the tables)
     audit_tables,
     counselor_tables,
-    interview_tables,
     judge_tables,
     recruitment_tables,
     reminder_tables,

@@ -252,3 +252,14 @@ class Response(Numbered):
 
 class Answer(Response, table=True):
     form_id: int = Field(foreign_key="form.id", index=True)
+
+
+class InterviewNote(Numbered, table=True):
+    """The experimenter's. Only ever added, and the last on each `occasion` stands."""
+
+    __tablename__ = "interview_note"
+    participant_id: str = Field(foreign_key="participant.id", index=True)
+    author_id: str = Field(foreign_key="account.id")
+    occasion: str
+    text: str = Field(sa_type=Encrypted)
+    at: datetime = Field(sa_type=Utc)

@@ -11,29 +11,14 @@ from study_protocol.enrollment.capacity import is_full
 from study_protocol.protocol.values import time_zones
 from study_protocol.safety.events import note_answer, screen_answer
 from study_protocol.store.recruitment_tables import Recruit
-from study_protocol.store.responses import columns, keep_definition, standing
+from study_protocol.store.responses import answers_to, columns, keep_definition
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Answer, Consent, Form, Kind, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_study
-from study_protocol.timeline.days import Calendar
-from study_protocol.timeline.steps import (
-    ChatStep,
-    ConsentStep,
-    ContactStep,
-    FormStep,
-    ReadyStep,
-    RoleStep,
-    Step,
-    WaitStep,
-)
+from study_protocol.timeline.days import Calendar, still_in
+from study_protocol.timeline.steps import ChatStep, ConsentStep, ContactStep, FormStep, ReadyStep, RoleStep, WaitStep
 
 LONGEST_MESSAGE = 10_000
-
-
-def _still_in(session: Session, step: Step) -> Participant | None:
-    """The person, locked; or None if their part has ended since the step was read, when nothing more may be stored."""
-    person = session.get_one(Participant, step.participant.id, with_for_update=True)
-    return None if person.outcome or person.erased_at else person
 
 
 def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bool, time_zone: object = None) -> None:
@@ -43,7 +28,7 @@ def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bo
     """
     with study.db.write() as session:
         lock_study(session)
-        person = _still_in(session, step)
+        person = still_in(session, step.participant.id)
         if person is None or (agreed and is_full(study.protocol, session, person.kind, now, person.id)):
             return
         earlier = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
@@ -70,9 +55,9 @@ def answer_form(
             problems[number] = str(error)
     findings = {number: screen_answer(study, items[number], value) for number, value in values.items()}
     with study.db.write() as session:
-        if not _still_in(session, step) or (form := _open_form(session, step, now)).submitted_at:
+        if not still_in(session, step.participant.id) or (form := _open_form(session, step, now)).submitted_at:
             return {}
-        answers = dict[int, object](standing(session.exec(select(Answer).where(Answer.form_id == form.id))))
+        answers = dict[int, object](answers_to(session, form))
         for number, value in values.items():
             if value != answers.get(number):
                 session.add(Answer(form_id=form.id, item=number, at=now, **columns(value)))
@@ -101,17 +86,13 @@ def give_contact(study: Study, step: ContactStep, country: object = None, detail
     written = tidy(details)[:LONGEST_MESSAGE] if isinstance(details, str) else ""
     with study.db.write() as session:
         who = step.participant.id
-        if _still_in(session, step) and session.get(Contact, who) is None:
+        if still_in(session, who) and session.get(Contact, who) is None:
             session.add(Contact(participant_id=who, country=str(country) if known else None, details=written or None))
 
 
 def _open_form(session: Session, step: FormStep, now: datetime) -> Form:
-    which: dict[str, Any] = {
-        "participant_id": step.participant.id,
-        "stage": step.stage,
-        "day": step.day,
-        "instrument": step.instrument.key,
-    }
+    who, key = step.participant.id, step.instrument.key
+    which: dict[str, Any] = {"participant_id": who, "stage": step.stage, "day": step.day, "instrument": key}
     form = session.exec(select(Form).filter_by(**which)).first()
     if form is None:
         form = Form(**which, version=keep_definition(session, step.instrument), started_at=now)
@@ -126,23 +107,18 @@ def _visit_on(session: Session, participant_id: str, day: int) -> Visit | None:
 
 def choose_role(study: Study, step: RoleStep, role: object) -> None:
     with study.db.write() as session:
-        if (person := _still_in(session, step)) and isinstance(role, str) and role in step.roles:
+        if (person := still_in(session, step.participant.id)) and isinstance(role, str) and role in step.roles:
             person.role = person.role or role
 
 
 def start_visit(study: Study, step: ReadyStep, now: datetime) -> None:
+    who = step.participant.id
     with study.db.write() as session:
-        if (person := _still_in(session, step)) and _visit_on(session, person.id, step.day) is None:
-            session.add(
-                Visit(
-                    participant_id=person.id,
-                    day=step.day,
-                    local_date=Calendar(study.protocol, person).today(now),
-                    protocol_version=study.keep_protocol(session, now),
-                    started_at=now,
-                    active_at=now,
-                )
-            )
+        if (person := still_in(session, who)) and _visit_on(session, who, step.day) is None:
+            today = Calendar(study.protocol, person).today(now)
+            visit = Visit(participant_id=who, day=step.day, local_date=today, started_at=now, active_at=now)
+            visit.protocol_version = study.keep_protocol(session, now)
+            session.add(visit)
 
 
 def tidy(text: str) -> str:

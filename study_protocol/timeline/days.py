@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement
-from sqlmodel import col
+from sqlmodel import Session, col, select
 
 from study_protocol.protocol import Protocol
 from study_protocol.protocol.schema import MissedDay
@@ -19,6 +19,16 @@ def taking_part() -> list[ColumnElement[bool]]:
     """The conditions that pick the participants whose days are passing on the wall clock."""
     stopped = Participant.outcome, Participant.paused_at, Participant.erased_at
     return [PEOPLE, *(col(column).is_(None) for column in stopped)]
+
+
+def still_in(session: Session, who: str) -> Participant | None:
+    """The person, locked; or None if their part has ended, when nothing more may be stored."""
+    person = session.get_one(Participant, who, with_for_update=True)
+    return None if person.outcome or person.erased_at else person
+
+
+def last_visit(session: Session, who: str) -> Visit | None:
+    return session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()
 
 
 @dataclass(frozen=True)

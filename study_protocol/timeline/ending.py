@@ -4,21 +4,22 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
+from study_protocol.enrollment.allocation import arm_of
 from study_protocol.enrollment.links import OPEN
 from study_protocol.enrollment.rewards import final_code
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import OpenLink
-from study_protocol.store.tables import Assignment, Consent, Kind, Outcome, Participant, Visit, VisitState
+from study_protocol.store.tables import Consent, Kind, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_study
-from study_protocol.timeline.days import Calendar
+from study_protocol.timeline.days import Calendar, last_visit
 from study_protocol.timeline.steps import outcome_after
 
 
 def how_far(study: Study, session: Session, who: str) -> Outcome:
     """What their outcome is if they do no more."""
-    if last := _last_visit(session, who):
+    if last := last_visit(session, who):
         return outcome_after(study.protocol, last)
-    if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
+    if arm_of(session, who) is not None:
         return Outcome.DROPPED_OUT
     decisions = session.exec(select(Consent.agreed).where(Consent.participant_id == who)).all()
     return Outcome.CONSENTED if any(decisions) else Outcome.DECLINED if decisions else Outcome.INVITED
@@ -26,7 +27,7 @@ def how_far(study: Study, session: Session, who: str) -> Outcome:
 
 def outcome_on_leaving(study: Study, session: Session, person: Participant, now: datetime) -> Outcome:
     """Someone whose part was over, or had never begun, did not withdraw from it."""
-    so_far, last = how_far(study, session, person.id), _last_visit(session, person.id)
+    so_far, last = how_far(study, session, person.id), last_visit(session, person.id)
     calendar = Calendar(study.protocol, person)
     over = last and calendar.has_lapsed(last, now) and calendar.next_day(last, person.paused_at or now) is None
     return so_far if over or so_far in (Outcome.INVITED, Outcome.DECLINED) else Outcome.WITHDRAWN
@@ -52,7 +53,3 @@ def lock_data(study: Study, by: str, now: datetime) -> int:
         session.merge(OpenLink(id=OPEN, token=None, at=now))
         session.add(AuditEntry(at=now, actor=by, deed=AuditAction.LOCKED, detail=f"{len(people)} had not finished"))
     return len(people)
-
-
-def _last_visit(session: Session, who: str) -> Visit | None:
-    return session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day).desc())).first()

@@ -18,28 +18,17 @@ from sqlmodel import Session, col, exists, func, select
 
 from core.counselors import Move, Role
 from core.counselors.personas import Persona
-from study_protocol.enrollment.allocation import allocate
+from study_protocol.enrollment.allocation import allocate, arm_of
 from study_protocol.enrollment.capacity import Closure, is_full, is_paused
 from study_protocol.enrollment.rewards import Reward, daily_reward, final_code, final_reward
 from study_protocol.instruments import Instrument
 from study_protocol.protocol import Protocol
 from study_protocol.safety.events import unanswered_crises
-from study_protocol.store.responses import definition, standing
+from study_protocol.store.responses import answers_to, definition
 from study_protocol.store.safety_tables import Contact, Episode
-from study_protocol.store.tables import (
-    Answer,
-    Assignment,
-    Consent,
-    Form,
-    Message,
-    Outcome,
-    Participant,
-    Stage,
-    Visit,
-    VisitState,
-)
+from study_protocol.store.tables import Consent, Form, Message, Outcome, Participant, Stage, Visit, VisitState
 from study_protocol.study import Study
-from study_protocol.timeline.days import Calendar
+from study_protocol.timeline.days import Calendar, still_in
 
 # Every turn runs these, and building a statement costs more than running it.
 _STANDING = (
@@ -215,7 +204,7 @@ def look(
     if person.paused_at:
         return PausedStep(person)
     if visit is None:
-        if session.exec(select(Assignment.id).where(Assignment.participant_id == who)).first():
+        if arm_of(session, who) is not None:
             return ReadyStep(person, 1)
         return _enrollment(study, session, person, now) or partial(allocate, study, who, now, chance or SystemRandom())
 
@@ -279,7 +268,7 @@ def _form(
         if form is None:
             return FormStep(person, stage, day, study.design.instruments[key], {}, number, len(wanted))
         if form.submitted_at is None:
-            answers = standing(session.exec(select(Answer).where(Answer.form_id == form.id)))
+            answers = answers_to(session, form)
             return FormStep(person, stage, day, definition(session, form.version), answers, number, len(wanted))
     return None
 
@@ -298,8 +287,7 @@ def end_visit(study: Study, seen: Visit, state: VisitState) -> None:
 
 def end_participation(study: Study, participant_id: str, outcome: Outcome, now: datetime) -> None:
     with study.db.write() as session:
-        person = session.get_one(Participant, participant_id, with_for_update=True)
-        if person.outcome is None and person.erased_at is None:
+        if person := still_in(session, participant_id):
             person.outcome, person.ended_at = outcome, now
             if outcome is Outcome.COMPLETED:
                 person.completion_code = final_code(study.protocol, session, participant_id)

@@ -19,10 +19,9 @@ from study_protocol.review.rounds import RoundPlan, create_round
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.columns import Encrypted
 from study_protocol.store.counselor_tables import CaseNote, EntryCorrection, SwitchedOff
-from study_protocol.store.interview_tables import InterviewNote
 from study_protocol.store.review_tables import Rating, Topic
 from study_protocol.store.safety_tables import Act
-from study_protocol.store.tables import Access, Account, Answer, Form, Kind, Participant, Visit
+from study_protocol.store.tables import Access, Account, Answer, Form, InterviewNote, Kind, Participant, Visit
 from study_protocol.timeline import actions
 from study_protocol.timeline.steps import ContactStep
 from tests.support.conversations import add_course

@@ -34,9 +34,8 @@ def show(study: Study, clinician: Account, clock: Clock) -> None:
         for other, title in pages.items():
             if st.button(title):
                 st.query_params.from_dict({"page": other} if other else {})
-                st.session_state["case viewed"] = st.session_state["notes viewed"] = (
-                    None  # coming back is another viewing
-                )
+                # Coming back is another viewing.
+                st.session_state["case viewed"] = st.session_state["notes viewed"] = None
                 st.rerun()
     if not page:
         _Page(study, clinician, clock).show()
@@ -85,10 +84,8 @@ class _Page:
             st.rerun()
         with st.container(horizontal=True, gap="small"):
             for episode, person in episodes:
-                chosen = st.query_params.get("episode") == str(episode.id)
-                if st.button(
-                    _label(episode, person), key=f"open-{episode.id}", type="secondary" if chosen else "tertiary"
-                ):
+                is_chosen, key = st.query_params.get("episode") == str(episode.id), f"open-{episode.id}"
+                if st.button(_label(episode, person), key=key, type="secondary" if is_chosen else "tertiary"):
                     st.query_params["episode"] = str(episode.id)
                     st.rerun()
 
@@ -150,12 +147,10 @@ class _Page:
             if st.button(label, disabled=has_left(case.person), key=f"pause-{episode.id}-{paused}"):
                 self._act(episode, Act.RESUMED if paused else Act.PAUSED)
             reveal = st.button("Show contact (logged)", disabled=not case.has_contact, key=f"contact-{episode.id}")
-        if reveal and (
-            contact := duty.act(self._study, self._clinician, episode.id, Act.VIEWED_CONTACT, self._clock())
-        ):
-            st.container(border=True).text(
-                f"{contact.country or 'No country given'}\n{contact.details or 'No contact given'}"
-            )
+        contact = reveal and duty.act(self._study, self._clinician, episode.id, Act.VIEWED_CONTACT, self._clock())
+        if contact:
+            shown = f"{contact.country or 'No country given'}\n{contact.details or 'No contact given'}"
+            st.container(border=True).text(shown)
         # A new key empties a box, and it changes only once this clinician's text is stored.
         with st.form(f"message-{episode.id}"):
             key = f"message-{episode.id}-{self._count(case, Act.MESSAGED)}"

@@ -11,7 +11,9 @@ from streamlit.navigation.page import StreamlitPage
 
 from apps.staff.literal import literal
 from core.errors import CounselLabError
+from study_protocol import audit
 from study_protocol.chat.side_by_side import SideBySide
+from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
 
@@ -30,6 +32,9 @@ class ConsoleContext:
 
     def time(self, at: datetime) -> str:
         return at.astimezone(ZoneInfo(self.study.protocol.time_zone)).strftime("%d %b %Y %H:%M %Z")
+
+    def log_view(self, what: str, of: str | None = None) -> None:
+        audit.record(self.study, self.account.id, AuditAction.VIEWED, self.clock(), subject=of, detail=what)
 
 
 @contextmanager

@@ -9,11 +9,9 @@ import streamlit as st
 
 from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from core.errors import InputError
-from study_protocol import audit
 from study_protocol.analysis.export.formats import write_csv
 from study_protocol.analysis.monitoring import standing_of
 from study_protocol.enrollment import links, recruiting
-from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.tables import Access, Kind
 
 _SHOWN = "links-shown"
@@ -23,9 +21,8 @@ def show(context: ConsoleContext) -> None:
     if links.kind_now(context.study) is Kind.PILOT:
         st.caption("This is a pilot, so participants who are invited now will never count in the results.")
     personal, roster = st.columns(2, gap="medium")
-    role = Access(
-        personal.selectbox("Invite", [role.value for role in Access], format_func=lambda it: f"{it.capitalize()}s")
-    )
+    roles = [role.value for role in Access]
+    role = Access(personal.selectbox("Invite", roles, format_func=lambda it: f"{it.capitalize()}s"))
     count = personal.number_input("How many", 1, 10_000, 1)
     if personal.button("Make links", type="primary"):
         st.session_state[_SHOWN] = [each.id for each in links.invite(context.study, role, context.clock(), count)]
@@ -58,9 +55,7 @@ def _roster(context: ConsoleContext, role: Access) -> None:
 def _links(context: ConsoleContext, accounts: dict[str, Access]) -> None:
     study = context.study
     if st.button("Show all links, names and platform ids (logged)"):
-        audit.record(
-            study, context.account.id, AuditAction.VIEWED, context.clock(), detail="all links, names and platform ids"
-        )
+        context.log_view("all links, names and platform ids")
         st.session_state[_SHOWN] = list(accounts)
     if not (shown := st.session_state.get(_SHOWN)):
         return

@@ -9,11 +9,9 @@ from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from apps.staff.experimenter.outline import OUTLINE_CSS, outline
 from apps.web.markup import as_html
 from core.counselors import Role
-from study_protocol import audit
 from study_protocol.analysis import participant_record
 from study_protocol.analysis.monitoring import standing_of
 from study_protocol.privacy import erasure, rights
-from study_protocol.store.audit_tables import AuditAction
 
 _CSS = """
 .turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
@@ -23,9 +21,8 @@ _CSS = """
 
 
 def show(context: ConsoleContext) -> None:
-    people = standing_of(context.study, context.clock(), include_test=context.include_test).people.set_index(
-        "participant"
-    )
+    standing = standing_of(context.study, context.clock(), include_test=context.include_test)
+    people = standing.people.set_index("participant")
     if people.empty:
         st.info("Nobody has been invited yet.")
         return
@@ -60,18 +57,16 @@ def _conversations(context: ConsoleContext, who: str) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         day = st.selectbox("Day", days, width=100, key=f"day-{who}")
-        if not opened and st.button(
-            f"Show as written{'' if context.codes else ', with the counselor’s notes'} (logged)"
-        ):
-            participant_record.open_record(context.study, who, context.account.id, context.clock())
+        with_notes = "" if context.codes else ", with the counselor’s notes"
+        if not opened and st.button(f"Show as written{with_notes} (logged)"):
+            context.log_view("conversations as written", of=who)
             st.session_state["opened"] = who
             st.rerun()
     shut = " The counselor’s plan and notes stay shut until the study is unblinded." * bool(context.codes)
     st.caption(("As written." if opened else "Anonymized, which misses things.") + shut)
     columns = "3fr 2fr" if opened and not context.codes else "minmax(0, 48rem)"
-    st.html(
-        f'<style>{_CSS}{OUTLINE_CSS}</style><div style="--columns: {columns}">{"".join(map(_turn, days[day]))}</div>'
-    )
+    turns = "".join(map(_turn, days[day]))
+    st.html(f'<style>{_CSS}{OUTLINE_CSS}</style><div style="--columns: {columns}">{turns}</div>')
     if opened and (memory := participant_record.counselors_memory(context.study, who)):
         st.expander("What the counselor remembers now").html(f'<div class="trace">{outline(memory)}</div>')
 
@@ -90,22 +85,14 @@ def _turn(said: participant_record.RecordedMessage) -> str:
 def _interviews(context: ConsoleContext, who: str) -> None:
     notes = participant_record.interviews_of(context.study, who)
     if notes and st.session_state.get("interviews viewed") != who:
-        audit.record(
-            context.study,
-            context.account.id,
-            AuditAction.VIEWED,
-            context.clock(),
-            subject=who,
-            detail="interview notes",
-        )
+        context.log_view("interview notes", of=who)
     st.session_state["interviews viewed"] = who
     st.caption("Notes are encrypted, anonymized in the export, and erased with the person.")
     for occasion in participant_record.OCCASIONS:
         with st.form(f"{occasion}-{who}", border=False):
             note = notes.get(occasion)
-            text = st.text_area(
-                occasion, note.text if note else "", height=140, key=f"{occasion}-{who}-{note and note.id}"
-            )
+            key = f"{occasion}-{who}-{note and note.id}"
+            text = st.text_area(occasion, note.text if note else "", height=140, key=key)
             with st.container(horizontal=True, vertical_alignment="center"):
                 save = st.form_submit_button("Save", key=f"save-{occasion}")
                 st.caption(f"Saved by {note.author_id}, {context.time(note.at)}" if note else "Nothing saved yet")
@@ -124,10 +111,8 @@ def _leaving(context: ConsoleContext, who: str) -> None:
         )
         typed = st.text_input(f"Type {who} to confirm")
         with st.container(horizontal=True):
-            withdraw, erase = (
-                st.form_submit_button("Withdraw, and keep their data"),
-                st.form_submit_button("Erase their data"),
-            )
+            withdraw = st.form_submit_button("Withdraw, and keep their data")
+            erase = st.form_submit_button("Erase their data")
     if (withdraw or erase) and typed.strip().upper() != who:
         st.error(f"Nothing was changed. Type {who} first.")
     elif withdraw or erase:

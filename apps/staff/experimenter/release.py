@@ -6,23 +6,22 @@ from html import escape
 
 import streamlit as st
 
+from apps.staff.experimenter.context import ConsoleContext
 from apps.staff.literal import literal
 from apps.staff.saving import saved
 from core.llm import Gateway, Models
-from study_protocol import audit
 from study_protocol.privacy.erasure import erase_post
 from study_protocol.privacy.redaction import DetailKind, Piece, Term, terms_by_model, terms_by_ner
 from study_protocol.review import transcripts
 from study_protocol.review.transcripts import MaskedLine
-from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.review_tables import Post, Round, Transcript
-from study_protocol.store.tables import Account
-from study_protocol.study import Clock, Study
+from study_protocol.study import Study
 
 _STYLE = "<style>.said p { white-space: pre-wrap; margin: 0 0 .5rem } .said mark { background: #ffe9a8; color: #222 }</style>"
 
 
-def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round) -> None:
+def show_releasing(context: ConsoleContext, of: Round) -> None:
+    study, by = context.study, context.account.id
     found = transcripts.posts_of(study, of.id) if of.ranked_arms else transcripts.transcripts_of(study, of.id)
     held: dict[str, Transcript | Post] = {each.id: each for each in found}
     if not held:
@@ -47,14 +46,7 @@ def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round)
         controls.button("Take it back", on_click=transcripts.take_back, args=(study, code))
         return
     if st.session_state.get("checking") != code:
-        audit.record(
-            study,
-            experimenter.id,
-            AuditAction.VIEWED,
-            clock(),
-            subject=who,
-            detail=f"a {'post' if of.ranked_arms else 'transcript'} before masking",
-        )
+        context.log_view(f"a {'post' if of.ranked_arms else 'transcript'} before masking", of=who)
         st.session_state["checking"] = code
     lines = transcripts.preview(study, transcript)
     _show_lines(text, [(line.role, "".join(map(_marked, line.pieces))) for line in lines])
@@ -64,14 +56,14 @@ def show_releasing(study: Study, experimenter: Account, clock: Clock, of: Round)
         )
         _edit(study, code, who, lines)
         if st.button("Release to raters", type="primary", key=f"release-{code}"):
-            transcripts.release(study, code, experimenter.id, clock())
+            transcripts.release(study, code, by, context.clock())
             st.rerun()
         if of.ranked_arms:
             with st.popover("Erase this post", key=f"erasing-{code}"):
                 st.write("Its replies and their ratings go too, for good. Delete it from your own file as well.")
                 if st.button("Erase it now", key=f"erase-{code}"):
                     with saved():
-                        erase_post(study, code, experimenter.id, clock())
+                        erase_post(study, code, by, context.clock())
                         st.rerun()
 
 

@@ -50,9 +50,8 @@ def _locking(context: ConsoleContext) -> None:
             "This ends the study for every real participant who has not finished, and shuts the open link. It cannot be undone."
         )
         if st.button("End the study now"):
-            st.success(
-                f"Locked. People who had not finished: {lock_data(context.study, context.account.id, context.clock())}."
-            )
+            unfinished = lock_data(context.study, context.account.id, context.clock())
+            st.success(f"Locked. People who had not finished: {unfinished}.")
             st.session_state.pop("results", None)
 
 

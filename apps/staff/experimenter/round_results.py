@@ -20,15 +20,11 @@ def show_results(study: Study, of: Round, codes: Mapping[str, str]) -> None:
         st.warning("These ratings include pilot or simulated conversations.")
     unit = "set" if of.plan.get("as_sets") else "transcript"
     shared = " Some share a person here, so the intervals are too narrow." if of.automatic else ""
-    _table(
-        "Scores by arm",
-        coded(results.by_arm, codes).sort_values(["scale", "arm"]),
-        f"Means of complete sheets with 95% intervals. The unit is the {unit}.{shared}",
-    )
+    caption = f"Means of complete sheets with 95% intervals. The unit is the {unit}.{shared}"
+    _table("Scores by arm", coded(results.by_arm, codes).sort_values(["scale", "arm"]), caption)
     _table("Agreement between raters", results.agreement, "On each scale's scores, and on single answers.")
-    _table(
-        "Where they disagree most", results.disagreements.head(10), f"The mean gap between two raters of one {unit}."
-    )
+    caption = f"The mean gap between two raters of one {unit}."
+    _table("Where they disagree most", results.disagreements.head(10), caption)
     if not codes:  # raters who guess well would tell which arm is which
         _table("Guesses", results.guesses, "If raters are blind, they are right about as often as they are wrong.")
 
@@ -39,21 +35,12 @@ def show_rankings(study: Study, of: Round) -> None:
     blind = " These codes are not those of the participants’ arms." * bool(codes)
     by_arm = results.means.assign(shown=[_with_interval(row) for row in results.means.to_dict("records")])
     wide = by_arm.pivot(index="arm", columns="measure", values="shown")[by_arm["measure"].unique()]
-    _table(
-        "Scores and ranks by arm",
-        wide.reset_index(),
-        f"Means over posts, with 95% intervals. Rank 1 is the best.{blind}",
-    )
-    _table(
-        "Differences between arms",
-        results.differences.rename(columns={"mean": "difference"}),
-        "The arm less the reference, paired by post. The 95% intervals are not corrected for their number.",
-    )
-    _table(
-        "Agreement between raters",
-        results.kappas.drop(columns="note").rename(columns={"value": "fleiss_kappa"}),
-        "With 95% intervals over posts.",
-    )
+    caption = f"Means over posts, with 95% intervals. Rank 1 is the best.{blind}"
+    _table("Scores and ranks by arm", wide.reset_index(), caption)
+    caption = "The arm less the reference, paired by post. The 95% intervals are not corrected for their number."
+    _table("Differences between arms", results.differences.rename(columns={"mean": "difference"}), caption)
+    kappas = results.kappas.drop(columns="note").rename(columns={"value": "fleiss_kappa"})
+    _table("Agreement between raters", kappas, "With 95% intervals over posts.")
     for note in results.notes:
         st.caption(literal(note))
 

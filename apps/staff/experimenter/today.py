@@ -21,10 +21,8 @@ _BACKUP_OVERDUE = timedelta(days=2)
 
 
 def show(context: ConsoleContext) -> None:
-    standing, cost = (
-        standing_of(context.study, context.clock(), include_test=context.include_test),
-        spent(context.study),
-    )
+    standing = standing_of(context.study, context.clock(), include_test=context.include_test)
+    cost = spent(context.study)
     troubles = list(_troubles(context, standing, cost))
     for urgent, trouble in troubles:
         (st.error if urgent else st.warning)(trouble)
@@ -53,10 +51,8 @@ def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Itera
     study, protocol = context.study, context.study.protocol
     for episode, person in open_episodes(study):
         if episode.crisis_at and not episode.acknowledged_at:
-            yield (
-                True,
-                f"No clinician has acknowledged the crisis of {person.id}, raised {context.time(episode.crisis_at)}.",
-            )
+            raised = context.time(episode.crisis_at)
+            yield True, f"No clinician has acknowledged the crisis of {person.id}, raised {raised}."
     if stuck := undelivered(study):
         yield True, f"Alerts that could not be sent: {stuck}. Run `counsel-lab check --test-alert`."
     if (failed := sum(standing.failures.values())) > _MANY_FAILURES * standing.calls:
@@ -75,21 +71,15 @@ def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
     protocol, people, waits = context.study.protocol, standing.people, standing.waits
     statuses, target, limit = people["status"].value_counts(), protocol.sample_size, protocol.spending_limit
     randomized = int(people["randomized"].sum())
+    slow = f"95% under {waits.quantile(0.95):.1f} s" if len(waits) else "no replies yet"
+    allowed = f"of {limit:,.2f}" if limit else "no limit" if protocol.prices else "no prices set"
     figures: list[tuple[str, int | str, str]] = [
         ("Randomized", randomized, f"of {target:,} planned" if target else "no target set"),
         ("Completed", statuses.get("completed", 0), f"{statuses.get('active', 0)} under way"),
         ("Safety events", len(open_episodes(context.study)), "open just now"),
         ("Model errors", sum(standing.failures.values()), f"of {standing.calls:,} calls in 24 h"),
-        (
-            "Median wait",
-            f"{waits.median():.1f} s" if len(waits) else "–",
-            f"95% under {waits.quantile(0.95):.1f} s" if len(waits) else "no replies yet",
-        ),
-        (
-            "Spent",
-            f"{cost:,.2f}" if protocol.prices else "–",
-            f"of {limit:,.2f}" if limit else "no limit" if protocol.prices else "no prices set",
-        ),
+        ("Median wait", f"{waits.median():.1f} s" if len(waits) else "–", slow),
+        ("Spent", f"{cost:,.2f}" if protocol.prices else "–", allowed),
     ]
     for column, (label, value, detail) in zip(st.columns(len(figures)), figures, strict=True):
         about = f"Until a reply begins, over the last {WAITS_KEPT} replies." if label == "Median wait" else None
@@ -101,12 +91,10 @@ def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
 def _people(context: ConsoleContext, people: pd.DataFrame, key: str) -> None:
     """Choosing a row opens that person."""
     days = {day: f"Day {day}" for day in people.columns if not isinstance(day, str)}
-    table = people.assign(
-        **{name: people[day].map(lambda it: [it] if isinstance(it, str) else []) for day, name in days.items()}
-    )
+    states = {name: people[day].map(lambda it: [it] if isinstance(it, str) else []) for day, name in days.items()}
     badge = st.column_config.MultiselectColumn(options=DAY_STATES, color=_COLOURS, width=95)
     chosen = st.dataframe(
-        table.drop(columns=list(days)).rename(columns=str.capitalize),
+        people.assign(**states).drop(columns=list(days)).rename(columns=str.capitalize),
         hide_index=True,
         placeholder="",
         column_config=dict.fromkeys(days.values(), badge),

@@ -94,9 +94,8 @@ def _controls(context: ConsoleContext, arms: Arms) -> Arms:
         if st.button("Start again"):
             pilots.end(me)
             st.rerun()
-        if any(played.owed and not progress.jobs for played, progress in arms) and st.button(
-            "Ask again", type="primary"
-        ):
+        stalled = any(played.owed and not progress.jobs for played, progress in arms)
+        if stalled and st.button("Ask again", type="primary"):
             pilots.carry_on(me)
             st.rerun()
         if _is_busy(arms):
@@ -121,12 +120,8 @@ def _turn(context: ConsoleContext, arms: Arms, shown: Arms, place: TurnPlace) ->
     what = {0: "opening", CLOSING: "closing"}.get(place.number, f"message {place.number}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Day {place.day}, {what}**", width="content")
-        behind = st.segmented_control(
-            f"Behind day {place.day}, {what}",
-            ["Plan", "Prompts"],
-            key=f"behind-{place.day}-{place.number}",
-            label_visibility="collapsed",
-        )
+        label, key = f"Behind day {place.day}, {what}", f"behind-{place.day}-{place.number}"
+        behind = st.segmented_control(label, ["Plan", "Prompts"], key=key, label_visibility="collapsed")
     sent = (played.rounds[place].message for played, _ in arms if place in played.rounds)
     if message := next(filter(None, sent), None):
         st.html(f'<div class="client-said">{escape(message.text)}</div>')

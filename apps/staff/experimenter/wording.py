@@ -17,9 +17,8 @@ def show(context: ConsoleContext) -> None:
         return
     stand_ins = [it.name for it in published.values() if it.wording is Wording.stand_in]
     st.caption(literal(f"Still in stand-in wording: {', '.join(stand_ins) or 'none'}."))
-    instrument = published[
-        st.selectbox("Instrument", published, format_func=lambda key: published[key].name, width=420)
-    ]
+    chosen = st.selectbox("Instrument", published, format_func=lambda key: published[key].name, width=420)
+    instrument = published[chosen]
     paste, shown = st.columns(2, gap="medium")
     with paste, st.form(f"wording-{instrument.key}-{instrument.version}", border=False):
         st.caption(literal(f"{instrument.citation} {instrument.terms}"))

@@ -32,9 +32,8 @@ def show_transcript(desk: RaterDesk, task: Task, reading: RatedText) -> None:
     save_changes()
     if reading.made_up:
         st.caption("Not a real conversation: it is model-written, simulated or a dry run.")
-    remarks = next(
-        (each.remarks for each in desk.tasks() if each.id == task.id), {}
-    )  # `task` is as of the last full run
+    # Read again, since `task` is as of the last full run.
+    remarks = next((each.remarks for each in desk.tasks() if each.id == task.id), {})
     notes = {str(line): text for (_, about, line), text in remarks.items() if about == reading.id}
     lines = [{**it, "html": markup.as_html(it["text"])} if it["role"] == Role.COUNSELOR else it for it in reading.lines]
     _show("transcript", {"id": reading.id, "lines": lines, "notes": notes, "closed": task.closed}, save)

@@ -174,7 +174,7 @@ def test_a_participant_chooses_reminders_takes_their_data_leaves_and_is_erased(b
     assert b"T083000Z" in calendar.value.path().read_bytes()
 
     with study.db.write() as session:
-        session.add(Reminder(participant_id=who, local_date=date(2020, 1, 1), stop_digest=choices.digest("sent")))
+        session.add(Reminder(participant_id=who, local_date=date(2020, 1, 1), stop_digest=links.digest("sent")))
     mail_reader = Reader(browser, f"{url}/stop/sent")
     mail_reader.reads("stop_title")
     assert choices.preference(study, who).address
