@@ -53,18 +53,22 @@ async def whole(body: AsyncIterable[bytes]) -> bytearray:
     return read
 
 
-async def chunks_in(body: AsyncIterable[bytes], *, streamed: bool) -> AsyncGenerator[Chunk]:
-    """Lines are split as bytes, since a text may hold a character that Python takes for the end of a line."""
+async def chunks_in(body: AsyncIterable[bytes], *, streamed: bool) -> AsyncGenerator[tuple[Chunk, bool]]:
+    """Each with whether another has already come.
+
+    Lines are split as bytes, since a text may hold a character that Python takes for the end of a line.
+    """
     if not streamed:
-        yield Chunk.model_validate_json(await whole(body))
+        yield Chunk.model_validate_json(await whole(body)), False
         return
     rest = bytearray()
     async for block in body:
         rest += block
         if b"\n" in block:
             *lines, rest = rest.split(b"\n")
-            for line in lines:
-                if line.startswith(b"data:") and (data := bytes(line[5:].strip())) not in (b"", b"[DONE]"):
-                    yield Chunk.model_validate_json(data)
+            events = [bytes(line[5:].strip()) for line in lines if line.startswith(b"data:")]
+            for number, data in enumerate(events, 1):
+                if data not in (b"", b"[DONE]"):
+                    yield Chunk.model_validate_json(data), number < len(events)
         if len(rest) > LONGEST_BYTES:
             raise OverlongError

@@ -155,7 +155,7 @@ class Gateway:
                 async with self._try(task, request, usage) as pieces:
                     async for piece in pieces:
                         wrote = True
-                        for sentence in speech.feed(piece[:left]):
+                        for sentence in speech.feed(piece[:left], is_paused=not usage.has_more):
                             yield sentence
                         if speech.is_over:
                             return

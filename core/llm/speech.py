@@ -16,8 +16,10 @@ class Speech:
         self._splitter = Splitter()
         self._before_the_break: set[str] = set()
 
-    def feed(self, piece: str) -> list[str]:
-        return [kept for sentence in self._splitter.feed(piece) if (kept := self._accept(sentence))]
+    def feed(self, piece: str, *, is_paused: bool = False) -> list[str]:
+        """The first sentence is what someone is waiting for, so in a pause it need not wait for the space after it."""
+        sentences = self._splitter.feed(piece, eagerly=is_paused and not self.said)
+        return [kept for sentence in sentences if (kept := self._accept(sentence))]
 
     def finish(self, *, hit_limit: bool) -> list[str]:
         rest = self._splitter.rest
@@ -28,7 +30,8 @@ class Speech:
 
     def break_off(self) -> None:
         self._splitter = Splitter()
-        self._before_the_break = {sentence.strip() for sentence in split_sentences(self.said)[0]}
+        self._splitter.feed(" " if self.said.endswith((".", "!", "?")) else "")
+        self._before_the_break = {sentence.strip() for sentence in split_sentences(f"{self.said} ")[0]}
 
     def _accept(self, sentence: str) -> str:
         if not sentence.strip() or sentence.strip() in self._before_the_break:

@@ -10,6 +10,8 @@ _MAY_END = re.compile(r"[\s。！？]")
 _SPACE = re.compile(r"\s*")
 _ABBREVIATION = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|St|vs|e\.g|i\.e)\.\s$")
 _LONGEST_ABBREVIATION = len("Mrs. \n")
+# With no quotation, bracket or emphasis to close, and no number or abbreviation to go on.
+_PLAIN_SENTENCE = re.compile(r"[A-Za-z ,;:'’—–-]{1,400} (?!vs|etc)[a-z]{2,20}[.!?]")
 _ITEM_NUMBER = re.compile(r"\W*+\d{1,2}\.\s$")
 
 
@@ -20,9 +22,12 @@ class Splitter:
         self.rest = ""
         self._read = self._blank = 0
 
-    def feed(self, piece: str) -> list[str]:
-        """The sentences that `piece` completes, with their spacing."""
+    def feed(self, piece: str, *, eagerly: bool = False) -> list[str]:
+        """The sentences that `piece` completes, with their spacing. `eagerly`, one of plain words ends at its stop."""
         self.rest = text = self.rest + piece
+        if eagerly and piece.endswith((".", "!", "?")) and _PLAIN_SENTENCE.fullmatch(text):
+            self.rest, self._read, self._blank = "", 0, 0
+            return [text]
         if not _MAY_END.search(piece):
             return []
         found, start, blank = [], 0, _after_space(text, self._blank)
@@ -50,9 +55,10 @@ def split_sentences(text: str) -> tuple[list[str], str]:
 
 
 async def by_sentence(pieces: AsyncIterable[str]) -> AsyncIterator[str]:
-    splitter = Splitter()
+    splitter, is_first = Splitter(), True
     async for piece in pieces:
-        for sentence in splitter.feed(piece):
+        for sentence in splitter.feed(piece, eagerly=is_first):
+            is_first = False
             yield sentence
     if splitter.rest.strip():
         yield splitter.rest

@@ -63,6 +63,22 @@ async def test_a_stream_that_breaks_after_a_sentence_repeats_nothing(gateway, mo
     assert model.asked[-1].body["messages"][-2] == {"role": "assistant", "content": "I hear you. "}
 
 
+@pytest.mark.parametrize(
+    ("said", "tokens", "first"),
+    [
+        ("That is hard.\n\nWhy?", 4, "That is hard."),
+        ('Oh. You said "it is over." Why?', 8, "Oh. "),
+        ("That is hard. Why?", 5, "That is hard. "),
+    ],
+)
+async def test_a_plain_first_sentence_does_not_wait_for_the_next_token(gateway, model, said, tokens, first):
+    await speak(gateway)
+    model.script.answers[None] = Answer(said, hold=(go_on := threading.Event()), hold_after=tokens)
+    assert await anext(sentences := gateway.speak("reply", PROMPT)) == first
+    go_on.set()
+    assert first + "".join([each async for each in sentences]) == said
+
+
 async def test_a_stalled_call_times_out(models, model, calls):
     model.script.answers[None] = Answer("Never.", hold=threading.Event())
     gateway = Gateway(models, ModelSpec(name="m", base_url=model.url, timeout_seconds=0.05), record=calls.append)

@@ -65,7 +65,7 @@ async def test_a_reply_that_fills_its_tokens_is_whole(gateway, model, line):
 async def test_a_message_that_drips_for_too_long_ends_at_a_whole_sentence(impatient, model, calls):
     model.script.answers[None] = in_turn("Hello.", Answer("I hear you. ", seconds_a_token=0.02, endless=True))
     await speak(impatient)
-    assert set(await speak(impatient)) == {"I hear you. "}
+    assert {each.strip() for each in await speak(impatient)} == {"I hear you."}
     assert calls[-1].outcome == "overtime"
 
 

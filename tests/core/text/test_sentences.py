@@ -40,3 +40,10 @@ def test_a_long_run_is_one_sentence(run):
     text = "well " + run * 9996
     assert split_sentences(text) == ([], text)
     assert split_sentences(f"{text}x. Then") == ([f"{text}x. "], "Then")
+
+
+@pytest.mark.parametrize(
+    "text", ['You said "it is over.', "Take about 2.", "Ask your Dr.", "It is **hard.", "Work vs."]
+)
+def test_a_sentence_that_may_go_on_is_not_ended_eagerly(text):
+    assert Splitter().feed(text, eagerly=True) == []
