@@ -143,4 +143,4 @@ def test_the_demo_answers_with_a_real_model_and_has_examples_to_rate(browser, tm
         person.hears(2, timeout=180_000)
         expect(person.replies.last).to_contain_text(re.compile(r"\w+ \w+"))
     run("export", folder, "--out", tmp_path, "--include-test")
-    assert {row["model"] for row in read_csv(tmp_path / "visits.csv")} == {"", "SmolLM2-135M-Instruct-Q8_0"}
+    assert {row["model"] for row in read_csv(tmp_path / "visits.csv")} == {"", "SmolLM2-135M-Instruct-Q8_0 dry-run"}
