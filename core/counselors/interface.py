@@ -132,7 +132,8 @@ class Turn(Generic[MemoryT]):
     intake: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        self.gateway = replace(self.gateway, repaired=lambda name: self.trace.setdefault("repairs", []).append(name))
+        trace = self.trace  # a closure over the turn would keep its whole conversation until a rare full collection
+        self.gateway = replace(self.gateway, repaired=lambda name: trace.setdefault("repairs", []).append(name))
 
     @property
     def history(self) -> list[Chat]:

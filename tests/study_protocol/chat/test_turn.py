@@ -1,12 +1,14 @@
 """What one turn may cost, and how it ends when a counselor does not."""
 
 import asyncio
+import gc
 import itertools
 import threading
 
 import pytest
 from sqlalchemy import event
 
+from core.counselors import Turn
 from core.counselors.baseline import Baseline
 from study_protocol.chat import turn
 from study_protocol.store.tables import Message, ModelCall
@@ -37,6 +39,19 @@ async def test_a_turn_loads_its_context_once(make_study, converse, counselor, tr
     assert [each.text for each in live.after.messages] == [each.text for each in rows(study, Message)]
     assert not any(each.check_pending for each in (*live.after.messages, *rows(study, Message)))
     assert sum(call.task == "risk" for call in rows(study, ModelCall)) == 4
+
+
+async def test_a_turns_conversation_is_freed_without_the_garbage_collector(make_study, converse):
+    conversations = converse(study := make_study(arms={"only": "caplus"}))
+    await hear(conversations, who := in_chat(study))
+    gc.disable()
+    try:
+        await say(conversations, who, "Nobody else says this.")
+        await at_rest(conversations)
+        turns = [each for each in gc.get_objects() if type(each) is Turn]
+    finally:
+        gc.enable()
+    assert not any(message.text == "Nobody else says this." for each in turns for message in each.messages)
 
 
 async def test_after_a_flagged_message_the_page_must_look_again(make_study, converse):
