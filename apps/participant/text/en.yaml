@@ -87,6 +87,10 @@ voice_no_voice: This device has no voice of its own for this language. Online vo
 not_sent: Not sent yet. Please wait for the reply, then send it again.
 too_long: Not sent, because it is too long for one message. Please send it in parts.
 too_fast: Not sent, because so many messages came in a short time. Please wait a minute, then send it again.
+allowance_used: >-
+  You have shared a lot today, and reached the most that this study allows in one day. Everything that you sent is
+  saved. Please tap Finish when you are ready. If you do not feel safe, you can still say so here.
+allowance_not_sent: Your last message was not sent, and is still in the box.
 not_saved: Nothing can be saved just now. What you entered is still here, so please try again in a minute.
 refused_help: Need help now? See who to call
 failed_reply: The counselor could not answer just now. Your message is saved.
@@ -185,6 +189,10 @@ no_id_title: This link is not complete
 no_id_text: Please go back to the site where you found the study, and open it with the button there.
 unknown_link_title: This link does not work
 unknown_link_text: Please check that you copied all of it, or ask the research team for a new one.
+wrong_address_title: There is no page at this address
+wrong_address_text: >-
+  If you came from a link in a message, a part of it may be missing. Please copy the whole link into your browser, or ask
+  the research team for it again.
 day_code_title: Your code for today
 last_code_title: Your code for last time
 return_to: Return to {site}
@@ -212,6 +220,15 @@ reminders_off: Reminders are off.
 reminders_stop: Stop the reminders
 reminders_bad_address: That does not look like an e-mail address. Please check it.
 reminders_bad_time: Please choose a time of day.
+reminders_unconfirmed: Please confirm that {address} is yours, with a code that we e-mail to it.
+reminders_code_sent: We have sent a code to {address}. If it does not come in a few minutes, look in your spam folder.
+reminders_code: Code from the e-mail
+reminders_confirm: Confirm my address
+reminders_send_code: Send me the code
+reminders_until_confirmed: Until you confirm, reminders come without your personal link, so that it cannot reach a stranger.
+reminders_bad_code: That is not the code that we sent to this address. Please check it.
+reminders_code_failed: The code could not be sent. Please check your address below, or try again later.
+reminders_too_often: That has been tried many times. Please try again in an hour.
 calendar_offer: Add the days to my calendar
 calendar_text: A calendar file needs no e-mail address, and does not say what the study is about.
 calendar_event: Your study

@@ -80,6 +80,8 @@ voice_no_voice: 这台设备没有自带的中文朗读语音。为保护对话�
 not_sent: 还没有发出去。请等回复结束后再发一次。
 too_long: 这条消息太长，没有发出去。请分几次发送。
 too_fast: 短时间内的消息太多，这一条没有发出去。请等一分钟再发。
+allowance_used: 你今天分享了很多，已经达到本研究每天对话的上限。你发出的内容都已保存。准备好后，请点“结束”。如果你觉得自己不安全，仍然可以在这里告诉我们。
+allowance_not_sent: 你的最后一条消息没有发出，还留在输入框里。
 not_saved: 现在暂时无法保存。你填写的内容还在，请过一分钟再试。
 refused_help: 现在需要帮助？看看可以联系谁
 failed_reply: 咨询师暂时无法回复，你的消息已保存。
@@ -154,6 +156,8 @@ no_id_title: 这个链接不完整
 no_id_text: 请回到你看到这项研究的网站，通过那里的按钮进入。
 unknown_link_title: 这个链接无法使用
 unknown_link_text: 请确认链接复制完整，或向研究团队索取新的链接。
+wrong_address_title: 这个网址没有对应的页面
+wrong_address_text: 如果你是从邮件或消息里的链接打开的，链接可能不完整。请把完整的链接复制到浏览器中，或请研究团队再发一次。
 day_code_title: 今天的完成码
 last_code_title: 上一次的完成码
 return_to: 返回 {site}
@@ -178,6 +182,15 @@ reminders_off: 提醒已关闭。
 reminders_stop: 停止提醒
 reminders_bad_address: 这好像不是有效的邮箱地址，请检查一下。
 reminders_bad_time: 请选择提醒时间。
+reminders_unconfirmed: 请验证 {address} 是你的邮箱。我们会向它发送一个验证码。
+reminders_code_sent: 验证码已发送到 {address}。如果几分钟后还没收到，请看看垃圾邮件。
+reminders_code: 邮件中的验证码
+reminders_confirm: 验证邮箱
+reminders_send_code: 发送验证码
+reminders_until_confirmed: 验证之前，提醒邮件不会附上你的专属链接，以免它落到陌生人手里。
+reminders_bad_code: 这不是我们发到这个邮箱的验证码，请检查一下。
+reminders_code_failed: 验证码没能发出。请检查下面的邮箱地址，或稍后再试。
+reminders_too_often: 尝试的次数太多了，请一小时后再试。
 calendar_offer: 添加到我的日历
 calendar_text: 日历文件不需要邮箱，也不会提到研究的主题。
 calendar_event: 我的研究
