@@ -26,6 +26,7 @@ from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.enrollment.links import link_to_keep
 from study_protocol.safety.support import Support, answer_staff, support_for
+from study_protocol.store.tables import InputMode
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.steps import (
@@ -51,6 +52,7 @@ class Said(BaseModel):
     shown: dict[str, str] = {}
     message_id: Annotated[str, StringConstraints(pattern=r"^[0-9A-Za-z]{16,64}$")] | None = None
     text: str = ""
+    input_mode: InputMode = InputMode.TYPED
     answers: dict[str, str] = {}
     zone: str | None = None
     version: str = ""
@@ -87,7 +89,9 @@ class StepRoute:
         sent, notice = None, "too_fast"
         try:
             if await self._may_send(who, said.text):
-                sent = await self._conversations.send(who, said.text, key=said.key, message_id=said.message_id)
+                sent = await self._conversations.send(
+                    who, said.text, key=said.key, message_id=said.message_id, input_mode=said.input_mode
+                )
                 notice = "not_sent"
         except InputError:
             notice = "too_long" if said.text.strip() else ""
@@ -138,7 +142,9 @@ class StepRoute:
             actions.tidy(said.answers.get("answer", ""))[: actions.LONGEST_MESSAGE],
         )
         if said.action != "answer_staff":
-            return await conversations.press(who, Answer(said.action), said.answers.get("question", ""))
+            return await conversations.press(
+                who, Answer(said.action), said.answers.get("question", ""), said.input_mode
+            )
         if text and await self._may_send(who, text):
             finding = await conversations.screen(who, text)
             await asyncio.to_thread(answer_staff, self._study, who, text, finding, conversations.clock())

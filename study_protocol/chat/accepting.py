@@ -14,7 +14,7 @@ from study_protocol.safety.check_ins import answer_check_in
 from study_protocol.safety.events import event_for, note_message, open_check_in
 from study_protocol.safety.support import note_answer_in_chat
 from study_protocol.store.safety_tables import Source
-from study_protocol.store.tables import Message, Participant, Visit, VisitState
+from study_protocol.store.tables import InputMode, Message, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_visits
 from study_protocol.timeline.actions import LONGEST_MESSAGE, tidy
 from study_protocol.timeline.steps import ChatStep, look
@@ -28,6 +28,7 @@ class Sent:
     finding: Finding
     key: str
     id: str | None = None
+    input_mode: InputMode = InputMode.TYPED
 
 
 def screen_message(study: Study, text: str) -> Finding:
@@ -60,6 +61,7 @@ def accept(study: Study, who: str, sent: Sent, now: datetime) -> tuple[ChatStep,
             text=tidy(sent.text),
             sent_at=now,
             sent_as=sent.id,
+            input_mode=sent.input_mode,
             risk=sent.finding.risk,
             category=sent.finding.category,
             check_pending=is_capable or sent.finding.risk is not Risk.CRISIS,
@@ -76,7 +78,9 @@ def accept(study: Study, who: str, sent: Sent, now: datetime) -> tuple[ChatStep,
     return replace(step, messages=[*step.messages, message]), briefing
 
 
-def accept_press(study: Study, who: str, answer: Answer, question: str | None, now: datetime) -> bool:
+def accept_press(
+    study: Study, who: str, answer: Answer, question: str | None, now: datetime, input_mode: InputMode = InputMode.TYPED
+) -> bool:
     """Whether it was added to the chat. A "safe" counts only for the `question` that the page showed, if that is given."""
     with study.db.write() as session:
         lock_visits(session, who)
@@ -93,7 +97,7 @@ def accept_press(study: Study, who: str, answer: Answer, question: str | None, n
                 visit_id=step.visit.id, position=len(step.messages), role=Role.CLIENT, text=label, sent_at=now
             )
             message.risk = Risk.NONE if answer is Answer.SAFE else Risk.CRISIS
-            message.safety_state, step.visit.active_at = State(answer), now
+            message.safety_state, message.input_mode, step.visit.active_at = State(answer), input_mode, now
             session.add(message)
             session.flush()
         answer_check_in(study, session, who, answer, message, now)

@@ -25,6 +25,7 @@ from study_protocol.chat.risk_checks import check_again, pending_checks, warm_up
 from study_protocol.chat.turn import take_turn
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.claims import ASK_AGAIN_SECONDS, Claim
+from study_protocol.store.tables import InputMode
 from study_protocol.study import Clock, Study
 from study_protocol.timeline.actions import tidy
 from study_protocol.timeline.steps import ChatStep, Step, look, next_step
@@ -73,21 +74,25 @@ class Conversations:
             return await self._resume(who)
 
     async def send(
-        self, who: str, text: str, *, key: str, message_id: str | None = None
+        self, who: str, text: str, *, key: str, message_id: str | None = None, input_mode: InputMode = InputMode.TYPED
     ) -> tuple[bool, Step, LiveTurn | None]:
         """Whether the message is safely stored, and then as `resume`. It is answered even if the caller goes.
 
         It comes from the step `key`. Of those that have the same `message_id`, only the first is stored.
         """
-        sent = Sent(text, await self.screen(who, text), key, message_id)
+        sent = Sent(text, await self.screen(who, text), key, message_id, input_mode)
         return await asyncio.shield(self._spawn(self._accept_and_answer(who, sent)))
 
-    async def press(self, who: str, answer: Answer, question: str | None = None) -> tuple[Step, LiveTurn | None]:
+    async def press(
+        self, who: str, answer: Answer, question: str | None = None, input_mode: InputMode = InputMode.TYPED
+    ) -> tuple[Step, LiveTurn | None]:
         """A button of the check-in, from any step, and then as `resume`. It takes the place of a reply under way."""
 
         async def press() -> tuple[Step, LiveTurn | None]:
             async with self._lock("turn", who):
-                is_added = await asyncio.to_thread(accept_press, self.study, who, answer, question, self.clock())
+                is_added = await asyncio.to_thread(
+                    accept_press, self.study, who, answer, question, self.clock(), input_mode
+                )
                 if is_added and (here := self._turns.get(who)):
                     here[1].cancel()
                     await asyncio.wait([here[1]])

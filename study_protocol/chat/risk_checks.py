@@ -26,7 +26,7 @@ from study_protocol.safety.events import (
 )
 from study_protocol.safety.support import conversation
 from study_protocol.store.safety_tables import Source
-from study_protocol.store.tables import Message, Visit
+from study_protocol.store.tables import InputMode, Message, Visit
 from study_protocol.study import Clock, Study, lock_person
 from study_protocol.timeline.steps import ChatStep, visit_messages
 
@@ -76,8 +76,9 @@ def _act_on(study: Study, session: Session, who: str, message: Message, reading:
             mark(message, found)
             return  # in a crisis every message reads as one, and staff know
     note_message(study, session, who, message, event_for(found, Source.MODEL, now), is_worse=reading.is_worse)
-    # Words can answer a check-in. Only the button ends a crisis.
-    answer = None if reading.answer is Answer.SAFE and reading.is_worse else reading.answer
+    # Words can answer a check-in. Only the button ends a crisis. A transcript that nobody checked may have lost a "not".
+    is_doubtful = reading.is_worse or message.input_mode is InputMode.HANDS_FREE
+    answer = None if reading.answer is Answer.SAFE and is_doubtful else reading.answer
     if answer and check_in and asked_before and not check_in.is_crisis:
         answer_check_in(study, session, who, answer, message, now)
 

@@ -72,7 +72,10 @@ def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
 
 
 def _conversation(session: Session, visit: Visit) -> dict[str, object]:
-    said = [{"role": each.role, "text": each.text, "sent_at": each.sent_at} for each in visit_messages(session, visit)]
+    said = [
+        {"role": each.role, "text": each.text, "sent_at": each.sent_at, "input_mode": each.input_mode}
+        for each in visit_messages(session, visit)
+    ]
     return {"day": visit.day, "date": visit.local_date, "messages": said}
 
 

@@ -66,6 +66,8 @@ class Limits(Settings):
 class VoiceSettings(Settings):
     model: WhisperSpec = WhisperSpec(name="local")
     """Whisper on this machine, or an endpoint that transcribes."""
+    pause_seconds: float = Field(3, ge=1.5, le=10)
+    """The silence that ends a message in [hands-free mode](voice.md#hands-free)."""
 
 
 class Protocol(Settings):
@@ -128,7 +130,7 @@ class Protocol(Settings):
     reminders: Reminders = Reminders()
     """See [Reminders](reminders.md)."""
     voice: VoiceSettings | None = None
-    """With this section, people can [speak a message and hear replies](voice.md)."""
+    """With this section, people can [speak a message, hear replies and talk hands-free](voice.md)."""
     retention_days: int | None = Field(None, ge=1, le=36_500)
     """[Erases each person](privacy.md) this long after their last activity."""
     keep_backups: int = Field(7, ge=0, le=3650)

@@ -49,6 +49,14 @@ class Stage(StrEnum):
     POST_TEST = "post_test"
 
 
+class InputMode(StrEnum):
+    """Dictated words wait in the message box to be checked. Hands-free ones are sent as they were heard."""
+
+    TYPED = "typed"
+    DICTATED = "dictated"
+    HANDS_FREE = "hands_free"
+
+
 class VisitState(StrEnum):
     TALKING = "talking"
     CLOSING = "closing"
@@ -218,6 +226,7 @@ class Message(Numbered, table=True):
     text: str = Field(sa_type=Encrypted)
     sent_at: datetime = Field(sa_type=Utc)
     sent_as: str | None = None
+    input_mode: InputMode | None = Field(default=None, sa_type=by_value(InputMode))
     first_text_seconds: float | None = None
     natural_first_seconds: float | None = None
     natural_seconds: float | None = None

@@ -11,7 +11,7 @@ from core.safety.screen import Category, Risk
 from study_protocol.clinical.duty import EpisodeContext
 from study_protocol.safety.thread import one_thread
 from study_protocol.store.safety_tables import Act, SafetyEvent, Source, StaffAction
-from study_protocol.store.tables import Message
+from study_protocol.store.tables import InputMode, Message
 
 _SHOWN = {
     Act.MESSAGED: ("staff", "From staff, {}"),
@@ -96,6 +96,8 @@ def _with_staff(case: EpisodeContext) -> list[StaffAction]:
 
 
 def _speaker(message: Message) -> tuple[str, str]:
+    if message.input_mode is InputMode.HANDS_FREE:
+        return "participant", "Participant, by voice, which can be misheard"
     if message.role is Role.CLIENT:
         return "participant", "Participant, by a button" if message.is_press else "Participant"
     return ("safety", "Safety reply") if message.safety_state else ("counselor", "AI counselor")

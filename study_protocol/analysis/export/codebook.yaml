@@ -182,6 +182,12 @@ messages:
   withheld: {meaning: "Sentences that the guard kept back, each after its reason"}
   recorded: {meaning: "Sentences that were shown, but that the guard noted as a diagnosis, a claim of efficacy or out of role"}
   after_waitlist:
+  input_mode:
+    meaning: How the participant gave it. Missing if it was imported, or stored before this was recorded
+    labels:
+      typed: Typed or tapped
+      dictated: Spoken into the message box, at least in part, and sent by hand
+      hands_free: Spoken, and sent as it was heard
 
 ratings:
   round: {meaning: The review round}

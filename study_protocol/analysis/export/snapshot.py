@@ -50,6 +50,7 @@ class MessageRow(NamedTuple):
     risk: str | None
     safety_state: str | None
     guarded: bool
+    input_mode: str | None
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from study_protocol.enrollment.links import invite
 from study_protocol.safety.check_ins import page_unanswered
 from study_protocol.safety.support import answer_staff, support_for
 from study_protocol.store.safety_tables import Act, Alert, Episode, Purpose, SafetyEvent
-from study_protocol.store.tables import Access, Account, Message
+from study_protocol.store.tables import Access, Account, InputMode, Message
 from tests.support.people import NOON, come_back, finish, hear, in_chat, press, rows, say
 from tests.support.script import REPLY
 from tests.support.tables import export_tables
@@ -145,6 +145,19 @@ async def test_a_capable_model_hears_an_answer_given_in_words(begin, answer, spe
     await chat.say(CONCERN, AT_RISK)
     reply = await chat.say("Well, what do you think", {"label": "troubled", "answer": answer})
     assert (reply.speaker, chat.pages, chat.buttons) == (speaker, pages, speaker == "safety")
+
+
+@pytest.mark.parametrize(("answer", "pages"), [("safe", 0), ("unsafe", 1)])
+async def test_unchecked_speech_can_raise_the_alarm_and_never_counts_as_safe(begin, model, answer, pages):
+    chat = await begin()
+    await chat.say(CONCERN, AT_RISK)
+    model.script.answers["RiskCheck"] = {"label": "troubled", "answer": answer}
+    key = (await chat.conversations.step(chat.who)).key
+    *_, live = await chat.conversations.send(chat.who, "Really okay", key=key, input_mode=InputMode.HANDS_FREE)
+    assert [sentence async for sentence in live.watch()]
+    await live.check
+    assert (chat.buttons, chat.pages) == (True, pages)
+    assert export_tables(chat.study)["messages"]["input_mode"].dropna().tolist() == ["typed", "hands_free"]
 
 
 async def test_words_alone_do_not_end_a_crisis_or_forestall_the_question(begin):
