@@ -81,7 +81,7 @@ def _default(field: FieldInfo) -> str:
             return f"`{model.model_dump()['name']}`" if "name" in model.model_fields_set else ""
         case time() as moment:
             return f'`"{moment:%H:%M}"`'
-        case value if value in (None, (), {}):
+        case value if value in (None, "", (), {}):
             return ""
         case value:
             return "`{}`".format(json.dumps(value).replace('"', ""))

@@ -4,13 +4,15 @@ import re
 from typing import Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, JsonValue, ValidationInfo, field_validator, model_validator
 
-from core.files.reading import MisplacedError, Settings
+from core.files.reading import MisplacedError, Settings, suggest
+from core.llm.providers import Provider, is_loopback, key_variable, provider_at, providers
 
 DRY_RUN = "dry-run"
 LOCAL_SIZES = ("135m", "360m", "1.7b")
 WHISPER_SIZES = ("tiny", "base", "small")
+_OURS_TO_SEND = ("model", "messages", "stream", "response_format", "max_tokens", "max_completion_tokens")
 
 
 class _Named(Settings):
@@ -18,8 +20,11 @@ class _Named(Settings):
     """A built-in one, or the endpoint's name for its model."""
     base_url: str | None = None
     """Of an OpenAI-compatible endpoint."""
-    api_key_env: str = "OPENAI_API_KEY"
-    """The variable that holds the key. It may be unset if the server needs none."""
+    provider: str | None = None
+    """Which [provider](models.md#providers) answers there, such as `ollama`. Otherwise known by the host."""
+    api_key_env: str = Field("", validate_default=True)
+    """The variable that holds the key. Otherwise [the host's own](models.md#keys), such as `OPENAI_API_KEY`. It may be
+    unset if the server needs none."""
 
     @model_validator(mode="before")
     @classmethod
@@ -37,12 +42,41 @@ class _Named(Settings):
                 raise ValueError("leave the password out, and name the variable that holds the key in api_key_env.")
         return value
 
+    @field_validator("provider")
+    @classmethod
+    def _is_known(cls, value: str | None) -> str | None:
+        if value is not None and value.lower() not in providers():
+            raise ValueError(f"there is no provider '{value}'. {suggest(value, providers())}")
+        return value and value.lower()
+
     @field_validator("api_key_env")
     @classmethod
-    def _is_variable(cls, value: str) -> str:
+    def _is_variable(cls, value: str, info: ValidationInfo) -> str:
+        if not value:
+            return key_variable(host) if (host := urlsplit(info.data.get("base_url") or "").hostname) else ""
         if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", value):
             raise ValueError("give the name of an environment variable, such as OPENAI_API_KEY, never the key itself.")
         return value
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.base_url or "").hostname or ""
+
+    @property
+    def known_provider(self) -> Provider | None:
+        return providers()[self.provider] if self.provider else provider_at(self.host)
+
+    @property
+    def provider_name(self) -> str | None:
+        """Who reads what is sent to it: a provider's name, or else the host. None if it all stays on this machine."""
+        if not self.base_url:
+            return None
+        if owner := provider_at(self.host):
+            return owner.name
+        behind = provider.name if (provider := self.known_provider) and provider.hosts else None
+        if is_loopback(self.host):
+            return behind
+        return f"{behind} ({self.host})" if behind else self.host
 
 
 class WhisperSpec(_Named):
@@ -85,6 +119,18 @@ class ModelSpec(_Named):
     """For prose. Structured answers use 0."""
     reasoning_effort: str | None = Field(None, pattern=r"^[a-z]+$")
     """Sent as written, such as `none` or `low`. The model decides which values it takes."""
+    extra_body: dict[str, JsonValue] = {}
+    """Sent with each call as written, for a provider's own parameters."""
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.base_url))
+
+    @field_validator("extra_body")
+    @classmethod
+    def _leaves_the_call(cls, value: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if taken := next((name for name in _OURS_TO_SEND if name in value), None):
+            raise MisplacedError([taken], "each call sets this for itself. Leave it out.")
+        return value
 
     @model_validator(mode="after")
     def _is_reachable(self) -> Self:

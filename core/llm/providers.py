@@ -1,0 +1,56 @@
+"""What is known of each provider of models, from `providers.yaml`."""
+
+import ipaddress
+import re
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import JsonValue
+
+from core.files.reading import Settings, YamlFile
+
+
+class Provider(Settings):
+    name: str
+    """As participants are told it."""
+    base_url: str | None = None
+    example_url: str | None = None
+    """Where each customer has an address of their own."""
+    hosts: tuple[str, ...] = ()
+    """The only ones that get its key. A server that people run for themselves has none."""
+    api_key_env: str | None = None
+    model: dict[str, JsonValue] = {}
+    """The settings of a capable model to start from."""
+    not_to_store: dict[str, JsonValue] = {}
+    """What a call adds to ask that the conversation not be kept. Some have no such field, and refuse the others'."""
+    token_limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    schemas: Literal["enforced", "ignored", "json_object"] = "enforced"
+    """Unless it is enforced, the schema is given in words. With `json_object` the server promises only some JSON."""
+    thinks: bool = False
+    """Whether its models think unseen, within the token limit."""
+
+
+@cache
+def providers() -> dict[str, Provider]:
+    listed = YamlFile.read(Path(__file__).with_name("providers.yaml")).data
+    return {key: Provider.model_validate(facts) for key, facts in listed.items()}
+
+
+def provider_at(host: str) -> Provider | None:
+    return next((it for it in providers().values() if any(fnmatchcase(host, each) for each in it.hosts)), None)
+
+
+def key_variable(host: str) -> str:
+    """Each host has its own, so that no key is sent to another's."""
+    if (provider := provider_at(host)) and provider.api_key_env:
+        return provider.api_key_env
+    return f"API_KEY_{re.sub('[^A-Z0-9]', '_', host.upper().replace('-', '--'))}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
