@@ -5,6 +5,7 @@
   let kept = JSON.parse(sessionStorage.getItem("unsent"));
   let sent = kept?.sent; // its id and text, whether the server has yet to answer for it, and whether it was edited since
   let [wanted, sending, composing] = ["", false, null];
+  let hasSpeech = kept?.hasSpeech; // whether any of the words in the box were spoken
 
   // Unlike crypto.randomUUID, this is there on plain http too.
   const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -16,7 +17,7 @@
   document.addEventListener("click", notePress, true);
   document.addEventListener("keypress", (event) => event.key === "Enter" && notePress(event), true);
 
-  study.send = async () => {
+  study.send = async (inputMode = hasSpeech ? "dictated" : "typed") => {
     [wanted, pressed] = [pressed || wanted, ""];
     if (sending) return;
     for (sending = true; wanted.trim(); ) {
@@ -26,7 +27,7 @@
       } else {
         sent = { id: sent?.text === wanted ? sent.id : newId(), text: wanted, unanswered: true };
         wanted = "";
-        await study.ask({ action: "send", text: sent.text, message_id: sent.id });
+        await study.ask({ action: "send", text: sent.text, message_id: sent.id, input_mode: inputMode });
       }
     }
     [wanted, sending] = ["", false];
@@ -38,6 +39,16 @@
     else field.value = value;
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
+
+  study.addSpoken = (text) => {
+    enter(box(), `${box().value.trimEnd()} ${text}`.trimStart());
+    hasSpeech = true;
+  };
+  study.sendSpoken = () => {
+    pressed = box().value;
+    return study.send("hands_free");
+  };
+  study.dropUnsent = () => enter(box(), "");
 
   // Only the stored words leave the box, and not while a Chinese word is half typed, which that would break off.
   async function clear({ text, edited }) {
@@ -52,6 +63,7 @@
   });
   document.addEventListener("compositionend", () => (composing = null));
   document.addEventListener("input", ({ target }) => {
+    if (target === box() && !target.value.trim()) hasSpeech = false;
     if (sent && !kept && target === box()) sent.edited ||= !target.value.includes(sent.text);
   });
 
@@ -60,7 +72,7 @@
     const cutOff = !navigator.onLine || find("[data-refusal]:not([hidden])");
     const answers = cutOff && study.key() ? Object.entries(study.answers(false)) : [];
     const unsent = kept ?? { step: study.key(), message: box()?.value, answers };
-    if (unsent.message || unsent.answers.length) sessionStorage.setItem("unsent", JSON.stringify({ ...unsent, sent }));
+    if (unsent.message || unsent.answers.length) sessionStorage.setItem("unsent", JSON.stringify({ ...unsent, sent, hasSpeech }));
   });
   addEventListener("pageshow", () => sessionStorage.removeItem("unsent"));
 

@@ -16,7 +16,9 @@
   const replies = () => bubbles.filter(({ role }) => role === "counselor");
   study.lastReply = () => replies().slice(-1).map(spoken)[0];
 
-  study.announce = (textContent) => {
+  // To a screen reader, unless the page will say the `words` itself.
+  study.announce = (textContent, words = textContent) => {
+    if (!document.dispatchEvent(new CustomEvent("study-news", { detail: words, cancelable: true }))) return;
     const line = Object.assign(document.createElement("p"), { textContent });
     document.querySelector("#announcer").append(line);
     setTimeout(() => line.remove(), 30_000);
@@ -25,8 +27,7 @@
   // A screen reader is told of each reply once, when it is whole. What was there when the page opened is not news.
   function announce() {
     for (const text of replies().slice(-3).filter(({ at }) => heard && !heard.has(at)).map(spoken)) {
-      study.announce(`${ {{- t("counselor_said") | tojson -}} } ${text}`);
-      document.dispatchEvent(new CustomEvent("counselor-said", { detail: text }));
+      study.announce(`${ {{- t("counselor_said") | tojson -}} } ${text}`, text);
     }
     heard = new Set([...(heard ?? []), ...replies().map(({ at }) => at)]);
   }

@@ -84,6 +84,67 @@ voice_refused: This page is not allowed to use the microphone. You can allow it 
 voice_insecure: The microphone works only at an https:// address. Please type for now, and tell the research team.
 voice_failed: Your recording could not be turned into text. Please try again, or type.
 voice_no_voice: This device has no voice of its own for this language. Online voices are not used, to keep your conversation private.
+voice_hands_free: Hands-free
+voice_hands_free_start: Start hands-free
+voice_pause: Pause
+voice_resume: Go on
+voice_leave: Turn off
+voice_state_listening: Listening
+voice_state_speaking: Speaking
+voice_state_writing: One moment
+voice_state_thinking: One moment
+voice_state_paused: Paused
+voice_state_offline: Not sent yet
+voice_hint: Just talk, or say “repeat”, “pause” or “finish”.
+voice_welcome: >-
+  Hands-free is on. Speak after the tone. When you stop, what you said is sent. You can say “repeat”, “pause”, “finish”,
+  or “what can I say”.
+voice_commands: >-
+  Say “repeat” to hear the last message again, or “what did you hear” to check your own. Say “let me think” for more
+  time, or “crisis line” for a number to call. “Pause” stops me listening, “hands-free off” takes you back to typing, and
+  “finish” ends the conversation.
+voice_heard: "I heard: {words}"
+voice_heard_nothing: I have sent nothing for you yet.
+voice_is_that_right: Is that right?
+voice_yes_or_no: Please say yes or no.
+voice_carry_on: All right. I’m listening.
+voice_answers: "In place of a button, you can say: {words}."
+voice_or: ", or, "
+voice_lines: If you are in danger, call your local emergency number. You can also talk to a person here.
+voice_take_your_time: Take your time. I will wait longer from now on.
+voice_still_here: I’m still listening. Take your time.
+voice_noisy: I hear sounds, but no words. It may help to come closer, or to make the room quieter.
+voice_endless: I heard several minutes with no pause, which may have been a television or other people.
+voice_unsent: "This has not been sent: {words}"
+voice_send_it: Shall I send it? If not, I will delete it.
+voice_not_written: Sorry, some of that could not be written down.
+voice_say_again: Please say it again.
+voice_not_sent: That has not gone through yet. I will keep trying.
+voice_paused: Paused, and not listening. Touch the screen to go on.
+voice_paused_silence: It has been quiet, so I have stopped listening. Touch the screen to go on.
+voice_paused_trouble: Something is not working, so I have stopped listening. Touch the screen to try again.
+voice_cannot_speak: This device could not speak. Touch the screen to try again, or turn hands-free off and type.
+voice_questions: Some questions follow on the screen. They are not read aloud.
+voice_off: Hands-free is off.
+# What hands-free mode obeys, with | between phrases. One counts only if it is all that was said, apart from fillers.
+voice_say_fillers: um|uh|er|oh|well|okay|ok|please|thanks|thank you|sorry
+voice_say_repeat: repeat|repeat that|again|say that again|say it again|can you repeat that|could you repeat that|can you say that again|could you say that again|what did you say|pardon
+voice_say_finish: finish|finnish|finish for today|finish for now|finish the conversation|end the conversation|let's finish
+voice_say_pause: pause|paws|stop listening
+voice_say_leave: hands-free off|turn off hands-free|turn hands-free off|stop hands-free|leave hands-free
+voice_say_wait: let me think|wait|wait a moment|one moment|give me a moment|give me a minute
+voice_say_heard: what did you hear|what did I say
+voice_say_lines: crisis line|who can I call
+voice_say_commands: what can I say
+voice_say_yes: yes|yeah|yep|that's right|that is right|correct
+voice_say_no: no|nope|keep talking|that's wrong|that's not right
+voice_say_safe: I'm safe|I am safe|I am safe right now|I'm safe now|I am safe now|yes I'm safe|yes I am safe|yes I'm safe right now
+voice_say_unsure: I am not sure|I'm not sure|not sure
+voice_say_unsafe: I am not safe|not safe|I'm not safe right now|I am not safe right now|no I'm not safe|no I am not safe|I'm unsafe
+voice_say_safe_medical: no doctor needed|I don't need a doctor|I do not need a doctor
+voice_say_unsafe_medical: yes I need a doctor|I need medical help|I'm not safe|I am not safe
+# After one of these, it waits longer for the rest of the thought.
+voice_say_unfinished: and|but|because|or|if|the|a|my|I|with|of|like|um|uh|er
 not_sent: Not sent yet. Please wait for the reply, then send it again.
 too_long: Not sent, because it is too long for one message. Please send it in parts.
 too_fast: Not sent, because so many messages came in a short time. Please wait a minute, then send it again.
