@@ -40,9 +40,12 @@ def check(
     test_alert: Annotated[
         bool, typer.Option("--test-alert", help="Send a test to every alert address, and try the mail server.")
     ] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Leave out the trial of each arm's tasks, and the forecast of costs.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Validate the protocol, show its schedule, try the models, and list what stands in the way of going live."""
+    """Validate the protocol, try every task of every arm, forecast the cost, and list what stands before going live."""
     import asyncio
     from dataclasses import asdict
 
@@ -59,6 +62,7 @@ def check(
         try_screen,
     )
     from study_protocol.operations.risk_cases import try_risk_check
+    from study_protocol.operations.task_check import try_arms, try_safety_layer
     from study_protocol.operations.voice_check import try_voice
     from study_protocol.protocol.schedule_table import activities, schedule_notes, schedule_table
     from study_protocol.protocol.schema import Status
@@ -77,9 +81,13 @@ def check(
     async def try_models() -> list[CheckResult]:
         async with Models(folder) as models:
             tried = {model: await try_model(models, model) for model in protocol.models if not model.is_dry_run}
-            answers = protocol.risk_model in tried and tried[protocol.risk_model].level is Level.OK
-            cases = [await try_risk_check(study.design, models)] if answers else []
-        return [*tried.values(), *cases, *await try_voice(study.design)]
+            found, answering = list(tried.values()), [model for model, it in tried.items() if it.level is Level.OK]
+            if protocol.risk_model in answering:
+                found += [await try_risk_check(study.design, models), *await try_safety_layer(study.design, models)]
+            if answering and not quick:
+                tell("Holding a short visit in each arm, which may take some minutes. --quick leaves it out.")
+                found += await try_arms(study.design, models, answering)
+        return [*found, *await try_voice(study.design)]
 
     valid = CheckResult(
         Level.OK,

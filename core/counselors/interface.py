@@ -2,7 +2,7 @@
 
 import datetime
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -106,6 +106,7 @@ class Note(BaseModel):
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 MemoryT = TypeVar("MemoryT", bound=Memory)
+Tries = Mapping[str, Callable[[], Awaitable[object] | AsyncIterator[str]]]
 
 
 @dataclass
@@ -188,6 +189,13 @@ class Counselor(ABC, Generic[OptionsT, MemoryT]):
     def preview(self, memory: MemoryT, corrections: Mapping[str, Correction]) -> Note | None:
         """The report for the clinician before the next visit, with the entries that they can correct."""
         return None
+
+    def rare_tasks(self, turn: Turn[MemoryT]) -> Tries:
+        """For `check`: by name, a way to run each task that a short visit may not reach.
+
+        The `turn` is made up, ends with a message of the client's, and is thrown away afterwards.
+        """
+        return {}
 
     @abstractmethod
     def open(self, turn: Turn[MemoryT]) -> AsyncIterator[str]:

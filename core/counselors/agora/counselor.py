@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from enum import StrEnum
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from core.counselors import Counselor, Memory, Message, Move, Role, Setting, Tur
 from core.counselors.agora.attributes import LEVELS, OWN_FILE, load_attributes
 from core.counselors.agora.options import AgoraOptions
 from core.counselors.agora.panel import Panel, Tailored
+from core.counselors.interface import Tries
 from core.counselors.prompting import Prompter, Prompts
 from core.text.overlap import content_words
 
@@ -71,6 +73,9 @@ class Agora(Counselor[AgoraOptions, AgoraMemory]):
         if self.options.has_agents and not left_to_replies and await _calls_for_debate(self._prompter(turn), tailored):
             tailored = await self._tailor(turn, tailored)
         turn.memory.tailored, turn.memory.read, turn.memory.read_on = tailored, len(turn.messages), turn.day
+
+    def rare_tasks(self, turn: Turn[AgoraMemory]) -> Tries:
+        return {"debate": partial(self._tailor, turn, None)} if self.options.has_agents else {}
 
     async def _debates_first(self, turn: Turn[AgoraMemory], tailored: Tailored | None) -> bool:
         if _is_post(turn):

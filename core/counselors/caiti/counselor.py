@@ -1,6 +1,7 @@
 """CaiTI's four moves."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
+from functools import partial
 from pathlib import Path
 
 from core.counselors import Counselor, Setting, Switches, Turn
@@ -10,9 +11,11 @@ from core.counselors.caiti.dimensions import OWN_FILE, load_dimensions
 from core.counselors.caiti.flow import Flow
 from core.counselors.caiti.listening import Listener, expected
 from core.counselors.caiti.plan import MessagePlan
+from core.counselors.caiti.rare_tasks import rare_tasks
 from core.counselors.caiti.report import remember, write_note
 from core.counselors.caiti.screening import Screening, switch
 from core.counselors.caiti.state import CaiTIMemory, CaiTIOptions, scored_in, unread, worst
+from core.counselors.interface import Tries
 from core.counselors.prompting import Prompter, Prompts
 from core.errors import InputError, ModelError
 
@@ -99,6 +102,10 @@ class CaiTI(Counselor[CaiTIOptions, CaiTIMemory]):
             steps = [(number, scored[number].score if number in scored else None) for number in order]
             turn.memory.q = questioner.learn(screening.q, steps, screening.switched_on, shared=shared)
             remember(turn, scored)
+
+    def rare_tasks(self, turn: Turn[CaiTIMemory]) -> Tries:
+        screening, prompter = self._begin(turn)
+        return rare_tasks(Listener(screening, prompter, self._analyzer), partial(self._say, prompter))
 
     def _begin(self, turn: Turn[CaiTIMemory]) -> tuple[Screening, Prompter[CaiTIMemory]]:
         screening = Screening(turn, self.options, self._dimensions, self.setting.language)

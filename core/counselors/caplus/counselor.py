@@ -3,13 +3,16 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from core.counselors import Counselor, Move, Role, Setting, Turn
 from core.counselors.caplus.appraisal import Appraisal, Emotion, Feedback, Pathway, appraise
+from core.counselors.caplus.documents import file_record
 from core.counselors.caplus.memory import CAPlusMemory, ProfileSection
 from core.counselors.caplus.options import CAPlusOptions
 from core.counselors.caplus.thinking import take_in, think
+from core.counselors.interface import Tries
 from core.counselors.personas import Persona, load_persona
 from core.counselors.prompting import Prompter, Prompts
 from core.errors import InputError
@@ -74,6 +77,11 @@ class CAPlus(Counselor[CAPlusOptions, CAPlusMemory]):
             await think(self._prompter(turn), self.options)
             tips = await self._find_tips(turn, Intent(next(iter(turn.memory.plan.actions), None)))
             turn.memory.tips = [tip.id for tip in tips]
+
+    def rare_tasks(self, turn: Turn[CAPlusMemory]) -> Tries:
+        """Records are summed up once there is a second, and a slow appraisal is given up."""
+        turn.memory.record = turn.memory.last_visit or turn.memory.record
+        return {"summary": partial(file_record, self._prompter(turn)), "appraise": partial(self._appraise, turn)}
 
     async def _think_then_speak(self, turn: Turn[CAPlusMemory]) -> AsyncIterator[str]:
         _adopt(turn)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
 from core.counselors import Correction, Counselor, Note, Setting, Turn
+from core.counselors.interface import Tries
 from core.counselors.macbt.agents import Agents
 from core.counselors.macbt.catalogue import OWN_FILE, in_words, load_catalogue
 from core.counselors.macbt.focus import Focus, focus_of
@@ -12,6 +13,7 @@ from core.counselors.macbt.monitor import review
 from core.counselors.macbt.navigator import Direction, MessageKind, Navigation, Position, navigate, position_in, steer
 from core.counselors.macbt.noticing import notice
 from core.counselors.macbt.options import MACBTOptions
+from core.counselors.macbt.rare_tasks import rare_tasks
 from core.counselors.macbt.reports import after_visit, before_visit
 from core.counselors.prompting import Prompter, Prompts
 from core.llm.embeddings import embed
@@ -72,6 +74,9 @@ class MACBT(Counselor[MACBTOptions, MACBTMemory]):
     def preview(self, memory: MACBTMemory, corrections: Mapping[str, Correction]) -> Note:
         case = memory.corrected(corrections)
         return before_visit(case, memory, self._next_focus(case), self._catalogue)
+
+    def rare_tasks(self, turn: Turn[MACBTMemory]) -> Tries:
+        return rare_tasks(self.agents(turn))
 
     def agents(self, turn: Turn[MACBTMemory]) -> Agents:
         return Agents(self.prompter(turn), turn.memory.corrected(turn.corrections), self.options, self._catalogue)

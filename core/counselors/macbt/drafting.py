@@ -4,22 +4,15 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel
-
 from core.counselors import Message, Role, Turn
-from core.counselors.macbt.catalogue import Sentence, in_words
+from core.counselors.macbt.catalogue import in_words
 from core.counselors.macbt.counselor import MACBT
 from core.counselors.macbt.memory import MACBTMemory
-from core.counselors.macbt.navigator import CbtStage, Direction, MessageKind, Position, navigate, steer
+from core.counselors.macbt.navigator import CbtStage, Direction, MessageKind, Position, navigate, place, steer
 from core.errors import InputError, ModelError
 from core.llm import Gateway
 
 _MESSAGES_NOTICED = 12
-
-
-class Placement(BaseModel):
-    reason: Sentence
-    stage: CbtStage
 
 
 @dataclass(frozen=True)
@@ -35,7 +28,7 @@ async def draft_reply(counselor: MACBT, gateway: Gateway, messages: Sequence[Mes
         raise InputError("The conversation should end with something that the client said.")
     turn = Turn(gateway, MACBTMemory(read=max(0, len(messages) - _MESSAGES_NOTICED), read_on=1), messages, days=2)
     prompter = counselor.prompter(turn)
-    if not (placed := await prompter.ask("place", Placement, messages=messages)):
+    if not (placed := await place(prompter)):
         raise ModelError("The model did not say which stage the conversation is in. Try again.")
     found, _ = await asyncio.gather(navigate(prompter, MACBTMemory()), counselor.reflect(turn))
     at = Position(placed.stage, 1)

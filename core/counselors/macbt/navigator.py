@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from core.counselors import Message
+from core.counselors.macbt.catalogue import Sentence
 from core.counselors.macbt.memory import MACBTMemory
 from core.counselors.prompting import Prompter
 
@@ -55,6 +56,11 @@ class Navigation(BaseModel):
     goal: Goal
 
 
+class Placement(BaseModel):
+    reason: Sentence
+    stage: CbtStage
+
+
 class Position(NamedTuple):
     """`turns` are the counselor's in this stage so far. For the last `unread` of them, the navigator had no answer."""
 
@@ -80,6 +86,11 @@ async def navigate(prompter: Prompter[MACBTMemory], case: MACBTMemory) -> Naviga
     return await prompter.ask(
         "navigate", Navigation, max_tokens=60, case=case, stage=stage, earlier=earlier, messages=so_far
     )
+
+
+async def place(prompter: Prompter[MACBTMemory]) -> Placement | None:
+    """The stage of a conversation that was held elsewhere."""
+    return await prompter.ask("place", Placement, messages=prompter.turn.messages)
 
 
 def steer(at: Position, found: Navigation | None, said: str) -> Direction:
