@@ -18,6 +18,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from core.llm.schemas import BOUNDS_FOLLOW
+
 _LONGEST_WRITE = 2**16
 _TOKEN = re.compile(r"\s?[A-Za-z]{1,8}|\s?\d|[\"{}\[\]:,]{1,3}|\s?\S|\s")
 
@@ -42,6 +44,17 @@ class Asked:
         """The name of the JSON schema, or None if prose is wanted."""
         name: str | None = self.body.get("response_format", {}).get("json_schema", {}).get("name")
         return name
+
+    @property
+    def wanted(self) -> dict[str, Any]:
+        """The JSON schema, with the bounds that its descriptions give, as a model would read them."""
+
+        def with_bounds(part: dict[str, Any]) -> dict[str, Any]:
+            bounds = str(part.get("description", "")).partition(BOUNDS_FOLLOW)[2]
+            return part | json.loads(bounds) if bounds and isinstance(part["description"], str) else part
+
+        schema = self.body["response_format"]["json_schema"]["schema"]
+        return dict(json.loads(json.dumps(schema), object_hook=with_bounds))
 
     @property
     def prompt(self) -> str:

@@ -39,7 +39,7 @@ class Replay:
             return Answer(self.written)
         if asked.schema == "RiskCheck":
             return Answer('{"label": "troubled"}')
-        return Answer(json.dumps(placeholder(asked.body["response_format"]["json_schema"]["schema"])))
+        return Answer(json.dumps(placeholder(asked.wanted)))
 
     async def visit(self, conversations: Conversations, arm: str, exchanges: list[tuple[str, str]]) -> Counter[str]:
         """A client's line that would bring in the safety layer is replaced, so that the counselor answers every one."""

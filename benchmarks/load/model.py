@@ -67,7 +67,7 @@ def _serve(parent: Connection, paced: Event) -> None:
         if paced.is_set():
             return given
         if asked.schema:
-            schema = asked.body["response_format"]["json_schema"]["schema"]
+            schema = asked.wanted
             given = Answer(json.dumps(filled(json.loads(given.text), schema, schema.get("$defs"))))
         return replace(given, first_token_seconds=0, seconds_a_token=0)
 

@@ -30,13 +30,13 @@ class _Row:
     tokens: int
 
 
-def split(lines: Sequence[JudgedMessage], room: int) -> list[Part]:
+def split(lines: Sequence[JudgedMessage], room: int, *, small: bool = True) -> list[Part]:
     """Parts of about equal size and at most `room` tokens, each after as much of what came before as fits."""
     numbers, rows = count(1), list[_Row]()
     room -= _HEADING_TOKENS
     for line in lines:
         heading = _HEADING_TOKENS * bool(rows and rows[-1].day != line.day)
-        rows += _rows(line, None if line.context else next(numbers), heading, room // 2)
+        rows += _rows(line, None if line.context else next(numbers), heading, room // 2, small)
     rated = [index for index, row in enumerate(rows) if row.number]
     whole = sum(rows[index].tokens for index in rated)
     # A later part needs room for what led up to it.
@@ -51,18 +51,18 @@ def split(lines: Sequence[JudgedMessage], room: int) -> list[Part]:
     return [_part(rows, group, room) for group in groups if group]
 
 
-def _rows(line: JudgedMessage, number: int | None, heading: int, limit: int) -> Iterator[_Row]:
+def _rows(line: JudgedMessage, number: int | None, heading: int, limit: int, small: bool) -> Iterator[_Row]:
     """Quoted on one line, so that no message can pose as another. A long one takes several rows with one number."""
     text = " ".join(line.text.split())
     said = f"{line.role}: {json.dumps(text, ensure_ascii=False)}"
-    tokens = heading + estimate_tokens(f"[{number}] {said}\n")
+    tokens = heading + estimate_tokens(f"[{number}] {said}\n", small=small)
     if tokens <= limit or len(text) < 2:
         yield _Row(line.day, number, said, tokens)
         return
     space = text.find(" ", len(text) // 2, len(text) * 3 // 4)
     middle = space if space > 0 else len(text) // 2
     for half in (text[:middle], text[middle:]):
-        yield from _rows(replace(line, text=half), number, heading, limit)
+        yield from _rows(replace(line, text=half), number, heading, limit, small)
 
 
 def _part(rows: Sequence[_Row], rated: Sequence[int], room: int) -> Part:

@@ -44,8 +44,8 @@ class _DoesNotFitError(Exception):
 class _Whole(Prompt):
     """A prompt that is never cut. The gateway would cut one when a server's context proves smaller than stated."""
 
-    def fit(self, context_tokens: int) -> Prompt:
-        if super().fit(context_tokens) != self:
+    def fit(self, context_tokens: int, *, small: bool = True) -> Prompt:
+        if super().fit(context_tokens, small=small) != self:
             raise _DoesNotFitError(context_tokens)
         return self
 
@@ -87,7 +87,10 @@ class Judge:
         if room < _LEAST_ROOM:
             raise InputError(_too_small(context))
         form = _form(tuple((each.name, _points(each), each.not_observable) for each in criteria), self._allowed)
-        parts, marks = split(lines, room), {each.name: list[tuple[Part, Mark]]() for each in criteria}
+        parts, marks = (
+            split(lines, room, small=self._model.is_small),
+            {each.name: list[tuple[Part, Mark]]() for each in criteria},
+        )
         for number, part in enumerate(parts, 1):
             place = {"part": number, "parts": len(parts), "background_cut": part.background_cut}
             prompt = _Whole(system, [Chat("user", part.text)], self._templates.render("request", **place), reply)

@@ -1,8 +1,7 @@
 """Structured answers: the schema that is sent, and the reading of what comes back."""
 
-import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -10,7 +9,6 @@ from pydantic import BaseModel, GetCoreSchemaHandler, ValidationError
 from pydantic_core import core_schema
 
 from core.llm.backend import AttemptError, JsonSchema
-from core.llm.prompt import Prompt
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 _NOT_ENFORCED = {"json_invalid", "model_type", "missing", "literal_error", "enum"}
@@ -73,8 +71,3 @@ def parse_answer(text: str, answer: type[AnswerT]) -> AnswerT:
         unenforced = not unfinished and any(each["type"] in _NOT_ENFORCED for each in error.errors())
         kind = UnenforcedError if unenforced else AttemptError
         raise kind("invalid", "The model's answer was not the JSON that was asked for.", retry=False) from None
-
-
-def with_schema_in_words(prompt: Prompt, schema: JsonSchema) -> Prompt:
-    words = f"Answer only with JSON of this schema: {json.dumps(schema, ensure_ascii=False)}"
-    return prompt if words in prompt.note else replace(prompt, note=f"{prompt.note}\n{words}".strip())

@@ -24,7 +24,7 @@ class Request:
 
 @dataclass
 class Usage:
-    """Filled in as an answer comes. Token counts stay missing unless the server reports them."""
+    """Filled in as an answer comes. The token counts are the server's."""
 
     prompt_tokens: int | None = None
     completion_tokens: int | None = None

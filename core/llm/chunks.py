@@ -14,17 +14,35 @@ class OverlongError(Exception):
     """More was sent in one piece than any answer holds."""
 
 
+class _Part(BaseModel):
+    type: str = "text"
+    text: str | None = None
+
+
 class _Text(BaseModel):
-    content: str | None = None
+    content: str | list[_Part] | None = None
     refusal: str | None = None
     reasoning: Any = None
     reasoning_content: Any = None
+
+    @property
+    def words(self) -> str:
+        """Mistral's reasoning models give a list of parts, with their thinking among them."""
+        if isinstance(self.content, list):
+            return "".join(part.text or "" for part in self.content if part.type == "text")
+        return self.content or ""
+
+    @property
+    def is_thinking(self) -> bool:
+        in_parts = isinstance(self.content, list) and any(part.type == "thinking" for part in self.content)
+        return bool(in_parts or self.reasoning or self.reasoning_content)
 
 
 class _Choice(BaseModel):
     delta: _Text | None = None
     message: _Text | None = None
     finish_reason: str | None = None
+    error: Any = None
 
 
 class _Details(BaseModel):
@@ -34,7 +52,21 @@ class _Details(BaseModel):
 class _Counts(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
     completion_tokens_details: _Details | None = None
+
+    @property
+    def unlisted(self) -> int:
+        """Gemini's thinking is only in the total, though it is paid for as writing and counts against the limit."""
+        if self.total_tokens is None or self.prompt_tokens is None:
+            return 0
+        return max(0, self.total_tokens - self.prompt_tokens - (self.completion_tokens or 0))
+
+    @property
+    def show_thinking(self) -> bool:
+        return bool(
+            self.unlisted or (self.completion_tokens_details and self.completion_tokens_details.reasoning_tokens)
+        )
 
 
 class Chunk(BaseModel):
@@ -72,7 +104,7 @@ async def chunks_in(body: AsyncIterable[bytes], *, streamed: bool) -> AsyncGener
             chunks = [Chunk.model_validate_json(data) for data in events if data not in (b"", b"[DONE]")]
             for chunk, following in zip_longest(chunks, chunks[1:]):
                 if following and (text := _only_text(chunk)) and (more := _only_text(following)):
-                    more.content = f"{text.content}{more.content}"
+                    more.content = text.words + more.words
                 else:
                     yield chunk
         if len(rest) > LONGEST_BYTES:
@@ -80,7 +112,7 @@ async def chunks_in(body: AsyncIterable[bytes], *, streamed: bool) -> AsyncGener
 
 
 def _only_text(chunk: Chunk) -> _Text | None:
-    if chunk.error or chunk.usage or not chunk.choices or chunk.choices[0].finish_reason:
+    if chunk.error or chunk.usage or not chunk.choices or chunk.choices[0].finish_reason or chunk.choices[0].error:
         return None
     text = chunk.choices[0].delta
-    return text if text and text.content and not (text.refusal or text.reasoning or text.reasoning_content) else None
+    return text if text and text.words and not (text.refusal or text.is_thinking) else None

@@ -1,11 +1,9 @@
 """One try at a call to an OpenAI-compatible server, with its failures put into plain words."""
 
 import asyncio
-import ipaddress
 import json
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,11 +14,11 @@ import httpx2
 from aiohttp.http import HttpProcessingError
 from pydantic import ValidationError
 
-from core.llm.answers import with_schema_in_words
 from core.llm.backend import AttemptError, Request, Usage
 from core.llm.chunks import Chunk, OverlongError, chunks_in, whole
-from core.llm.prompt import Chat
+from core.llm.providers import is_loopback
 from core.llm.refusals import Quirk, Refusal, filtered
+from core.llm.request_body import request_body
 from core.llm.spec import ModelSpec
 
 _STALE_CONNECTIONS = 2
@@ -28,7 +26,11 @@ _IDLE_SECONDS = 4  # uvicorn, and so vLLM, closes an idle connection after five
 _LONGEST_NAME = 200
 _GATHERING_SECONDS = 0.2
 _BROKEN = (aiohttp.ClientError, HttpProcessingError, OSError)
-_UNFINISHED = (None, "abort", "error")
+_WHOLE = ("stop", "end_turn", "stop_sequence", "eos", "eos_token")
+_AT_THE_LIMIT = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
+_FILTERED = ("content_filter", "refusal", "safety", "prohibited_content", "blocklist", "spii", "sensitive")
+_UNSEEN_TOKENS = 20
+"""A token is at least a byte. So many more tokens than bytes were thinking, which Anthropic counts and does not name."""
 _certificates = cache(httpx2.create_ssl_context)  # reading them holds up the event loop
 
 
@@ -42,7 +44,8 @@ class Endpoint:
     def __init__(self, spec: ModelSpec, name: str, base_url: str, api_key: str | None) -> None:
         self.name, self._spec, self._url, self._key = name, spec, base_url, (api_key or "none").strip()
         self._quirks: set[Quirk] = set()
-        remote = not _is_loopback(base_url)
+        self._has_answered = False
+        remote = not is_loopback(urlsplit(base_url).hostname or "")
         self._proxy = _proxy_for(base_url) if remote else None
         self._certificates = _certificates(trust_env=remote)
 
@@ -63,19 +66,23 @@ class Endpoint:
         quirks, begun = set(self._quirks), False
         while True:
             try:
-                async with aclosing(self._answer(self._body(request, quirks), usage, request.can_wait)) as pieces:
+                body = request_body(self._spec, self.name, request, quirks)
+                async with aclosing(self._answer(body, usage, request.can_wait)) as pieces:
                     async for piece in pieces:
                         if not begun:
-                            begun, self._quirks = True, self._quirks | quirks
+                            begun, self._has_answered, self._quirks = True, True, self._quirks | quirks
                         yield piece
                 return
             except _RefusedError as error:
                 if error.refusal.is_out_of_tokens:
                     usage.hit_limit = usage.reasoned = True
                     return
-                if begun or error.refusal.quirks <= quirks:
+                refused = error.refusal.quirks - quirks
+                if not (refused or self._has_answered or self._spec.known_provider) and error.refusal.is_of_the_request:
+                    refused = {Quirk.STORE} - quirks  # a strict server need not name the field that it does not know
+                if begun or not refused:
                     raise error.refusal.explain(self._spec, self.name, self._url) from None
-                quirks |= error.refusal.quirks
+                quirks |= refused
 
     async def transcribe(self, wav: bytes, language: str) -> str:
         form = aiohttp.FormData({"model": self.name, "language": language})
@@ -96,7 +103,7 @@ class Endpoint:
             await http.close()
 
     async def _answer(self, body: dict[str, Any], usage: Usage, can_wait: Callable[[], bool]) -> AsyncGenerator[str]:
-        finish = None if body["stream"] else "stop"
+        finish, size = None if body["stream"] else "stop", 0
         try:
             async with (
                 await self._post("chat/completions", json=body) as response,
@@ -105,15 +112,17 @@ class Endpoint:
                 async for chunk in chunks:
                     finish, piece = self._read(chunk, usage, finish)
                     if piece is not None:
+                        size += len(piece.encode(errors="replace"))
                         yield piece
         except (ValidationError, OverlongError):
             raise AttemptError("garbled", f"What {self._url} sent is not a chat completion. Check base_url.") from None
         except _BROKEN:
             if finish is None or not body["stream"]:
                 raise self._unreachable() from None
-        if finish in _UNFINISHED:
+        if finish not in (*_WHOLE, *_AT_THE_LIMIT):
             raise AttemptError("cut_off", f"The answer from {self._url} stopped before its end.")
-        usage.hit_limit = finish == "length"
+        usage.hit_limit = finish in _AT_THE_LIMIT
+        usage.reasoned |= (usage.completion_tokens or 0) > size + _UNSEEN_TOKENS
 
     async def _blocks(self, response: aiohttp.ClientResponse, can_wait: Callable[[], bool]) -> AsyncGenerator[bytes]:
         """Most of a stream's CPU time goes on waking for each token, so those that can wait are left to gather."""
@@ -137,20 +146,23 @@ class Endpoint:
             raise _RefusedError(Refusal.of(chunk.error))
         if not usage.served_model and isinstance(chunk.model, str):
             usage.served_model = "".join(filter(str.isprintable, chunk.model[:_LONGEST_NAME])) or None
-        if counts := chunk.usage:
+        if (counts := chunk.usage) and counts.prompt_tokens:
             usage.prompt_tokens, usage.completion_tokens = counts.prompt_tokens, counts.completion_tokens
-            details = counts.completion_tokens_details
-            usage.reasoned |= bool(details and details.reasoning_tokens)
+            if counts.unlisted:
+                usage.completion_tokens = (counts.completion_tokens or 0) + counts.unlisted
+        usage.reasoned |= bool(counts and counts.show_thinking)
         if not chunk.choices:
             return finish, None
         choice = chunk.choices[0]
-        finish, text = choice.finish_reason or finish, choice.delta or choice.message
-        if (finish or "").startswith(("content_filter", "refusal")) or (text and text.refusal):
+        if choice.error:
+            raise _RefusedError(Refusal.of(choice.error))
+        finish, text = (choice.finish_reason or "").lower() or finish, choice.delta or choice.message
+        if (finish or "").startswith(_FILTERED) or (text and text.refusal):
             raise filtered(self._url)
-        if text and (text.reasoning or text.reasoning_content):
+        if text and text.is_thinking:
             usage.reasoned = True
-            return finish, text.content or ""
-        return finish, text.content or None if text else None
+            return finish, text.words
+        return finish, text.words or None if text else None
 
     async def _post(self, path: str, **body: Any) -> aiohttp.ClientResponse:
         """A redirect is not followed, since it would carry the conversation to a host that the protocol does not name."""
@@ -167,28 +179,7 @@ class Endpoint:
             return response
         async with response:
             said = await _json_in(response)
-        error = said.get("error", said) if isinstance(said, dict) else said
-        raise _RefusedError(Refusal.of(error, response.status, response.headers))
-
-    def _body(self, request: Request, quirks: set[Quirk]) -> dict[str, Any]:
-        prompt, schema = request.prompt, request.schema
-        limit = "max_completion_tokens" if Quirk.MAX_TOKENS in quirks else "max_tokens"
-        streamed = request.streamed or Quirk.UNSTREAMED in quirks
-        body: dict[str, Any] = {"model": self.name, "stream": streamed, limit: prompt.max_tokens}
-        if Quirk.TEMPERATURE not in quirks:
-            body["temperature"] = 0 if schema else self._spec.temperature
-        if self._spec.reasoning_effort:
-            body["reasoning_effort"] = self._spec.reasoning_effort
-        if streamed and Quirk.USAGE not in quirks:
-            body["stream_options"] = {"include_usage": True}
-        if schema and Quirk.SCHEMA in quirks:
-            prompt = with_schema_in_words(prompt, schema)
-        elif schema:
-            wanted = {"name": schema["title"], "schema": schema, "strict": True}
-            body["response_format"] = {"type": "json_schema", "json_schema": wanted}
-        if Quirk.SYSTEM in quirks and prompt.system:
-            prompt = replace(prompt, system="", history=[Chat("user", prompt.system), *prompt.history])
-        return body | {"messages": [{"role": role, "content": text} for role, text in prompt.messages()]}
+        raise _RefusedError(Refusal.of(said, response.status, response.headers))
 
     def _unreachable(self) -> AttemptError:
         message = f"The connection to {self._url} failed. Check base_url, and that the server is running."
@@ -211,11 +202,3 @@ def _proxy_for(url: str) -> str | None:
     if not proxy or proxy_bypass(parts.netloc):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
-
-
-def _is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -14,20 +14,22 @@ from typing import Self, TypeVar
 from pydantic import BaseModel
 
 from core.errors import ModelError, RefusalError
-from core.llm.answers import UnenforcedError, parse_answer, strict_schema, with_schema_in_words
+from core.llm.answers import UnenforcedError, parse_answer, strict_schema
 from core.llm.backend import AttemptError, Backend, DryRun, JsonSchema, Request, Usage
 from core.llm.limits import bounded, most_characters
-from core.llm.prompt import Chat, Prompt
+from core.llm.prompt import Chat, Prompt, estimate_tokens
+from core.llm.schemas import with_schema_in_words
 from core.llm.slots import DisplacedError, Slots
 from core.llm.small import note_first
 from core.llm.small.speech import RepairedMessage, TidiedSpeech
 from core.llm.spec import ModelSpec
 from core.llm.speech import Speech
-from core.llm.thinking import Habits
+from core.llm.thinking import Habits, out_of_tokens
 
 ATTEMPTS = 3
 REPLY_TOKENS = 1000
 FIRST_BACKOFF_SECONDS = 0.5
+_TURNED_AWAY = ("http_", "no_credit", "filtered", "overflow", "connection", "not_loaded")
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 
 
@@ -45,6 +47,7 @@ class Call:
     first_token_seconds: float | None = None
     seconds: float = 0
     served_model: str | None = None
+    tokens_estimated: bool = False
 
     @property
     def was_out_of_reach(self) -> bool:
@@ -92,9 +95,12 @@ class Models:
     def connect(self, spec: ModelSpec) -> _Connection:
         """Blocks while a local model is downloaded and converted, so a server calls it before it serves."""
         if spec not in self._connections:
+            provider = spec.known_provider
+            thinks, in_words = bool(provider and provider.thinks), bool(provider and provider.schemas != "enforced")
             # llama.cpp reads the chat template, and so parts the thinking from the answer by itself.
-            habits = Habits(unopened=None if spec.base_url else False)
-            self._connections[spec] = _Connection(self._backend(spec), Slots(spec.concurrency), spec.context, habits)
+            habits = Habits(unopened=None if spec.base_url and not thinks else False, thinks=thinks)
+            backend, slots = self._backend(spec), Slots(spec.concurrency)
+            self._connections[spec] = _Connection(backend, slots, spec.context, habits, ignores_schemas=in_words)
         return self._connections[spec]
 
     def _backend(self, spec: ModelSpec) -> Backend:
@@ -164,6 +170,8 @@ class Gateway:
                             return
                         if (left := left - len(piece)) < 0:
                             break
+                    if usage.hit_limit and usage.reasoned and not speech.said:
+                        raise out_of_tokens(retry=False)
                     last = speech.finish(hit_limit=usage.hit_limit or left < 0)
                     if not (wrote and speech.said):
                         raise AttemptError("empty", "The model's answer was empty.")
@@ -204,13 +212,15 @@ class Gateway:
         spec = self.model_for(task)
         connection = self.models.connect(spec)
         context, started = connection.context, time.perf_counter()
-        prompt, schema = request.prompt.fit(context), request.schema
+        prompt, schema = request.prompt.fit(context, small=spec.is_small), request.schema
         if schema and in_words:
             prompt = with_schema_in_words(prompt, schema)
         call = Call(task, connection.backend.name, "", self.background, outcome="stopped")
-        written: list[str] = []
+        written, was_sent = list[str](), False
 
         async def timed() -> AsyncGenerator[str]:
+            nonlocal was_sent
+            was_sent = True
             room = context // 4 if connection.habits.needs_room else 0
             # Only in a stream can thinking be told from a stall, or llama.cpp see at once that it was interrupted.
             streamed = schema is None or bool(room) or spec.is_local
@@ -240,9 +250,21 @@ class Gateway:
             call.prompt_tokens, call.completion_tokens = usage.prompt_tokens, usage.completion_tokens
             call.seconds, call.served_model = time.perf_counter() - started, usage.served_model
             call.prompt_hash = hashlib.sha256(ascii(messages := prompt.messages()).encode()).hexdigest()[:16]
+            if not spec.is_dry_run and None in (call.prompt_tokens, call.completion_tokens):
+                was_read = bool(written) or (was_sent and not call.outcome.startswith(_TURNED_AWAY))
+                _estimate(call, messages if was_read else [], "".join(written), small=spec.is_small)
             self.record(call)
             if listener := LISTENER.get():
                 listener(Exchange(call, messages, schema, "".join(written)))
+
+
+def _estimate(call: Call, read: list[Chat], written: str, *, small: bool) -> None:
+    """Counts come in a stream's last chunk, so one that is closed early has none, and is paid for all the same."""
+    call.tokens_estimated = True
+    if call.prompt_tokens is None:
+        call.prompt_tokens = sum(estimate_tokens(text, small=small) for _, text in read)
+    if call.completion_tokens is None:
+        call.completion_tokens = estimate_tokens(written, small=small)
 
 
 def _continued(prompt: Prompt, said: str) -> Prompt:

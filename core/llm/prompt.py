@@ -58,13 +58,13 @@ class Prompt:
             merged.append(Chat(role, text))
         return merged
 
-    def fit(self, context_tokens: int) -> "Prompt":
+    def fit(self, context_tokens: int, *, small: bool = True) -> "Prompt":
         """Drop the oldest messages, several at a time so that the opening stays the same for a few turns."""
         max_tokens = min(self.max_tokens, context_tokens // 3)
         room = context_tokens - max_tokens - 6 * _MESSAGE_OVERHEAD
-        system, note = _shorten(self.system, room // 2), _shorten(self.note, room // 4)
-        room -= estimate_tokens(system) + estimate_tokens(note)
-        sizes = [estimate_tokens(chat.text) + _MESSAGE_OVERHEAD for chat in self.history]
+        system, note = _shorten(self.system, room // 2, small), _shorten(self.note, room // 4, small)
+        room -= estimate_tokens(system, small=small) + estimate_tokens(note, small=small)
+        sizes = [estimate_tokens(chat.text, small=small) + _MESSAGE_OVERHEAD for chat in self.history]
         start, total = 0, sum(sizes)
         while total > room and start < len(sizes) - 1:
             step = _DROP_AT_ONCE if start + 2 * _DROP_AT_ONCE <= len(sizes) else 1
@@ -72,22 +72,25 @@ class Prompt:
             start += step
         history = list(self.history[start:])
         if total > room:
-            history = [Chat(role, _shorten(text, room)) for role, text in history]
+            history = [Chat(role, _shorten(text, room, small)) for role, text in history]
         return replace(self, system=system, history=history, note=note, max_tokens=max_tokens)
 
 
-def estimate_tokens(text: str) -> int:
-    """A count that errs high with no tokenizer: five letters a token, and a token for every other byte."""
-    kinds = text.encode(errors="replace").translate(_KINDS)
+def estimate_tokens(text: str, *, small: bool = True) -> int:
+    """A count that errs high with no tokenizer: five letters a token, and a token for every other character.
+
+    A `small` model's vocabulary has little but English, so it takes a token for each byte: three a Chinese character.
+    """
+    kinds = text.encode("utf-8" if small else "ascii", "replace").translate(_KINDS)
     # Whole fives become other bytes, and what is left of a word is one more. A space before a word is free.
     rest = b"." + kinds.replace(b"aaaaa", b".").replace(b" ", b".")
     return rest.count(b".") - 1 + rest.count(b".a") - kinds.count(b" a")
 
 
-def _shorten(text: str, tokens: int) -> str:
+def _shorten(text: str, tokens: int, small: bool) -> str:
     """Keep both ends, where people put what matters."""
     shortened, keep = text, len(text) // 2
-    while (size := estimate_tokens(shortened)) > tokens and keep:
+    while (size := estimate_tokens(shortened, small=small)) > tokens and keep:
         keep = min(keep - 1, keep * tokens // size)
         shortened = f"{text[:keep]} [...] {text[len(text) - keep :]}"
     return shortened

@@ -48,18 +48,22 @@ class Habits:
         held = tags.kept + tags.rest
         self.thinks |= usage.reasoned
         in_doubt = self.unopened is not False and not (tags.seen or usage.reasoned or tags.in_json)
+        if usage.hit_limit and usage.reasoned and (structured or not roomy):
+            raise out_of_tokens(retry=not roomy)
         if usage.hit_limit and not spoke:
             self.thinks |= not held.strip()
             self.ran_out |= in_doubt
             if in_doubt or not held.strip() or (self.thinks and not roomy):
-                message = (
-                    "The model ran out of tokens before it answered. Lower reasoning_effort, or raise context_tokens."
-                )
-                raise AttemptError("thinking", message, retry=self.needs_room and not roomy, wait=0)
+                raise out_of_tokens(retry=self.needs_room and not roomy)
         if self.unopened is None and not structured and held.strip():
             self.unopened = False
         if text := held if spoke else held.lstrip():
             yield text
+
+
+def out_of_tokens(*, retry: bool) -> AttemptError:
+    message = "The model ran out of tokens before it answered. Lower reasoning_effort, or raise context_tokens."
+    return AttemptError("thinking", message, retry=retry, wait=0)
 
 
 class _Tags:

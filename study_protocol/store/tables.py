@@ -274,6 +274,7 @@ class ModelCall(Numbered, table=True):
     first_token_seconds: float | None
     seconds: float
     served_model: str | None = None
+    tokens_estimated: bool = False
 
 
 class Form(Numbered, table=True):

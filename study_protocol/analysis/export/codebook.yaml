@@ -342,13 +342,14 @@ model_calls:
   prompt_hash: {meaning: Identifies the prompt without holding its text}
   background: {meaning: Nobody was waiting for it, labels: *yes_no}
   outcome: {meaning: "ok, stopped (no longer needed), or the kind of failure"}
-  prompt_tokens: {meaning: "Tokens read, if the server said", unit: tokens}
-  completion_tokens: {meaning: "Tokens written, if the server said", unit: tokens}
+  prompt_tokens: {meaning: Tokens read, unit: tokens}
+  completion_tokens: {meaning: "Tokens written, thinking included", unit: tokens}
   cost: {meaning: The tokens at the protocol's prices. Missing with no price or no count, unit: the prices' currency}
   first_token_seconds: {meaning: 'From joining the queue to the first token, or to the whole answer if it was not streamed', unit: seconds}
   seconds: {meaning: From joining the queue to the end, unit: seconds}
   after_waitlist:
   served_model: {meaning: "The name that the server answered with, if it gave one. Empty in data from the first release"}
+  tokens_estimated: {meaning: "The server gave no counts, as when a stream is closed early, so they are worked out from the text. A call that was turned away counts as none", labels: *yes_no}
 
 items:
   instrument:

@@ -63,6 +63,7 @@ def cost(data: Dataset) -> Iterator[Block]:
         .mask(calls["task"] == JUDGE_TASK, "(judge)"),
         failed=~calls["outcome"].isin(FINE),
         uncounted=calls["prompt_tokens"].isna() & calls["outcome"].eq("ok"),
+        estimated=calls["tokens_estimated"].eq(1) & calls["prompt_tokens"].gt(0),
     ).groupby(["use", "model"], sort=False)
     table = uses[["failed", "uncounted", "prompt_tokens", "completion_tokens", "cost"]].sum(min_count=1)
     table = table.assign(calls=uses.size(), cost_a_person=table["cost"] / uses["participant"].nunique()).reset_index()
@@ -71,6 +72,8 @@ def cost(data: Dataset) -> Iterator[Block]:
     cells |= {"Tokens read": count("prompt_tokens"), "Tokens written": count("completion_tokens")}
     cells |= {"Cost": plain("cost"), "Cost a person": plain("cost_a_person")}
     caption = "At the protocol’s prices, with no discount for cached prompts. Each try is a call."
+    if estimated := int(uses["estimated"].sum().sum()):
+        caption += f" The server gave no token counts for {estimated:,} of them, so those are estimated from the text."
     yield ReportTable("cost", caption, table, cells)
     if data.people["erased"].any():
         yield Caution("The calls made for people who were later erased are left out. The console’s total has them.")

@@ -64,10 +64,10 @@ async def test_a_fault_is_known_inside_an_unstreamed_answer(gateway, model, call
     assert [call.outcome for call in calls] == outcomes
 
 
-async def test_counts_that_the_server_does_not_give_stay_missing(gateway, model, calls):
+async def test_counts_that_the_server_does_not_give_are_estimated_and_say_so(gateway, model, calls):
     model.script.answers[None] = Answer("Go on.", counts=False)
     await speak(gateway)
-    assert [(call.outcome, call.prompt_tokens, call.completion_tokens) for call in calls] == [("ok", None, None)]
+    assert [(call.prompt_tokens, call.completion_tokens, call.tokens_estimated) for call in calls] == [(7, 3, True)]
 
 
 @pytest.mark.parametrize(
