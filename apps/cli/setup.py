@@ -45,7 +45,7 @@ def check(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Validate the protocol, try every task of every arm, forecast the cost, and list what stands before going live."""
+    """Validate the protocol, try every arm, forecast the cost, and list what stands in the way of going live."""
     import asyncio
     from dataclasses import asdict
 

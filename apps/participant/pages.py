@@ -15,6 +15,7 @@ from apps.web import markup
 from core.counselors import Role
 from core.errors import InputError
 from core.files.reading import YamlFile, suggest
+from study_protocol.chat.allowance import is_used_up
 from study_protocol.instruments import DECLINING
 from study_protocol.instruments.metrics import session_minutes
 from study_protocol.protocol import Design
@@ -52,6 +53,7 @@ class Pages:
             "watching": design.watching,
             "alerted": design.alerted,
             "script": design.script,
+            "is_used_up": is_used_up,
             "declining": DECLINING,
             "switches": self.switches,
             "voice_text": {name: line for name, line in self.text.items() if name.startswith("voice_")},

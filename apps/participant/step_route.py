@@ -90,7 +90,12 @@ class StepRoute:
         try:
             if await self._may_send(who, said.text):
                 sent = await self._conversations.send(
-                    who, said.text, key=said.key, message_id=said.message_id, input_mode=said.input_mode
+                    who,
+                    said.text,
+                    key=said.key,
+                    message_id=said.message_id,
+                    input_mode=said.input_mode,
+                    needs_allowance=True,
                 )
                 notice = "not_sent"
         except InputError:

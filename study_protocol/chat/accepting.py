@@ -9,6 +9,7 @@ from core.counselors import Role
 from core.errors import InputError
 from core.safety.check_in import Answer, State
 from core.safety.screen import Finding, Risk
+from study_protocol.chat.allowance import is_used_up
 from study_protocol.chat.briefing import Briefing, read_briefing
 from study_protocol.safety.check_ins import answer_check_in
 from study_protocol.safety.events import event_for, note_message, open_check_in
@@ -22,13 +23,17 @@ from study_protocol.timeline.steps import ChatStep, look
 
 @dataclass(frozen=True)
 class Sent:
-    """A screened message, from a page at the step `key`. Its `id` was made there, and is the same if it is sent again."""
+    """A screened message, from a page at the step `key`. Its `id` was made there, and is the same if it is sent again.
+
+    If it `needs_allowance`, it is refused once the day's is used up, unless it tells of a crisis.
+    """
 
     text: str
     finding: Finding
     key: str
     id: str | None = None
     input_mode: InputMode = InputMode.TYPED
+    needs_allowance: bool = False
 
 
 def screen_message(study: Study, text: str) -> Finding:
@@ -44,7 +49,7 @@ def screen_message(study: Study, text: str) -> Finding:
 
 
 def accept(study: Study, who: str, sent: Sent, now: datetime) -> tuple[ChatStep, Briefing] | None:
-    """Store it with any safety event and alert. None if it is stored already, or its chat is not open.
+    """Store it with any safety event and alert. None if it is stored already, or may not be added to the chat.
 
     A concern that a capable model may clear becomes an event only when that model has read it, or has failed to.
     """
@@ -52,7 +57,7 @@ def accept(study: Study, who: str, sent: Sent, now: datetime) -> tuple[ChatStep,
     with study.db.write() as session:
         lock_visits(session, who)
         step = look(study, session, who, now)
-        if not (isinstance(step, ChatStep) and is_open_to(step, sent)):
+        if not (isinstance(step, ChatStep) and is_open_to(step, sent)) or is_past_allowance(study, step, sent):
             return None
         message = Message(
             visit_id=step.visit.id,
@@ -107,6 +112,10 @@ def accept_press(
 def is_open_to(step: ChatStep, sent: Sent) -> bool:
     is_repeat = sent.id is not None and any(message.sent_as == sent.id for message in step.messages)
     return step.key == sent.key and step.visit.state is VisitState.TALKING and not is_repeat
+
+
+def is_past_allowance(study: Study, step: ChatStep, sent: Sent) -> bool:
+    return sent.needs_allowance and sent.finding.risk is not Risk.CRISIS and is_used_up(study.protocol, step)
 
 
 def was_stored(study: Study, who: str, message_id: str | None) -> bool:

@@ -7,6 +7,7 @@ the turn stored, or else takes it.
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
@@ -15,7 +16,16 @@ from core.llm import Models
 from core.logs import describe, log
 from core.safety.check_in import Answer
 from core.safety.screen import Finding, Risk
-from study_protocol.chat.accepting import Sent, accept, accept_press, is_open_to, screen_message, was_stored
+from study_protocol.chat.accepting import (
+    Sent,
+    accept,
+    accept_press,
+    is_open_to,
+    is_past_allowance,
+    screen_message,
+    was_stored,
+)
+from study_protocol.chat.allowance import risk_in_refused
 from study_protocol.chat.briefing import Briefing, read_briefing
 from study_protocol.chat.context import TurnContext
 from study_protocol.chat.live import LiveTurn
@@ -74,14 +84,21 @@ class Conversations:
             return await self._resume(who)
 
     async def send(
-        self, who: str, text: str, *, key: str, message_id: str | None = None, input_mode: InputMode = InputMode.TYPED
+        self,
+        who: str,
+        text: str,
+        *,
+        key: str,
+        message_id: str | None = None,
+        input_mode: InputMode = InputMode.TYPED,
+        needs_allowance: bool = False,
     ) -> tuple[bool, Step, LiveTurn | None]:
         """Whether the message is safely stored, and then as `resume`. It is answered even if the caller goes.
 
         It comes from the step `key`. Of those that have the same `message_id`, only the first is stored.
         """
-        sent = Sent(text, await self.screen(who, text), key, message_id, input_mode)
-        return await asyncio.shield(self._spawn(self._accept_and_answer(who, sent)))
+        sent = Sent(text, await self.screen(who, text), key, message_id, input_mode, needs_allowance)
+        return await asyncio.shield(self._spawn(self._send(who, sent)))
 
     async def press(
         self, who: str, answer: Answer, question: str | None = None, input_mode: InputMode = InputMode.TYPED
@@ -155,6 +172,17 @@ class Conversations:
                         await catch_up(self.study, self._models, who, self.clock)
             finally:
                 self._loaded.pop(who, None)
+
+    async def _send(self, who: str, sent: Sent) -> tuple[bool, Step, LiveTurn | None]:
+        """Past the day's allowance, a message with any risk in it still goes through."""
+        stored, step, live = await self._accept_and_answer(who, sent)
+        if stored or not (isinstance(step, ChatStep) and is_past_allowance(self.study, step, sent)):
+            return stored, step, live
+        async with self._lock("allowance", who):
+            found = await risk_in_refused(self.study, self._models, step, tidy(sent.text), sent.finding, self.clock)
+        if found.risk is Risk.NONE:
+            return False, *await self.resume(who)
+        return await self._accept_and_answer(who, replace(sent, finding=found, needs_allowance=False))
 
     async def _accept_and_answer(self, who: str, sent: Sent) -> tuple[bool, Step, LiveTurn | None]:
         async with self._lock("turn", who):

@@ -59,6 +59,9 @@ class Reminders(Settings):
 class Limits(Settings):
     messages_a_minute: int = Field(60, ge=1, le=1_000_000)
     """From one participant's pages."""
+    messages_a_day: int = Field(300, ge=1, le=1_000_000)
+    """One participant's [daily allowance](limits.md#the-daily-allowance). A message counts once for each 1,000
+    characters or part of that."""
     sign_ups_an_hour: int = Field(1000, ge=1, le=1_000_000)
     """By the open link, from one address."""
 
