@@ -68,6 +68,8 @@ def invite(
                 revoked = f"The open link is revoked. Make another with: counsel-lab invite {folder} --reissue open"
                 raise InputError(revoked if study.protocol.recruitment.open_link else links.NO_OPEN_LINK)
             print_rows([link_row(study, links.Invitation(links.OPEN, access, token))], as_json)
+            for platform, url in recruiting.platform_urls(study, token).items():
+                tell(f"Give {platform} this address: {url}")
         elif roster:
             options = table_options(encoding, column, ["email", "time_zone", "name"])
             listed = recruiting.invite_roster(study, roster, access, COMMAND_LINE, now, options)

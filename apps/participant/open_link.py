@@ -16,12 +16,16 @@ from apps.web.rate_limit import RateLimit
 from core.logs import log
 from study_protocol.enrollment import recruiting
 from study_protocol.enrollment.recruiting import Door, Enrolled, SignUpRefusal
+from study_protocol.store.recruitment_tables import Route
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
+from study_protocol.timeline.rewards import arrive
 
 _WORDING = {
     SignUpRefusal.MISSING_ID: "no_id",
+    SignUpRefusal.UNKNOWN_STUDY: "prolific_unknown",
     SignUpRefusal.ALREADY_JOINED: "joined",
+    SignUpRefusal.NEVER_JOINED: "prolific_never_joined",
     SignUpRefusal.PAUSED: "closed",
     SignUpRefusal.FULL: "full",
     SignUpRefusal.INELIGIBLE: "screened_out",
@@ -45,43 +49,45 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
             log.warning("Sign-ups from one address are being refused: it has reached limits.sign_ups_an_hour.")
         return allowed
 
-    def resumes(request: Request, door: Door) -> bool:
+    def resume(request: Request, door: Door) -> Response | None:
         """A shared computer may hold the last person's cookie, and a platform's id tells the two apart."""
-        account, rules = account_from(study, request.cookies, Access.PARTICIPANT), study.protocol.recruitment
-        may_have_id = (rules.prolific or rules.sona) and request.query_params
-        has_id = may_have_id and door.refusal is not SignUpRefusal.MISSING_ID
-        return account is not None and (not has_id or door.joined_as == account.id)
+        account = account_from(study, request.cookies, Access.PARTICIPANT)
+        if account is None or (door.route and door.joined_as != account.id):
+            return None
+        if door.part and (detour := arrive(study, account.id, door.part, clock())):
+            return pages.response("detour", detour=detour)
+        return RedirectResponse(f"..{CHAT}/", 303)
 
-    def refuse(why: SignUpRefusal) -> Response:
-        return pages.response("refused", 404 if why is SignUpRefusal.UNKNOWN_LINK else 200, why=_WORDING[why])
+    def refuse(door: Door, why: SignUpRefusal) -> Response:
+        advice = "prolific_other_browser" if why is SignUpRefusal.ALREADY_JOINED else "prolific_return"
+        status = 404 if why is SignUpRefusal.UNKNOWN_LINK else 200
+        return pages.response("refused", status, why=_WORDING[why], advice=door.route is Route.PROLIFIC and advice)
 
     def ask(door: Door, status: int = 200, sent: Mapping[str, str] | None = None) -> Response:
         nonce = secrets.token_urlsafe(recruiting.SHORTEST_NONCE)
-        return pages.response("welcome", status, questions=door.questions, sent=sent, nonce=nonce, busy=status == 429)
+        return pages.response("welcome", status, door=door, sent=sent, nonce=nonce, busy=status == 429)
 
     @router.get("/enroll/{token}")
     def land(token: str, request: Request) -> Response:
         door = recruiting.door(study, token, request.query_params, clock())
-        if resumes(request, door):
-            return RedirectResponse(f"..{CHAT}/", 303)
-        return refuse(door.refusal) if door.refusal else ask(door)
+        return resume(request, door) or (refuse(door, door.refusal) if door.refusal else ask(door))
 
     @router.post("/enroll/{token}")
     def enroll(token: str, request: Request, sent: Posted) -> Response:
         door = recruiting.door(study, token, request.query_params, clock())
-        if resumes(request, door):
-            return RedirectResponse(f"..{CHAT}/", 303)
+        if resumed := resume(request, door):
+            return resumed
         if door.refusal is SignUpRefusal.UNKNOWN_LINK:
-            return refuse(door.refusal)
+            return refuse(door, door.refusal)
         if not may_sign_up(request):
-            return refuse(door.refusal) if door.refusal else ask(door, 429, sent)
+            return refuse(door, door.refusal) if door.refusal else ask(door, 429, sent)
         answers = {
             number: sent.get(str(number)) for number in range(1, len(study.protocol.recruitment.eligibility) + 1)
         }
         result = recruiting.enroll(study, token, request.query_params, answers, sent.get("nonce", ""), clock())
         if isinstance(result, Enrolled):
             return RedirectResponse(f"../join/{result.token}", 303)
-        return ask(door, 422, sent) if result is SignUpRefusal.INCOMPLETE else refuse(result)
+        return ask(door, 422, sent) if result is SignUpRefusal.INCOMPLETE else refuse(door, result)
 
     return router
 

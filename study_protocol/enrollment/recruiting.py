@@ -3,7 +3,7 @@
 import hmac
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
@@ -13,10 +13,9 @@ from sqlmodel import Session, col, func, select
 from core.files.tables import TableOptions
 from study_protocol.enrollment import links
 from study_protocol.enrollment.capacity import is_full, is_paused
-from study_protocol.enrollment.rewards import ID_PARAMETERS
 from study_protocol.enrollment.roster import read_roster
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.recruitment_tables import Ineligible, OpenLink, Recruit, Route
+from study_protocol.store.recruitment_tables import ID_PARAMETERS, Ineligible, OpenLink, Recruit, Route, Submission
 from study_protocol.store.tables import Access, Kind, Link, Outcome, Participant
 from study_protocol.study import Study, lock_study
 
@@ -41,7 +40,9 @@ class Listed:
 class SignUpRefusal(StrEnum):
     UNKNOWN_LINK = "unknown_link"
     MISSING_ID = "missing_id"
+    UNKNOWN_STUDY = "unknown_study"
     ALREADY_JOINED = "already_joined"
+    NEVER_JOINED = "never_joined"
     PAUSED = "paused"
     FULL = "full"
     INCOMPLETE = "incomplete"
@@ -53,12 +54,14 @@ class Door:
     """Either a `refusal`, or the yes-or-no `questions` to ask, of which there may be none.
 
     `joined_as` is who already has the platform's id. It is for comparing with the browser's cookie, never for showing
-    or signing in: the id is no secret.
+    or signing in: the id is no secret. `part` is that of the Prolific study that they came from.
     """
 
     refusal: SignUpRefusal | None = None
     questions: Sequence[str] = ()
     joined_as: str | None = None
+    route: Route | None = None
+    part: int | None = None
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,12 @@ def email_of(session: Session, who: str) -> str | None:
     return session.exec(select(Recruit.email).where(Recruit.account_id == who)).first()
 
 
+def prolific_id(session: Session, who: str) -> str | None:
+    """Prolific's people may not be asked for contact details, so this is the only way to reach them."""
+    theirs = select(Recruit.details).where(Recruit.account_id == who, Recruit.route == Route.PROLIFIC)
+    return (session.exec(theirs).first() or {}).get(ID_PARAMETERS[Route.PROLIFIC])
+
+
 def open_link(study: Study, now: datetime) -> str | None:
     """Its token, made the first time that it is asked for. None if the protocol has it off, or it is revoked."""
     if not study.protocol.recruitment.open_link:
@@ -118,16 +127,25 @@ def open_link(study: Study, now: datetime) -> str | None:
         return link.token
 
 
+def platform_urls(study: Study, token: str) -> dict[str, str]:
+    """The open link as each platform in use must be given it, with the placeholders that the platform fills in."""
+    rules, url = study.protocol.recruitment, links.open_url(study, token)
+    prolific = {"Prolific": url + "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}"} if rules.prolific else {}
+    return prolific | ({"SONA": url + "?survey_code=%SURVEY_CODE%"} if rules.sona else {})
+
+
 def door(study: Study, token: str, query: Mapping[str, str], now: datetime) -> Door:
     """What someone who opens the open link should see. Nothing is stored."""
     with study.db.read() as session:
-        return _door(study, session, token, _platform_id(study, query), now)
+        return _door(study, session, token, query, now)
 
 
 def enroll(
     study: Study, token: str, query: Mapping[str, str], answers: Mapping[int, object], nonce: str, now: datetime
 ) -> Enrolled | SignUpRefusal:
     """`answers` are "yes" or "no" by question number, from 1, and are never stored.
+
+    Someone from a platform whom they rule out is enrolled as screened out, to be paid and to have no second try.
 
     The `nonce` is a secret of at least `SHORTEST_NONCE` characters, new each time the form is drawn. The same form
     sent twice gives the same person, though only for some minutes, so that a browser's history signs nobody in.
@@ -136,7 +154,7 @@ def enroll(
     sent = _digest(study, "nonce", nonce, *given_id or ())
     with study.db.write() as session:
         lock_study(session)
-        found = _door(study, session, token, given_id, now)
+        found = _door(study, session, token, query, now)
         if found.refusal is SignUpRefusal.UNKNOWN_LINK:
             return found.refusal
         if earlier := session.exec(select(Recruit).where(Recruit.nonce == sent)).first():
@@ -151,7 +169,7 @@ def enroll(
         given = [_ANSWERS.get(str(answers.get(number))) for number in range(1, len(wanted) + 1)]
         if None in given or len(nonce) < SHORTEST_NONCE:
             return SignUpRefusal.INCOMPLETE
-        if given != wanted:
+        if given != wanted and not given_id:
             session.add(Ineligible(nonce=sent, kind=kind))
             return SignUpRefusal.INELIGIBLE
         invited = links.add_invited(session, Access.PARTICIPANT, kind, now)
@@ -160,6 +178,11 @@ def enroll(
         if given_id:
             recruit.route, recruit.identity = given_id[0], _digest(study, kind, *given_id)
             recruit.details = {ID_PARAMETERS[recruit.route]: given_id[1]}
+        if given != wanted:
+            person = session.get_one(Participant, invited.id)
+            person.outcome, person.ended_at = Outcome.SCREENED_OUT, now
+        if found.part:
+            session.add(Submission(account_id=invited.id, part=found.part, at=now))
         session.add(recruit)
         return Enrolled(invited.id, invited.token)
 
@@ -169,31 +192,41 @@ def turned_away(session: Session, kinds: Collection[Kind]) -> int:
     return session.exec(select(func.count()).where(col(Ineligible.kind).in_(kinds))).one()
 
 
-def _door(study: Study, session: Session, token: str, given_id: tuple[Route, str] | None, now: datetime) -> Door:
+def _door(study: Study, session: Session, token: str, query: Mapping[str, str], now: datetime) -> Door:
     rules, kind, link = study.protocol.recruitment, links.kind_now(study), session.get(OpenLink, links.OPEN)
+    found, study_ids = Door(), rules.prolific.study_ids if rules.prolific else []
+    if given_id := _platform_id(study, query):
+        theirs = select(Recruit.account_id).where(Recruit.identity == _digest(study, kind, *given_id))
+        found = Door(joined_as=session.exec(theirs).first(), route=given_id[0])
+    if found.route is Route.PROLIFIC and study_ids:
+        if (study_id := _parameter(query, "STUDY_ID")) not in study_ids:
+            return Door(SignUpRefusal.UNKNOWN_STUDY, route=found.route)
+        found = replace(found, part=study_ids.index(study_id) + 1)
     if not (link and link.token and hmac.compare_digest(link.token.encode(), token.encode(errors="replace"))):
-        return Door(SignUpRefusal.UNKNOWN_LINK)
-    if given_id:
-        identity = _digest(study, kind, *given_id)
-        if who := session.exec(select(Recruit.account_id).where(Recruit.identity == identity)).first():
-            return Door(SignUpRefusal.ALREADY_JOINED, joined_as=who)
-    if not rules.open_link:
-        return Door(SignUpRefusal.FULL)
-    if given_id is None and (rules.prolific or rules.sona):
+        return replace(found, refusal=SignUpRefusal.UNKNOWN_LINK)
+    if found.joined_as:
+        return replace(found, refusal=SignUpRefusal.ALREADY_JOINED)
+    if found.part and found.part > 1:
+        return replace(found, refusal=SignUpRefusal.NEVER_JOINED)
+    if rules.open_link and given_id is None and (rules.prolific or rules.sona):
         return Door(SignUpRefusal.MISSING_ID)
-    if is_full(study.protocol, session, kind, now):
-        return Door(SignUpRefusal.FULL)
+    if not rules.open_link or is_full(study.protocol, session, kind, now):
+        return replace(found, refusal=SignUpRefusal.FULL)
     if is_paused(study, kind):
-        return Door(SignUpRefusal.PAUSED)
-    return Door(questions=[each.question for each in rules.eligibility])
+        return replace(found, refusal=SignUpRefusal.PAUSED)
+    return replace(found, questions=[each.question for each in rules.eligibility])
 
 
 def _platform_id(study: Study, query: Mapping[str, str]) -> tuple[Route, str] | None:
-    rules, given = study.protocol.recruitment, {name.lower(): value.strip().lower() for name, value in query.items()}
+    rules = study.protocol.recruitment
     for route, used in ((Route.PROLIFIC, rules.prolific), (Route.SONA, rules.sona)):
-        if used and _IDS[route].fullmatch(value := given.get(ID_PARAMETERS[route].lower(), "")):
+        if used and _IDS[route].fullmatch(value := _parameter(query, ID_PARAMETERS[route])):
             return route, value
     return None
+
+
+def _parameter(query: Mapping[str, str], wanted: str) -> str:
+    return next((value.strip().lower() for name, value in query.items() if name.lower() == wanted.lower()), "")
 
 
 def _digest(study: Study, *parts: str) -> str:

@@ -18,9 +18,9 @@ from study_protocol.enrollment.capacity import cap_on, randomized
 from study_protocol.enrollment.links import invitations
 from study_protocol.instruments import Wording
 from study_protocol.operations.amendments import harms_to
+from study_protocol.operations.prolific_cautions import prolific_cautions
 from study_protocol.operations.schedule_cautions import schedule_cautions
 from study_protocol.protocol.languages import language_cautions
-from study_protocol.protocol.recruitment import STAND_IN_CODE
 from study_protocol.reminders.wording import load_reminder_text
 from study_protocol.safety.delivery import cautions, check_mail_server, deliver
 from study_protocol.store.tables import Access, Kind
@@ -171,8 +171,8 @@ def _recruiting(study: Study) -> Iterator[Found]:
     protocol, rules = study.protocol, study.protocol.recruitment
     if rules.open_link and cap_on(protocol) is None:
         yield Level.WARNING, "recruitment", "Anybody with the open link can join. Set recruitment.cap or sample_size."
-    if rules.prolific and STAND_IN_CODE in rules.prolific.codes:
-        yield Level.BEFORE_LIVE, "prolific", f"Put Prolific's completion code in place of {STAND_IN_CODE}."
+    for blocks, topic, message in prolific_cautions(study.design, is_under_way=_is_under_way(study)):
+        yield Level.BEFORE_LIVE if blocks else Level.WARNING, topic, message
     if rules.sona and not os.environ.get(variable := rules.sona.credit_token_env):
         yield Level.BEFORE_LIVE, "sona", f"Put the credit token in the environment variable {variable}."
 

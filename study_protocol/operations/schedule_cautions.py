@@ -25,7 +25,7 @@ class Caution(NamedTuple):
 
 def schedule_cautions(design: Design, *, is_under_way: bool) -> Iterator[Caution]:
     yield from _retention(design.protocol, is_under_way)
-    for part in (_primary_outcome, _texts, _two_week_scales, _reminders, _prolific):
+    for part in (_primary_outcome, _texts, _two_week_scales, _reminders):
         yield from part(design)
 
 
@@ -112,25 +112,6 @@ def _too_close(times: list[tuple[int, str]]) -> str | None:
 def _reminders(design: Design) -> Iterator[Caution]:
     protocol = design.protocol
     falls_later = protocol.questionnaires.assessments or _idle_arms(protocol)
-    if falls_later and not (protocol.is_one_sitting or protocol.reminders.mail_server):
+    if falls_later and not (protocol.is_one_sitting or protocol.reminders.mail_server or protocol.recruitment.prolific):
         problem = "Nobody will be reminded of an assessment, unless they add the calendar file."
         yield Caution(False, "reminders", f"{problem} Set reminders.mail_server, or many outcomes will be missing.")
-
-
-def _prolific(design: Design) -> Iterator[Caution]:
-    """The last visit earns the code for the end, unless an assessment falls after it."""
-    protocol, visits = design.protocol, len(design.protocol.visit_days)
-    if (prolific := protocol.recruitment.prolific) is None or len(prolific.codes) == 1:
-        return
-    ends_later = protocol.last_day > protocol.visit_days[-1]
-    if len(prolific.codes) not in (visits, visits + ends_later):
-        each = (
-            f"{visits + 1}: one for each visit and one for the end"
-            if ends_later
-            else f"one for each of the {visits} visits"
-        )
-        alone = visits + ends_later == 1
-        yield Caution(True, "prolific", "List one code." if alone else f"List one code for the end, or {each}.")
-    elif idle := _idle_arms(protocol):
-        problem = f"People in {', '.join(idle)} have no visits, so they get only the last code."
-        yield Caution(False, "prolific", f"{problem} Pay that differs by arm can make more of one arm drop out.")

@@ -1,8 +1,9 @@
 """The protocol's recruitment section."""
 
+import re
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
 from core.files.reading import MisplacedError, Settings
 from study_protocol.protocol.values import as_list
@@ -17,26 +18,78 @@ class EligibilityRule(Settings):
     """The answer that lets someone in."""
 
 
+def _is_quoted(value: object) -> object:
+    if isinstance(value, int | float):
+        raise ValueError("put quotes around it, because YAML would read it as a number and may change it.")
+    return value
+
+
+def _is_code(value: str) -> str:
+    if not value.isalnum():
+        raise ValueError("write the code alone, in letters and digits, as Prolific shows it.")
+    return value
+
+
+def _is_study_id(value: str) -> str:
+    if not re.fullmatch(r"[0-9a-fA-F]{24}", value):
+        raise ValueError("write the 24 letters and digits that end the address of the study's page on Prolific.")
+    return value.lower()
+
+
+def _is_money(value: float) -> float:
+    if round(value, 2) != value:
+        raise ValueError("write an amount with at most two decimals, such as 1.50.")
+    return value
+
+
+Code = Annotated[str, BeforeValidator(_is_quoted), AfterValidator(_is_code)]
+Money = Annotated[float, Field(gt=0, le=1000), AfterValidator(_is_money)]
+
+
+class ProlificStudy(Settings):
+    code: Code
+    """Its completion code."""
+    study_id: Annotated[str, BeforeValidator(_is_quoted), AfterValidator(_is_study_id)] | None = None
+    """Its id on Prolific. A study of one sitting needs none."""
+    pay: Money | None = None
+    """Its reward on Prolific. It is paid as a bonus to someone who did this part with no submission there."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _code_alone(cls, value: object) -> object:
+        return value if isinstance(value, dict) else {"code": _is_code(str(_is_quoted(value) or ""))}
+
+
 class Prolific(Settings):
-    codes: Annotated[tuple[str, ...], BeforeValidator(as_list)] = Field(min_length=1)
-    """The last is for the end of the study. Any before it are for the first visit, the second and so on."""
+    codes: Annotated[tuple[ProlificStudy, ...], BeforeValidator(as_list)] = Field(min_length=1)
+    """One for each [time point](recruiting.md#time-points), in order. For one sitting, the code alone will do."""
+    screen_out_code: Code | None = None
+    """The first study's code for people who are not eligible."""
+    part_pay: Money | None = None
+    """A bonus for a part that was begun and not finished, as by someone who withdraws."""
+    bonus: Money | None = None
+    """A bonus for finishing every part."""
+
+    @property
+    def study_ids(self) -> list[str]:
+        return [each.study_id for each in self.codes if each.study_id]
 
     @field_validator("codes", mode="before")
     @classmethod
-    def _are_quoted(cls, value: object) -> object:
-        if any(isinstance(code, int | float) for code in (value if isinstance(value, list) else [value])):
-            raise ValueError("put quotes around each code, because YAML would read it as a number and may change it.")
-        return value
+    def _one_is_quoted(cls, value: object) -> object:
+        return _is_quoted(value)
 
-    @field_validator("codes")
-    @classmethod
-    def _are_distinct(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
-        for index, code in enumerate(codes):
-            if not code.isalnum():
-                raise MisplacedError([index], "write the code alone, in letters and digits, as Prolific shows it.")
-            if code in codes[:index]:
-                raise MisplacedError([index], "an earlier visit has this code, so it could be claimed early.")
-        return codes
+    @model_validator(mode="after")
+    def _can_be_told_apart(self) -> Self:
+        codes, ids = [each.code for each in self.codes], [each.study_id for each in self.codes]
+        for index, (code, study_id) in enumerate(zip(codes, ids, strict=True)):
+            if code in codes[:index] and code != STAND_IN_CODE:
+                raise MisplacedError(["codes", index], "an earlier part has this code, so it could be claimed early.")
+            if any(ids) and (study_id is None or study_id in ids[:index]):
+                raise MisplacedError(["codes", index], "give each code the study_id of a Prolific study of its own.")
+        if self.screen_out_code in codes and self.screen_out_code != STAND_IN_CODE:
+            raise MisplacedError(["screen_out_code"], "this is a completion code, so it would earn the whole reward.")
+        return self
 
 
 class Sona(Settings):
@@ -63,9 +116,9 @@ class Recruitment(Settings):
     eligibility: tuple[EligibilityRule, ...] = ()
     """Asked before anything is stored."""
     prolific: Prolific | None = None
-    """For people [from Prolific](recruiting.md#prolific-and-sona)."""
+    """For people [from Prolific](recruiting.md#prolific)."""
     sona: Sona | None = None
-    """For people [from SONA](recruiting.md#prolific-and-sona)."""
+    """For people [from SONA](recruiting.md#sona)."""
 
     @model_validator(mode="after")
     def _needs_the_open_link(self) -> Self:

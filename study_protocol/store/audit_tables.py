@@ -23,6 +23,7 @@ class AuditAction(StrEnum):
     REPORTED_TO_COMMITTEE = "reported_to_committee"
     CORRECTED = "corrected"
     LOCKED = "locked"
+    LISTED_PAYMENTS = "listed_payments"
     REVOKED = "revoked"
     REISSUED = "reissued"
     STOPPED_CHATS = "stopped_chats"

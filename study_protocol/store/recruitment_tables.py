@@ -1,4 +1,4 @@
-"""Who people are outside the study, kept apart from what they say in it; and the open link."""
+"""Who people are outside the study, kept apart from what they say in it; their payments; and the open link."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -16,6 +16,18 @@ class Route(StrEnum):
     SONA = "sona"
 
 
+ID_PARAMETERS = {Route.PROLIFIC: "PROLIFIC_PID", Route.SONA: "survey_code"}
+"""What each platform's id is called in the open link's address, and among a recruit's details."""
+
+
+class PaymentAction(StrEnum):
+    APPROVE = "approve"
+    BONUS = "bonus"
+    SCREEN_OUT = "screen_out"
+    CREDIT = "credit"
+    DECIDE = "decide"
+
+
 class Recruit(SQLModel, table=True):
     """`identity` and `nonce` are keyed digests: of an address or a platform's id, and of the form that was sent."""
 
@@ -28,6 +40,24 @@ class Recruit(SQLModel, table=True):
     email: str | None = Field(default=None, sa_type=Encrypted)
     time_zone: str | None = Field(default=None, sa_type=Encrypted)
     at: datetime = Field(sa_type=Utc)
+
+
+class Submission(SQLModel, table=True):
+    """That someone came from the Prolific study of a part, and so has a submission there."""
+
+    account_id: str = Field(primary_key=True, foreign_key="account.id")
+    part: int = Field(primary_key=True)
+    at: datetime = Field(sa_type=Utc)
+
+
+class Payment(SQLModel, table=True):
+    """What a batch listed for a part, or with 0 for the whole study. Only a bonus has `cents`."""
+
+    account_id: str = Field(primary_key=True, foreign_key="account.id")
+    part: int = Field(primary_key=True)
+    action: PaymentAction = Field(sa_type=by_value(PaymentAction))
+    cents: int | None = None
+    batch: int
 
 
 class OpenLink(SQLModel, table=True):

@@ -40,7 +40,7 @@ def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bo
 def give_contact(study: Study, step: ContactStep, country: object = None, details: object = None) -> None:
     """Both may be left blank."""
     known = country in [line.place for line in study.protocol.safety.crisis_lines]
-    written = tidy(details)[:LONGEST_MESSAGE] if isinstance(details, str) else ""
+    written = tidy(details)[:LONGEST_MESSAGE] if step.asks_details and isinstance(details, str) else ""
     with study.db.write() as session:
         who = step.participant.id
         if still_in(session, who) and session.get(Contact, who) is None:

@@ -5,13 +5,13 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from study_protocol.enrollment.links import OPEN
-from study_protocol.enrollment.rewards import final_code
 from study_protocol.protocol import Protocol
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import OpenLink
 from study_protocol.store.tables import Kind, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_study
 from study_protocol.timeline.record import read_record, read_records
+from study_protocol.timeline.rewards import final_code
 from study_protocol.timeline.timeline import Timeline, timeline_of
 
 

@@ -5,7 +5,7 @@ second tab say, is not applied to some other step.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import partial
 from random import Random, SystemRandom
@@ -18,7 +18,7 @@ from core.counselors import Move, Role
 from core.counselors.personas import Persona
 from study_protocol.enrollment.allocation import allocate, arm_of
 from study_protocol.enrollment.capacity import Closure, is_full, is_paused
-from study_protocol.enrollment.rewards import Reward, final_code, final_reward, visit_reward
+from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.instruments import Instrument
 from study_protocol.protocol.safety import ScreenOut
 from study_protocol.safety.events import events_of, open_check_in
@@ -29,8 +29,9 @@ from study_protocol.study import Study
 from study_protocol.timeline.assessments import PlannedAssessment
 from study_protocol.timeline.days import Calendar
 from study_protocol.timeline.record import read_record
+from study_protocol.timeline.rewards import Reward, final_code, final_reward, prolific_reward
 from study_protocol.timeline.timeline import Timeline, timeline_of
-from study_protocol.timeline.visits import PlannedVisit, Progress
+from study_protocol.timeline.visits import PlannedVisit
 
 # Every turn runs these, and building a statement costs more than running it.
 _LATEST = select(func.max(Visit.id)).where(Visit.participant_id == bindparam("who")).correlate(None).scalar_subquery()
@@ -50,6 +51,7 @@ _MESSAGES = select(Message).where(Message.visit_id == bindparam("visit")).order_
 @dataclass(frozen=True)
 class Step:
     participant: Participant
+    reward: Reward | None = field(default=None, kw_only=True)
 
     @property
     def key(self) -> str:
@@ -104,7 +106,7 @@ class FormStep(Step):
 
 @dataclass(frozen=True)
 class ContactStep(Step):
-    pass
+    asks_details: bool = True
 
 
 @dataclass(frozen=True)
@@ -136,11 +138,8 @@ class RoleStep(Step):
 
 @dataclass(frozen=True)
 class ReadyStep(Step):
-    """The `reward` is for an earlier visit, whose questionnaires they have just answered."""
-
     timeline: Timeline
     planned: PlannedVisit
-    reward: Reward | None = None
 
     @property
     def day(self) -> int:
@@ -186,7 +185,6 @@ class WaitStep(Step):
     timeline: Timeline
     day: int | None
     opens_at: datetime
-    reward: Reward | None = None
 
     @property
     def _which(self) -> object:
@@ -198,7 +196,6 @@ class DebriefStep(Step):
     """It is also where a waitlist's later visits begin."""
 
     timeline: Timeline
-    reward: Reward | None = None
 
 
 def next_step(study: Study, participant_id: str, now: datetime, chance: Random | None = None) -> Step:
@@ -220,6 +217,14 @@ def look(
     study: Study, session: Session, who: str, now: datetime, chance: Random | None = None
 ) -> Step | Callable[[], None]:
     """The next step, or what must be committed before it."""
+    found = _look(study, session, who, now, chance)
+    if study.protocol.recruitment.prolific and isinstance(found, Step) and not isinstance(found, ChatStep | FormStep):
+        line = timeline_of(study.protocol, read_record(session, who), now)
+        return replace(found, reward=prolific_reward(line) or found.reward)
+    return found
+
+
+def _look(study: Study, session: Session, who: str, now: datetime, chance: Random | None) -> Step | Callable[[], None]:
     person, visit, said, has_episodes = read_standing(session, who)
     if has_left(person):
         return WithdrawnStep(person)
@@ -258,14 +263,9 @@ def _between_visits(study: Study, session: Session, line: Timeline) -> Step | Ca
     if line.is_over:
         if line.status == Outcome.COMPLETED and person.completion_code is None:
             return partial(_give_code, study, person.id)
-        return DebriefStep(person, line, final_reward(protocol, session, person))
-    latest = next((each for each in line.visits if each.visit and each.visit is line.record.visits[-1]), None)
-    reward = None
-    if latest and latest.visit and latest.progress is Progress.COMPLETED:
-        is_news = line.open_visit is None or line.calendar.today(latest.visit.active_at) > latest.visit.local_date
-        reward = visit_reward(protocol, session, person.id, latest.number) if is_news else None
+        return DebriefStep(person, line, reward=final_reward(protocol, session, person))
     if line.open_visit:
-        return ReadyStep(person, line, line.open_visit, reward)
+        return ReadyStep(person, line, line.open_visit)
     openings: list[tuple[datetime, int | None]] = []
     if line.next_visit:
         openings.append((line.opens_at(line.next_visit), line.next_visit.day))
@@ -273,7 +273,7 @@ def _between_visits(study: Study, session: Session, line: Timeline) -> Step | Ca
         openings.append((assessment.opens_at, None))
     tomorrow = line.calendar.opens(line.today + timedelta(1))
     opens_at, day = min(openings, key=lambda pair: pair[0], default=(tomorrow, None))
-    return WaitStep(person, line, day, opens_at.astimezone(ZoneInfo(person.time_zone)), reward)
+    return WaitStep(person, line, day, opens_at.astimezone(ZoneInfo(person.time_zone)))
 
 
 def _after_chat(study: Study, session: Session, person: Participant, visit: Visit) -> FormStep | Callable[[], None]:
@@ -305,7 +305,7 @@ def _enrollment(study: Study, session: Session, person: Participant, now: dateti
     # After the intake, which may rule someone out, and before a pre-test that may raise an alarm.
     past_intake = form is None or form.stage is not Stage.INTAKE
     if past_intake and study.protocol.safety.ask_contact and session.get(Contact, person.id) is None:
-        return ContactStep(person)
+        return ContactStep(person, asks_details=prolific_id(session, person.id) is None)
     # The choice comes before allocation, so it cannot depend on the arm.
     return form or (RoleStep(person, study.design.roles) if study.design.roles and not person.role else None)
 

@@ -254,9 +254,45 @@ wrong_address_title: There is no page at this address
 wrong_address_text: >-
   If you came from a link in a message, a part of it may be missing. Please copy the whole link into your browser, or ask
   the research team for it again.
-day_code_title: Your code for today
-last_code_title: Your code for last time
+day_code_title: Your code for part {part}
 return_to: Return to {site}
+prolific_welcome: When you continue, we store your Prolific ID, so that you can be paid even if the study does not suit you.
+sona_welcome: When you continue, we store your SONA survey code, so that you can be given credit.
+prolific_next: You will be invited to part {part} on Prolific. Please open it in this browser if you can.
+prolific_start: Part {part} is paid through a study of its own on Prolific. If you see it there, please start from there.
+prolific_claim: >-
+  You have finished part {part}. Open its study on Prolific to get your code. If you cannot, tell the research team in a
+  Prolific message.
+prolific_return: If you have an unfinished submission on Prolific, please return it there. That does not count against you.
+prolific_return_paid: >-
+  Please return your unfinished submission on Prolific. That does not count against you, and you will get a bonus for the
+  time that you gave.
+prolific_paused: Do not worry if your time on Prolific runs out. Write to the research team there about your payment.
+prolific_other_browser: >-
+  You can ask for your link in a Prolific message. Once you have opened it in this browser, open the study from Prolific
+  again.
+prolific_contact_text: >-
+  If something you write suggests that you are in danger, the study’s clinician may write to you through Prolific. Knowing
+  your country lets us show the right help lines. Only the clinician can see your answer.
+prolific_unknown_title: This link is not for this study
+prolific_unknown_text: It does not come from one of our studies on Prolific. Please tell the research team in a Prolific message.
+prolific_never_joined_title: This is a later part of a study
+prolific_never_joined_text: It is only for people who did the first part, and we have no record of that for your Prolific ID.
+prolific_earned_title: You have finished this part
+prolific_earned_text: There is nothing more to do for it. If you have not yet given Prolific this code, do so now.
+prolific_paid_title: This part is paid by a bonus
+prolific_paid_text: It needs no code, so please return this submission on Prolific. That does not count against you.
+prolific_upcoming_title: Part {part} is not open yet
+prolific_opens: For you, it opens
+prolific_upcoming_text: >-
+  If it opens before your time on Prolific runs out, open it from there again then. If not, return your submission and
+  tell the research team in a Prolific message. You can still do this part by your personal link.
+prolific_missed_title: Part {part} has closed
+prolific_missed_text: >-
+  It can no longer be done, so please return this submission on Prolific. That does not count against you, and the parts
+  that you finished are still paid.
+prolific_not_theirs_title: You have nothing to do in part {part}
+prolific_not_theirs_text: Please return this submission on Prolific. That does not count against you, and you stay in the study.
 your_study: Your study
 your_id: Your participant number is {id}.
 back_to_study: Back to the study

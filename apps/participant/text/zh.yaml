@@ -212,9 +212,33 @@ unknown_link_title: 这个链接无法使用
 unknown_link_text: 请确认链接复制完整，或向研究团队索取新的链接。
 wrong_address_title: 这个网址没有对应的页面
 wrong_address_text: 如果你是从邮件或消息里的链接打开的，链接可能不完整。请把完整的链接复制到浏览器中，或请研究团队再发一次。
-day_code_title: 今天的完成码
-last_code_title: 上一次的完成码
+day_code_title: 第 {part} 部分的完成码
 return_to: 返回 {site}
+prolific_welcome: 继续后，我们会保存你的 Prolific ID。这样即使这项研究不适合你，你也能获得报酬。
+sona_welcome: 继续后，我们会保存你的 SONA 调查码，以便为你记学分。
+prolific_next: 你会在 Prolific 上收到第 {part} 部分的邀请。请尽量用这个浏览器打开。
+prolific_start: 第 {part} 部分的报酬通过 Prolific 上单独的一项研究发放。如果你在那里能看到它，请从那里进入。
+prolific_claim: 你已完成第 {part} 部分。请在 Prolific 上打开对应的研究领取完成码。如果打不开，请通过 Prolific 消息告诉研究团队。
+prolific_return: 如果你在 Prolific 上还有未完成的提交，请在那里退回（Return）。这不会对你有不利影响。
+prolific_return_paid: 请在 Prolific 上退回（Return）未完成的提交。这不会对你有不利影响，你付出的时间会以奖金的形式得到报酬。
+prolific_paused: 即使 Prolific 上的时间用完了也不必担心。报酬的事，请在那里给研究团队发消息。
+prolific_other_browser: 你可以通过 Prolific 消息索取你的链接。在这个浏览器里打开它之后，请再从 Prolific 进入研究。
+prolific_contact_text: 如果你写的内容显示你可能有危险，研究团队的临床人员可能会通过 Prolific 给你发消息。知道你所在的国家或地区，我们才能显示合适的求助热线。只有临床人员能看到你的回答。
+prolific_unknown_title: 这个链接不属于本研究
+prolific_unknown_text: 它并非来自我们在 Prolific 上的研究。请通过 Prolific 消息告诉研究团队。
+prolific_never_joined_title: 这是一项研究的后续部分
+prolific_never_joined_text: 它只面向完成了第一部分的人，而我们没有找到你的 Prolific ID 的参加记录。
+prolific_earned_title: 你已完成这一部分
+prolific_earned_text: 这一部分不需要再做什么。如果你还没有把完成码交给 Prolific，请现在提交。
+prolific_paid_title: 这一部分的报酬以奖金发放
+prolific_paid_text: 它不需要完成码，请在 Prolific 上退回（Return）这次提交。这不会对你有不利影响。
+prolific_upcoming_title: 第 {part} 部分还没有开放
+prolific_opens: 对你开放的时间是
+prolific_upcoming_text: 如果它在 Prolific 的时间用完之前开放，请届时再从那里进入。否则请退回（Return）这次提交，并通过 Prolific 消息告诉研究团队。你仍然可以用专属链接完成这一部分。
+prolific_missed_title: 第 {part} 部分已经截止
+prolific_missed_text: 它已无法完成，请在 Prolific 上退回（Return）这次提交。这不会对你有不利影响，你已完成的部分照常获得报酬。
+prolific_not_theirs_title: 第 {part} 部分没有你需要做的内容
+prolific_not_theirs_text: 请在 Prolific 上退回（Return）这次提交。这不会对你有不利影响，你仍然在研究中。
 your_study: 我的研究
 your_id: 你的参与者编号是 {id}。
 back_to_study: 回到研究

@@ -5,7 +5,18 @@ from functools import partial
 import streamlit as st
 
 from apps.staff import banner
-from apps.staff.experimenter import history, invitations, people, pilots, results, rounds, today, try_the_arms, wording
+from apps.staff.experimenter import (
+    history,
+    invitations,
+    payments,
+    people,
+    pilots,
+    results,
+    rounds,
+    today,
+    try_the_arms,
+    wording,
+)
 from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from apps.staff.literal import literal
 from study_protocol.analysis import blinding
@@ -18,6 +29,7 @@ PAGES = {
     "Today": today.show,
     "People": people.show,
     "Invitations": invitations.show,
+    "Payments": payments.show,
     "Expert review": rounds.show,
     "Results": results.show,
     "Wording": wording.show,

@@ -35,6 +35,9 @@ def show(context: ConsoleContext) -> None:
     if token := recruiting.open_link(context.study, context.clock()):
         st.subheader("The open link", anchor=False)
         st.code(links.open_url(context.study, token), None)
+        for platform, url in recruiting.platform_urls(context.study, token).items():
+            st.caption(f"Give {platform} this address:")
+            st.code(url, None)
     st.subheader("Personal links", anchor=False)
     accounts = {who: role for who, role in links.linked_accounts(context.study).items() if role in _ROLES}
     _links(context, accounts)

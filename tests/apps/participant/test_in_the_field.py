@@ -137,12 +137,12 @@ def test_from_the_open_link_to_the_debrief_by_keyboard_with_no_serious_barrier(b
         page.keyboard.press("Enter")
         assert "DAYONE" not in "".join(person.received) or day == 2
         person.answers(study.design.instruments["srs"], audit=day == 1)
-        person.reads("day_code_title" if day == 1 else "code_title")
+        person.reads("day_code_title")
         back = page.get_by_role("link", name="Prolific").get_attribute("href")
         assert back.endswith("cc=DAYONE" if day == 1 else "cc=THEEND")
         if day == 1:
             assert links.sign_in(study, page.locator(".link").inner_text().split("/join/")[1])
-            expect(person.control("reminders_offer", "link")).to_be_visible()
+            expect(person.control("calendar_offer", "link")).to_be_visible()
             person.press("wait_skip")
     assert [each for each in person.requests if not each.startswith((url, "data:", "blob:"))] == person.refused == []
 
@@ -219,7 +219,6 @@ def test_the_open_link_makes_one_person_of_each_id_and_nobody_of_a_look(browser,
         assert TEXT["no_id_title"] in client.get(link).text
         assert TEXT["unknown_link_title"] in client.get(f"{link}x").text
         assert TEXT["form_missing"] in join(client, "aa11", "maybe").text
-        assert TEXT["screened_out_title"] in join(client, "aa11", "no").text
         assert len(rows(study, tables.Participant)) == before
         assert join(client, "aa11").url.path == "/chat/"
         for again in (link, f"{link}?PROLIFIC_PID=aa11"):

@@ -62,14 +62,14 @@ def test_opening_the_link_makes_nobody_and_a_form_sent_twice_makes_one(make_stud
 
 def test_the_ineligible_leave_only_a_count_and_cannot_go_back_to_change_an_answer(make_study):
     questions = [{"question": "Adult?"}, {"question": "In therapy?", "must_be": "no"}]
-    study, nonce = make_study(recruitment=PROLIFIC | {"eligibility": questions}), secrets.token_hex()
-    assert join(study, PID, {1: "yes"}, nonce) is SignUpRefusal.INCOMPLETE
+    study, nonce = make_study(recruitment={"open_link": True, "eligibility": questions}), secrets.token_hex()
+    assert join(study, {}, {1: "yes"}, nonce) is SignUpRefusal.INCOMPLETE
     for second in ("yes", "yes", "no"):
-        assert join(study, PID, {1: "yes", 2: second}, nonce) is SignUpRefusal.INELIGIBLE
+        assert join(study, {}, {1: "yes", 2: second}, nonce) is SignUpRefusal.INELIGIBLE
     with study.db.read() as session:
         assert [recruiting.turned_away(session, [kind]) for kind in (Kind.PILOT, Kind.REAL)] == [1, 0]
     assert not rows(study, Participant) and not rows(study, Recruit)
-    assert isinstance(join(study, PID, {1: "yes", 2: "no"}), Enrolled)
+    assert isinstance(join(study, {}, {1: "yes", 2: "no"}), Enrolled)
 
 
 def test_the_cap_holds_when_many_arrive_at_once_by_either_kind_of_link(make_study):
@@ -144,9 +144,9 @@ def test_no_code_is_given_for_a_lapsed_day_or_to_a_dropout(make_study):
     study = make_study(recruitment=PROLIFIC, **BARE)
     actions.start_visit(study, fill_in(study, who := join(study, PID).id), NOON)
     assert isinstance(next_step(study, who, NOON + DAY), ReadyStep)
-    assert next_step(study, who, NOON).reward is None
+    assert next_step(study, who, NOON).reward.code is None
     end = next_step(study, who, NOON + 9 * DAY)
-    assert (end.timeline.status, end.participant.completion_code, end.reward) == ("dropped_out", None, None)
+    assert (end.timeline.status, end.participant.completion_code, end.reward.code) == ("dropped_out", None, None)
 
 
 def test_sona_grants_credit_at_the_end_with_the_token_from_the_environment(make_study, monkeypatch):

@@ -49,21 +49,6 @@ def test_someone_who_does_nothing_is_done_within_the_longest_idle_time(make_stud
 
 
 @pytest.mark.parametrize(
-    ("template", "settings", "count", "found"),
-    [
-        ("ca-plus", WEEKLY, 6, []),
-        ("ca-plus", WEEKLY, 1, []),
-        ("ca-plus", WEEKLY, 7, [True]),
-        ("ca-plus", WEEKLY, 36, [True]),
-        ("waitlist", {"days": 8, "visits": {"days": [1, 8]}}, 3, [False]),
-    ],
-)
-def test_prolific_has_a_code_for_each_visit(make_folder, template, settings, count, found):
-    recruitment = {"open_link": True, "prolific": {"codes": [f"C{n}" for n in range(count)]}}
-    assert blocking(make_folder(template, recruitment=recruitment, **settings), "prolific") == found
-
-
-@pytest.mark.parametrize(
     ("template", "settings", "consent", "debrief"),
     [("waitlist", {}, [True], [False]), ("ca-plus", WEEKLY, [True], []), ("ca-plus", {}, [], [])],
 )

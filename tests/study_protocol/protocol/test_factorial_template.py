@@ -21,7 +21,8 @@ def test_it_cannot_go_live_with_the_stand_in_for_prolifics_code(make_study):
         return [found.level for found in review_study(study) if found.topic == "prolific"]
 
     assert levels(make_study("factorial")) == ["before_live"]
-    assert levels(make_study("factorial", recruitment={"open_link": True, "prolific": {"codes": "C1ABCDEF"}})) == []
+    prolific = {"codes": "C1ABCDEF", "screen_out_code": "C2ABCDEF", "part_pay": 1}
+    assert levels(make_study("factorial", recruitment={"open_link": True, "prolific": prolific})) == []
 
 
 @pytest.mark.anyio

@@ -1,0 +1,85 @@
+"""How someone from Prolific stands with each part of the study. A part is a time point with its Prolific study."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from study_protocol.protocol.recruitment import ProlificStudy
+from study_protocol.protocol.time_points import TimePoint, time_points
+from study_protocol.timeline.timeline import Timeline
+from study_protocol.timeline.visits import Progress
+
+
+class Standing(StrEnum):
+    UPCOMING = "upcoming"
+    OPEN = "open"
+    EARNED = "earned"
+    UNFINISHED = "unfinished"
+    MISSED = "missed"
+    NOT_THEIRS = "not_theirs"
+
+
+@dataclass(frozen=True)
+class Part:
+    """`at` is when it opens, or when it was earned. They `arrived_at` it from its Prolific study, if they did."""
+
+    number: int
+    study: ProlificStudy
+    standing: Standing
+    at: datetime | None
+    arrived_at: datetime | None
+    was_bonus: bool
+
+    @property
+    def has_submission(self) -> bool:
+        """Which has to be assumed where the protocol names no Prolific study."""
+        return self.arrived_at is not None or self.study.study_id is None
+
+    @property
+    def has_code(self) -> bool:
+        """One that was paid by a bonus would be paid a second time by its code."""
+        return self.standing is Standing.EARNED and not self.was_bonus
+
+    @property
+    def awaits_them(self) -> bool:
+        """Whether they have a reason to open its Prolific study now."""
+        return self.standing is Standing.OPEN or (self.has_code and not self.has_submission)
+
+
+def parts_of(line: Timeline) -> list[Part]:
+    """The last code is for the last time point, and any before it are for the first, the second and so on."""
+    protocol, record = line.calendar.protocol, line.record
+    if not (record.from_prolific and (rules := protocol.recruitment.prolific)):
+        return []
+    points = time_points(protocol)
+    pairs = [*zip(rules.codes[:-1], points[:-1], strict=False), (rules.codes[-1], points[-1])]
+    return [
+        Part(n, study, *_standing(line, point, is_first=n == 1), record.arrivals.get(n), n in record.paid_by_bonus)
+        for n, (study, point) in enumerate(pairs, 1)
+    ]
+
+
+def _standing(line: Timeline, point: TimePoint, *, is_first: bool) -> tuple[Standing, datetime | None]:
+    """Where there is an assessment it earns the part, so that missing a chat is no reason to withhold an outcome."""
+    record = line.record
+    not_earned = Standing.UNFINISHED if is_first and record.agreed else Standing.MISSED
+    if record.assignment is None:
+        return not_earned if line.is_over else Standing.OPEN if is_first else Standing.UPCOMING, None
+    planned = [each for each in line.visits if point.has_visit and each.day == point.day]
+    visits = [each.visit for each in planned if each.visit and record.came_to(each.visit)]
+    asked = [each for each in line.assessments if each.name in point.assessments]
+    if not (planned or asked):
+        return (Standing.EARNED, record.assignment.at) if is_first else (Standing.NOT_THEIRS, None)
+    progress = {each.progress for each in planned} | {each.progress for each in asked}
+    if progress & {Progress.OPEN, Progress.UNDER_WAY} or line.owes_forms in visits:
+        return Standing.OPEN, None
+    if Progress.UPCOMING in progress:
+        openings = [line.opens_at(each) for each in planned if each.progress is Progress.UPCOMING]
+        return Standing.UPCOMING, min(openings or [each.opens_at for each in asked if each.progress.is_ahead])
+    if any(each.progress is Progress.CANCELLED and each.opens_on > line.today for each in planned):
+        return not_earned, None  # their post-test ended a shorter schedule, which has since been amended
+    if ({each.progress for each in asked} or progress) == {Progress.COMPLETED}:
+        done = [each.completed_at for each in asked if each.completed_at] + [each.active_at for each in visits]
+        return Standing.EARNED, max(done, default=line.at)
+    has_begun = visits or any(form.assessment in point.assessments for form in record.forms)
+    return Standing.UNFINISHED if has_begun else not_earned, None
