@@ -28,7 +28,8 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     def overview(request: Request) -> Response:
         line, consent = read_timeline(study, request.user.id, clock()), rights.consent_given(study, request.user.id)
         link = links.url(study, request.cookies[cookie_name(study, Access.PARTICIPANT)])
-        return pages.response("your_study", person=line.record.person, is_over=line.is_over, consent=consent, link=link)
+        values = {"person": line.record.person, "is_over": line.is_over, "from_prolific": line.record.from_prolific}
+        return pages.response("your_study", 200, consent=consent, link=link, **values)
 
     @router.get("/consent")
     def consent(request: Request) -> Response:

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.safety.screen import Risk
 from study_protocol.clinical.news import News, news_of
 from study_protocol.enrollment.allocation import arm_of
+from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.privacy.rights import drop_contact_if_withdrawn
 from study_protocol.safety.alerts import HARMFUL_REPLY, PEOPLE, call_off_escalation
 from study_protocol.safety.check_ins import end_check_in
@@ -108,7 +109,7 @@ def read_case(study: Study, episode_id: int) -> EpisodeContext:
             answers=[_answer(session, event) for event in events if _is_answer(event)],
             check_ins=session.exec(select(CheckIn).where(CheckIn.episode_id == episode_id)).all(),
             actions=session.exec(actions.order_by(col(StaffAction.id))).all(),
-            has_contact=contact is not None and bool(contact.country or contact.details),
+            has_contact=bool(prolific_id(session, person.id) or (contact and (contact.country or contact.details))),
             news=news_of(session, [episode])[episode_id],
         )
 
@@ -144,18 +145,33 @@ def away_until(line: Timeline) -> datetime | None:
     return min(openings) if openings and min(openings) - line.at > timedelta(1) else None
 
 
-def revealed_contact(study: Study, staff: Account, case: EpisodeContext, now: datetime) -> Contact | None:
+class Reach(NamedTuple):
+    """How the clinician can get hold of someone."""
+
+    country: str | None
+    details: str | None
+    prolific_id: str | None
+
+
+def _reach(session: Session, who: str) -> Reach | None:
+    given, on_prolific = session.get(Contact, who), prolific_id(session, who)
+    if given:
+        return Reach(given.country, given.details, on_prolific)
+    return Reach(None, None, on_prolific) if on_prolific else None
+
+
+def revealed_contact(study: Study, staff: Account, case: EpisodeContext, now: datetime) -> Reach | None:
     """It stays with the clinician who asked for it, through the reload that a phone makes after a call."""
     asked = (each.at for each in case.actions if each.act is Act.VIEWED_CONTACT and each.account_id == staff.id)
     if not any(now - at < CONTACT_SHOWN_FOR for at in asked):
         return None
     with study.db.read() as session:
-        return session.get(Contact, case.person.id)
+        return _reach(session, case.person.id)
 
 
 def act(
     study: Study, staff: Account, episode_id: int, what: Act, now: datetime, text: str = "", seen: int | None = None
-) -> Contact | None:
+) -> Reach | None:
     """Returns the contact details if that is what was asked for.
 
     `seen` is the `News.total` that the clinician had before them. What came after it cannot be acknowledged or closed.
@@ -199,7 +215,7 @@ def act(
                 )
                 session.add(seeing)
         session.add(StaffAction(episode_id=episode_id, account_id=staff.id, act=what, text=text or None, at=now))
-        return session.get(Contact, who) if what is Act.VIEWED_CONTACT else None
+        return _reach(session, who) if what is Act.VIEWED_CONTACT else None
 
 
 def _checked_text(person: Participant, what: Act, text: str) -> str:

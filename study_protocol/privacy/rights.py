@@ -14,7 +14,7 @@ from study_protocol.privacy import erasure
 from study_protocol.privacy.identifiers import keep_masked
 from study_protocol.safety.events import note_stray_text, open_episode
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.recruitment_tables import Recruit, Route
+from study_protocol.store.recruitment_tables import Payment, Recruit, Route, Submission
 from study_protocol.store.reminder_tables import ReminderPlan
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEvent, Source, StaffAction
@@ -46,6 +46,8 @@ def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
         stray = select(SafetyEvent).join(Episode).where(col(SafetyEvent.text).is_not(None))
         stray = stray.where(SafetyEvent.source != Source.CHECK_IN)
         written = session.exec(select(StaffAction).join(Episode).where(Episode.participant_id == who)).all()
+        came = session.exec(select(Submission).where(Submission.account_id == who)).all()
+        paid = session.exec(select(Payment).where(Payment.account_id == who)).all()
         data = {
             "participant": who,
             "downloaded_at": now,
@@ -56,6 +58,8 @@ def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
             "consent": [{"agreed": each.agreed, "at": each.at, "text": each.text} for each in consents],
             "safety_contact": contact and {"country": contact.country, "details": contact.details},
             "recruitment": recruit and {"details": recruit.details, "email": recruit.email},
+            "came_from_prolific": [{"part": each.part, "at": each.at} for each in came],
+            "payments": [{"part": each.part, "action": each.action, "cents": each.cents} for each in paid],
             "reminders": plan and {"address": plan.address, "at": plan.at},
             "conversations": [_conversation(session, visit) for visit in visits],
             "questionnaires": [_questionnaire(session, form) for form in forms],

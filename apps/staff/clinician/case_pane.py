@@ -84,7 +84,7 @@ def _regions(study: Study, clinician: Account, case: duty.EpisodeContext, now: d
         "acknowledged": next((each for each in reversed(own) if each.act in ACKNOWLEDGING), None),
         "closed": next((each for each in reversed(own) if each.act is Act.CLOSED), None),
         "contact": contact,
-        "contact_parts": _PHONE_NUMBER.split(contact.details or "No contact given") if contact else [],
+        "contact_parts": _PHONE_NUMBER.split(contact.details) if contact and contact.details else [],
         "has_left": has_left(case.person),
         "away_until": duty.away_until(timeline := read_timeline(study, case.person.id, now)),
         "is_over": timeline.is_over,

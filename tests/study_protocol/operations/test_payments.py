@@ -92,6 +92,7 @@ def test_the_allow_list_has_those_whose_part_is_open_whether_or_not_they_missed_
 def test_erasing_takes_an_id_out_of_old_batches_and_frees_no_number(study):
     do_part(study, who := join(study, 1), 1)
     batch(study, 1)
+    assert rights.own_data(study, who, NOON)["payments"] == [{"part": 1, "action": "approve", "cents": None}]
     erasure.erase(study, who, "E-1", NOON)
     join(study, 2, "no")
     assert payments.make_batch(study, PILOTS, "E-1", NOON).number == 2

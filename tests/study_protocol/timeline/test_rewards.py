@@ -3,18 +3,21 @@ from datetime import timedelta
 
 import pytest
 
+from study_protocol.clinical import duty
 from study_protocol.enrollment import recruiting
 from study_protocol.enrollment.recruiting import SignUpRefusal
 from study_protocol.privacy import rights
 from study_protocol.protocol.time_points import time_points
-from study_protocol.store.safety_tables import Contact
-from study_protocol.store.tables import Participant
+from study_protocol.safety.events import note_stray_text
+from study_protocol.store.safety_tables import Act, Contact
+from study_protocol.store.tables import Access, Participant
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.rewards import arrive
 from study_protocol.timeline.steps import ScreenedOutStep, next_step
+from tests.support.marked import CRISIS, staff
 from tests.support.people import NOON, do_day, fill_in, in_arm, lowest_answers, rows
-from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, query
+from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, pid, query
 
 
 @pytest.fixture
@@ -139,3 +142,10 @@ def test_someone_from_prolific_is_asked_for_a_country_and_no_contact(make_study)
     step, place = fill_in(study, join(study, 1)), study.protocol.safety.crisis_lines[0].place
     actions.give_contact(study, step, place, "My sister, 07700 900123")
     assert [(each.country, each.details) for each in rows(study, Contact)] == [(place, None)]
+
+
+def test_the_clinician_can_reach_them_by_their_prolific_id(study):
+    fill_in(study, who := join(study, 1))
+    note_stray_text(study, who, "I cannot go on.", CRISIS, NOON)
+    assert duty.read_case(study, 1).has_contact
+    assert duty.act(study, staff(study, Access.CLINICIAN), 1, Act.VIEWED_CONTACT, NOON) == (None, None, pid(1))
