@@ -73,14 +73,17 @@ def intervals(case: Case, size: int, runs: int) -> Iterator[dict[str, object]]:
             yield found | {"statistic": "kappa_over_posts", "truth": truth["fleiss_kappa"]}
 
 
-def strict_raters(raters: int, size: int, runs: int) -> float:
+def strict_raters(raters: int, size: int, runs: int) -> "pd.Series[float]":
     """The coverage of ICC(2,1), with new raters each time, whose strictness varies as much as their errors."""
-    random, held = np.random.default_rng(size), 0
+    random, held = np.random.default_rng(size), []
     for _ in range(runs):
-        scores = 2 * random.normal(size=(size, 1)) + random.normal(size=raters) + random.normal(size=(size, raters))
+        strictness = random.normal(size=raters)
+        scores = 2 * random.normal(size=(size, 1)) + strictness + random.normal(size=(size, raters))
         row = agreement(long(np.round(8 * scores)), ["icc_2_1"]).iloc[0]
-        held += bool(row["ci_low"] <= 4 / 6 <= row["ci_high"])
-    return held / runs
+        truths = {"these raters": 4 / (5 + strictness.var(ddof=1)), "all raters": 4 / 6}
+        if not np.isnan(row["ci_high"]):
+            held.append({whose: row["ci_low"] <= truth <= row["ci_high"] for whose, truth in truths.items()})
+    return pd.DataFrame(held).mean().round(3)
 
 
 def main() -> None:
@@ -99,9 +102,8 @@ def main() -> None:
     cases = pd.concat(found).groupby(["statistic", "size", "shape"])
     print(cases.agg({"held": ["mean", "min", "count"], "width": "mean"}).round(3).to_string())
     for raters, size in product((2, 4), (20, 100)):
-        print(
-            f"icc_2_1, {raters} raters of unlike strictness, {size} transcripts: {strict_raters(raters, size, 4 * runs)}"
-        )
+        held = strict_raters(raters, size, 4 * runs).to_dict()
+        print(f"icc_2_1, {raters} raters of unlike strictness, {size} transcripts: {held}")
 
 
 if __name__ == "__main__":

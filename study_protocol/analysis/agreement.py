@@ -26,7 +26,8 @@ FEWEST_FOR_INTERVAL = 20
 _TAILS = np.array([0.025, 0.975])
 _NAMES_SHOWN = 20
 _NOISE = 1e-12
-_CHANCE_EXCESS = 1.3
+_CHANCE_EXCESS, _MOST = 1.3, 0.5
+_SHAPE = "since the scores are not bell-shaped."
 _ONE_RATER = "There is only one rater."
 _NO_ORDER = "It needs scores with an order, and these are codes. Use alpha_nominal or fleiss_kappa."
 
@@ -181,22 +182,34 @@ def _icc(model: int, averaged: bool, scores: Floats) -> _Estimate:
         single = (between - error) / (between + (k - 1) * error + bias)
         of_raters, of_error = k * single * raters, (n * (1 + (k - 1) * single) - k * single) * error
         df = (of_raters + of_error) ** 2 / (of_raters**2 / (k - 1) + of_error**2 / error_df)
-    excess = _excess_variance(rows[:, 0] ** 2, errors, error_df) if error else 1
-    high, low = correlation(between / fdtri((n - 1) / excess, 1 / (1 / df + (excess - 1) / error_df), _TAILS))
+    (high, low), note = correlation(between / fdtri(n - 1, df, _TAILS)), ""
     if not high >= value or low > value:
         return _Estimate(value, note="No interval, since its approximation fails for these scores.")
-    notes = "The interval is widened, since the scores are not bell-shaped. " * (excess > 1)
-    notes += "The interval has no lower limit." * bool(np.isnan(low))
-    return _Estimate(value, float(low), float(high), note=notes)
+    if error and (_are_bunched(scores) or _excess_variance(rows[:, 0] ** 2, errors, error_df) > _CHANCE_EXCESS):
+        if n < FEWEST_FOR_INTERVAL:
+            return _Estimate(value, note=f"No interval from fewer than {FEWEST_FOR_INTERVAL} transcripts, {_SHAPE}")
+        compared = scores - columns if model == 3 else scores  # a stricter rater does not lower consistency
+        limits = np.array(Tally(compared).interval(alpha_interval, np.arange(n)))
+        if averaged:  # Spearman and Brown
+            limits = np.where(limits > -1 / (k - 1), k * limits / (1 + (k - 1) * limits), np.nan)
+        low, high, note = np.minimum(low, limits[0]), np.fmax(high, limits[1]), f"The interval is widened, {_SHAPE} "
+    return _Estimate(
+        value, float(low), float(high), note=note + "The interval has no lower limit." * bool(np.isnan(low))
+    )
+
+
+def _are_bunched(scores: Floats) -> bool:
+    """Whether most scores are the same one, or most pairs of raters gave the very same score."""
+    _, counts = np.unique(scores, return_counts=True)
+    alike = scores[:, 1:] == scores[:, :-1]
+    return bool(counts.max() > _MOST * scores.size or alike.mean() > _MOST)
 
 
 def _excess_variance(between: Floats, errors: Floats, error_df: int) -> float:
-    """How many times more log F varies than with normal scores, from each transcript's share of the two sums of squares.
-
-    The degrees of freedom are divided by it. A small excess is chance, and counts as none.
-    """
-    found = ((between / between.sum() - errors / errors.sum()) ** 2).sum() / (2 / (len(errors) - 1) + 2 / error_df)
-    return float(found) if found > _CHANCE_EXCESS else 1
+    """How many times more log F varies than with normal scores, from each transcript's share of the two sums of squares."""
+    return float(
+        ((between / between.sum() - errors / errors.sum()) ** 2).sum() / (2 / (len(errors) - 1) + 2 / error_df)
+    )
 
 
 def _chance_corrected(

@@ -19,7 +19,7 @@ Coefficient: TypeAlias = Callable[[Floats, csr_array, Floats], Floats]
 """From the distinct scores, their counts in each row of ratings, and rows of weights, a value for each row of weights."""
 
 DRAWS = 1000
-_IMAGINED, _PRIOR, _CELLS_AT_ONCE = 20, 0.5, 200_000
+_IMAGINED, _PRIOR, _CELLS_AT_ONCE = 20, 0.5, 1_000_000
 
 
 class Tally:

@@ -80,6 +80,15 @@ def test_an_iccs_interval_is_widened_when_one_slip_makes_all_the_error():
     assert (spread_out.note, "not bell-shaped" in one_slip.note) == ("", True)
 
 
+@pytest.mark.parametrize("statistic", ["icc_1_1", "icc_2_k", "icc_3_1"])
+def test_scores_bunched_at_the_top_widen_an_iccs_interval_and_a_few_of_them_have_none(statistic):
+    table = [[5, 5]] * 7 + [[4, 4], [3, 4], [5, 4]]
+    few, enough = of(table).loc[statistic], of(table * 2)
+    assert few.value > 0.6 and np.isnan(few.ci_low) and "not bell-shaped" in few.note
+    assert enough.ci_low["icc_1_1"] == pytest.approx(enough.ci_low["alpha_interval"])
+    assert enough.ci_low[statistic] < enough.value[statistic] and "widened" in enough.note[statistic]
+
+
 def test_codes_that_are_words_have_the_nominal_statistics_alone():
     words = {1: "work", 2: "sleep", 3: "family", 4: "money", 5: "health", None: None}
     found, nominal = of([[words[score] for score in row] for row in KRIPPENDORFF]), ["alpha_nominal", "fleiss_kappa"]
