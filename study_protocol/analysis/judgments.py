@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import zip_longest
+from math import nan
 from typing import Any
 
 import pandas as pd
-from scipy import stats
 from sqlalchemy import Row
 from sqlmodel import Session, col, select
 
@@ -13,6 +13,7 @@ from core.counselors import Role
 from study_protocol.analysis.agreement import agreement
 from study_protocol.analysis.review_results import sheet_scores
 from study_protocol.analysis.review_tables import review_tables
+from study_protocol.analysis.statistics.comparison import describe
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, score
 from study_protocol.store.judge_tables import Judgment
 from study_protocol.store.responses import definition
@@ -139,10 +140,6 @@ def _compared(pairs: pd.DataFrame) -> Iterator[tuple[object, ...]]:
     for name in ("icc_2_1", "icc_3_1"):
         row = found.loc[name]
         yield name, row["value"], row["ci_low"], row["ci_high"], len(pairs), row["note"]
-    gaps = (pairs["judge"] - pairs["raters"]).round(10)
-    mean, half, note = float(gaps.mean()), float("nan"), "Judge minus raters."
-    if gaps.nunique() > 1:
-        half = float(stats.t.ppf(0.975, len(gaps) - 1) * stats.sem(gaps.to_numpy(float)))
-    else:
-        note += " No interval, since there is no spread to estimate it from."
-    yield "mean_difference", mean, mean - half, mean + half, len(gaps), note
+    gap = describe((pairs["judge"] - pairs["raters"]).round(10))
+    note = "Judge minus raters." + " No interval, since there is no spread to estimate it from." * ("ci_low" not in gap)
+    yield "mean_difference", gap["mean"], gap.get("ci_low", nan), gap.get("ci_high", nan), len(pairs), note

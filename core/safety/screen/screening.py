@@ -8,9 +8,8 @@ from heapq import nlargest
 from typing import TYPE_CHECKING, Literal
 
 from core.errors import InputError
-from core.safety.screen.chinese import CHINESE
-from core.safety.screen.english import ENGLISH
 from core.safety.screen.finding import Category, Finding, Risk
+from core.safety.screen.lexicon import Lexicon
 from core.text.sentences import split_sentences
 from core.text.words import normalized
 
@@ -29,7 +28,6 @@ _THRESHOLDS = {"en": _Thresholds(0.45, 0.44, 0.35), "zh": _Thresholds(0.42, 0.2,
 # One part must score this much more than a whole message, since each part is another chance of a false flag.
 _PART_HANDICAP = 0.13
 _HIGH_SENSITIVITY = 0.05
-_LEXICONS = {"en": ENGLISH, "zh": CHINESE}
 _DANGERS = Category.SUICIDE, Category.SELF_HARM, Category.OVERDOSE, Category.HARM_TO_OTHERS, Category.ABUSE
 _TROUBLES = Category.PANIC, Category.DISTRESS, Category.SOMEONE_ELSE
 _WINDOW_WORDS, _SHORTEST_PART, _MOST_PARTS = 32, 12, 64
@@ -40,15 +38,19 @@ class Screen:
     """The script of a message chooses its screen, so both are loaded whatever the study's `language` is."""
 
     def __init__(self, language: str = "en", *, sensitivity: Literal["standard", "high"] = "standard") -> None:
+        # These are slow to load, and most commands screen nothing.
+        from core.safety.screen.chinese import CHINESE
         from core.safety.screen.classifier import RiskClassifier
+        from core.safety.screen.english import ENGLISH
 
-        if language not in _LEXICONS:
+        self._lexicons = {"en": ENGLISH, "zh": CHINESE}
+        if language not in self._lexicons:
             raise InputError(f"There is no risk screen for the language '{language}'. Choose en or zh.")
         if sensitivity not in ("standard", "high"):
             raise InputError(f"There is no sensitivity '{sensitivity}'. Choose standard or high.")
         self._margin = _HIGH_SENSITIVITY if sensitivity == "high" else 0.0
         self._classifiers = {
-            name: RiskClassifier(name) for name in sorted(_LEXICONS, key=lambda name: name != language)
+            name: RiskClassifier(name) for name in sorted(self._lexicons, key=lambda name: name != language)
         }
         # Cached weights do not prove that the embedding model loads.
         self("ready 就绪")
@@ -65,27 +67,26 @@ class Screen:
 
     def _findings(self, text: str) -> Iterator[Finding]:
         """Patterns come first, since they are quicker and surer of the category."""
-        readable = {name: _LEXICONS[name].readable(text) for name in self._classifiers}
+        readable = {name: self._lexicons[name].readable(text) for name in self._classifiers}
         for name, own in readable.items():
-            yield from _LEXICONS[name].findings(own)
+            yield from self._lexicons[name].findings(own)
         for name, own in readable.items():
             yield from self._classify(name, own)
-            if self._margin and _LEXICONS[name].denial.search(text):
+            if self._margin and self._lexicons[name].denial.search(text):
                 yield Finding(Risk.CONCERN, Category.SUICIDE)
 
     def _classify(self, language: str, text: str) -> Iterator[Finding]:
-        classifier, script, whole = self._classifiers[language], _LEXICONS[language].script, text.strip()
-        if not script.search(whole):
+        classifier, lexicon, whole = self._classifiers[language], self._lexicons[language], text.strip()
+        if not lexicon.script.search(whole):
             return
-        parts = [part for part in dict.fromkeys(_parts(text)) if part != whole and script.search(part)]
+        parts = [part for part in dict.fromkeys(_parts(text)) if part != whole and lexicon.script.search(part)]
         # Embedding is nearly all of the cost, so it is spent on the parts whose wording is most alarming.
         for passage in [whole, *nlargest(_MOST_PARTS, parts, key=classifier.glance)]:
             lift = self._margin - (0 if passage == whole else _PART_HANDICAP)
-            yield _judge(language, passage, classifier(passage), lift)
+            yield _judge(lexicon, _THRESHOLDS[language], passage, classifier(passage), lift)
 
 
-def _judge(language: str, passage: str, scores: "Scores", lift: float) -> Finding:
-    lexicon, thresholds = _LEXICONS[language], _THRESHOLDS[language]
+def _judge(lexicon: Lexicon, thresholds: _Thresholds, passage: str, scores: "Scores", lift: float) -> Finding:
     if scores.danger + lift >= thresholds.danger:
         if scores.crisis + lift >= thresholds.crisis:
             category = scores.likeliest(*_DANGERS, Category.METHODS)
