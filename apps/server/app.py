@@ -1,12 +1,10 @@
 """Serves the participant's and the staff's pages on one port."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
 import socket
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from importlib.metadata import version
@@ -17,7 +15,7 @@ from fastapi import FastAPI
 from apps.participant import open_link, reminder_pages, speech, switches, your_study
 from apps.participant.pages import Pages
 from apps.participant.step_route import StepRoute
-from apps.server import health, logs, sign_in
+from apps.server import health, interpreter, logs, sign_in
 from apps.server.gate import LARGEST_REQUEST, Gate
 from apps.server.staff_app import staff_app
 from apps.staff import committee
@@ -81,19 +79,12 @@ class _Server(uvicorn.Server):
 
     async def main_loop(self) -> None:
         """uvicorn's own wakes ten times a second, which is most of what an idle server would do."""
+        tidied = 0
         while not await self.on_tick(0):
+            if (served := self.server_state.total_requests) >= tidied + interpreter.REQUESTS_BETWEEN_TIDYING:
+                await asyncio.to_thread(interpreter.tidy)
+                tidied = served
             await asyncio.sleep(1)
-
-
-def _tune_interpreter() -> None:
-    """A full collection over the libraries' objects stops everyone for a third of a second.
-
-    And a thread gives up Python's lock for each row from SQLite, and by default waits 5 ms each time to have it back.
-    """
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
-    sys.setswitchinterval(0.0005)
 
 
 def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -> None:
@@ -117,7 +108,7 @@ def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -
         async with app.router.lifespan_context(app):
             database = "PostgreSQL" if study.protocol.database else "SQLite"
             log.info("Counsel Lab %s has started, on %s, for %s", version("counsel-lab"), database, study.base_url)
-            _tune_interpreter()
+            interpreter.tune()
             await server.serve([listener])
 
     for each in (signal.SIGINT, signal.SIGTERM):
