@@ -16,6 +16,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from core.logs import describe, log
 from study_protocol.chat.conversations import Conversations
 from study_protocol.operations.backup import daily_backup
+from study_protocol.operations.treatment_watch import queue_model_alert
 from study_protocol.privacy.erasure import enforce_retention
 from study_protocol.reminders.sending import send_reminders
 from study_protocol.reminders.wording import load_reminder_text
@@ -68,6 +69,7 @@ async def running(study: Study, conversations: Conversations) -> AsyncIterator[N
     housekeeping: dict[str, Callable[[], object]] = {  # in this order, so that no new backup holds what has expired
         "Enforcing the retention period": lambda: enforce_retention(study, steady()),
         "The daily backup": lambda: daily_backup(study, clock()),
+        "Looking for a change of model": lambda: queue_model_alert(study, clock()),
     }
     jobs = _Job(MINUTE, reminders), _Job(MINUTE, watching), _Job(HOUSEKEEPING_SECONDS, housekeeping)
     stack = ExitStack()

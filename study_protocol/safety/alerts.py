@@ -96,16 +96,24 @@ def queue_spending_alert(study: Study, now: datetime) -> None:
     from study_protocol.spending import over_limit
 
     title = f"Spending limit of {limit:,.12g} reached"
-    told = select(Alert.id).where(Alert.purpose == Purpose.SPENDING, Alert.title == title)
     with study.db.read() as session:
-        if session.exec(told).first():
+        if _was_queued(session, Purpose.SPENDING, title):
             return
     if over_limit(study):
-        with study.db.write() as session:
-            lock_study(session)
-            if not session.exec(told).first():
-                body = "Nobody new can enroll until spending_limit is raised in the protocol. Those enrolled carry on."
-                _queue(study, session, Purpose.SPENDING, notify, title, body, now)
+        body = "Nobody new can enroll until spending_limit is raised in the protocol. Those enrolled carry on."
+        queue_once(study, Purpose.SPENDING, title, body, now)
+
+
+def queue_once(study: Study, purpose: Purpose, title: str, body: str, now: datetime) -> None:
+    """News of the study itself, which is known by its title."""
+    with study.db.write() as session:
+        lock_study(session)
+        if not _was_queued(session, purpose, title):
+            _queue(study, session, purpose, study.protocol.safety.alerts.notify, title, body, now)
+
+
+def _was_queued(session: Session, purpose: Purpose, title: str) -> bool:
+    return session.exec(select(Alert.id).where(Alert.purpose == purpose, Alert.title == title)).first() is not None
 
 
 def send_due(study: Study, clock: Clock) -> None:

@@ -25,6 +25,7 @@ class Purpose(StrEnum):
     REPLY = "reply"
     DIGEST = "digest"
     SPENDING = "spending"
+    MODEL = "model"
 
 
 class Act(StrEnum):

@@ -17,11 +17,16 @@ from study_protocol.clinical import duty
 from study_protocol.operations.amendments import history
 from study_protocol.operations.backup import latest_backup
 from study_protocol.operations.readiness import Level, review_study
+from study_protocol.operations.treatment_watch import falling_back, model_changes
+from study_protocol.reminders import failures
+from study_protocol.review.rounds import kinds_counted
 from study_protocol.safety.alerts import undelivered
 from study_protocol.spending import spent
 
 _MANY_FAILURES = 0.05
 _BACKUP_OVERDUE = timedelta(days=2)
+_CHANGE_SHOWN_FOR = timedelta(days=14)
+_MOST_NAMED = 10
 
 
 def show(context: ConsoleContext) -> None:
@@ -84,6 +89,8 @@ def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Itera
     if (failed := sum(standing.failures.values())) > _MANY_FAILURES * standing.calls:
         kinds = ", ".join(f"{count} × `{outcome}`" for outcome, count in standing.failures.items())
         yield True, f"{failed} of the last day’s {standing.calls} model calls failed: {kinds}. Run `counsel-lab check`."
+    yield from _treatment_troubles(context)
+    yield from _reminder_troubles(context)
     if protocol.spending_limit and cost >= protocol.spending_limit:
         yield True, "The spending limit is reached, so nobody new can enroll. Those who have begun carry on."
     backed_up = latest_backup(study) or next((entry.at for entry, _ in history(study)[-1:]), None)
@@ -91,6 +98,27 @@ def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Itera
         yield False, f"There has been no daily backup since {context.time(backed_up)}. See the server’s log."
     if in_the_way := sum(finding.level is Level.BEFORE_LIVE for finding in review_study(study)):
         yield False, f"Things to settle before going live: {in_the_way}. They are listed under Protocol."
+
+
+def _treatment_troubles(context: ConsoleContext) -> Iterator[tuple[bool, str]]:
+    """A task's name, a count or a second warning would each hint at the arm, so someone blind gets one set line."""
+    study, now, kinds = context.study, context.clock(), kinds_counted(context.include_test)
+    if found := falling_back(study, kinds, now):
+        which = "; ".join(f"{each.arm}: {each.task}, {each.times} times of {each.of}" for each in found)
+        problem = "A counselor keeps going on without its model’s answers, so its arm is not getting the treatment"
+        yield True, f"{problem}{'' if context.codes else literal(f' ({which})')}. Run `counsel-lab check`."
+    recent = (each for each in model_changes(study, kinds) if now - each.at < _CHANGE_SHOWN_FOR)
+    for told in dict.fromkeys(each.told(is_blind=bool(context.codes)) for each in recent):
+        yield False, f"{literal(told)} Run `counsel-lab check`, and name a dated version of the model if there is one."
+
+
+def _reminder_troubles(context: ConsoleContext) -> Iterator[tuple[bool, str]]:
+    study, now = context.study, context.clock()
+    if since := failures.held_up_since(study, now):
+        yield True, f"Reminders have been held up since {context.time(since)}. Run `counsel-lab check --test-alert`."
+    if people := failures.refused(study, now):
+        named = ", ".join(people[:_MOST_NAMED]) + (" and others" if people[_MOST_NAMED:] else "")
+        yield False, f"The mail server did not take the latest reminder to {named}. The address may be wrong."
 
 
 def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
