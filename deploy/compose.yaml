@@ -32,6 +32,7 @@ services:
 
   proxy:
     image: nginx:stable
+    # nginx reads a renewed certificate only when it reloads.
     command:
       - sh
       - -c
@@ -39,14 +40,32 @@ services:
         sed -e 's/127.0.0.1:7860/app:7860/' -e 's/study.example.org/${DOMAIN:?Set it to the host in public_url}/g'
         /site.conf > /etc/nginx/conf.d/default.conf
         && sed -i 's/worker_connections.*/worker_connections 8192;/' /etc/nginx/nginx.conf
+        && { while sleep 6h; do nginx -s reload; done & }
         && exec nginx -g 'daemon off;'
     ports: ["80:80", "443:443"]
     volumes:
       - ./nginx.conf:/site.conf:ro
       - /etc/letsencrypt:/etc/letsencrypt:ro
+      - /var/www/certbot:/var/www/certbot:ro
     depends_on:
       app: {condition: service_started, restart: true}
     ulimits: {nofile: 65536}
+    restart: unless-stopped
+
+  # The proxy has port 80, so this renews through it, however the certificate was first got.
+  certbot:
+    image: certbot/certbot
+    entrypoint: [sh, -c]
+    command:
+      - >-
+        while sleep 1m;
+        do certbot renew --cert-name ${DOMAIN} --webroot --webroot-path /var/www/certbot; sleep 12h;
+        done
+    volumes:
+      - /etc/letsencrypt:/etc/letsencrypt
+      - /var/www/certbot:/var/www/certbot
+    depends_on: [proxy]
+    init: true
     restart: unless-stopped
 
 volumes:
