@@ -8,15 +8,18 @@ import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from importlib.metadata import version
+from urllib.parse import urlsplit
 
 import uvicorn
 from fastapi import FastAPI
+from fastapi.responses import HTMLResponse
 
 from apps.participant import open_link, reminder_pages, speech, switches, your_study
 from apps.participant.pages import Pages
 from apps.participant.step_route import StepRoute
 from apps.server import health, interpreter, logs, sign_in
 from apps.server.gate import LARGEST_REQUEST, Gate
+from apps.server.mended_links import MendedLinks
 from apps.server.staff_app import staff_app
 from apps.staff import committee
 from apps.study_chat import study_chat
@@ -63,11 +66,15 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
     app.mount(STAFF_PAGES, staff)
     refusals = {
         401: pages.render("signed_out"),
+        404: pages.render("wrong_address", home=f"{urlsplit(study.protocol.public_url or '').path.rstrip('/')}/"),
         413: pages.render("refused", why="too_large"),
         503: pages.render("refused", why="unavailable"),
     }
+    app.add_middleware(MendedLinks, study=study)
     app.add_middleware(Gate, study=study, refusals=refusals)
     app.add_middleware(PublicAddress, url=study.protocol.public_url)
+    app.add_exception_handler(404, lambda request, error: HTMLResponse(refusals[404], 404))
+    app.add_exception_handler(405, lambda request, error: HTMLResponse(refusals[404], 405, error.headers))
     app.add_exception_handler(Exception, lambda request, error: pages.response("refused", 500, why="unavailable"))
     return app
 

@@ -45,7 +45,7 @@ _HEADERS = {
 
 class Gate:
     def __init__(self, app: ASGIApp, study: Study, refusals: Mapping[int, str]) -> None:
-        """`refusals` are the pages for 401, 413 and 503."""
+        """`refusals` are the pages for 401, 404, 413 and 503."""
         self._app, self._study, self._refusals = app, study, refusals
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -87,12 +87,14 @@ class Gate:
     async def _admit(self, scope: Scope) -> ASGIApp:
         caller, path = HTTPConnection(scope), inner_path(scope)
         from_elsewhere = caller.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if path.startswith("/stop/"):  # a mail client's own button posts here, and no cookie is read
+            return self._app
         if from_elsewhere and (scope.get("method"), caller.headers.get("sec-fetch-mode")) != ("GET", "navigate"):
             return PlainTextResponse("Forbidden", 403)
         if not path.startswith((CHAT, OWN_PAGES, STAFF_PAGES, COMMITTEE)):
             return self._app
         if path.startswith(CHAT) and not _CHAT_ROUTES.fullmatch(path):
-            return PlainTextResponse("Not found", 404)
+            return self._refusal(404)
         role = Access.COMMITTEE if path.startswith(COMMITTEE) else Access.PARTICIPANT
         roles = STAFF if path.startswith(STAFF_PAGES) else (role,)
         signed_in = partial(account_from, self._study, caller.cookies, *roles)

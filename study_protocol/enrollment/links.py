@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import string
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -19,6 +20,7 @@ OPEN = "open"
 """What the open link goes by, in place of an account's id."""
 NO_OPEN_LINK = "This study has no open link. Add 'recruitment: {open_link: true}' to its protocol."
 _UNMISTAKABLE = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+TOKEN_LENGTH = 32
 _OWNER = select(Account).join(Link).where(Link.digest == bindparam("digest"))  # every request asks
 
 
@@ -56,7 +58,8 @@ def kind_now(study: Study) -> Kind:
 
 
 def new_token() -> str:
-    return secrets.token_urlsafe(24)
+    """Letters and digits only, since mail clients take a last - or _ for punctuation."""
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(TOKEN_LENGTH))
 
 
 def add_invited(session: Session, role: Access, kind: Kind, now: datetime) -> Invitation:
@@ -138,6 +141,12 @@ def sign_in(study: Study, token: object) -> Account | None:
         return None
     with study.db.read() as session:
         return session.exec(_OWNER, params={"digest": digest(token)}).first()
+
+
+def is_open_link(study: Study, token: str) -> bool:
+    with study.db.read() as session:
+        link = session.get(OpenLink, OPEN)
+    return bool(link and link.token and digest(link.token) == digest(token))
 
 
 def digest(token: str) -> str:

@@ -18,10 +18,14 @@ from study_protocol.timeline.timeline import timeline_of
 
 @dataclass(frozen=True)
 class Preference:
-    """With no `address`, no mail is sent. Nor is it if the protocol names no `reminders.mail_server`."""
+    """With no `address`, no mail is sent. Nor is it if the protocol names no `reminders.mail_server`.
+
+    Mail holds the personal link only if the address `is_confirmed`: by the person, or by being the roster's.
+    """
 
     address: str | None
     at: time
+    is_confirmed: bool = False
 
 
 def preference(study: Study, who: str) -> Preference:
@@ -34,7 +38,9 @@ def choose(study: Study, who: str, address: str | None, at: time, now: datetime)
     recipient = one_recipient(address) if address and address.strip() else None
     with study.db.write() as session:
         if person := still_in(session, who):
+            before = plan_of(session, who)
             plan = ReminderPlan(participant_id=who, chosen=True, address=recipient, at=f"{at:%H:%M}")
+            plan.confirmed = before.confirmed and before.address == recipient
             plan.look_at = Calendar(study.protocol, person).next_moment(time(at.hour, at.minute), now)
             session.merge(plan)
 
@@ -51,7 +57,7 @@ def stop(study: Study, token: object) -> bool:
         if who := _whose(session, token):
             session.get_one(Participant, who, with_for_update=True)
             plan = session.get_one(ReminderPlan, who)
-            plan.chosen, plan.address = True, None
+            plan.chosen, plan.address, plan.confirmed = True, None, False
     return who is not None
 
 
@@ -91,8 +97,10 @@ def plan_of(session: Session, who: str) -> ReminderPlan:
 
 
 def preferred(study: Study, session: Session, plan: ReminderPlan) -> Preference:
-    address = plan.address if plan.chosen else email_of(session, plan.participant_id)
-    return Preference(address, time.fromisoformat(plan.at) if plan.at else study.protocol.reminders.at)
+    listed, at = email_of(session, plan.participant_id), time.fromisoformat(plan.at) if plan.at else None
+    address = plan.address if plan.chosen else listed
+    is_confirmed = address is not None and (plan.confirmed or address.lower() == (listed or "").lower())
+    return Preference(address, at or study.protocol.reminders.at, is_confirmed)
 
 
 def _whose(session: Session, token: object) -> str | None:

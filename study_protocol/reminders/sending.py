@@ -29,6 +29,12 @@ class _Mail:
     local_date: date
     recipient: str
     body: str
+    stop: str
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """RFC 8058's, from which a mail client makes a button of its own."""
+        return {"List-Unsubscribe": f"<{self.stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
 
 
 def send_reminders(study: Study, clock: Clock, stopping: Callable[[], bool] = lambda: False) -> None:
@@ -42,7 +48,7 @@ def send_reminders(study: Study, clock: Clock, stopping: Callable[[], bool] = la
         if stopping():
             return
         if mail := _claim(study, who, text, clock()):
-            if not mail_to(server, mail.recipient, text.subject, mail.body):
+            if not mail_to(server, mail.recipient, text.subject, mail.body, mail.headers):
                 raise CounselLabError(f"Today's reminder to {who} was not accepted. Their address may be wrong.")
             with study.db.write() as session:
                 if reminder := session.get(Reminder, (who, mail.local_date)):
@@ -85,8 +91,10 @@ def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail |
         session.add(
             Reminder(participant_id=who, local_date=local_date, stop_digest=links.digest(token), assessment=about)
         )
-        body = body.replace("{link}", links.url(study, link)).replace("{stop}", f"{study.base_url}/stop/{token}")
-        return _Mail(local_date, wanted.address, body)
+        way_in, stop = links.url(study, link), f"{study.base_url}/stop/{token}"
+        if not wanted.is_confirmed:  # it may be a stranger's
+            body, way_in = f"{body.rstrip()}\n\n{text.unconfirmed}", f"{study.base_url}/"
+        return _Mail(local_date, wanted.address, body.replace("{link}", way_in).replace("{stop}", stop), stop)
 
 
 def _waiting(session: Session, line: Timeline, text: ReminderText) -> tuple[str, str | None] | None:

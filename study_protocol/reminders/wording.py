@@ -16,8 +16,11 @@ class ReminderText(Settings):
     unfinished: str
     questions: str
     last_questions: str
+    unconfirmed: str
+    code_subject: str = Field(min_length=1)
+    code: str
 
-    @field_validator("subject")
+    @field_validator("subject", "code_subject")
     @classmethod
     def _is_one_line(cls, value: str) -> str:
         return " ".join(value.split())
@@ -27,6 +30,13 @@ class ReminderText(Settings):
     def _has_both_links(cls, value: str) -> str:
         if "{link}" not in value or "{stop}" not in value:
             raise ValueError("put in both {link} and {stop}, which stand for the person's link and the way to stop.")
+        return value
+
+    @field_validator("code")
+    @classmethod
+    def _has_the_code(cls, value: str) -> str:
+        if "{code}" not in value:
+            raise ValueError("put in {code}, which stands for the digits that confirm an address.")
         return value
 
 

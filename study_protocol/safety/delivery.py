@@ -5,7 +5,7 @@ import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeGuard
@@ -158,10 +158,11 @@ def check_mail_server(address: str) -> None:
         raise CounselLabError(f"Cannot sign in to {address}. Check the address, and that its server is up.") from None
 
 
-def mail_to(address: str, recipient: str, title: str, body: str) -> bool:
+def mail_to(address: str, recipient: str, title: str, body: str, headers: Mapping[str, str] | None = None) -> bool:
     """One try, to `recipient` alone, who never becomes part of a URL. Any recipients in `address` are left out."""
     found = _mail(address)
     mail = found[0]
+    mail.headers.update(headers or {})
     try:
         mail.targets, mail.cc, mail.bcc, mail.retry = [(False, one_recipient(recipient))], set(), set(), 0
     except InputError:

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 
+from sqlalchemy import false
 from sqlmodel import Field, SQLModel
 
 from study_protocol.store.columns import Encrypted, Utc
@@ -10,13 +11,14 @@ from study_protocol.store.columns import Encrypted, Utc
 class ReminderPlan(SQLModel, table=True):
     """Until they have `chosen`, a person has the roster's address, and with no `at`, the protocol's time.
 
-    Nothing can be due for them before `look_at`.
+    The `address` is `confirmed` once they have typed the code that went to it. Nothing can be due before `look_at`.
     """
 
     __tablename__ = "reminder_plan"
     participant_id: str = Field(primary_key=True, foreign_key="participant.id")
     chosen: bool = False
     address: str | None = Field(default=None, sa_type=Encrypted)
+    confirmed: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     at: str | None = None
     look_at: datetime | None = Field(default=None, sa_type=Utc)
 

@@ -11,7 +11,7 @@ class MailServer:
     def __init__(self):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        self.received, self.refused, self._controller = [], set(), None
+        self.received, self.raw, self.refused, self._controller = [], [], set(), None
 
     def address(self, who):
         return f"mailto://127.0.0.1:{self.port}?from=study@example.org&to={who}@example.org"
@@ -28,6 +28,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         mail = message_from_bytes(envelope.content, policy=policy.default)
+        self.raw.append(envelope.content)
         for recipient in envelope.rcpt_tos:
             self.received.append((recipient.split("@")[0], mail["subject"], mail.get_body().get_content()))
         return "250 OK"

@@ -5,7 +5,7 @@ day: |
 
   {link}
 
-  This link is yours alone, so please don't forward this message.
+  This message is for you alone, so please don't forward it.
 
   To stop these reminders: {stop}
 unfinished: |
@@ -13,7 +13,7 @@ unfinished: |
 
   {link}
 
-  This link is yours alone, so please don't forward this message.
+  This message is for you alone, so please don't forward it.
 
   To stop these reminders: {stop}
 questions: |
@@ -21,7 +21,7 @@ questions: |
 
   {link}
 
-  This link is yours alone, so please don't forward this message.
+  This message is for you alone, so please don't forward it.
 
   To stop these reminders: {stop}
 last_questions: |
@@ -29,6 +29,15 @@ last_questions: |
 
   {link}
 
-  This link is yours alone, so please don't forward this message.
+  This message is for you alone, so please don't forward it.
 
   To stop these reminders: {stop}
+unconfirmed: |
+  That link works in the browser that you used before. Anywhere else, use your personal link. To have it in each reminder, confirm this address under “Your study”, then “Choose or stop reminders”.
+code_subject: Your code for reminders
+code: |
+  Your code is {code}
+
+  Type it on the page where you asked for reminders.
+
+  If you did not ask for any, somebody has mistyped their address. Please ignore this message, and give the code to nobody.

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -9,7 +10,7 @@ from sqlalchemy import event
 from core.errors import CounselLabError, InputError
 from study_protocol.enrollment import links
 from study_protocol.enrollment.recruiting import invite_roster
-from study_protocol.reminders import choices
+from study_protocol.reminders import choices, confirming, failures
 from study_protocol.reminders.sending import send_reminders
 from study_protocol.reminders.wording import load_reminder_text
 from study_protocol.store.tables import Access, Kind, Outcome, Participant
@@ -26,7 +27,7 @@ def reminded(make_study, mail):
     def make(**settings):
         server = {"mail_server": f"{mail.address('staff')}&bcc=copy@example.org"}
         usual = {"questionnaires": {"intake": None}, "allocation": {"factors": []}, "roles": []}
-        return make_study(reminders=server, public_url="https://study.example.org", **usual | settings)
+        return make_study(reminders=server, **{"public_url": "https://study.example.org"} | usual | settings)
 
     return make
 
@@ -179,6 +180,66 @@ def test_the_mail_has_the_current_link_and_a_stop_link_that_opens_nothing_else(r
     assert choices.is_stop_token(study, token) and choices.preference(study, who).address
     assert choices.stop(study, token) and choices.stop(study, token)
     assert (choices.preference(study, who).address, mailed(study, clock, mail, 48)) == (None, [])
+
+
+def code_sent(study, mail, who):
+    assert confirming.send_code(study, who, confirming.unconfirmed(study, who))
+    *_, body = mail.received.pop()
+    assert "http" not in body
+    return re.search(r"\d{6}", body)[0]
+
+
+def test_the_personal_link_goes_only_to_an_address_that_its_owner_has_confirmed(reminded, clock, mail):
+    study = reminded(days=9)
+    who, other = join(study, clock, "mistyped"), join(study, clock, "mistyped")
+    strangers = code_sent(study, mail, who)
+    assert not confirming.confirm(study, other, strangers)
+    choices.choose(study, other, None, time(19), clock())
+
+    def has_link():
+        while not mailed(study, clock, mail, 1):
+            assert clock() < NOON + timedelta(9)
+        return "/join/" in mail.received[-1][2]
+
+    assert not has_link() and "https://study.example.org/" in mail.received[-1][2].split()
+    choices.choose(study, who, "mine@example.org", time(19), clock())
+    assert not any(confirming.confirm(study, who, typed) for typed in (strangers, "", "六", "\ud800"))
+    as_typed_in_chinese = " ".join(chr(ord(digit) + 0xFEE0) for digit in code_sent(study, mail, who))
+    assert confirming.confirm(study, who, as_typed_in_chinese) and confirming.unconfirmed(study, who) is None
+    choices.choose(study, who, "mine@example.org", time(20), clock())
+    assert has_link()
+    choices.choose(study, who, "another@example.org", time(20), clock())
+    assert not has_link()
+
+
+def test_a_reminder_has_the_headers_for_unsubscribing_in_one_click(reminded, clock, mail):
+    study = reminded(language="zh", public_url=(public := f"https://{'long.' * 15}example.org/lab"))
+    join(study, clock, "first")
+    mailed(study, clock, mail, 32)
+    [stop] = re.findall(rf"{public}/stop/\w+", mail.received[0][2])
+    headers = re.sub(r"\r\n[ \t]+", " ", mail.raw[0].decode()).splitlines()
+    assert {f"List-Unsubscribe: <{stop}>", "List-Unsubscribe-Post: List-Unsubscribe=One-Click"} <= set(headers)
+
+
+def test_reminders_that_fail_are_shown_until_they_go_again(reminded, clock, mail):
+    study = reminded(days=9)
+    who, _ = join(study, clock, "gone"), join(study, clock, "fine", time(18))
+    mail.refused = {"gone"}
+    mailed(study, clock, mail, 30)
+    assert failures.held_up_since(study, clock()) is None and failures.refused(study, clock()) == []
+    due = clock() + timedelta(hours=1)
+    clock.skip(hours=2)
+    mail.stop()
+    with pytest.raises(CounselLabError, match="Cannot sign in"):
+        send_reminders(study, clock)
+    assert failures.held_up_since(study, clock()) == due
+    mail.start()
+    with pytest.raises(CounselLabError, match="was not accepted"):
+        send_reminders(study, clock)
+    assert failures.held_up_since(study, clock()) is None and failures.refused(study, clock()) == [who]
+    mail.refused = set()
+    mailed(study, clock, mail, 24)
+    assert failures.refused(study, clock()) == []
 
 
 def test_what_is_typed_is_one_recipient_and_is_stored_encrypted(study):
