@@ -56,7 +56,7 @@ def test_three_parts_with_one_person_screened_out_and_one_who_misses_a_day(brows
     def join(number, answer):
         person = Recruit(browser, address(number, 1))
         person.reads("we store your Prolific ID")
-        person.page.get_by_label(answer).check()
+        person.page.get_by_role("radio", name=answer).check()
         person.click("Continue")
         return person
 
