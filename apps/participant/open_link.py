@@ -31,6 +31,8 @@ _WORDING = {
     SignUpRefusal.INELIGIBLE: "screened_out",
     SignUpRefusal.UNKNOWN_LINK: "unknown_link",
 }
+# An unknown study is likely the researcher's slip, and returning the submission would use up the person's one try.
+_PROLIFIC_ADVICE = {SignUpRefusal.ALREADY_JOINED: "prolific_other_browser", SignUpRefusal.UNKNOWN_STUDY: None}
 HOUR, UNNAMED_SHARE = 3600, 10
 
 
@@ -59,7 +61,9 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return RedirectResponse(f"..{CHAT}/", 303)
 
     def refuse(door: Door, why: SignUpRefusal) -> Response:
-        advice = "prolific_other_browser" if why is SignUpRefusal.ALREADY_JOINED else "prolific_return"
+        if why is SignUpRefusal.UNKNOWN_STUDY and warnings.take("study"):
+            log.warning("Someone from Prolific was turned away: their STUDY_ID is missing, or is no code's study_id.")
+        advice = _PROLIFIC_ADVICE.get(why, "prolific_return")
         status = 404 if why is SignUpRefusal.UNKNOWN_LINK else 200
         return pages.response("refused", status, why=_WORDING[why], advice=door.route is Route.PROLIFIC and advice)
 

@@ -33,6 +33,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         chosen, saved = choices.preference(study, person.id), "saved" in request.query_params and not problem
         values = {"person": person, "chosen": chosen, "saved": saved, "problem": problem, "typed": typed or {}}
         values["code_sent"] = "sent" in request.query_params or problem == "reminders_bad_code"
+        values["by_mail"] = study.protocol.reminders.mail_server and not line.record.from_prolific
         return pages.response("reminders", 422 if problem else 200, **values)
 
     @router.post(f"{OWN_PAGES}/reminders")

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from sqlmodel import Session, select
 
 from study_protocol.enrollment.links import digest
-from study_protocol.enrollment.recruiting import email_of
+from study_protocol.enrollment.recruiting import email_of, prolific_id
 from study_protocol.safety.delivery import one_recipient
 from study_protocol.store.reminder_tables import Reminder, ReminderPlan
 from study_protocol.store.tables import Participant
@@ -39,6 +39,8 @@ def choose(study: Study, who: str, address: str | None, at: time, now: datetime)
     with study.db.write() as session:
         if person := still_in(session, who):
             before = plan_of(session, who)
+            if recipient != before.address and prolific_id(session, who):  # Prolific forbids taking an address
+                recipient = None
             plan = ReminderPlan(participant_id=who, chosen=True, address=recipient, at=f"{at:%H:%M}")
             plan.confirmed = before.confirmed and before.address == recipient
             plan.look_at = Calendar(study.protocol, person).next_moment(time(at.hour, at.minute), now)

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from study_protocol.protocol.recruitment import ProlificStudy
 from study_protocol.protocol.time_points import TimePoint, time_points
+from study_protocol.store.tables import Outcome
 from study_protocol.timeline.timeline import Timeline
 from study_protocol.timeline.visits import Progress
 
@@ -21,19 +22,18 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True)
 class Part:
-    """`at` is when it opens, or when it was earned. They `arrived_at` it from its Prolific study, if they did."""
+    """`at` is when it opens, or when it was earned. They `arrived_at` it from its Prolific study, if they did.
+
+    They are taken to have a submission if they joined while the protocol named no study ids, so as not to be paid twice.
+    """
 
     number: int
     study: ProlificStudy
     standing: Standing
     at: datetime | None
     arrived_at: datetime | None
+    has_submission: bool
     was_bonus: bool
-
-    @property
-    def has_submission(self) -> bool:
-        """Which has to be assumed where the protocol names no Prolific study."""
-        return self.arrived_at is not None or self.study.study_id is None
 
     @property
     def has_code(self) -> bool:
@@ -53,10 +53,15 @@ def parts_of(line: Timeline) -> list[Part]:
         return []
     points = time_points(protocol)
     pairs = [*zip(rules.codes[:-1], points[:-1], strict=False), (rules.codes[-1], points[-1])]
-    return [
-        Part(n, study, *_standing(line, point, is_first=n == 1), record.arrivals.get(n), n in record.paid_by_bonus)
-        for n, (study, point) in enumerate(pairs, 1)
-    ]
+    parts, is_tracked = [], rules.study_ids and 1 in record.arrivals
+    for number, (study, point) in enumerate(pairs, 1):
+        standing, at = _standing(line, point, is_first=number == 1)
+        if len(pairs) == 1 and record.person.outcome is Outcome.COMPLETED and at is None:
+            standing, at = Standing.EARNED, line.at  # under a schedule that has since been amended
+        arrived_at = record.arrivals.get(number)
+        has_submission = arrived_at is not None or not is_tracked
+        parts.append(Part(number, study, standing, at, arrived_at, has_submission, number in record.paid_by_bonus))
+    return parts
 
 
 def _standing(line: Timeline, point: TimePoint, *, is_first: bool) -> tuple[Standing, datetime | None]:

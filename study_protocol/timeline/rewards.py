@@ -80,7 +80,7 @@ def prolific_reward(line: Timeline) -> Reward | None:
     if not is_out and (due := next((each for each in parts if each.awaits_them and not each.has_submission), None)):
         advice = "prolific_start" if due.standing is Standing.OPEN else "prolific_claim"
         return replace(reward, advice=advice, advice_part=due.number)
-    later = [each.number for each in parts if each.standing is Standing.UPCOMING and not each.has_submission]
+    later = [each.number for each in parts if each.standing is Standing.UPCOMING and each.study.study_id]
     return replace(reward, advice="prolific_next", advice_part=later[0]) if later and has_code else reward
 
 
@@ -91,7 +91,7 @@ def arrive(study: Study, who: str, number: int, now: datetime) -> Detour | None:
         parts = parts_of(timeline_of(study.protocol, read_record(session, who), now))
         if (part := next((each for each in parts if each.number == number), None)) is None:
             return None
-        if part.awaits_them and part.arrived_at is None:
+        if number > 1 and part.awaits_them and part.arrived_at is None:  # the first is noted on joining
             session.add(Submission(account_id=who, part=number, at=now))
     has_left = person.outcome in (Outcome.SCREENED_OUT, Outcome.WITHDRAWN) or person.paused_at
     if part.standing is Standing.OPEN or (has_left and part.standing is not Standing.EARNED):

@@ -64,6 +64,7 @@ def _batches(context: ConsoleContext, kinds: set[Kind]) -> None:
             st.warning(f"These were first listed on {context.time(batch.at)}, and may have been paid.")
     if batch:
         for name, text in batch.files.items():
+            st.markdown(f"**Batch {batch.number}: {name.removesuffix('.txt').replace('-', ' ')}**")
             st.caption(next(where for start, where in _WHERE.items() if name.startswith(start)))
             _lines(f"batch-{batch.number}-{name}", text)
 

@@ -11,6 +11,7 @@ from study_protocol.operations import payments
 from study_protocol.operations.prolific_cautions import prolific_cautions
 from study_protocol.privacy import erasure, rights
 from study_protocol.protocol import load_design
+from study_protocol.store.recruitment_tables import Submission
 from study_protocol.store.tables import Kind
 from study_protocol.timeline import actions
 from study_protocol.timeline.rewards import arrive
@@ -75,6 +76,15 @@ def test_a_part_paid_by_a_bonus_gives_no_code_afterwards(study):
     assert invited(study, 2, 3).ids == [pid(1)]
     assert batch(study, 3)["bonuses.txt"] == [f"{pid(1)},3.60"]
     assert (arrive(study, who, 2, NOON + 2 * DAY).reward, invited(study, 2, 3).ids, batch(study, 4)) == (None, [], None)
+
+
+def test_naming_the_studies_midway_pays_nobody_again_for_a_part_whose_code_they_had(study):
+    do_part(study, who := join(study, 1), 1)
+    do_day(study, who, NOON + DAY)
+    with study.db.write() as session:  # as it is for someone who joined before
+        session.delete(session.get(Submission, (who, 1)))
+    assert arrive(study, who, 1, NOON + DAY).reward.code == "PART1"
+    assert batch(study, 2) == {"approve-part-1.txt": [pid(1)], "approve-part-2.txt": [pid(1)]}
 
 
 def test_the_allow_list_has_those_whose_part_is_open_whether_or_not_they_missed_a_day(study):

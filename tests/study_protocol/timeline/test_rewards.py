@@ -1,5 +1,5 @@
 import secrets
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 
@@ -8,6 +8,7 @@ from study_protocol.enrollment import recruiting
 from study_protocol.enrollment.recruiting import SignUpRefusal
 from study_protocol.privacy import rights
 from study_protocol.protocol.time_points import time_points
+from study_protocol.reminders import choices
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.safety_tables import Act, Contact
 from study_protocol.store.tables import Access, Participant
@@ -137,11 +138,13 @@ def test_someone_who_declines_or_withdraws_is_told_to_return_the_submission(stud
     assert shown(study, who, NOON + DAY) == (None, "prolific_return")
 
 
-def test_someone_from_prolific_is_asked_for_a_country_and_no_contact(make_study):
+def test_someone_from_prolific_is_asked_for_a_country_and_gives_no_contact_or_address(make_study):
     study = make_study(recruitment=RECRUITMENT, safety={"ask_contact": True}, **BARE)
     step, place = fill_in(study, join(study, 1)), study.protocol.safety.crisis_lines[0].place
     actions.give_contact(study, step, place, "My sister, 07700 900123")
     assert [(each.country, each.details) for each in rows(study, Contact)] == [(place, None)]
+    choices.choose(study, step.participant.id, "me@example.org", time(9), NOON)
+    assert choices.preference(study, step.participant.id) == choices.Preference(None, time(9))
 
 
 def test_the_clinician_can_reach_them_by_their_prolific_id(study):
