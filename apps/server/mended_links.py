@@ -13,7 +13,8 @@ from study_protocol.enrollment import links
 from study_protocol.reminders.choices import is_stop_token
 from study_protocol.study import Study
 
-_LINK = re.compile(rf"/(join|enroll|stop)/([\w-]{{{links.TOKEN_LENGTH - 3},{links.TOKEN_LENGTH}}})(.*)", re.A | re.S)
+_TOKEN = f"[A-Za-z0-9_-]{{{links.TOKEN_LENGTH - 3},{links.TOKEN_LENGTH}}}"
+_LINK = re.compile(f"/(join|enroll|stop)/({_TOKEN})([^A-Za-z0-9].*)?", re.DOTALL)
 _IS_KNOWN = {"join": links.sign_in, "enroll": links.is_open_link, "stop": is_stop_token}
 
 

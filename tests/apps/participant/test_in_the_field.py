@@ -33,17 +33,23 @@ TEXT = YamlFile.read(HERE / f"text/{LANGUAGE}.yaml").data
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory, _model_server):
+def mail_server():
+    (mail := MailServer()).start()
+    yield mail
+    mail.stop()
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory, _model_server, mail_server):
     folder, model = tmp_path_factory.mktemp("field"), ModelSpec(name="m", base_url=_model_server.url)
     write_study(folder, "ca-plus", model, language=LANGUAGE)
-    (mail := MailServer()).start()
     protocol = YAML().load(folder / "protocol.yaml")
     protocol["safety"]["ask_contact"] = True
     protocol.update(
         days=2,
         roles=["adlerian", "rebt"],
         questionnaires={"intake": "intake", "daily": ["srs"]},
-        reminders={"mail_server": f"mailto://127.0.0.1:{mail.port}?from=study@example.org"},
+        reminders={"mail_server": f"mailto://127.0.0.1:{mail_server.port}?from=study@example.org"},
         recruitment={
             "open_link": True,
             "eligibility": [{"question": "你年满 18 周岁了吗？"}],
@@ -54,7 +60,6 @@ def running(tmp_path_factory, _model_server):
     YAML().dump(protocol, folder / "protocol.yaml")
     with open_study(folder) as study, Server("serve", folder) as server:
         yield study, links.open_url(study, recruiting.open_link(study, wall_clock())), server.url
-    mail.stop()
 
 
 class Reader(Participant):
@@ -147,7 +152,7 @@ def test_from_the_open_link_to_the_debrief_by_keyboard_with_no_serious_barrier(b
     assert [each for each in person.requests if not each.startswith((url, "data:", "blob:"))] == person.refused == []
 
 
-def test_a_participant_chooses_reminders_takes_their_data_leaves_and_is_erased(browser, running):
+def test_a_participant_chooses_reminders_takes_their_data_leaves_and_is_erased(browser, running, mail_server):
     study, _, url = running
     [invited] = links.invite(study, tables.Access.PARTICIPANT, wall_clock())
     who, now = invited.id, wall_clock()
@@ -169,6 +174,14 @@ def test_a_participant_chooses_reminders_takes_their_data_leaves_and_is_erased(b
     page.keyboard.press("Enter")
     person.reads("reminders_change")
     assert choices.preference(study, who) == choices.Preference("li@example.org", time(8, 30))
+    person.reads("reminders_code_sent")
+    page.locator("[name=code]").fill("12345")
+    page.keyboard.press("Enter")
+    person.reads("reminders_bad_code")
+    page.locator("[name=code]").fill(re.search(r"\d{6}", mail_server.received[-1][2])[0])
+    page.keyboard.press("Enter")
+    person.reads("reminders_on")
+    assert choices.preference(study, who).is_confirmed
     with page.expect_download() as calendar:
         person.press("calendar_offer")
     assert b"T083000Z" in calendar.value.path().read_bytes()

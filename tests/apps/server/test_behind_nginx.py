@@ -1,17 +1,23 @@
 """deploy/nginx.conf in a real nginx, with HTTPS, in front of a study that lives under a path."""
 
+import os
 import re
+import signal
 import socket
+import ssl
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+import httpx2
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.servers import SITE, find_program, free_port, wait_for
+from core.files.reading import YamlFile
 from study_protocol.enrollment import links, recruiting
 from study_protocol.store.tables import Access
 from study_protocol.study import wall_clock
@@ -21,26 +27,30 @@ from tests.support.command import Server
 pytestmark = pytest.mark.servers
 
 
+def new_certificate(folder):
+    certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout privkey.pem -out fullchain.pem"
+    subprocess.run(["openssl", *certificate.split()], cwd=folder, check=True, capture_output=True)
+    return (folder / "fullchain.pem").read_text()
+
+
 @contextmanager
-def nginx_with_https(port, upstream, prefix):
-    """Gives its folder, which holds its logs."""
+def nginx_with_https(port, upstream, prefix, start="exec nginx -g 'daemon off;'"):
+    """Gives its folder, which holds its logs. `start` is a shell's command in which `nginx` is this one."""
     with TemporaryDirectory() as name:
         (folder := Path(name)).chmod(0o755)
-        certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout privkey.pem -out fullchain.pem"
-        subprocess.run(["openssl", *certificate.split()], cwd=folder, check=True, capture_output=True)
-        site = re.sub(r"/etc/letsencrypt/live/[^/]+|/var/log/nginx", name, SITE.read_text())
+        new_certificate(folder)
+        site = re.sub(r"/etc/letsencrypt/live/[^/]+|/var/log/nginx|/var/www/certbot", name, SITE.read_text())
         site = site.replace(":7860", f":{upstream}").replace("location / ", f"location {prefix}/ ")
         site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace("listen 80;", f"listen unix:{name}/http;")
         scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        (folder / "nginx.conf").write_text(f"daemon off; pid pid; events {{}} http {{ {scratch}\n{site} }}")
-        process = subprocess.Popen(
-            [find_program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", folder / "error.log"]
-        )
+        (folder / "nginx.conf").write_text(f"pid pid; events {{}} http {{ {scratch}\n{site} }}")
+        ours = f"{find_program('nginx')} -p {folder} -c nginx.conf -e error.log -"
+        process = subprocess.Popen(["sh", "-c", start.replace("nginx -", ours)], start_new_session=True)
         try:
             wait_for(process, lambda: socket.create_connection(("127.0.0.1", port)).close(), folder / "error.log")
             yield folder
         finally:
-            process.terminate()
+            os.killpg(process.pid, signal.SIGTERM)
             process.wait()
 
 
@@ -99,3 +109,23 @@ def test_a_study_under_a_path_from_sign_up_to_alert_with_nothing_private_in_a_lo
     assert "GET /study/join/- 502" in logged and "GET /study/staff/_stcore/stream 101" in logged
     for secret in ("zebra", *(link.rsplit("/", 1)[1] for link in (own_link, door, to_clinic, to_console))):
         assert secret not in logged
+
+
+def test_the_compose_proxy_serves_a_renewals_challenge_and_takes_up_the_new_certificate():
+    services = YamlFile.read(SITE.with_name("compose.yaml")).data["services"]
+    proxy, [renew] = services["proxy"], services["certbot"]["command"]
+    webroot = re.search(r"--webroot-path ([\w/]+)", renew)[1]
+    assert f"root {webroot};" in SITE.read_text()
+    for shared in (webroot, "/etc/letsencrypt"):
+        assert f"{shared}:{shared}" in services["certbot"]["volumes"] and f"{shared}:{shared}:ro" in proxy["volumes"]
+    start = proxy["command"][-1].rpartition("/etc/nginx/nginx.conf && ")[2].replace("sleep 6h", "sleep 1")
+    with nginx_with_https(port := free_port(), free_port(), "", start) as folder:
+        (challenges := folder / ".well-known/acme-challenge").mkdir(parents=True)
+        (challenges / "asked").write_text("proof")
+        with httpx2.Client(transport=httpx2.HTTPTransport(uds=f"{folder}/http"), trust_env=False) as client:
+            assert client.get("http://localhost/.well-known/acme-challenge/asked").text == "proof"
+            assert client.get("http://localhost/privkey.pem").headers["location"] == "https://localhost/privkey.pem"
+        renewed, give_up = new_certificate(folder), time.monotonic() + 60
+        while ssl.get_server_certificate(("127.0.0.1", port)) != renewed:
+            assert time.monotonic() < give_up
+            time.sleep(0.2)
