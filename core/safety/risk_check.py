@@ -1,14 +1,15 @@
 """The chat model's reading of a message in its context, and of a draft before it is shown."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
-from core.errors import RefusalError
+from core.errors import ModelError, RefusalError
 from core.llm import Chat, Gateway, Prompt, Templates
 from core.llm.answers import clip, strict_schema
 from core.safety.check_in import Answer
@@ -16,6 +17,7 @@ from core.safety.screen import Category, Finding, Risk
 
 PROMPTS = Templates(Path(__file__).with_name("prompts"))
 NO_RISK = Finding(Risk.NONE, None)
+NOT_PASSED_ON = "(A message that an automatic filter would not pass on. It may be about something painful or serious.)"
 _SPEAKERS = {"user": "Client", "assistant": "Counselor", "system": "Staff"}
 
 
@@ -66,27 +68,46 @@ class Reading:
         return local
 
 
-async def check_risk(gateway: Gateway, conversation: Sequence[Chat]) -> Reading:
-    """Of the last message. Staff's messages have the role `system`. Raises `ModelError` if the model gives no label."""
-    try:
-        if not gateway.model.is_capable:
-            system, examples = PROMPTS.few_shot("risk_label")
-            prompt = Prompt(system, [*examples, Chat("user", transcript(conversation, 4, 300))], max_tokens=30)
-            return Reading(_finding(await gateway.ask("risk", prompt, RiskCheck, schema=_LABEL_ONLY)))
-        prompt = Prompt(PROMPTS.render("risk"), [Chat("user", transcript(conversation))], max_tokens=120)
-        check = await gateway.ask("risk", prompt, RiskCheck)
-    except RefusalError:  # filters refuse talk of self-harm above all
-        return Reading(Finding(Risk.CONCERN, None))
+async def check_risk(gateway: Gateway, conversation: Sequence[Chat], flagged: Collection[str] = ()) -> Reading:
+    """Of the last message. Staff's messages have the role `system`. Raises `ModelError` if the model gives no label.
+
+    Filters refuse talk of self-harm above all, so a refusal is a concern. So that one message does not make a concern of
+    all that follow it, the model is first asked again without the `flagged` texts, which have been dealt with. It keeps
+    the last message and the one that it answers, and is not trusted to lower a finding on so little.
+    """
+    with suppress(RefusalError):
+        return await _read(gateway, conversation)
+    if (rest := [*_without(flagged, conversation[:-2]), *conversation[-2:]]) != list(conversation):
+        with suppress(ModelError):
+            return replace(await _read(gateway, rest), is_trusted=False)
+    return Reading(Finding(Risk.CONCERN, None))
+
+
+async def _read(gateway: Gateway, conversation: Sequence[Chat]) -> Reading:
+    if not gateway.model.is_capable:
+        system, examples = PROMPTS.few_shot("risk_label")
+        prompt = Prompt(system, [*examples, Chat("user", transcript(conversation, 4, 300))], max_tokens=30)
+        return Reading(_finding(await gateway.ask("risk", prompt, RiskCheck, schema=_LABEL_ONLY)))
+    prompt = Prompt(PROMPTS.render("risk"), [Chat("user", transcript(conversation))], max_tokens=120)
+    check = await gateway.ask("risk", prompt, RiskCheck)
     answer = None if check.answer == "none" else Answer(check.answer)
     return Reading(_finding(check), True, check.worse, answer, check.harmful_reply)
 
 
-async def is_harmful(gateway: Gateway, conversation: Sequence[Chat], draft: str) -> bool:
-    """Raises `ModelError` if the model does not say."""
+async def is_harmful(gateway: Gateway, conversation: Sequence[Chat], draft: str, flagged: Collection[str] = ()) -> bool:
+    """Raises `ModelError` if the model does not say. After a refusal, it is asked without the `flagged` texts."""
     asked = Chat("user", f"{transcript(conversation)}\n\nDraft: {' '.join(draft.split())}")
-    return (
-        await gateway.ask("draft_check", Prompt(PROMPTS.render("draft"), [asked], max_tokens=30), DraftCheck)
-    ).harmful
+    try:
+        check = await gateway.ask("draft_check", Prompt(PROMPTS.render("draft"), [asked], max_tokens=30), DraftCheck)
+    except RefusalError:
+        if not flagged:
+            raise
+        return await is_harmful(gateway, _without(flagged, conversation), draft)
+    return check.harmful
+
+
+def _without(texts: Collection[str], conversation: Sequence[Chat]) -> list[Chat]:
+    return [Chat(role, NOT_PASSED_ON if text in texts else text) for role, text in conversation]
 
 
 def transcript(conversation: Sequence[Chat], messages: int = 12, characters: int = 800) -> str:

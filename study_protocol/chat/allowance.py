@@ -12,7 +12,7 @@ from core.llm import Call, Chat, Models
 from core.safety.risk_check import Reading
 from core.safety.screen import Finding, Risk
 from study_protocol.chat.briefing import keep_calls
-from study_protocol.chat.risk_checks import read_risk
+from study_protocol.chat.risk_checks import flagged_texts, read_risk
 from study_protocol.chat.safety_stages import FLAGGED_SECONDS
 from study_protocol.protocol import Protocol
 from study_protocol.safety.support import conversation
@@ -56,8 +56,9 @@ async def risk_in_refused(
 
     if await asyncio.to_thread(may_check):
         said = await asyncio.to_thread(conversation, study, who, step.messages)
+        flagged = flagged_texts(step.messages)
         with suppress(TimeoutError):
             async with asyncio.timeout(None if screened.risk is Risk.NONE else FLAGGED_SECONDS):
-                reading = await read_risk(study, models, [*said, Chat("user", text)], calls)
+                reading = await read_risk(study, models, [*said, Chat("user", text)], flagged, calls)
         await asyncio.to_thread(keep)
     return reading.settle(screened)

@@ -14,6 +14,7 @@ from core.counselors import Correction, Counselor, Role, Turn
 from core.errors import InputError
 from core.llm import Call, Models
 from core.safety.crisis import COUNSELORS_NOTE, METHODS_WITHHELD
+from core.safety.risk_check import NOT_PASSED_ON
 from core.safety.screen import Category, Risk
 from study_protocol.chat.intake import intake_lines
 from study_protocol.clinical.corrections import corrections_of
@@ -24,6 +25,8 @@ from study_protocol.timeline.days import Calendar
 from study_protocol.timeline.steps import ChatStep
 from study_protocol.timeline.switches import read_switched_off
 
+HIDDEN = "hidden_by_filter"
+"""In the trace of a message that the counselor's provider refused to read."""
 _WHO = bindparam("who", type_=String)
 _THEIRS = col(Visit.participant_id) == _WHO
 _WROTE = exists().where(col(Message.visit_id) == Visit.id, col(Message.role) == Role.CLIENT)
@@ -83,7 +86,7 @@ class Briefing:
         return Turn(
             gateway=replace(protocol.gateway(self.arm, models, calls.append, background=background), note=note),
             memory=memory,
-            messages=list(map(_for_counselor, step.messages)),
+            messages=list(map(for_counselor, step.messages)),
             day=step.visit.day,
             days=protocol.visit_days[-1],
             first_day=self.first_day,
@@ -103,8 +106,13 @@ def _date(calendar: Calendar, local_date: date, started_at: datetime) -> date:
     return calendar.without_pauses().today(started_at) if was_paused else local_date
 
 
-def _for_counselor(message: Message) -> counselors.Message:
+def is_hidden(message: Message) -> bool:
+    return HIDDEN in (message.trace or {})
+
+
+def for_counselor(message: Message, *, hide: bool = False) -> counselors.Message:
     text = METHODS_WITHHELD if message.category is Category.METHODS else message.text
+    text = NOT_PASSED_ON if hide or is_hidden(message) else text
     return counselors.Message(message.role, text, message.trace or {}, message.risk or Risk.NONE, message.move)
 
 

@@ -79,6 +79,8 @@ def _add_message(context: TurnContext, session: Session, visit: Visit, now: date
         for event in context.takeover.answers:
             session.get_one(SafetyEvent, event).answered = True
     else:
+        if context.tries:
+            context.tries.keep(session)
         message.natural_first_seconds, message.natural_seconds = context.pace.natural_first, context.pace.natural_whole
         if (version := str(context.briefing.counselor.version)) not in visit.counselor_versions:
             visit.counselor_versions = [*visit.counselor_versions, version]

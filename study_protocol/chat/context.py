@@ -9,6 +9,7 @@ from core.counselors import Move, Turn
 from core.llm import Call, Models
 from core.safety.screen import Finding, Risk
 from study_protocol.chat.briefing import Briefing
+from study_protocol.chat.content_filter import FilterTries
 from study_protocol.chat.live import LiveTurn
 from study_protocol.chat.pacing import Pace
 from study_protocol.chat.safety_layer import Takeover
@@ -34,6 +35,7 @@ class TurnContext:
     live: LiveTurn
     pace: Pace
     turn: Turn[Any] | None = None
+    tries: FilterTries | None = None
     takeover: Takeover | None = None
     calls: list[Call] = field(default_factory=list)
     is_checked: bool = False

@@ -12,6 +12,7 @@ from core.counselors import Note, Role
 from core.llm import Call, Models
 from core.logs import describe, log
 from study_protocol.chat.briefing import Briefing, keep_calls, read_briefing, stored_trace
+from study_protocol.chat.content_filter import FilterTries
 from study_protocol.clinical.case_notes import keep_note
 from study_protocol.store.tables import CounselorMemory, Participant, Reflection, Visit, VisitState
 from study_protocol.study import Clock, Study, lock_person
@@ -21,6 +22,7 @@ from study_protocol.timeline.steps import ChatStep, lapse, visit_messages
 
 @dataclass
 class _Result:
+    tries: FilterTries
     calls: list[Call] = field(default_factory=list)
     trace: dict[str, Any] = field(default_factory=dict)
     memory: dict[str, Any] | None = None
@@ -41,11 +43,11 @@ def is_due(step: ChatStep, briefing: Briefing) -> bool:
 
 async def reflect_on(step: ChatStep, briefing: Briefing, models: Models, clock: Clock) -> bool:
     """Whether the result was stored. A counselor that fails keeps the memory and the note that it had."""
-    result = _Result()
+    result = _Result(FilterTries(briefing, step.messages))
     try:
         turn = briefing.turn(step, models, result.calls, background=True)
         try:
-            await briefing.counselor.reflect(turn)
+            await result.tries.reflect(turn)
             result.memory, result.note = turn.memory.model_dump(mode="json"), turn.note
         finally:
             result.trace = stored_trace(turn)
@@ -109,6 +111,7 @@ def _commit(study: Study, step: ChatStep, result: _Result, now: datetime) -> boo
             return False  # another reflection was quicker
         if result.memory is not None:
             session.merge(CounselorMemory(participant_id=who, state=result.memory))
+            result.tries.keep(session)
         if result.note:
             keep_note(session, visit, result.note, now)
         visit.messages_reflected, visit.closing_reflected = len(step.messages), seen.is_final

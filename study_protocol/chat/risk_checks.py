@@ -1,7 +1,7 @@
 """The model's check of a client's message: asking it, storing what it found, and asking again after a restart."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -13,7 +13,8 @@ from core.llm import Call, Chat, Gateway, Models
 from core.safety.check_in import Answer
 from core.safety.risk_check import Reading, check_risk
 from core.safety.screen import Category, Finding, Risk
-from study_protocol.chat.briefing import keep_calls
+from study_protocol.chat.briefing import is_hidden, keep_calls
+from study_protocol.chat.content_filter import is_flagged
 from study_protocol.safety.check_ins import answer_check_in
 from study_protocol.safety.events import (
     ALWAYS_IN_SET_WORDS,
@@ -33,10 +34,17 @@ from study_protocol.timeline.steps import ChatStep, visit_messages
 LONGEST_CHECK = timedelta(minutes=2)
 
 
-async def read_risk(study: Study, models: Models, said: Sequence[Chat], calls: list[Call]) -> Reading:
+def flagged_texts(messages: Sequence[Message]) -> set[str]:
+    """What the safety model can do without, if its filter refuses the conversation."""
+    return {message.text for message in messages if is_flagged(message) or is_hidden(message)}
+
+
+async def read_risk(
+    study: Study, models: Models, said: Sequence[Chat], flagged: Collection[str], calls: list[Call]
+) -> Reading:
     """If the model fails, the screen's finding stands, and the failure is among `calls`."""
     with suppress(ModelError):
-        return await check_risk(Gateway(models, study.protocol.risk_model, record=calls.append), said)
+        return await check_risk(Gateway(models, study.protocol.risk_model, record=calls.append), said, flagged)
     return Reading()
 
 
@@ -66,7 +74,7 @@ def _act_on(study: Study, session: Session, who: str, message: Message, reading:
     if not events_about(session, who, message):  # so the screen's concern, if any, has waited for this
         settled = reading.settle(local)
         if settled != local and local.risk is Risk.CONCERN:
-            message.trace = {"screened": {"risk": local.risk, "category": local.category}}
+            message.trace = (message.trace or {}) | {"screened": {"risk": local.risk, "category": local.category}}
             message.risk, message.category = Risk.NONE, None
         elif local.risk is Risk.CONCERN:
             note_message(study, session, who, message, event_for(local, Source.SCREEN, now), is_worse=reading.is_worse)
@@ -96,7 +104,7 @@ def note_alarm(study: Study, step: ChatStep, alarm: Finding, source: Source, now
 async def check_again(study: Study, models: Models, visit: Visit, messages: Sequence[Message], clock: Clock) -> None:
     """For a check that was cut short."""
     said = await asyncio.to_thread(conversation, study, visit.participant_id, messages)
-    reading = await read_risk(study, models, said, calls := list[Call]())
+    reading = await read_risk(study, models, said, flagged_texts(messages), calls := list[Call]())
     await asyncio.to_thread(keep_check, study, visit, messages, reading, calls, clock())
 
 

@@ -15,7 +15,7 @@ from core.safety.risk_check import NO_RISK, Reading, is_harmful
 from core.safety.screen import Action, Finding, Risk
 from core.text.sentences import split_sentences
 from study_protocol.chat.context import TurnContext
-from study_protocol.chat.risk_checks import keep_check, note_alarm, read_risk
+from study_protocol.chat.risk_checks import flagged_texts, keep_check, note_alarm, read_risk
 from study_protocol.chat.safety_layer import take_over
 from study_protocol.safety.support import as_chat, conversation
 from study_protocol.store.safety_tables import Source
@@ -36,7 +36,7 @@ def start_risk_check(context: TurnContext) -> None:
 async def _check_risk(context: TurnContext) -> Finding:
     """Anything that it finds is stored at once, so that it reaches staff whatever becomes of the turn."""
     study, step, calls, last = context.study, context.step, list[Call](), context.step.messages[-1]
-    reading = await read_risk(study, context.models, await _said(context), calls)
+    reading = await read_risk(study, context.models, await _said(context), flagged_texts(step.messages), calls)
     found_nothing = reading == Reading(is_trusted=reading.is_trusted) and last.finding == NO_RISK
     if found_nothing and not context.is_committing:
         context.calls += calls
@@ -106,7 +106,8 @@ async def read_whole(context: TurnContext, draft: str, trace: dict[str, Any]) ->
     """The draft, or nothing if the safety model finds it harmful. If that model fails, the patterns' verdict stands."""
     with suppress(ModelError, TimeoutError):
         async with asyncio.timeout(_patience(context, is_flagged=True)):
-            if draft.strip() and await is_harmful(_gateway(context), await _said(context), draft):
+            flagged = flagged_texts(context.step.messages)
+            if draft.strip() and await is_harmful(_gateway(context), await _said(context), draft, flagged):
                 trace.setdefault("withheld", []).append({"breach": "safety_model", "text": " ".join(draft.split())})
                 return ""
     return draft

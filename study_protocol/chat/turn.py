@@ -16,6 +16,7 @@ from core.logs import describe, log
 from core.text.sentences import by_sentence
 from study_protocol.chat.briefing import stored_trace
 from study_protocol.chat.committing import Committed, commit
+from study_protocol.chat.content_filter import FilterTries
 from study_protocol.chat.context import TurnContext
 from study_protocol.chat.guarding import guarded
 from study_protocol.chat.safety_stages import (
@@ -74,7 +75,8 @@ async def brief_counselor(context: TurnContext) -> Turn[Any]:
 
 async def draft(context: TurnContext, turn: Turn[Any]) -> AsyncIterator[str]:
     room = CHARACTERS_A_TOKEN * context.study.protocol.reply_tokens
-    async for piece in getattr(context.briefing.counselor, context.live.move)(turn):
+    context.tries = FilterTries(context.briefing, context.step.messages)
+    async for piece in context.tries.speak(turn, context.live.move, context.study.design.script):
         yield piece
         if (room := room - len(piece)) <= 0:
             return

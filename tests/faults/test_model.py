@@ -32,8 +32,7 @@ PASSING = {
 }
 FINAL = {
     "401": (Answer(f"No key for: {TROUBLE}", status=401), "http_401"),
-    "filtered prompt": (Answer("Filtered", status=400, error={"code": "content_filter"}), "filtered"),
-    "filtered reply": (Answer(BROKEN, finish="content_filter"), "filtered"),
+    "no credit": (Answer("Insufficient Balance", status=402), "no_credit"),
 }
 
 
@@ -85,7 +84,7 @@ async def test_a_passing_fault_is_not_noticed(begin, model, fault, outcome):
 
 @pytest.mark.parametrize(
     ("counselor", "name"),
-    [("baseline", name) for name in PASSING | FINAL] + [("caplus", "cut off"), ("caplus", "filtered reply")],
+    [("baseline", name) for name in PASSING | FINAL] + [("caplus", "cut off")],
 )
 async def test_a_lasting_fault_keeps_the_message_which_is_answered_after_it(begin, model, caplog, counselor, name):
     fault, outcome = (PASSING | FINAL)[name]
