@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --n
 # Each process that the tests start would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-slow test-all test-servers test-extras lint chromium servers extras
+.PHONY: install demo test test-slow test-all test-servers test-extras lint chromium servers extras espeak
 
 install: $(INSTALLED)
 
@@ -15,7 +15,7 @@ demo: $(INSTALLED)
 test: chromium
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: chromium servers extras
+test-slow: chromium servers extras espeak
 	$(PYTEST) -m slow $(ARGS)
 
 test-all: test test-slow
@@ -23,7 +23,7 @@ test-all: test test-slow
 test-servers: chromium servers
 	$(PYTEST) -m servers $(ARGS)
 
-test-extras: chromium extras
+test-extras: chromium extras espeak
 	$(PYTEST) -m extras $(ARGS)
 
 lint: $(INSTALLED)
@@ -37,6 +37,10 @@ chromium: $(INSTALLED)
 
 servers:
 	scripts/install_servers.sh
+
+# It speaks for the participant in the tests of hands-free mode.
+espeak:
+	command -v espeak-ng >/dev/null || scripts/install_packages.sh espeak-ng
 
 extras: $(INSTALLED)
 	$(PYTHON) scripts/install.py ner train voice

@@ -7,7 +7,4 @@ compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/
 [[ -x /usr/sbin/nginx ]] || command -v nginx >/dev/null || missing+=(nginx-light)
 ((${#missing[@]})) || exit 0
 
-apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet --yes -o DPkg::Lock::Timeout=120)
-((EUID == 0)) || apt=(sudo "${apt[@]}")
-"${apt[@]}" update
-"${apt[@]}" install --no-install-recommends "${missing[@]}"
+"$(dirname "$0")/install_packages.sh" "${missing[@]}"

@@ -8,6 +8,7 @@ from apps.web.address import OWN_PAGES
 from core.errors import InputError, ModelError
 from core.llm.transcription import Transcriber
 from study_protocol.chat.conversations import Conversations
+from study_protocol.safety.crisis_lines import lines_of
 from study_protocol.store.tables import VisitState
 from study_protocol.timeline.steps import ChatStep
 
@@ -33,5 +34,10 @@ def routes(conversations: Conversations, transcriber: Transcriber) -> APIRouter:
             raise HTTPException(502, "The recording could not be transcribed.") from None
         finally:
             speaking.remove(who)
+
+    @router.get("/crisis-lines")
+    def crisis_lines(request: Request) -> list[str]:
+        """The person's own, since those of every country would take a minute to say."""
+        return [f"{each.place}: {each.line}" for each in lines_of(conversations.study, request.user.id)]
 
     return router

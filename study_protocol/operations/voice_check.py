@@ -9,6 +9,7 @@ from study_protocol.operations.readiness import CheckResult, Level
 from study_protocol.protocol import Design
 
 _MENTION = {"en": r"\b(voice|microphone|audio|speech)\b", "zh": "语音|麦克风|录音"}
+_LEFT_OPEN = "that in hands-free mode it stays open and can hear others"
 
 
 async def try_voice(design: Design) -> list[CheckResult]:
@@ -24,7 +25,7 @@ async def try_voice(design: Design) -> list[CheckResult]:
     except CounselLabError as error:
         found = [(Level.FAILED, f"'{model.name}': {error}")]
     fate = f"sent to {model.base_url}, whose terms apply" if model.base_url else "transcribed here, and not kept"
-    advice = f"Say in consent.md that people may use the microphone, and that a recording is {fate}."
+    advice = f"Say in consent.md that people may use the microphone, {_LEFT_OPEN}, and that a recording is {fate}."
     mention = _MENTION.get(protocol.language)
     if mention and not re.search(mention, design.consent, re.IGNORECASE):
         found.append((Level.BEFORE_LIVE, advice))

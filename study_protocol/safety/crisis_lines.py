@@ -12,6 +12,12 @@ from study_protocol.protocol import Protocol
 from study_protocol.protocol.safety import CrisisLine
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Participant
+from study_protocol.study import Study
+
+
+def lines_of(study: Study, who: str) -> list[CrisisLine]:
+    with study.db.read() as session:
+        return own_lines(study.protocol, session, session.get_one(Participant, who))
 
 
 def own_lines(protocol: Protocol, session: Session, person: Participant) -> list[CrisisLine]:

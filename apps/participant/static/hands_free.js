@@ -3,8 +3,8 @@
 (() => {
   // In seconds.
   const PAUSE = {{ protocol.voice.pause_seconds | tojson }};
-  const [ECHO, FIRST_SILENCE, SILENCE, LONGEST_TURN, RETRY] = [0.4, 25, 60, 300, 4];
-  const [MOST_FAILURES, MOST_SENDS] = [3, 15];
+  const [ECHO, FIRST_SILENCE, SILENCE, LONGEST_TURN, RETRY, DEAF] = [0.4, 25, 60, 300, 4, 8];
+  const [MOST_FAILURES, MOST_SENDS, LONGEST_SAID_BACK] = [3, 15, 300];
   const COMMANDS = ["repeat", "finish", "pause", "leave", "wait", "heard", "lines", "commands"];
   const find = (selector) => document.querySelector(selector);
   const t = (name, words = "") => study.voiceText[`voice_${name}`].replace("{words}", () => words);
@@ -24,8 +24,8 @@
       return copy.textContent.replace(/\s+/g, " ").trim();
     });
   const notices = () => textsOf(isWaiting() ? "#care .offer" : "#care .offer, #below .notice");
-  const crisisLines = () => (find("#care .offer a") ? textsOf("#care .offer a") : textsOf("#help .lines div"));
-  const help = () => [t("lines"), ...crisisLines()];
+  let ownLines = null; // fetched at the start, since they are needed most when the server is out of reach
+  const help = () => [t("lines"), ...(ownLines ?? textsOf("#help .lines div"))];
   const answers = () => (checkIn() ? [t("answers", textsOf("#below .answers button").join(t("or")))] : []);
 
   class Halt extends Error {}
@@ -146,6 +146,7 @@
       const patience = this.silences ? SILENCE : FIRST_SILENCE;
       let [since, ending] = [0, null]; // since it became their turn
       const endingNow = () => {
+        if (performance.now() - listener.fedAt > DEAF * 1000) throw new Error("no_microphone"); // as during a call
         if (listener.texts.length || listener.hasFailed) {
           show(listener.pending && !listener.isHearing ? "writing" : "listening", text());
           if (listener.seconds - since > LONGEST_TURN) return "endless";
@@ -248,7 +249,8 @@
     }
 
     offerUnsent() {
-      return this.confirm([t("unsent", unsent()), t("send_it")], () => this.send(), study.dropUnsent);
+      const words = unsent().length > LONGEST_SAID_BACK ? `${unsent().slice(0, LONGEST_SAID_BACK)}…` : unsent();
+      return this.confirm([t("unsent", words), t("send_it")], () => this.send(), study.dropUnsent);
     }
 
     send() {
@@ -264,21 +266,19 @@
     // The server stores each only once. It takes no ordinary message while a reply is being written.
     async deliver(attempt, isDone) {
       this.owed = 0;
-      for (let tries = 0, isTold = false; tries < MOST_SENDS; tries++) {
+      for (let tries = 0, drops = 0; tries < MOST_SENDS; tries++) {
         show("thinking", lastSent);
         await attempt();
         await this.sleep(0.2);
         if (isDone() || !find("#finish")) return;
-        if (isWaiting() && !isCutOff()) await this.until(() => !isWaiting() || isCutOff());
-        else {
-          if (!isTold) await this.say(t("not_sent"), ...help());
-          isTold = true;
+        if (isCutOff()) {
+          if (++drops === 2) await this.say(t("not_sent"), ...help());
           show("offline");
           await this.sleep(RETRY);
-        }
+        } else if (isWaiting()) await this.until(() => !isWaiting() || isCutOff());
+        else return this.told.clear(); // it was refused, and a notice says why
       }
       halt(t("paused_trouble"));
-      throw new Halt();
     }
 
     // Questionnaires are not read out. Any other page is, since it may say when to come back, or whom to call.
@@ -328,7 +328,7 @@
     try {
       await own.converse(Promise.all([opening, before]).then(([microphone]) => microphone));
     } catch (error) {
-      const why = study.microphoneFault(error) ?? (["no_voice", "cannot_speak"].includes(error.message) && error.message);
+      const why = study.microphoneFault(error) ?? (["no_voice", "cannot_speak", "no_microphone"].includes(error.message) && error.message);
       if (run === own) halt(t(why || "paused_trouble"));
     } finally {
       own.microphone?.close();
@@ -342,6 +342,7 @@
     if (why) return Promise.resolve(starting).then(() => study.tellOfVoice(why));
     if (find("#microphone").dataset.state !== "idle") return;
     study.tellOfVoice();
+    fetch("../study/crisis-lines").then((response) => response.json()).then((lines) => (ownLines = [...lines])).catch(() => {});
     find("#hands-free").hidden = false;
     find("#hands-free-pause").focus();
     [lastNews, pause] = [starting || isWaiting() || !study.lastReply() ? [] : [study.lastReply()], PAUSE];

@@ -67,7 +67,7 @@
 
   document.addEventListener("study-news", ({ detail }) => {
     if (!find("#hands-free").hidden) return;
-    if (find("#microphone").dataset.state === "idle") tell();
+    if ([TEXT.voice_done, TEXT.voice_time_up].includes(find("#voice-status").textContent)) tell();
     read(detail);
   });
   document.addEventListener("click", ({ target }) => {

@@ -1,8 +1,5 @@
-import threading
 import wave
 from contextlib import contextmanager
-from email import message_from_bytes
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx2
 import pytest
@@ -17,7 +14,7 @@ from study_protocol.timeline.switches import offered, set_switched_off, switched
 from tests.support.browser import PHONE, Participant
 from tests.support.command import Server
 from tests.support.people import fill_in, rows
-from tests.support.recording import SAID, SPEECH
+from tests.support.recording import SAID, SPEECH, transcribing
 
 # Headless Chromium has no voices, so these stand in for a device's.
 VOICES = """
@@ -44,26 +41,8 @@ def with_microphone(_browser, tmp_path):
 
 @pytest.fixture
 def endpoint():
-    """Says "Heard" to any recording, once `go` is set."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            form = message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\n\n".encode() + body)
-            parts = {part.get_param("name", header="content-disposition"): part for part in form.get_payload()}
-            server.asked.append({name: part.get_payload(decode=True) for name, part in parts.items()})
-            server.go.wait(60)
-            self.send_response(server.status)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(b'{"text": " Heard"}')
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.status, server.go = [], 200, threading.Event()
-        threading.Thread(target=server.serve_forever).start()
+    with transcribing() as server:
         yield server
-        server.go.set()
-        server.shutdown()
 
 
 @contextmanager
@@ -137,6 +116,7 @@ def test_speaking_through_an_endpoint_and_hearing_replies(with_microphone, make_
         person.click("Send")
         person.hears(3)
         assert rows(study, Message)[3].text == "Typed. Heard"
+        assert [rows(study, Message)[n].input_mode for n in (1, 3)] == ["typed", "dictated"]
         assert page.evaluate("spoken") == [["local", rows(study, Message)[n].text] for n in (2, 4)]
         endpoint.status = 500
         speak(person)
