@@ -21,6 +21,7 @@ from starlette.routing import Route
 from core.llm.schemas import BOUNDS_FOLLOW
 
 _LONGEST_WRITE = 2**16
+_THINKING = {"type": "thinking", "thinking": [{"type": "text", "text": "Let me think."}]}
 _TOKEN = re.compile(r"\s?[A-Za-z]{1,8}|\s?\d|[\"{}\[\]:,]{1,3}|\s?\S|\s")
 
 
@@ -65,7 +66,8 @@ class Asked:
 class Answer:
     """With no `finish`, the stream stops short. While `hold` is unset, it stalls after `hold_after` tokens.
 
-    `before` and `after` are chunks that are sent as given, around the text. `error` adds to a refusal's fields.
+    `before` and `after` are chunks that are sent as given, around the text. `error` adds to a refusal's fields, and
+    `body` is all of one. `recount` changes the token counts. Content `in_parts` is a list, with thinking before the text.
     An `endless` text is streamed over and over. An unstreamed answer comes when the stream would have ended.
     """
 
@@ -82,6 +84,9 @@ class Answer:
     error: dict[str, object] = field(default_factory=dict)
     counts: bool = True
     endless: bool = False
+    body: object = None
+    recount: Callable[[dict[str, int]], dict[str, Any]] = dict
+    in_parts: bool = False
 
 
 class ModelServer:
@@ -113,7 +118,8 @@ class ModelServer:
             self.asked.append(asked)
         answer = self.script(asked)
         if answer.status != 200:
-            return JSONResponse({"error": {"message": answer.text, **answer.error}}, answer.status, answer.headers)
+            refusal = answer.body or {"error": {"message": answer.text, **answer.error}}
+            return JSONResponse(refusal, answer.status, answer.headers)
         if asked.body.get("stream"):
             return StreamingResponse(_stream(asked, answer), media_type="text/event-stream")
         return StreamingResponse(_whole(asked, answer), media_type="application/json")
@@ -128,14 +134,18 @@ def _chunk(**fields: object) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _token(piece: str) -> str:
-    return _chunk(choices=[{"index": 0, "delta": {"content": piece}}])
+def _token(piece: str, in_parts: bool) -> str:
+    return _chunk(
+        choices=[{"index": 0, "delta": {"content": [{"type": "text", "text": piece}] if in_parts else piece}}]
+    )
 
 
 async def _stream(asked: Asked, answer: Answer) -> AsyncIterator[str]:
     """Tokens that are already due go out in one write, so a busy server catches up instead of falling behind."""
     first, pieces = time.perf_counter() + answer.first_token_seconds, tokens(answer.text)
     due = "".join(map(_event, answer.before))
+    if answer.in_parts:
+        due += _chunk(choices=[{"index": 0, "delta": {"content": [_THINKING]}}])
     for index, piece in enumerate(itertools.cycle(pieces) if answer.endless else pieces):
         at = first + index * answer.seconds_a_token
         hold = answer.hold if index >= answer.hold_after else None
@@ -146,12 +156,12 @@ async def _stream(asked: Asked, answer: Answer) -> AsyncIterator[str]:
             await asyncio.sleep(at - time.perf_counter())
             while hold and not hold.is_set():
                 await asyncio.sleep(0.01)
-        due += _token(piece)
+        due += _token(piece, answer.in_parts)
     due += "".join(map(_event, answer.after))
     if answer.finish:
         due += _chunk(choices=[{"index": 0, "delta": {}, "finish_reason": answer.finish}])
         if answer.counts:
-            due += _chunk(choices=[], usage=_usage(asked, len(pieces)))
+            due += _chunk(choices=[], usage=answer.recount(_usage(asked, len(pieces))))
         due += "data: [DONE]\n\n"
     yield due
 
@@ -162,8 +172,9 @@ async def _whole(asked: Asked, answer: Answer) -> AsyncIterator[str]:
     await asyncio.sleep(answer.first_token_seconds + max(0, written - 1) * answer.seconds_a_token)
     while answer.hold and written > answer.hold_after and not answer.hold.is_set():
         await asyncio.sleep(0.01)
-    message = {"role": "assistant", "content": answer.text}
-    body = {"usage": _usage(asked, written) if answer.counts else None}
+    content = [_THINKING, {"type": "text", "text": answer.text}] if answer.in_parts else answer.text
+    message: dict[str, Any] = {"role": "assistant", "content": content}
+    body = {"usage": answer.recount(_usage(asked, written)) if answer.counts else None}
     chunks: Any = [*answer.before, *answer.after]
     for chunk in chunks:
         body |= chunk

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.invite import link_row
-from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Folder, Json, Model
 from apps.cli.output import print_rows, tell
+from apps.cli.provider_option import Provider, missing_key, provider_note, starting_model
 from apps.cli.setup import bring_into_force
 from core.errors import CounselLabError, InputError
 
@@ -25,27 +26,37 @@ Port = Annotated[int | None, typer.Option(min=0, max=65535, help=f"The port, {PO
 
 def demo(
     folder: Annotated[Path, typer.Option("--dir", help="Where the demo's study is kept.")] = Path("demo-study"),
+    provider: Provider = None,
     model: Model = None,
     base_url: BaseUrl = None,
     host: Host = HOST,
     port: Port = None,
     as_json: Json = False,
 ) -> None:
-    """Make or reopen a pilot study on the local model, serve it, and print a link for each role."""
+    """Make or reopen a pilot study on the local model or a provider's, serve it, and print a link for each role."""
     from study_protocol.enrollment import links
     from study_protocol.protocol.scaffold import write_study
     from study_protocol.review.examples import add_examples
     from study_protocol.store.tables import Access
     from study_protocol.study import open_study, wall_clock
 
-    spec = model_spec(model, base_url)
+    spec = starting_model(provider, model, base_url)
     if not (folder / "protocol.yaml").exists():
+        if advice := missing_key(spec):
+            raise InputError(advice)
         write_study(folder, "ca-plus", spec)
     with open_study(folder) as study:
         if study.protocol.status != "pilot":
             raise InputError(f"{folder} is a live study. Run it with: counsel-lab serve {folder}")
-        if model and (spec.name, spec.base_url) != (study.protocol.model.name, study.protocol.model.base_url):
+        if (model or provider) and (spec.name, spec.base_url) != (
+            study.protocol.model.name,
+            study.protocol.model.base_url,
+        ):
             raise InputError(f"{folder} already names another model. Change its protocol.yaml, or choose a new --dir.")
+        if advice := missing_key(study.protocol.model):
+            raise InputError(advice)
+        if note := provider_note(study.protocol.model):
+            tell(note)
         if not links.invitations(study, Access.RATER):
             add_examples(study, wall_clock())
         roles = (role for role in Access if role is not Access.COMMITTEE)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from apps.cli.options import BaseUrl, Folder, Json, Model, model_spec
+from apps.cli.options import BaseUrl, Folder, Json, Model
 from apps.cli.output import print_rows, tell, tell_table
+from apps.cli.provider_option import Provider, missing_key, provider_note, starting_model
 
 if TYPE_CHECKING:
     from study_protocol.study import Study
@@ -20,6 +21,7 @@ def init(
             help="The study to start from: ca-plus, ca-plus-ablation, caiti, macbt, agora, waitlist or factorial."
         ),
     ] = "ca-plus",
+    provider: Provider = None,
     model: Model = None,
     base_url: BaseUrl = None,
     database: Annotated[str | None, typer.Option(help="postgresql://USER@HOST/NAME, instead of SQLite.")] = None,
@@ -29,10 +31,13 @@ def init(
     from study_protocol.protocol.scaffold import write_study
     from study_protocol.study import open_study
 
-    write_study(folder, template, model_spec(model, base_url), database, language)
+    spec = starting_model(provider, model, base_url)
+    write_study(folder, template, spec, database, language)
     tell(f"Wrote {folder / 'protocol.yaml'}. Edit it and consent.md, then run: counsel-lab check {folder}")
     with open_study(folder):
         tell(f"Keep a copy of {folder / 'secret.key'} somewhere safe. The study's text cannot be read without it.")
+    for line in filter(None, (missing_key(spec), provider_note(spec))):
+        tell(line)
 
 
 def check(

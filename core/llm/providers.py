@@ -23,6 +23,8 @@ class Provider(Settings):
     api_key_env: str | None = None
     model: dict[str, JsonValue] = {}
     """The settings of a capable model to start from."""
+    note: str = ""
+    """What a researcher must know before starting there."""
     not_to_store: dict[str, JsonValue] = {}
     """What a call adds to ask that the conversation not be kept. Some have no such field, and refuse the others'."""
     token_limit: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"

@@ -12,6 +12,7 @@ azure:
   example_url: https://RESOURCE.openai.azure.com/openai/v1
   hosts: ["*.openai.azure.com", "*.cognitiveservices.azure.com", "*.services.ai.azure.com"]
   api_key_env: AZURE_OPENAI_API_KEY
+  note: Azure's filter refuses talk of self-harm by default. Change the deployment's filter before a study.
   not_to_store: {store: false}
   token_limit: max_completion_tokens
 anthropic:
@@ -28,6 +29,7 @@ gemini:
   hosts: [generativelanguage.googleapis.com]
   api_key_env: GEMINI_API_KEY
   model: {name: gemini-3.8-flash, reasoning_effort: low}
+  note: Google may read and train on what a free key sends. Use a paid key for a study.
   thinks: true
 openrouter:
   name: OpenRouter
@@ -52,6 +54,7 @@ mistral:
 ollama:
   name: Ollama
   base_url: http://localhost:11434/v1
+  note: Ollama cuts a long prompt without saying so. Start it with OLLAMA_CONTEXT_LENGTH=32768, or lower context_tokens.
 vllm:
   name: vLLM
   base_url: http://localhost:8000/v1
