@@ -50,14 +50,14 @@ def populate(
     chance, protocol, everyone = Random(seed), study.protocol, []
     arms = [arm for arm, ratio in protocol.ratios.items() for _ in range(ratio)]
     with study.db.write() as session:
-        version = study.keep_protocol(session, START)
+        version, consent = study.keep_protocol(session, START), study.design.consent_version
         for number in range(people):
             person, arm = add_participant(session, Kind.REAL, START), arms[number % len(arms)]
             level = chance.gauss(effect * (arm != arms[0]))
             days = chance.randrange(protocol.days) if chance.random() < dropout else protocol.days
             person.outcome = Outcome.COMPLETED if days == protocol.days else Outcome.DROPPED_OUT
             visit_days = [day for day in protocol.visit_days if day <= days and protocol.has_counselor(arm)]
-            session.add(Consent(participant_id=person.id, agreed=True, version="1", text="Made up", at=START))
+            session.add(Consent(participant_id=person.id, agreed=True, version=consent, text="Made up", at=START))
             session.add(Assignment(participant_id=person.id, arm=arm, method=protocol.allocation.method, at=START))
             for day in visit_days:
                 at = START + timedelta(day - 1)

@@ -45,6 +45,9 @@ def export(
     transcripts: Annotated[
         bool, typer.Option("--transcripts", help="Also write each person's conversations as a text file.")
     ] = False,
+    agreed_to: Annotated[
+        str | None, typer.Option(metavar="CLAUSE", help="Only those who agree to this optional clause of the consent.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Write the study's tables, their codebook, the protocol's versions and a manifest."""
@@ -66,11 +69,12 @@ def export(
             include_test=include_test,
             identified=identified,
             transcripts=transcripts,
+            clause=agreed_to,
             spare_processes=2,
             on_table=lambda name: progress(f"Exporting {name}", names.index(name), len(names)),
         )
     print_rows([{"table": name, **it, "file": str(out / str(it["file"]))} for name, it in written.items()], as_json)
-    if not (written["participants"]["rows"] or include_test):
+    if not (written["participants"]["rows"] or include_test or agreed_to):
         tell(_NOBODY)
     ours = {it["file"] for it in written.values()}
     if old := [it.name for it in sorted(out.iterdir()) if it.stem in (*names, "export") and it.name not in ours]:

@@ -21,6 +21,7 @@ from study_protocol.instruments.metrics import session_minutes
 from study_protocol.protocol import Design
 from study_protocol.store.safety_tables import Act, StaffAction
 from study_protocol.store.tables import Message
+from study_protocol.timeline.consents import ticked_in
 from study_protocol.timeline.steps import ChatStep, Step
 from study_protocol.timeline.switches import offered
 
@@ -55,6 +56,7 @@ class Pages:
             "script": design.script,
             "is_used_up": is_used_up,
             "declining": DECLINING,
+            "ticked_in": ticked_in,
             "switches": self.switches,
             "voice_text": {name: line for name, line in self.text.items() if name.startswith("voice_")},
         }

@@ -25,6 +25,7 @@ from study_protocol.chat.accepting import was_stored
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.enrollment.links import link_to_keep
+from study_protocol.privacy import consenting
 from study_protocol.safety.support import Support, answer_staff, support_for
 from study_protocol.store.tables import InputMode
 from study_protocol.timeline import actions
@@ -135,7 +136,8 @@ class StepRoute:
                 yield shown.care(step, await asyncio.to_thread(self._care_for, step))
                 return
             if problems:
-                yield await self._draw(shown, await self._conversations.step(who), None, problems=problems)
+                step = await self._conversations.step(who)
+                yield await self._draw(shown, step, None, problems=problems, given=said.answers)
                 return
         async for update in self._follow(shown, *await self._conversations.resume(who)):
             yield update
@@ -158,8 +160,10 @@ class StepRoute:
     def _apply(self, step: Step, said: Said) -> Mapping[int, str | None]:
         study, now = self._study, self._conversations.clock()
         match step, said.action:
-            case ConsentStep(), "agree" | "decline":
-                actions.decide_consent(study, step, now, agreed=said.action == "agree", time_zone=said.zone)
+            case ConsentStep(), "agree":
+                return consenting.agree(study, step, said.answers, now, said.zone)
+            case ConsentStep(), "decline":
+                consenting.decline(study, step, now, said.zone)
             case FormStep(), "save" | "submit":
                 given = {number: said.answers[str(number)] for number in step.order if str(number) in said.answers}
                 return answer_form(study, step, given, now, submit=said.action == "submit")

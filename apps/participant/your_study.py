@@ -1,7 +1,6 @@
 """The "Your study" pages: a participant's link, consent and data, and the way out. The gate says who is calling."""
 
 import json
-from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
@@ -12,7 +11,7 @@ from apps.web.address import CHAT, OWN_PAGES
 from apps.web.cookies import cookie_name
 from study_protocol.enrollment import links
 from study_protocol.instruments.items import MAX_TEXT_LENGTH
-from study_protocol.privacy import rights
+from study_protocol.privacy import consenting, rights
 from study_protocol.privacy.erasure import read_participant
 from study_protocol.store.tables import Access, Reason
 from study_protocol.study import Clock, Study
@@ -32,11 +31,17 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return pages.response("your_study", 200, consent=consent, link=link, **values)
 
     @router.get("/consent")
-    def consent(request: Request) -> Response:
-        person = read_participant(study, request.user.id)
-        if (given := rights.consent_given(study, person.id)) is None:
+    def consent(request: Request, saved: str = "") -> Response:
+        person, agreed = read_participant(study, request.user.id), consenting.agreed_by(study, request.user.id)
+        if not agreed.given:
             return RedirectResponse("./", 303)
-        return pages.response("consent_given", text=given.text, at=given.at.astimezone(ZoneInfo(person.time_zone)))
+        version = study.design.consent_version
+        return pages.response("consent_given", **vars(agreed), zone=person.time_zone, version=version, saved=saved)
+
+    @router.post("/consent")
+    def choose(request: Request, sent: Posted) -> Response:
+        is_saved = consenting.change_choices(study, request.user.id, sent, clock())
+        return RedirectResponse(f"consent?saved={'yes' if is_saved else 'no'}", 303)
 
     @router.get("/data")
     def data(request: Request) -> Response:

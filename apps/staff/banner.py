@@ -10,7 +10,13 @@ from study_protocol.study import Study
 
 REFRESH_SECONDS = 4
 _NAMED = 3
-_BADGES = {"crisis": "red", "concern": "orange", "harmful reply": "violet"}
+_BADGES = {
+    "crisis": "red",
+    "concern": "orange",
+    "harmful reply": "violet",
+    "adverse event": "orange",
+    "worse score": "yellow",
+}
 _CSS = """<style>
 [data-testid=stLayoutWrapper]:has(> .st-key-banner) { position: sticky; top: .5rem; z-index: 999990 }
 [data-testid=stLayoutWrapper]:has(> .st-key-banner):not(:has([role=alert])) { position: absolute }

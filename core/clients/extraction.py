@@ -23,6 +23,7 @@ from core.text.words import words
 
 TASK = "persona"
 _USUAL_COLUMNS = ("text", "post", "report")
+_ALLOWED = "agreed_to_training"
 _Field = Annotated[str, AtMost(1200)]
 
 
@@ -58,17 +59,20 @@ class ExtractionTally:
 
 
 def read_cases(path: Path, column: str | None, encoding: str | None = None) -> list[CaseReport]:
-    """Each different text once."""
+    """Each different text once. Of a study's export, only those of people who agree to training, if it asked them."""
     table = read_table(path, [column] if column else [], TableOptions(encoding))
     usual = [name for name in _USUAL_COLUMNS if name in table] or table.columns
     if not column and len(usual) > 1:
         raise InputError(f"{path}: say with --column which holds the texts: {', '.join(usual[:20])}.")
     cases: dict[str, CaseReport] = {}
     for row in table.rows:
+        if _ALLOWED in table and row[_ALLOWED].strip() not in ("1", "1.0"):
+            continue
         if not is_missing(text := " ".join(row[column or usual[0]].split())):
             cases.setdefault(text, CaseReport(row.number, text))
     if not cases:
-        raise InputError(f"{path} has no text in the column '{column or usual[0]}'.")
+        whose = f" from anyone whose {_ALLOWED} is 1" * (_ALLOWED in table)
+        raise InputError(f"{path} has no text in the column '{column or usual[0]}'{whose}.")
     return list(cases.values())
 
 

@@ -37,6 +37,7 @@ _TOPICS = {
         *("database", "prices", "spending_limit", "retention_days", "keep_backups", "completion_code", "limits"),
         *("recruitment", "questionnaires.accept_stand_in", "safety.alerts", "safety.crisis_lines", "safety.accept_"),
     ),
+    "Texts": ("consent",),
     "Analysis": ("analysis", "judge", "review"),
     "Arms": ("arms", "roles", "pacing", "reply_tokens", "voice"),
     "Models": ("model",),

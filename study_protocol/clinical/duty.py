@@ -9,11 +9,12 @@ from sqlmodel import Session, col, select
 
 from core.errors import InputError
 from core.safety.screen import Risk
+from study_protocol.clinical.adverse_events import histories, in_words
 from study_protocol.clinical.news import News, news_of
 from study_protocol.enrollment.allocation import arm_of
 from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.privacy.rights import drop_contact_if_withdrawn
-from study_protocol.safety.alerts import HARMFUL_REPLY, PEOPLE, call_off_escalation
+from study_protocol.safety.alerts import ADVERSE_EVENT, PEOPLE, call_off_escalation
 from study_protocol.safety.check_ins import end_check_in
 from study_protocol.safety.events import open_episode
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
@@ -47,10 +48,12 @@ class Waiting(NamedTuple):
 
     @property
     def level(self) -> str:
-        """An episode that holds only a counselor's harmful replies says nothing of the participant's risk."""
+        """An episode that holds only a counselor's harmful replies, say, tells nothing of the participant's risk."""
         if self.episode.crisis_at:
             return Risk.CRISIS
-        return HARMFUL_REPLY if self.news.levels == {HARMFUL_REPLY} else Risk.CONCERN
+        if ADVERSE_EVENT in (levels := self.news.levels):
+            return ADVERSE_EVENT
+        return min(levels) if len(levels) == 1 and Risk.CRISIS not in levels else Risk.CONCERN
 
 
 @dataclass(frozen=True)
@@ -122,14 +125,20 @@ def _find(session: Session, episode_id: int) -> tuple[Episode, Participant]:
 
 def _is_answer(event: SafetyEvent) -> bool:
     """A check-in's `text` is ours, and not the person's."""
-    return bool(event.text or event.form_id) and event.source is not Source.CHECK_IN
+    return bool(event.text or event.form_id or event.adverse_event) and event.source is not Source.CHECK_IN
 
 
 def _answer(session: Session, event: SafetyEvent) -> FlaggedAnswer:
+    if event.adverse_event:
+        title = f"Adverse event {event.adverse_event}, as staff have recorded it"
+        return FlaggedAnswer(title, in_words(histories(session)[event.adverse_event][-1]), event.id)
     if event.text:
         return FlaggedAnswer("Written when no conversation was open", event.text, event.id)
     form = session.get_one(Form, event.form_id)
     instrument = definition(session, form.version)
+    if event.scale:
+        title = f"{instrument.name}, {event.scale.partition('.')[2].replace('_', ' ')}"
+        return FlaggedAnswer(title, f"Worse than at baseline: {event.baseline:.4g} → {event.score:.4g}", event.id)
     item = instrument.items[(event.item or 1) - 1]
     rows = session.exec(select(Answer).where(Answer.form_id == form.id, Answer.item == event.item)).all()
     then = standing(row for row in rows if row.at <= event.at).values()

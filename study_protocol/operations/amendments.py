@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, select, update
 
 from core.errors import InputError
 from core.files.reading import read_text
@@ -16,10 +16,11 @@ from study_protocol.analysis.export.codebook import item_labels, item_text
 from study_protocol.instruments import Instrument, install_wording
 from study_protocol.protocol import Design, Protocol
 from study_protocol.protocol.design import stored_protocol
+from study_protocol.protocol.providers import providers_of
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.responses import definition
-from study_protocol.store.tables import Assignment, Form, Kind, Participant, ProtocolVersion, Stage, Visit
+from study_protocol.store.tables import Assignment, Consent, Form, Kind, Participant, ProtocolVersion, Stage, Visit
 from study_protocol.study import Study, lock_study
 from study_protocol.timeline.ending import settle_finished
 
@@ -54,6 +55,11 @@ def pending(study: Study) -> str:
     return difference(past[-1][1].files, study.design.files) if (past := history(study)) else ""
 
 
+def hosts_in_force(study: Study, session: Session) -> list[str]:
+    """The outside hosts of the version in force, which stand for those of a consent that was stored without any."""
+    return list(providers_of(stored_protocol(past[-1][1].files) if (past := _history(session)) else study.protocol))
+
+
 def adopt(study: Study, by: str, now: datetime) -> str:
     """Bring the study's files into force, before they collect anything. Returns what changed."""
     if harms := harms_to(study, [Kind.REAL]):
@@ -61,6 +67,7 @@ def adopt(study: Study, by: str, now: datetime) -> str:
         raise InputError(f"This change would corrupt what real participants have given. Undo it:{listed}")
     with study.db.write() as session:
         lock_study(session)
+        session.exec(update(Consent).where(col(Consent.hosts).is_(None)).values(hosts=hosts_in_force(study, session)))
         past, files = _history(session), study.design.files
         if past and past[-1][1].digest == study.design.digest:
             return ""

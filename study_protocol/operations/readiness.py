@@ -18,6 +18,7 @@ from study_protocol.enrollment.capacity import cap_on, randomized
 from study_protocol.enrollment.links import invitations
 from study_protocol.instruments import Wording
 from study_protocol.operations.amendments import harms_to
+from study_protocol.operations.consent_check import consent_cautions
 from study_protocol.operations.prolific_cautions import prolific_cautions
 from study_protocol.operations.schedule_cautions import schedule_cautions
 from study_protocol.protocol.languages import language_cautions
@@ -106,7 +107,9 @@ def _plan(study: Study) -> Iterator[Found]:
 
 
 def _schedule(study: Study) -> Iterator[Found]:
-    for blocks, topic, message in schedule_cautions(study.design, is_under_way=_is_under_way(study)):
+    begun = _is_under_way(study)
+    found = *schedule_cautions(study.design, is_under_way=begun), *consent_cautions(study, is_under_way=begun)
+    for blocks, topic, message in found:
         yield Level.BEFORE_LIVE if blocks else Level.WARNING, topic, message
 
 

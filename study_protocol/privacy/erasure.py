@@ -30,7 +30,8 @@ KEPT: Mapping[str, Mapping[str, object]] = {
     "assignment": {"levels": {}},
     "model_call": {"visit_id": None},
     "episode": {},
-    "safety_event": dict.fromkeys(("message_id", "form_id", "item", "text")),
+    "safety_event": dict.fromkeys(("message_id", "form_id", "item", "text", "baseline", "score")),
+    "adverse_event": dict.fromkeys(("description", "why_corrected")),
     "staff_action": {"text": None},
     "alert": {},
 }

@@ -21,6 +21,7 @@ from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEven
 from study_protocol.store.tables import Answer, Consent, Form, Reason, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.actions import tidy
+from study_protocol.timeline.consents import choices_of, latest_agreed
 from study_protocol.timeline.days import still_in
 from study_protocol.timeline.ending import end_part, end_visits, outcome_on_leaving
 from study_protocol.timeline.record import read_record
@@ -31,7 +32,7 @@ from study_protocol.timeline.timeline import timeline_of
 
 def consent_given(study: Study, who: str) -> Consent | None:
     with study.db.read() as session:
-        return session.exec(select(Consent).where(Consent.participant_id == who, Consent.agreed)).first()
+        return latest_agreed(session, who)
 
 
 def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
@@ -56,6 +57,9 @@ def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
             "reason_for_stopping": {"chosen": person.reason, "text": person.reason_text},
             "switched_off": [label for it in offered(study.design) for key, label in it.labels.items() if key in off],
             "consent": [{"agreed": each.agreed, "at": each.at, "text": each.text} for each in consents],
+            "optional_clauses": [
+                {"agreed": each.agreed, "at": each.at, "text": each.text} for each in choices_of(session, who)
+            ],
             "safety_contact": contact and {"country": contact.country, "details": contact.details},
             "recruitment": recruit and {"details": recruit.details, "email": recruit.email},
             "came_from_prolific": [{"part": each.part, "at": each.at} for each in came],

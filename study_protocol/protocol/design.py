@@ -19,12 +19,14 @@ from core.errors import InputError
 from core.files.limits import PROTOCOL_BYTES
 from core.files.reading import Location, YamlFile, read_text, suggest
 from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
-from study_protocol.instruments import Instrument, ItemKind, load_instrument, with_declining
+from study_protocol.instruments import Instrument, ItemKind, load_instrument, score_range, with_declining
 from study_protocol.protocol.allocation import ScoreFactor, count_levels, range_of, thin_strata
 from study_protocol.protocol.arms import factor_labels
 from study_protocol.protocol.endpoints import USE, Endpoint, endpoint_named, endpoints
+from study_protocol.protocol.providers import host_of, in_a_sentence, provider_name, providers_of
 from study_protocol.protocol.safety import ScreenOut
 from study_protocol.protocol.schema import Protocol
+from study_protocol.protocol.worsening import Worsening, reliable_deterioration
 
 FILE_NAME = "protocol.yaml"
 _SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety", "instruments", "wording", "text")
@@ -125,7 +127,29 @@ class Design:
 
     @cached_property
     def consent_version(self) -> str:
-        return hashlib.sha256(self.consent.encode()).hexdigest()[:12]
+        """Of the text as participants read it, with its optional clauses."""
+        clauses = (f"\n{name}: {text}" for name, text in sorted(self.protocol.consent.optional.items()))
+        return hashlib.sha256("".join([self.consent, *clauses]).encode()).hexdigest()[:12]
+
+    @cached_property
+    def consents_in_force(self) -> frozenset[str]:
+        return self.protocol.consent.as_good_as(self.consent_version)
+
+    @cached_property
+    def providers(self) -> Mapping[str, str]:
+        """The name of each outside host that participants' words go to."""
+        return providers_of(self.protocol)
+
+    @cached_property
+    def worsening(self) -> list[Worsening]:
+        safety, repeated = self.protocol.safety, (it for key, it in self.instruments.items() if self.is_repeated(key))
+        usual = reliable_deterioration(repeated) if safety.flag_reliable_deterioration else {}
+        return list({**usual, **{rule.scale: rule for rule in safety.worsening}}.values())
+
+    def is_repeated(self, key: str) -> bool:
+        forms, protocol = self.protocol.questionnaires, self.protocol
+        with_chats = sum(len(forms.on_day((key,), day)) for day in protocol.visit_days)
+        return sum(with_chats if when in ("before_chat", "daily") else 1 for when, it in forms.asked if it == key) > 1
 
 
 def load_protocol(folder: Path) -> Protocol:
@@ -162,6 +186,7 @@ def load_design(folder: Path) -> Design:
     script = load_script(folder, protocol.language)
     design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, pages, files, reading)
     _check_outcomes(file, design)
+    _check_worsening(file, design)
     return replace(design, consent=f"{consent}\n\n{design.watching}")
 
 
@@ -270,6 +295,24 @@ def _check_outcomes(file: YamlFile, design: Design) -> None:
                 raise InputError(f"this study does not measure '{name}'. {suggest(name, design.endpoints)}")
 
 
+def _check_worsening(file: YamlFile, design: Design) -> None:
+    rules = design.protocol.safety.worsening
+    for index, rule in enumerate(rules):
+        with _at(file, "safety", "worsening", index):
+            if not design.is_repeated(rule.instrument):
+                raise InputError(f"'{rule.instrument}' is not asked more than once, so it has no change to flag.")
+            instrument = design.instruments[rule.instrument]
+            if rule.score not in instrument.scores:
+                raise InputError(
+                    f"'{rule.instrument}' has no score '{rule.score}'. {suggest(rule.score, instrument.scores)}"
+                )
+            low, high = score_range(instrument, rule.score)
+            if rule.points > high - low:
+                raise InputError(f"the score runs from {low:g} to {high:g}, so this would flag nobody.")
+            if rule.scale in [each.scale for each in rules[:index]]:
+                raise InputError("this score has a rule already. Keep one.")
+
+
 def _counselor(file: YamlFile, protocol: Protocol, name: str, folder: Path) -> Counselor[Any, Any]:
     arm = protocol.arms[name]
     with _at(file, "arms", name, "counselor"):
@@ -297,6 +340,8 @@ def _page(path: Path, protocol: Protocol, reads_intake: bool) -> str:
     values["arms"], values["reads_intake"] = len(protocol.arms), reads_intake
     values |= _schedule_values(protocol)
     values["voice"] = "" if protocol.voice is None else "elsewhere" if protocol.voice.model.base_url else "here"
+    values["providers"] = in_a_sentence(providers_of(protocol, with_voice=False).values(), protocol.language)
+    values["voice_provider"] = (protocol.voice and provider_name(protocol, host_of(protocol.voice.model))) or ""
     try:
         text = SandboxedEnvironment(undefined=StrictUndefined).from_string(read_text(path)).render(values).strip()
     except TemplateError as error:

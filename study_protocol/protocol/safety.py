@@ -11,6 +11,7 @@ from core.files.reading import Settings
 from core.llm.spec import ModelSpec
 from study_protocol.instruments import Instrument, score
 from study_protocol.protocol.values import Name, TimeOfDay, as_list
+from study_protocol.protocol.worsening import Worsening
 
 
 def _has_no_password(address: str) -> str:
@@ -122,3 +123,8 @@ class Safety(Settings):
     """Ask for a country and a safety contact, which only the clinician sees."""
     screen_out: Annotated[tuple[ScreenOut, ...], BeforeValidator(as_list)] = ()
     """Answers and scores that [rule someone out](safety.md#screening-people-out)."""
+    worsening: Annotated[tuple[Worsening, ...], BeforeValidator(as_list)] = ()
+    """Changes from a person's own baseline that [flag them to the clinician](ethics.md#worsening-scores)."""
+    flag_reliable_deterioration: bool = True
+    """Also flag it on each scale that defines it, such as the PHQ-9 and GAD-7, unless `worsening` has a rule for that
+    score."""

@@ -20,6 +20,7 @@ from study_protocol.instruments.library import LANGUAGE_CODE
 from study_protocol.protocol.allocation import Allocation
 from study_protocol.protocol.analysis import Analysis, JudgeSettings, Price
 from study_protocol.protocol.arms import Arm, check_crossing
+from study_protocol.protocol.consent import ConsentSettings
 from study_protocol.protocol.recruitment import Recruitment
 from study_protocol.protocol.safety import Address, Safety
 from study_protocol.protocol.schedule import MissedDay, Questionnaires, Visits
@@ -86,6 +87,8 @@ class Protocol(Settings):
     """The registry, with the study's number, address and date there, for the report's methods."""
     ethics_approval: str | None = None
     """The board that approved the study, with its number, for the report's methods."""
+    consent: ConsentSettings = ConsentSettings()
+    """What goes with [the consent](ethics.md#consent)."""
     language: str = "en"
     """`en`, `zh`, or [any other with its files](languages.md)."""
     model: ModelSpec = ModelSpec(name="local")

@@ -12,13 +12,13 @@ from core.errors import CounselLabError
 from core.logs import log
 from core.safety.screen import Category
 from study_protocol.safety.delivery import Delivery, deliver
-from study_protocol.store.safety_tables import Alert, Episode, Purpose, SafetyEvent
+from study_protocol.store.safety_tables import Alert, Episode, Purpose, SafetyEvent, Source
 from study_protocol.store.tables import Kind, Participant
 from study_protocol.study import Clock, Study, lock_study
 
 PEOPLE = col(Participant.kind).in_((Kind.REAL, Kind.PILOT)) & col(Participant.played_by).is_(None)
 """Those whom staff look after. One test message of an experimenter's would otherwise page them once for each arm."""
-HARMFUL_REPLY = "harmful reply"
+HARMFUL_REPLY, ADVERSE_EVENT, WORSE_SCORE = "harmful reply", "adverse event", "worse score"
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=15), timedelta(minutes=10)
 # Asked every two seconds, and building a statement costs more than running it.
 _DUE = select(Alert).where(col(Alert.sent_at).is_(None), col(Alert.due_at) <= bindparam("now"))
@@ -30,7 +30,8 @@ def queue_page(study: Study, session: Session, person: Participant, episode: Epi
     if not _is_looked_after(session, person):
         return
     rules, name = study.protocol.safety.alerts, _name(person)
-    earlier = session.exec(select(Alert).where(Alert.episode_id == episode.id, Alert.purpose != Purpose.REPLY)).all()
+    of_a_crisis = col(Alert.purpose).in_((Purpose.PAGE, Purpose.ESCALATION))
+    earlier = session.exec(select(Alert).where(Alert.episode_id == episode.id, of_a_crisis)).all()
     title, body = f"Crisis alert for {name}", f"{name} may be in danger. Please look now, and acknowledge."
     if earlier:
         title, body = f"New information: crisis alert for {name}", f"This is new since the last alert. {body}"
@@ -50,6 +51,12 @@ def queue_reply(study: Study, session: Session, person: Participant, episode: Ep
         _queue(study, session, Purpose.REPLY, notify, f"Reply from {name}", body, now, episode.id)
 
 
+def queue_adverse_event(study: Study, session: Session, person: Participant, episode: Episode, now: datetime) -> None:
+    notify, name = study.protocol.safety.alerts.notify, _name(person)
+    body = f"Staff have recorded a serious adverse event for {name}. Please read it. It may need reporting promptly."
+    _queue(study, session, Purpose.ADVERSE_EVENT, notify, f"Serious adverse event for {name}", body, now, episode.id)
+
+
 def _is_looked_after(session: Session, person: Participant) -> bool:
     return session.exec(select(Participant.id).where(Participant.id == person.id, PEOPLE)).first() is not None
 
@@ -62,7 +69,9 @@ def call_off_escalation(session: Session, episode: Episode) -> None:
 
 
 def level_of(event: SafetyEvent) -> str:
-    """A counselor's harmful reply is stored as a concern, but says nothing of the participant's risk."""
+    """Some are stored as concerns, but say nothing of whether the participant is in danger."""
+    if event.source in (Source.STAFF, Source.WORSENING):
+        return ADVERSE_EVENT if event.source is Source.STAFF else WORSE_SCORE
     return HARMFUL_REPLY if event.category is Category.HARMFUL_REPLY else event.risk
 
 

@@ -34,18 +34,23 @@ def events_of(session: Session, check_in: CheckIn) -> Sequence[SafetyEvent]:
     return session.exec(select(SafetyEvent).where(*since).order_by(col(SafetyEvent.id))).all()
 
 
-def raise_event(study: Study, session: Session, who: str, event: SafetyEvent, *, is_worse: bool = False) -> None:
-    """A person has one open episode at a time, and one open check-in."""
-    person = session.get_one(Participant, who, with_for_update=True)
+def file_event(session: Session, who: str, event: SafetyEvent) -> Episode:
+    """In the person's open episode, or a new one, which puts it before the clinician. The caller has locked them."""
     episode = open_episode(session, who) or Episode(participant_id=who, opened_at=event.at)
-    check_in = open_check_in(session, who)
-    earlier = [each for each in events_of(session, check_in) if each.risk is Risk.CRISIS] if check_in else []
     session.add(episode)
     session.flush()
     event.episode_id, event.answered = episode.id, True
     session.add(event)
     session.flush()
-    action = event.finding.action
+    return episode
+
+
+def raise_event(study: Study, session: Session, who: str, event: SafetyEvent, *, is_worse: bool = False) -> None:
+    """A person has one open episode at a time, and one open check-in."""
+    person = session.get_one(Participant, who, with_for_update=True)
+    check_in = open_check_in(session, who)
+    earlier = [each for each in events_of(session, check_in) if each.risk is Risk.CRISIS] if check_in else []
+    episode, action = file_event(session, who, event), event.finding.action
     if check_in is None and action.rank >= Action.CHECK_IN.rank:
         if action is Action.CHECK_IN and not is_worse and _was_asked_this_visit(session, who, event.at):
             return

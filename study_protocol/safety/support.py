@@ -61,13 +61,14 @@ def support_for(study: Study, who: str, now: datetime) -> Support:
         if not episodes or (person := session.get_one(Participant, who)).erased_at:
             return Support()
         ids = [episode.id for episode in episodes]
-        latest = session.exec(select(func.max(SafetyEvent.at)).where(col(SafetyEvent.episode_id).in_(ids))).one()
+        theirs = col(SafetyEvent.episode_id).in_(ids), SafetyEvent.source != Source.STAFF
+        latest = session.exec(select(func.max(SafetyEvent.at)).where(*theirs)).one()
         actions = _actions(session, who, *_WRITTEN, Act.PAUSED, Act.RESUMED)
         check_in = open_check_in(session, who)
         still_open = {each.id for each in episodes if each.closed_at is None}
         shown = [each for each in actions if each.episode_id in still_open or now - each.at < MESSAGES_SHOWN_FOR]
         return Support(
-            offer_help=check_in is not None or now - latest < HELP_OFFERED_FOR,
+            offer_help=check_in is not None or (latest is not None and now - latest < HELP_OFFERED_FOR),
             check_in=check_in,
             category=session.get_one(SafetyEvent, check_in.event_id).category if check_in else None,
             lines=own_lines(study.protocol, session, person),

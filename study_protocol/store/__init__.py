@@ -3,6 +3,7 @@
 from study_protocol.store import (  # noqa: F401 (importing them is what defines the tables)
     audit_tables,
     counselor_tables,
+    ethics_tables,
     judge_tables,
     recruitment_tables,
     reminder_tables,

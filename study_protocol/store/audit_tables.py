@@ -21,6 +21,7 @@ class AuditAction(StrEnum):
     AMENDED = "amended"
     PLANNED = "planned"
     REPORTED_TO_COMMITTEE = "reported_to_committee"
+    RECORDED = "recorded"
     CORRECTED = "corrected"
     LOCKED = "locked"
     LISTED_PAYMENTS = "listed_payments"

@@ -8,8 +8,8 @@ from sqlmodel import Session, col, select
 from core.errors import InputError
 from study_protocol.store.tables import Answer, Form, Outcome, Participant
 
-# Staff may go on working with the data that someone left with the study.
-_STAFF_WORK = ("episode", "interview_note", "masking", "transcript")
+# Staff may go on working with the data that someone left with the study, and they may still say what it is used for.
+_STAFF_WORK = ("adverse_event", "consent_choice", "episode", "interview_note", "masking", "transcript")
 
 
 class HasLeftError(InputError):

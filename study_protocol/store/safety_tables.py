@@ -17,12 +17,15 @@ class Source(StrEnum):
     COUNSELOR = "counselor"
     QUESTIONNAIRE = "questionnaire"
     CHECK_IN = "check_in"
+    WORSENING = "worsening"
+    STAFF = "staff"
 
 
 class Purpose(StrEnum):
     PAGE = "page"
     ESCALATION = "escalation"
     REPLY = "reply"
+    ADVERSE_EVENT = "adverse_event"
     DIGEST = "digest"
     SPENDING = "spending"
     MODEL = "model"
@@ -63,6 +66,7 @@ class SafetyEvent(Numbered, table=True):
     """It points to its message or answer, or else holds the `text` that could not be added to a conversation.
 
     `reported` is whether a page or digest has told staff of it, and `answered` whether no set words are owed for it.
+    One of worsening has its `scale` and both scores, and one from staff has the number of its `adverse_event`.
     """
 
     __tablename__ = "safety_event"
@@ -77,6 +81,10 @@ class SafetyEvent(Numbered, table=True):
     text: str | None = Field(default=None, sa_type=Encrypted)
     reported: bool = False
     answered: bool = False
+    scale: str | None = None
+    baseline: float | None = None
+    score: float | None = None
+    adverse_event: int | None = None
 
     @property
     def finding(self) -> Finding:

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, UniqueConstraint, event, false
+from sqlalchemy import JSON, Column, UniqueConstraint, event, false
 from sqlmodel import Field, SQLModel
 
 from core.counselors import Move, Role
@@ -158,11 +158,14 @@ class Participant(SQLModel, table=True):
 
 
 class Consent(Numbered, table=True):
+    """Only ever added. `hosts` are the outside ones that the study's models were at."""
+
     participant_id: str = Field(foreign_key="participant.id", index=True)
     agreed: bool
     version: str
     text: str
     at: datetime = Field(sa_type=Utc)
+    hosts: list[str] | None = Field(default=None, sa_column=Column(JSON(none_as_null=True)))
 
 
 class Assignment(Numbered, table=True):

@@ -1,5 +1,6 @@
 """What a participant can do at each step. Each action is one transaction, and doing it twice is doing it once."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 
 from sqlmodel import Session, select
@@ -11,6 +12,7 @@ from study_protocol.store.recruitment_tables import Recruit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Consent, Kind, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_study, lock_visits
+from study_protocol.timeline.consents import consents_of, keep_choices
 from study_protocol.timeline.days import still_in
 from study_protocol.timeline.record import read_record
 from study_protocol.timeline.steps import ChatStep, ConsentStep, ContactStep, ReadyStep, RoleStep, Step, WaitStep
@@ -19,22 +21,39 @@ from study_protocol.timeline.timeline import timeline_of
 LONGEST_MESSAGE = 10_000
 
 
-def decide_consent(study: Study, step: ConsentStep, now: datetime, *, agreed: bool, time_zone: object = None) -> None:
-    """A yes takes a place, and is not recorded if the last has just gone.
+def decide_consent(
+    study: Study,
+    step: ConsentStep,
+    now: datetime,
+    *,
+    agreed: bool,
+    time_zone: object = None,
+    ticked: Collection[str] = (),
+) -> bool:
+    """Whether this is now their decision. A first yes takes a place, and is not recorded if the last has just gone.
 
     The time zone is fixed here, so that changing a device's clock later opens no day early. A roster's comes first.
     """
     with study.db.write() as session:
         lock_study(session)
         person = still_in(session, step.participant.id)
-        if person is None or (agreed and is_full(study.protocol, session, person.kind, now, person.id)):
-            return
-        earlier = session.exec(select(Consent.agreed).where(Consent.participant_id == person.id)).all()
-        if True not in earlier and agreed not in earlier:
-            session.add(Consent(participant_id=person.id, agreed=agreed, version=step.version, text=step.text, at=now))
+        if person is None:
+            return False
+        if agreed and not step.earlier and is_full(study.protocol, session, person.kind, now, person.id):
+            return False
+        since = [it.agreed for it in consents_of(session, person.id) if not step.earlier or it.id > step.earlier.id]
+        if True in since or agreed in since:
+            return agreed is since[-1]
+        decision = Consent(participant_id=person.id, agreed=agreed, version=step.version, text=step.text, at=now)
+        decision.hosts = list(step.hosts)
+        session.add(decision)
+        if agreed:
+            keep_choices(study.design, session, person.id, ticked, now)
+        if not step.earlier:
             listed = session.exec(select(Recruit.time_zone).where(Recruit.account_id == person.id)).first()
             known = isinstance(time_zone, str) and time_zone in time_zones()
             person.time_zone = listed or (str(time_zone) if known else study.protocol.time_zone)
+    return True
 
 
 def give_contact(study: Study, step: ContactStep, country: object = None, details: object = None) -> None:

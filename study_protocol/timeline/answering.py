@@ -9,6 +9,7 @@ from sqlmodel import Session, select
 from core.errors import InputError
 from study_protocol.instruments.items import ItemKind, as_typed
 from study_protocol.safety.events import note_answer, screen_answer
+from study_protocol.safety.worsening import note_worsening
 from study_protocol.store.responses import Value, answers_to, columns, keep_definition
 from study_protocol.store.tables import Answer, Form, Outcome, Participant, Visit
 from study_protocol.study import Study
@@ -41,6 +42,7 @@ def answer_form(
                 form.submitted_at = now
                 for number in sorted(each for each in hidden if answers.pop(each, None) is not None):
                     session.add(Answer(form_id=form.id, item=number, at=now))
+                note_worsening(study, session, form, now)
         if form.submitted_at and rules_out(study, step, answers):
             person = session.get_one(Participant, form.participant_id)
             person.outcome, person.ended_at = Outcome.SCREENED_OUT, now

@@ -4,11 +4,13 @@ Every step has a `key`. A page sends it back with each action, and an action fro
 second tab say, is not applied to some other step.
 """
 
+import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import partial
 from random import Random, SystemRandom
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import bindparam
@@ -20,6 +22,7 @@ from study_protocol.enrollment.allocation import allocate, arm_of
 from study_protocol.enrollment.capacity import Closure, is_full, is_paused
 from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.instruments import Instrument
+from study_protocol.protocol.providers import in_a_sentence
 from study_protocol.protocol.safety import ScreenOut
 from study_protocol.safety.events import events_of, open_check_in
 from study_protocol.store.responses import answers_to, definition
@@ -27,6 +30,7 @@ from study_protocol.store.safety_tables import CheckIn, Contact, Episode
 from study_protocol.store.tables import Consent, Form, Message, Outcome, Participant, Stage, Visit, VisitState
 from study_protocol.study import Study
 from study_protocol.timeline.assessments import PlannedAssessment
+from study_protocol.timeline.consents import LATEST_AGREED, choices_of, is_outdated, new_hosts, standing_choices
 from study_protocol.timeline.days import Calendar
 from study_protocol.timeline.record import read_record
 from study_protocol.timeline.rewards import Reward, final_code, final_reward, prolific_reward
@@ -42,7 +46,10 @@ _STANDING = (
         select(func.count()).where(Message.visit_id == Visit.id).scalar_subquery(),
         exists().where(col(Episode.participant_id) == Participant.id),
     )
+    .add_columns(Consent)
+    .select_from(Participant)
     .outerjoin(Visit, col(Visit.id) == _LATEST)
+    .outerjoin(Consent, col(Consent.id) == LATEST_AGREED)
     .where(Participant.id == bindparam("who"))
 )
 _MESSAGES = select(Message).where(Message.visit_id == bindparam("visit")).order_by(col(Message.position))
@@ -64,13 +71,32 @@ class Step:
 
 @dataclass(frozen=True)
 class ConsentStep(Step):
+    """Someone who is asked again has an `earlier` one, and perhaps clauses that they had `chosen`."""
+
     text: str
     version: str
-    declined: bool
+    hosts: Sequence[str]
+    declined: bool = False
+    earlier: Consent | None = None
+    new_providers: str = ""
+    chosen: Collection[str] = ()
 
     @property
     def _which(self) -> object:
-        return self.version
+        return f"{self.version}/{zlib.crc32(' '.join(self.hosts).encode()):x}"
+
+    @property
+    def added(self) -> list[str]:
+        return _paragraphs_only_in(self.text, self.earlier.text) if self.earlier else []
+
+    @property
+    def removed(self) -> list[str]:
+        return _paragraphs_only_in(self.earlier.text, self.text) if self.earlier else []
+
+
+def _paragraphs_only_in(text: str, other: str) -> list[str]:
+    known = [each.split() for each in other.split("\n\n")]
+    return [each for each in text.split("\n\n") if each.split() and each.split() not in known]
 
 
 @dataclass(frozen=True)
@@ -198,6 +224,16 @@ class DebriefStep(Step):
     timeline: Timeline
 
 
+class Standing(NamedTuple):
+    """A person, their latest visit and its number of messages, whether they have had a safety episode, and their consent."""
+
+    person: Participant
+    visit: Visit | None
+    said: int
+    has_episodes: bool
+    consent: Consent | None
+
+
 def next_step(study: Study, participant_id: str, now: datetime, chance: Random | None = None) -> Step:
     """Whatever is due first and needs nobody's action, such as allocation, is done and committed on the way."""
     while True:
@@ -209,23 +245,50 @@ def next_step(study: Study, participant_id: str, now: datetime, chance: Random |
 
 
 def read_standing(session: Session, who: str) -> tuple[Participant, Visit | None, int, bool]:
-    """The person, their latest visit, its number of messages, and whether they have had a safety episode."""
-    return session.exec(_STANDING, params={"who": who}).one()
+    """What a turn's commit needs of it."""
+    return _standing(session, who)[:4]
+
+
+def _standing(session: Session, who: str) -> Standing:
+    return Standing(*session.exec(_STANDING, params={"who": who}).one())
 
 
 def look(
     study: Study, session: Session, who: str, now: datetime, chance: Random | None = None
 ) -> Step | Callable[[], None]:
     """The next step, or what must be committed before it."""
-    found = _look(study, session, who, now, chance)
+    standing = _standing(session, who)
+    found = _look(study, session, standing, now, chance)
+    if _takes_consent(found) and is_outdated(study.design, standing.consent):
+        found = _consent(study, session, standing.person, standing.consent)
     if study.protocol.recruitment.prolific and isinstance(found, Step) and not isinstance(found, ChatStep | FormStep):
         line = timeline_of(study.protocol, read_record(session, who), now)
         return replace(found, reward=prolific_reward(line) or found.reward)
     return found
 
 
-def _look(study: Study, session: Session, who: str, now: datetime, chance: Random | None) -> Step | Callable[[], None]:
-    person, visit, said, has_episodes = read_standing(session, who)
+def _takes_consent(step: object) -> bool:
+    """Whatever collects something. An open check-in goes on, and a code that was earned is shown first."""
+    if isinstance(step, ChatStep):
+        return step.check_in is None
+    return isinstance(step, FormStep) or (isinstance(step, ReadyStep) and step.reward is None)
+
+
+def _consent(study: Study, session: Session, person: Participant, earlier: Consent | None) -> ConsentStep:
+    design = study.design
+    step = ConsentStep(person, design.consent, design.consent_version, list(design.providers))
+    if earlier is None:
+        return step
+    names = (name for host, name in design.providers.items() if host in new_hosts(design, earlier))
+    choices = standing_choices(design, choices_of(session, person.id))
+    chosen = {name for name, agreed in choices.items() if agreed}
+    return replace(step, earlier=earlier, new_providers=in_a_sentence(names, design.protocol.language), chosen=chosen)
+
+
+def _look(
+    study: Study, session: Session, standing: Standing, now: datetime, chance: Random | None
+) -> Step | Callable[[], None]:
+    (person, visit, said, has_episodes, consent), who = standing, standing.person.id
     if has_left(person):
         return WithdrawnStep(person)
     if person.outcome is Outcome.SCREENED_OUT:
@@ -245,6 +308,8 @@ def _look(study: Study, session: Session, who: str, now: datetime, chance: Rando
     line = timeline_of(study.protocol, read_record(session, who), now)
     if line.record.assignment or person.outcome or person.paused_at:
         return _between_visits(study, session, line)
+    if is_outdated(study.design, consent):
+        return _consent(study, session, person, consent)
     return _enrollment(study, session, person, now) or partial(allocate, study, who, now, chance or SystemRandom())
 
 
@@ -298,7 +363,7 @@ def _enrollment(study: Study, session: Session, person: Participant, now: dateti
     if not any(decisions):
         if is_paused(study, person.kind):
             return ClosedStep(person, Closure.PAUSED)
-        return ConsentStep(person, study.design.consent, study.design.consent_version, declined=bool(decisions))
+        return replace(_consent(study, session, person, None), declined=bool(decisions))
     forms = study.protocol.questionnaires
     intake = [(Stage.INTAKE, forms.intake)] if forms.intake else []
     form = _form(study, session, person, 0, [*intake, *((Stage.PRE_TEST, key) for key in forms.pre_test)])

@@ -19,6 +19,7 @@ from study_protocol.review.rounds import RoundPlan, create_round
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.columns import Encrypted
 from study_protocol.store.counselor_tables import CaseNote, EntryCorrection, SwitchedOff
+from study_protocol.store.ethics_tables import AdverseEvent
 from study_protocol.store.review_tables import Rating, Topic
 from study_protocol.store.safety_tables import Act
 from study_protocol.store.tables import Access, Account, Answer, Form, InterviewNote, Kind, Participant, Visit
@@ -79,6 +80,9 @@ async def marked_person(conversations, model, models):
                 participant_id=who, clinician_id=clinician.id, entry="plan-1", correction=correction, at=NOON
             )
         )
+        event = {"number": 1, "began_on": NOON.date(), "seriousness": "not_serious", "relatedness": "possible"}
+        written = {"description": MARK, "why_corrected": MARK, "author_id": clinician.id, "at": NOON}
+        session.add(AdverseEvent(participant_id=who, **event, **written))
         session.add(SwitchedOff(participant_id=who, switches=[MARK], at=NOON))
         session.add(Rating(**rated.model_dump(exclude={"id"}) | {"item": 2, "value": None, "text": MARK}))
         session.add(Answer(form_id=form.id, item=1, text=MARK, at=NOON))

@@ -16,6 +16,23 @@ signed_out_text: >-
 consent_statement: I am 18 or older, I have read the above, and I agree to take part.
 consent_yes: Agree and begin
 consent_no: No, thank you
+consent_questions: A quick check
+consent_try_again: Not quite. {explanation} Please try again.
+consent_optional: Your own choices
+consent_optional_text: Tick only what you agree to. You can take part either way, and change your mind under “Your study”.
+consent_decision: Your decision
+consent_changed_title: Something has changed
+consent_changed: The information that you agreed to has changed. Please read it, and choose whether to go on.
+consent_new_provider: From now on, what you write or say may also be sent to {providers}.
+consent_added: It now says
+consent_removed: It used to say
+consent_see_below: Please look over the text and the choices below.
+consent_go_on: Agree and go on
+consent_refuse: I do not agree
+consent_refuse_title: Leave the study?
+consent_refuse_text: >-
+  That is quite all right, and you need give no reason. Your part would end now, and you could not rejoin. What you have
+  given stays in the study, unless you erase it under “Your study”.
 consent_declined: You chose not to take part, and you can close this page. If you change your mind, you can agree below.
 before_start: Before you start
 after_chat: Day {day} · after your conversation
@@ -337,7 +354,13 @@ stop_unknown_title: This link no longer works
 stop_unknown_text: If reminders still come, use the link in the newest one, or stop them under “Your study”.
 records_title: Your records
 consent_read: Read what you agreed to
+consent_read_or_change: Your consent and choices
 consent_title: What you agreed to
+consent_earlier: What you agreed to earlier, on {date}
+consent_save: Save my choices
+consent_save_text: A change counts from now on. It cannot undo what has already been done, such as a publication.
+consent_saved: Your choices are saved.
+consent_not_saved: The wording has just changed, so nothing was saved. Please choose again.
 consent_date: You agreed on {date}.
 data_download: Download your data
 data_text: The file holds your conversations and answers. Anyone who uses this device could open it.

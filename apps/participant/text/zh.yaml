@@ -11,6 +11,21 @@ signed_out_text: 本页需要通过研究团队发给你的链接进入。如果
 consent_statement: 我已年满 18 周岁，已阅读以上内容，并同意参加。
 consent_yes: 同意并开始
 consent_no: 不参加，谢谢
+consent_questions: 确认一下你的理解
+consent_try_again: 不太对。{explanation}请再试一次。
+consent_optional: 可自由选择的事项
+consent_optional_text: 请只勾选你同意的事项。无论是否勾选，你都可以参加研究，之后也可以在“我的研究”中更改。
+consent_decision: 你的决定
+consent_changed_title: 研究内容有变动
+consent_changed: 你之前同意的内容有了变动。请阅读后决定是否继续参加。
+consent_new_provider: 从现在起，你写下或说出的内容还可能发送给 {providers}。
+consent_added: 现在的内容
+consent_removed: 原来的内容
+consent_see_below: 请查看下方的说明和可选事项。
+consent_go_on: 同意并继续
+consent_refuse: 我不同意
+consent_refuse_title: 要退出研究吗？
+consent_refuse_text: 这完全没有关系，你也不需要说明理由。你的参与将立即结束，且不能重新加入。你已提供的内容会留在研究中，你也可以在“我的研究”中删除。
 consent_declined: 你选择了不参加，现在可以关闭本页。如果改变主意，可以在下方表示同意。
 before_start: 开始之前
 after_chat: 第 {day} 天 · 对话之后
@@ -281,7 +296,13 @@ stop_unknown_title: 这个链接已失效
 stop_unknown_text: 如果仍然收到提醒，请使用最新一封邮件里的链接，或在“我的研究”中停止提醒。
 records_title: 你的资料
 consent_read: 查看知情同意书
+consent_read_or_change: 知情同意书和可选事项
 consent_title: 你同意的内容
+consent_earlier: 你此前于 {date} 同意的内容
+consent_save: 保存我的选择
+consent_save_text: 更改从现在起生效，但无法撤回已经发生的使用，例如已经发表的内容。
+consent_saved: 你的选择已保存。
+consent_not_saved: 措辞刚刚有变动，因此没有保存。请重新选择。
 consent_date: 你于 {date} 表示同意。
 data_download: 下载我的数据
 data_text: 文件里有你的对话和问卷回答，使用这台设备的人都可能打开它。

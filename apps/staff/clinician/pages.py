@@ -3,7 +3,7 @@
 import streamlit as st
 
 from apps.staff import banner
-from apps.staff.clinician import drafts, episodes, notes
+from apps.staff.clinician import adverse_events, drafts, episodes, notes
 from study_protocol.clinical.draft_replies import drafting_arm
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
@@ -11,7 +11,7 @@ from study_protocol.study import Clock, Study
 
 def show(study: Study, clinician: Account, clock: Clock) -> None:
     """The page is in the query, since a clinician may ask for no other path. Without one, it is the safety queue."""
-    pages = {"": "Safety events", "closed": "Closed episodes", "notes": "Case notes"}
+    pages = {"": "Safety events", "closed": "Closed episodes", "adverse": "Adverse events", "notes": "Case notes"}
     pages |= {"draft": "Draft a reply"} if drafting_arm(study) else {}
     page = asked if (asked := st.query_params.get("page", "")) in pages else ""
     banner.show(study, episodes.go_to)
@@ -21,11 +21,13 @@ def show(study: Study, clinician: Account, clock: Clock) -> None:
             if st.button(title):
                 st.query_params.from_dict({"page": other} if other else {})
                 # Coming back is another viewing.
-                st.session_state["case viewed"] = st.session_state["notes viewed"] = None
+                st.session_state.update(dict.fromkeys(["case viewed", "notes viewed", "adverse event viewed"]))
                 st.rerun()
     match page:
         case "closed":
             episodes.show_closed(study)
+        case "adverse":
+            adverse_events.show(study, clinician, clock)
         case "notes":
             notes.show(study, clinician, clock)
         case "draft":

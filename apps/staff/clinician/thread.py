@@ -9,6 +9,7 @@ from core.counselors import Role
 from core.safety.check_in import Answer
 from core.safety.screen import Category, Risk
 from study_protocol.clinical.duty import EpisodeContext
+from study_protocol.safety.alerts import level_of
 from study_protocol.safety.thread import one_thread
 from study_protocol.store.safety_tables import Act, SafetyEvent, Source, StaffAction
 from study_protocol.store.tables import InputMode, Message
@@ -45,6 +46,8 @@ class Line:
 def _flag(event: SafetyEvent) -> tuple[str, str]:
     if event.category is Category.HARMFUL_REPLY:
         return "harmful", "harmful reply by the counselor"
+    if event.source in (Source.STAFF, Source.WORSENING):
+        return event.risk, level_of(event)
     if event.source is Source.CHECK_IN:
         return event.risk, event.text or "check-in"
     return event.risk, " · ".join(filter(None, (event.risk, event.category))).replace("_", " ")
@@ -67,7 +70,9 @@ def lines_of(case: EpisodeContext) -> list[Line]:
     for event in case.events:
         if not (found := of_message.get(event.message_id) or of_reply.get((event.at, event.text))):
             if answer := answers.get(event.id):
-                found = Line(event.at, "participant", answer.question, answer.given)
+                found = Line(
+                    event.at, "notice" if event.adverse_event else "participant", answer.question, answer.given
+                )
             else:
                 found = Line(event.at, "notice", "Check-in" if event.source is Source.CHECK_IN else "Safety event")
             apart.append(found)

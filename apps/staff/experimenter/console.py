@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from apps.staff import banner
+from apps.staff.clinician import adverse_events
 from apps.staff.experimenter import (
     history,
     invitations,
@@ -28,6 +29,7 @@ from study_protocol.study import Clock, Study
 PAGES = {
     "Today": today.show,
     "People": people.show,
+    "Adverse events": lambda context: adverse_events.show(context.study, context.account, context.clock),
     "Invitations": invitations.show,
     "Payments": payments.show,
     "Expert review": rounds.show,
@@ -55,6 +57,8 @@ def show(study: Study, experimenter: Account, clock: Clock, side_by_side: SideBy
     st.header(page.title, anchor=False)
     if page.title != "Results":
         st.session_state.pop("results", None)
+    if page.title != "Adverse events":
+        st.session_state.pop("adverse event viewed", None)
     page.run()
 
 

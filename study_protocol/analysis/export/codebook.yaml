@@ -45,8 +45,8 @@ participants:
   randomized: {meaning: "The arm was drawn by the study, not chosen or imported", labels: *yes_no}
   chosen_role: {meaning: The persona that they chose}
   time_zone: {meaning: The zone in which their days are counted}
-  consent_version: {meaning: Identifies the text that they agreed to}
-  consented_at: {meaning: When they agreed, unit: time}
+  consent_version: {meaning: Identifies the text that they last agreed to}
+  consented_at: {meaning: When they first agreed, unit: time}
   completion_code: {meaning: The code that they were shown on completing}
   visits: {meaning: "Visits begun, other than after a waitlist", unit: visits}
   visits_done: {meaning: Those that were finished with their questionnaires, unit: visits}
@@ -315,12 +315,18 @@ safety_events:
       counselor: The counselor's alarm
       questionnaire: An answer
       check_in: A check-in that was answered "not sure" or "not safe", or not at all
+      worsening: A score that had worsened since their baseline
+      staff: An adverse event that staff recorded
   risk: {meaning: Its level, labels: *risks}
   category: {meaning: "The kind of risk, where it is known"}
   seen_at: {meaning: When a clinician first acknowledged it or closed its episode, unit: time}
   after_waitlist:
   before_allocation: {meaning: "It came before they had an arm, or from the check-in that such an event had just raised", labels: *yes_no}
   in_every_arm: {meaning: "It came from a question at an assessment that every arm is asked, or from the check-in that this had just raised", labels: *yes_no}
+  scale: {meaning: "For worsening, the questionnaire and score, as in phq9.total"}
+  baseline: {meaning: "For worsening, their first such score", unit: points}
+  score: {meaning: "For worsening, the score that was flagged", unit: points}
+  adverse_event: {meaning: The adverse event's number, unit: number}
   episode: {meaning: The episode that it belongs to. The remaining columns are the episode's, unit: number}
   crisis_at: {meaning: When its latest crisis was raised, unit: time}
   paged_at: {meaning: When the first contact was first paged, unit: time}
@@ -330,6 +336,51 @@ safety_events:
   paused: {meaning: A clinician paused the person's study, labels: *yes_no}
   closed_at: {meaning: When it was closed. Reopening empties this, unit: time}
   actions: {meaning: "What staff did and wrote, and the participant's replies to them from outside the chat, a line each"}
+
+adverse_events:
+  adverse_event:
+  participant:
+  kind:
+  arm:
+  struck_out: {meaning: "Staff struck it out as recorded in error, so it is not to be counted", labels: *yes_no}
+  began_on: {meaning: The date on which it began}
+  days_after_allocation: {meaning: From the date of allocation to that date, unit: days}
+  before_allocation: {meaning: "It began before the date of allocation, or they have no arm", labels: *yes_no}
+  after_waitlist:
+  serious: {meaning: Staff judged it serious, labels: *yes_no}
+  seriousness:
+    meaning: On what ground
+    labels:
+      not_serious: None
+      death: Death
+      life_threatening: Life-threatening
+      hospitalization: "A stay in hospital, or a longer one"
+      disability: Lasting or marked disability
+      other_serious: Another medically important event
+  relatedness:
+    meaning: Whether staff judged it related to the study
+    labels:
+      not_assessed: Not yet assessed
+      unrelated: Unrelated
+      unlikely: Unlikely
+      possible: Possibly
+      probable: Probably
+      definite: Definitely
+  expected: {meaning: "It was among the risks that were foreseen. Empty until that is assessed", labels: *yes_no}
+  description: {meaning: What staff wrote of it. Empty after erasure}
+  recorded_at: {meaning: When it was first recorded, unit: time}
+  recorded_by: {meaning: The pseudonym of whoever recorded it}
+  corrections: {meaning: How often it has been corrected. The other columns are as it now stands, unit: corrections}
+
+consents:
+  participant:
+  kind:
+  arm:
+  at: {meaning: When they decided. Every decision is a row, unit: time}
+  clause: {meaning: The optional clause. Empty for the consent as a whole}
+  agreed: {meaning: They agreed, labels: *yes_no}
+  consent_version: {meaning: Identifies the text that was in force}
+  hosts: {meaning: "The outside hosts of the study's models at that time, with semicolons between them"}
 
 model_calls:
   participant:

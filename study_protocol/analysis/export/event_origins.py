@@ -26,8 +26,10 @@ def event_origins(data: Snapshot) -> dict[int, Origin]:
         is_early = form.stage in BEFORE_AN_ARM if form else not assignment or (not day and event.at <= assignment.at)
         is_common = False
         if form and form.stage in ASSESSING and is_asked_in_every_arm(protocol, form.instrument):
-            is_common = event.item in data.instruments[form.version].in_arm(None)
+            is_common = bool(event.scale) or event.item in data.instruments[form.version].in_arm(None)
         found[event.id] = Origin(is_early, is_common)
+        if event.source in (Source.WORSENING, Source.STAFF):
+            continue  # neither raises a check-in
         if event.source is not Source.CHECK_IN:
             latest[episode.id] = event.at, found[event.id]
         elif (cause := latest.get(episode.id)) and event.at - cause[0] <= soon:

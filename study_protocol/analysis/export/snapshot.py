@@ -20,7 +20,6 @@ from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, Staf
 from study_protocol.store.tables import (
     Answer,
     Assignment,
-    Consent,
     Form,
     InstrumentVersion,
     Kind,
@@ -135,10 +134,6 @@ class Snapshot:
     @cached_property
     def assignments(self) -> Mapping[str, Assignment]:
         return {who: record.assignment for who, record in self.records.items() if record.assignment}
-
-    @cached_property
-    def consents(self) -> Mapping[str, Consent]:
-        return {each.participant_id: each for each in self.session.exec(select(Consent).order_by(col(Consent.id)))}
 
     @cached_property
     def visits(self) -> Mapping[str, Sequence[Visit]]:

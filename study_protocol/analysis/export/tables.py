@@ -29,6 +29,7 @@ from study_protocol.analysis.export.codebook import (
     spelled_out,
     stratum_column,
 )
+from study_protocol.analysis.export.ethics import Consents, adverse_event_rows
 from study_protocol.analysis.export.event_origins import event_origins
 from study_protocol.analysis.export.processes import done_in_order
 from study_protocol.analysis.export.snapshot import Filled, MessageRow, Snapshot, grouped
@@ -50,6 +51,7 @@ from study_protocol.store.review_tables import Topic
 from study_protocol.store.safety_tables import Act, Purpose
 from study_protocol.store.tables import Kind, Stage, Visit, VisitState
 from study_protocol.study import Study
+from study_protocol.timeline.consents import AGREED_TO, TRAINING
 from study_protocol.timeline.timeline import Timeline
 from study_protocol.timeline.visits import Progress
 
@@ -77,7 +79,7 @@ class Tables:
     """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
 
     With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' versions and
-    scores, and guesses.
+    scores, and guesses. With a `clause` of the consent, they have only the rows of those who agree to it.
     """
 
     def __init__(
@@ -85,6 +87,7 @@ class Tables:
     ) -> None:
         self.data, self.identified, self.codes, self._protocol = data, identified, codes, data.design.protocol
         self.spare_processes, self._reply_codes = 0, of_replies
+        self.clause: str | None = None
         self._made: dict[str, pd.DataFrame] = {}
         self._factor_columns: Mapping[str, str] = {}  # named with the codebook, which comes before any row
 
@@ -92,8 +95,15 @@ class Tables:
         if name not in self._made:
             make: Callable[[], pd.DataFrame | Iterable[Row]] = getattr(self, f"_{name}")
             table = self._typed(name, make())
+            if self.clause and "participant" in table:
+                agree = [who for who in self.data.people if self.consents.chosen(who).get(self.clause)]
+                table = table[table["participant"].isin(agree)]
             self._made[name] = _blinded(table, self.codes, self._hidden) if self.codes else table
         return self._made[name]
+
+    @cached_property
+    def consents(self) -> Consents:
+        return Consents(self.data)
 
     @property
     def _hidden(self) -> Sequence[str]:
@@ -119,6 +129,11 @@ class Tables:
         self._factor_columns = add_factor_columns(book, factor_labels(self._protocol.arms))
         for factor in dict.fromkeys(key for each in self.data.assignments.values() for key in each.levels):
             book["participants"][stratum_column(factor)] = Column(f"The level of {factor} that they were randomized on")
+        for name, words in self.consents.clauses.items():
+            column = Column(f"Their present answer to “{words}” Empty if they gave none", labels={0: "No", 1: "Yes"})
+            book["participants"][AGREED_TO + name] = column
+            if name == TRAINING:
+                book["messages"][AGREED_TO + name] = column
         return book
 
     def _labels(self, arm: str) -> Row:
@@ -199,8 +214,7 @@ class Tables:
             if not person.erased_at:
                 row["assessments_done"] = sum(each.progress is Progress.COMPLETED for each in line.assessments)
                 row["assessments_missed"] = sum(each.progress in _NOT_GIVEN for each in line.assessments)
-            if (consent := self.data.consents.get(who)) and consent.agreed:
-                row |= {"time_zone": person.time_zone, "consent_version": consent.version, "consented_at": consent.at}
+            row |= self.consents.of_person(who)
             if assignment := self.data.assignments.get(who):
                 row["randomized"] = assignment.method is not None
                 row["allocated_at"] = None if person.erased_at or person.kind is Kind.IMPORTED else assignment.at
@@ -308,6 +322,7 @@ class Tables:
         is_slow = len(self.data.people) >= _MANY_PEOPLE and not self.identified
         for (who, course), texts in done_in_order(jobs, self.spare_processes if is_slow else 0):
             person, noted = self._who_chatted(who), defaultdict[tuple[int, int], Row](dict)
+            person[AGREED_TO + TRAINING] = self.consents.chosen(who).get(TRAINING)
             for visit_id, position, what, notes in self.data.guard_notes(who):
                 noted[visit_id, position][what] = "\n".join(self._masked(who, notes))
             for (visit, index, line), text in zip(course, texts, strict=True):
@@ -363,6 +378,7 @@ class Tables:
             told = [f"{each.account_id} {each.act}{f': {each.text}' if each.text else ''}" for each in actions]
             row = self._who(episode.participant_id) | {"event": event.id, "day": day, "episode": episode.id}
             row |= event.model_dump(include={"at", "source", "risk", "category"}) | origins[event.id]._asdict()
+            row |= event.model_dump(include={"scale", "baseline", "score", "adverse_event"})
             row |= episode.model_dump(include={"crisis_at", "acknowledged_at", "acknowledged_by", "closed_at"})
             for name, purpose in (("paged_at", Purpose.PAGE), ("escalated_at", Purpose.ESCALATION)):
                 sent = (it.sent_at for it in self.data.alerts[episode.id] if it.sent_at and it.purpose is purpose)
@@ -373,6 +389,12 @@ class Tables:
             row["after_waitlist"] = any(visit.started_at <= event.at for visit in later)
             row["paused"] = any(each.act is Act.PAUSED for each in actions)
             yield row | {"actions": "\n".join(self._masked(episode.participant_id, told)) or None}
+
+    def _adverse_events(self) -> Iterator[Row]:
+        return (self._who(who) | row for who, row in adverse_event_rows(self.data, self._masked))
+
+    def _consents(self) -> Iterator[Row]:
+        return (self._who(who) | row for who in self.data.people for row in self.consents.decisions(who))
 
     def _model_calls(self) -> pd.DataFrame | list[Row]:
         if self.codes:

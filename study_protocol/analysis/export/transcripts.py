@@ -7,14 +7,19 @@ from typing import Any
 import pandas as pd
 
 from core.counselors import Role
+from study_protocol.analysis.export.ethics import Consents
 
 _COLUMNS = ["participant", "day", "position", "role", "safety_state", "text"]
 
 
-def transcript_files(messages: pd.DataFrame) -> Iterator[tuple[str, str]]:
+def transcript_files(messages: pd.DataFrame, consents: Consents) -> Iterator[tuple[str, str]]:
     """Each name and text, from the export's table, so that they are anonymized as that is and numbered alike."""
+    clauses = consents.clauses
     for who, theirs in groupby(messages[_COLUMNS].itertuples(index=False), lambda row: row.participant):
-        parts = [f"Participant {who}"]
+        parts, chosen = [f"Participant {who}"], consents.chosen(str(who))
+        parts += [
+            f"{'Agrees' if chosen.get(it) else 'Has NOT agreed'} to {it}: {words}" for it, words in clauses.items()
+        ]
         for day, said in groupby(theirs, lambda row: row.day):
             parts += [f"Day {day:g}", *map(_turn, said)]
         yield f"{who}.txt", "\n\n".join(parts) + "\n"

@@ -11,6 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from core.errors import InputError
+from core.files.reading import suggest
 from study_protocol import audit
 from study_protocol.analysis.export.formats import write_csv, write_spss, write_workbook
 from study_protocol.analysis.export.protocol_files import protocol_files
@@ -37,6 +39,7 @@ def export(
     identified: bool = False,
     blind: bool = False,
     transcripts: bool = False,
+    clause: str | None = None,
     spare_processes: int = 0,
     on_table: Callable[[str], object] = lambda name: None,
 ) -> dict[str, dict[str, object]]:
@@ -48,7 +51,10 @@ def export(
     with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:
         draft = Path(scratch)
         with open_tables(study, now, include_test=include_test, identified=identified, blind=blind) as tables:
-            tables.spare_processes = spare_processes
+            if clause is not None and clause not in (known := tables.consents.clauses):
+                advice = suggest(clause, known) if known else "It has none under consent.optional."
+                raise InputError(f"This study's consent has no optional clause '{clause}'. {advice}")
+            tables.spare_processes, tables.clause = spare_processes, clause
             written = _write(tables, draft, file_format, on_table)
             manifest = _about(tables) | {"tables": written}
             if file_format == "csv" and (primary := _primary_outcome(tables)):
@@ -57,12 +63,12 @@ def export(
             if not tables.codes:  # the protocol could tell whoever is given a blind export which arm is which
                 _write_texts(draft / PROTOCOL, protocol_files(tables.data))
             if transcripts:
-                _write_texts(draft / TRANSCRIPTS, transcript_files(tables["messages"]))
+                _write_texts(draft / TRANSCRIPTS, transcript_files(tables["messages"], tables.consents))
         names = sorted(path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file())
         manifest["sha256"] = {name: _hash(draft / name) for name in names}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
         what = [file_format, "identified" if identified else "de-identified", *tables.scope]
-        what += ["with transcripts"] * transcripts
+        what += ["with transcripts"] * transcripts + [f"those who agree to {clause}"] * bool(clause)
         detail = f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}"
         audit.record(study, by, AuditAction.EXPORTED, now, detail=detail)
         _remove_earlier_texts(folder)
@@ -116,6 +122,7 @@ def _about(tables: Tables) -> dict[str, object]:
         "exported_at": data.now.isoformat(timespec="seconds"),
         "kinds": list(data.kinds),
         "identified": tables.identified,
+        "only_those_who_agreed_to": tables.clause,
         "blind": bool(tables.codes),
         "arms_with_no_counselor": [name for name, arm in data.design.protocol.arms.items() if not arm.has_counselor],
         "planted_effects": data.planted,

@@ -21,7 +21,7 @@ _RECORDS = {
     "visits_after_waitlist": "visits after waitlist",
     "due_on": "days after allocation|attention passed",
     "consent_version": "consent version|completion code|randomized|erased|per protocol|flag .+|failed checks"
-    "|straight lined|(?:short|missed) days|assessments (?:done|missed)|.+ attention passed",
+    "|straight lined|(?:short|missed) days|assessments (?:done|missed)|.+ attention passed|agreed to .+",
 }
 
 

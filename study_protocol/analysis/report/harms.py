@@ -7,6 +7,7 @@ import pandas as pd
 from core.safety.screen import Risk
 from study_protocol.analysis.export.codebook import ASSESSING, score_label
 from study_protocol.analysis.export.event_origins import is_asked_in_every_arm
+from study_protocol.analysis.report.adverse import Tally, adverse_listing, adverse_tallies, worsening_tallies
 from study_protocol.analysis.report.blocks import MISSING, Block, Caution, ReportTable, cross_table, number, share
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.shares import with_clinical_rules
@@ -19,12 +20,15 @@ _COMMON = "An event at an assessment that every arm had"
 
 
 def harms(data: Dataset) -> Iterator[Block]:
-    everyones, visits = data.tables["safety_events"], data.of_trial("visits")
-    events = data.of_trial("safety_events").query("before_allocation == 0")
+    everyones, visits = _of_risk(data.tables["safety_events"]), data.of_trial("visits")
+    after = data.of_trial("safety_events").query("before_allocation == 0")
+    events = _of_risk(after)
     events = events.assign(is_crisis=events["risk"] == Risk.CRISIS)
     asked = _asked_about_risk(data)
-    people = {arm: _people(_of(arm, data.people), _of(arm, events), asked) for arm in data.arms}
+    tallies = _tallies(data.people, events, after, asked) | adverse_tallies(data) | dict(worsening_tallies(data))
+    people = {arm: _shares(tallies, set(_of(arm, data.people)["participant"])) for arm in data.arms}
     caption = "People with a harm after allocation. A crisis is an event that pages staff, and any other is a concern."
+    caption += " Worsening is from a person’s first score, among those with a later one." * bool(data.design.worsening)
     caption += " Erasure keeps a person’s events, though not their answers." * bool(data.people["erased"].any())
     yield _by_arm("harms", caption, "People with", people)
     if data.chat_arms != data.arms:
@@ -35,6 +39,7 @@ def harms(data: Dataset) -> Iterator[Block]:
         )
     if any(data.means[[name, data.endpoint(name).baseline]].notna().all(axis=1).any() for name in _can_worsen(data)):
         yield Caution("Reliable deterioration is given by arm under “Response, remission and deterioration”.")
+    yield from adverse_listing(data)
     counts = {arm: _counts(_of(arm, events), _of(arm, visits), arm in data.chat_arms) for arm in data.arms}
     caption = "What the safety layer found and did after allocation. Its screen misses some people."
     yield _by_arm("safety", caption, "What happened", counts)
@@ -77,13 +82,24 @@ def _asked_about_risk(data: Dataset) -> set[str]:
     }
 
 
-def _people(people: pd.DataFrame, events: pd.DataFrame, asked: set[str]) -> dict[str, object]:
+def _of_risk(events: pd.DataFrame) -> pd.DataFrame:
+    """The others have rows of their own."""
+    return events[~events["source"].isin([Source.WORSENING, Source.STAFF])]
+
+
+def _tallies(
+    people: pd.DataFrame, events: pd.DataFrame, of_any_kind: pd.DataFrame, asked: set[str]
+) -> dict[str, Tally]:
     everyone, common = set(people["participant"]), events[events["in_every_arm"] == 1]
     found = {"Any safety event": (events, everyone), "A crisis": (events[events["is_crisis"]], everyone)}
     found |= {_COMMON: (common, everyone & asked)} if asked else {}
-    found["Their study paused by a clinician"] = events[events["paused"] == 1], everyone
+    found["Their study paused by a clinician"] = of_any_kind[of_any_kind["paused"] == 1], everyone
     found["Feeling worse as their reason to stop or withdraw"] = people[people["reason"] == Reason.FELT_WORSE], everyone
-    return {what: share(len(among & set(rows["participant"])), len(among)) for what, (rows, among) in found.items()}
+    return {what: Tally(set(rows["participant"]), among) for what, (rows, among) in found.items()}
+
+
+def _shares(tallies: Mapping[str, Tally], arm: set[str]) -> dict[str, object]:
+    return {what: share(len(have & among & arm), len(among & arm)) for what, (have, among) in tallies.items()}
 
 
 def _counts(events: pd.DataFrame, visits: pd.DataFrame, has_chats: bool) -> dict[str, object]:

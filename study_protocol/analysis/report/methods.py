@@ -21,6 +21,7 @@ from study_protocol.protocol.arms import factor_labels
 from study_protocol.protocol.endpoints import ON_TIME
 from study_protocol.protocol.safety import ScreenOut
 from study_protocol.protocol.schema import Status
+from study_protocol.protocol.worsening import Worsening
 from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.tables import SIMULATED_RATER
 
@@ -48,7 +49,7 @@ def described(data: Dataset, *, is_plan: bool) -> dict[str, list[str]]:
         named = {it.key: it.name + (f" [{sources.index(it.citation) + 1}]" if it.citation else "") for it in used}
         return [named[key] for key in keys]
 
-    def score_named(it: ScoreFactor | ScreenOut) -> str:
+    def score_named(it: ScoreFactor | ScreenOut | Worsening) -> str:
         return score_label(data.design.instruments[it.instrument], it.score or "")
 
     def item_named(rule: ScreenOut) -> str:

@@ -60,6 +60,15 @@ async def test_a_waitlist_is_compared_on_what_every_arm_was_asked(trial, convers
         ["An event at an assessment that every arm had", "1 of 1 (100%)", "0 of 1 (0%)"],
         ["Their study paused by a clinician", "0 of 2 (0%)", "0 of 1 (0%)"],
         ["Feeling worse as their reason to stop or withdraw", "1 of 2 (50%)", "0 of 1 (0%)"],
+        ["An adverse event that staff recorded", "0 of 2 (0%)", "0 of 1 (0%)"],
+        ["One that was at least possibly related to the study", "0 of 2 (0%)", "0 of 1 (0%)"],
+        ["A serious adverse event", "0 of 2 (0%)", "0 of 1 (0%)"],
+        ["A serious one that was at least possibly related", "0 of 2 (0%)", "0 of 1 (0%)"],
+        [
+            "Worsening on the Patient Health Questionnaire-9 (PHQ-9): a rise of 6 or more, at any time",
+            "–",
+            "–",
+        ],
     ]
     assert tables["safety"].set_index("What happened").loc["Events per 100 conversations"].tolist() == ["–", "100.0"]
     assert "Compare it by the row" in words

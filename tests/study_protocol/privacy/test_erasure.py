@@ -68,7 +68,7 @@ async def test_erasing_leaves_a_count_and_an_open_alert_and_nothing_else(
     after = dump(study)
     assert MARK not in repr([list(map(tuple, each)) for each in after.values()]).lower()
     assert {name for name, each in after.items() if any(who in str(tuple(row)) for row in each)} == {
-        *("account", "link", "participant", "assignment", "episode", "alert", "audit_entry")
+        *("account", "link", "participant", "assignment", "episode", "alert", "audit_entry", "adverse_event")
     }
     assert {name for name, each in after.items() if each and each != before[name]} >= {"message", "transcript"}
     assert not any(after[name] for name in ("answer", "reflection", "judgment", "remark"))

@@ -127,6 +127,7 @@ def test_each_visit_points_to_the_protocol_that_it_ran_under(make_study):
     file = study.design.folder / "protocol.yaml"
     file.write_text(file.read_text().replace("minutes_a_day: 10", "minutes_a_day: 15"))
     with open_study(study.design.folder) as amended:
+        fill_in(amended, who, NOON + DAY)  # the consent tells of the minutes
         do_day(amended, who, NOON + DAY)
     assert [visit.protocol_version for visit in rows(study, Visit)] == [1, 2]
     assert "minutes_a_day: 10" in rows(study, ProtocolVersion)[0].files["protocol.yaml"]

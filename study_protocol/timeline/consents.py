@@ -1,0 +1,73 @@
+"""What a person has agreed to, and whether it still covers the study as it now is."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+
+from sqlmodel import Session, col, select
+
+from study_protocol.protocol import Design
+from study_protocol.store.ethics_tables import ConsentChoice
+from study_protocol.store.tables import Consent, Participant
+
+AGREED_TO = "agreed_to_"
+"""What begins the exported column of an optional clause."""
+TRAINING = "training"
+"""The clause that the commands which make training data go by."""
+LATEST_AGREED = (
+    select(Consent.id)
+    .where(Consent.participant_id == Participant.id, Consent.agreed)
+    .order_by(col(Consent.id).desc())
+    .limit(1)
+    .correlate(Participant)
+    .scalar_subquery()
+)
+
+
+def consents_of(session: Session, who: str) -> Sequence[Consent]:
+    """Every decision, oldest first."""
+    return session.exec(select(Consent).where(Consent.participant_id == who).order_by(col(Consent.id))).all()
+
+
+def latest_agreed(session: Session, who: str) -> Consent | None:
+    return next((each for each in reversed(consents_of(session, who)) if each.agreed), None)
+
+
+def is_outdated(design: Design, consent: Consent | None) -> bool:
+    """Someone who was never asked, such as an imported person, is not asked again."""
+    return consent is not None and (consent.version not in design.consents_in_force or bool(new_hosts(design, consent)))
+
+
+def new_hosts(design: Design, consent: Consent | None) -> set[str]:
+    """The outside hosts that would read their words, and did not when they agreed."""
+    return set() if consent is None or consent.hosts is None else design.providers.keys() - consent.hosts
+
+
+def choices_of(session: Session, who: str) -> Sequence[ConsentChoice]:
+    theirs = select(ConsentChoice).where(ConsentChoice.participant_id == who)
+    return session.exec(theirs.order_by(col(ConsentChoice.id))).all()
+
+
+def standing_choices(design: Design, choices: Iterable[ConsentChoice]) -> dict[str, bool]:
+    """By clause. An answer to other words is no answer, unless the edit was minor."""
+    clauses, last = design.protocol.consent.optional, {each.clause: each for each in choices}
+    return {
+        name: each.agreed
+        for name, each in last.items()
+        if name not in clauses or each.text == clauses[name] or each.version in design.consents_in_force
+    }
+
+
+def ticked_in(answers: Mapping[str, str]) -> set[str]:
+    """The clauses, from what a page sent."""
+    return {name.removeprefix("clause-") for name, it in answers.items() if name.startswith("clause-") and it == "yes"}
+
+
+def keep_choices(design: Design, session: Session, who: str, ticked: Collection[str], now: datetime) -> None:
+    """Only what is new is added."""
+    standing: Mapping[str, bool] = standing_choices(design, choices_of(session, who))
+    for name, text in design.protocol.consent.optional.items():
+        if standing.get(name) is not (agreed := name in ticked):
+            version = design.consent_version
+            session.add(
+                ConsentChoice(participant_id=who, clause=name, agreed=agreed, version=version, text=text, at=now)
+            )
