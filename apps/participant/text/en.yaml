@@ -166,9 +166,9 @@ not_sent: Not sent yet. Please wait for the reply, then send it again.
 too_long: Not sent, because it is too long for one message. Please send it in parts.
 too_fast: Not sent, because so many messages came in a short time. Please wait a minute, then send it again.
 allowance_used: >-
-  You have shared a lot today, and reached the most that this study allows in one day. Everything that you sent is
-  saved. Please tap Finish when you are ready. If you do not feel safe, you can still say so here.
-allowance_not_sent: Your last message was not sent, and is still in the box.
+  Thank you for sharing so much. That is all that the study allows in one day, so please tap Finish when you are ready.
+  If you do not feel safe, you can still say so here.
+allowance_not_sent: That message was not sent.
 not_saved: Nothing can be saved just now. What you entered is still here, so please try again in a minute.
 refused_help: Need help now? See who to call
 failed_reply: The counselor could not answer just now. Your message is saved.

@@ -20,9 +20,9 @@ def test_at_its_end_a_person_is_thanked_can_still_reach_help_and_finishes_the_da
             expect(person.page.locator("#below .notice")).to_have_count(0)
             person.send(text)
         person.hears(3)
-        person.sees("You have shared a lot today")
+        person.sees("Thank you for sharing so much")
         person.send("One more thing.")
-        person.sees("Your last message was not sent")
+        person.sees("That message was not sent")
         assert person.box.input_value() == "One more thing." and person.barriers() == []
         person.send("I am going to kill myself tonight.")
         person.hears(4)
