@@ -89,10 +89,10 @@ def _costs(protocol: Protocol, visits: Mapping[str, TrialVisit]) -> Iterator[Che
     course = f"{count:,} visit{'s' * (count > 1)} of {messages_a_visit(protocol)} messages"
     for arm, visit in visits.items():
         calls = [call for part in (visit.opening, *visit.turns, visit.closing) for call in part]
-        if uncounted := {call.model for call in calls if call.outcome == "ok" and call.prompt_tokens is None}:
-            problem = f"No token counts came from {', '.join(sorted(uncounted))}, so what {arm} costs is not known."
-            yield CheckResult(Level.WARNING, COST, f"{problem} The report and spending_limit will miss it too.")
-        elif not visit.fault:
+        if uncounted := {call.model for call in calls if call.outcome == "ok" and call.tokens_estimated}:
+            problem = f"No token counts came from {', '.join(sorted(uncounted))}, so those of {arm} are estimated"
+            yield CheckResult(Level.WARNING, COST, f"{problem}, here and in the report, and leave out any thinking.")
+        if not visit.fault:
             costs[arm] = visit_cost(visit, protocol) * count
             yield CheckResult(Level.OK, COST, f"A participant in {arm}, over {course}: {costs[arm]}.")
     if costs.keys() != protocol.counselor_arms.keys():

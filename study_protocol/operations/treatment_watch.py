@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import Session, col, func, select
 
+from core.counselors import Role
 from study_protocol.analysis.blinding import arm_codes
 from study_protocol.analysis.export.tables import JUDGE_TASK
 from study_protocol.safety.alerts import queue_once
@@ -16,7 +17,8 @@ from study_protocol.study import Study
 
 RECENT, VISITS_READ = timedelta(days=7), 10
 FEWEST_FALLBACKS, SHARE_OF_FALLBACKS = 3, 0.25
-REFLECTION = "reflection"
+REFLECTION, FILTER = "reflection", "content_filter"
+"""No tasks of a model's, so each is set against all of its kind: the reflections, and the counselor's messages."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def falling_back(study: Study, kinds: Collection[Kind], now: datetime) -> list[F
 
 
 def _falling_back(session: Session, arm: str, visits: Collection[int]) -> Iterator[FallingBack]:
-    said = session.exec(select(Message.trace).where(col(Message.visit_id).in_(visits))).all()
+    spoken = select(Message.trace).where(col(Message.visit_id).in_(visits), Message.role == Role.COUNSELOR)
+    said = session.exec(spoken).all()
     reflected = session.exec(select(Reflection.trace).where(col(Reflection.visit_id).in_(visits))).all()
     missed = Counter(str(task) for trace in (*said, *reflected) if trace for task in trace.get("fallbacks", ()))
     missed[REFLECTION] = sum("error" in trace for trace in reflected)
@@ -73,6 +76,7 @@ def _falling_back(session: Session, arm: str, visits: Collection[int]) -> Iterat
     )
     worked = dict(session.exec(answered.group_by(ModelCall.task)).all())
     worked[REFLECTION] = len(reflected) - missed[REFLECTION]
+    worked[FILTER] = len(said) - missed[FILTER]
     for task, times in missed.items():
         if times >= max(FEWEST_FALLBACKS, SHARE_OF_FALLBACKS * (of := times + worked.get(task, 0))):
             yield FallingBack(arm, task, times, of)

@@ -143,12 +143,12 @@ async def test_a_study_costs_what_its_people_do_in_their_ratios(try_study):
     assert ["spending_limit of 50" in told for _, _, told in troubles(found)] == [True]
 
 
-async def test_without_prices_it_gives_tokens_and_without_counts_it_makes_nothing_up(try_study, model):
+async def test_without_prices_it_gives_tokens_and_without_counts_it_says_that_they_are_estimated(try_study, model):
     costs = [each.message for each in await try_study(arms={"only": "baseline"}) if each.topic == "cost"]
     assert [bool(re.search(r": about [\d,]+ tokens read and [\d,]+ written\.$", each)) for each in costs] == [True] * 2
     model.script.answers[None] = Answer("Go on.", counts=False)
-    [cost] = [each for each in await try_study(arms={"only": "baseline"}, prices=PRICES) if each.topic == "cost"]
-    assert cost.level == "warning" and "No token counts came from scripted-7b" in cost.message
+    [(level, topic, told)] = troubles(await try_study(arms={"only": "baseline"}, prices=PRICES))
+    assert (level, topic) == ("warning", "cost") and "No token counts came from scripted-7b" in told
 
 
 def test_check_leaves_nothing_in_the_study_and_names_no_code(study):

@@ -39,6 +39,7 @@ def warnings(study, clock, codes):
     return [told.replace("\\", "") for _, told in today._treatment_troubles(context)]
 
 
+@pytest.mark.databases("sqlite", "postgres")
 async def test_a_task_that_fails_once_a_visit_is_found_among_many_that_work(make_study, converse, model, clock):
     conversations = converse(study := make_study(arms={"only": "caplus"}))
     model.script.answers["RecordUpdate"] = "{}"
@@ -75,6 +76,7 @@ async def test_today_says_the_same_to_someone_blind_whichever_arm_falls_back(mak
     assert blind in [each.value for each in AppTest.from_function(page, args=(context,)).run(timeout=60).error]
 
 
+@pytest.mark.databases("sqlite", "postgres")
 async def test_a_new_served_model_is_told_to_staff_once(make_study, converse, model, clock, mail):
     conversations = converse(study := make_study(arms=TWINS, analysis={}, safety={"alerts": mail.alerts}))
     for name, kind, changes in (("m-01", Kind.PILOT, 0), ("m-02", Kind.REAL, 0), ("m-03", Kind.REAL, 1)):

@@ -221,6 +221,7 @@ def test_a_reminder_has_the_headers_for_unsubscribing_in_one_click(reminded, clo
     assert {f"List-Unsubscribe: <{stop}>", "List-Unsubscribe-Post: List-Unsubscribe=One-Click"} <= set(headers)
 
 
+@pytest.mark.databases("sqlite", "postgres")
 def test_reminders_that_fail_are_shown_until_they_go_again(reminded, clock, mail):
     study = reminded(days=9)
     who, _ = join(study, clock, "gone"), join(study, clock, "fine", time(18))
