@@ -7,7 +7,7 @@ import typer
 
 from apps.cli.options import Folder, Json
 from apps.cli.output import one_stage, print_rows, tell
-from core.errors import ModelError
+from core.errors import InputError, ModelError
 
 if TYPE_CHECKING:
     from study_protocol.instruments import Instrument
@@ -19,6 +19,12 @@ def judge(
     rubric: Annotated[str | None, typer.Option(help="An instrument's key, in place of the protocol's rubric.")] = None,
     include_test: Annotated[
         bool, typer.Option("--include-test", help="In a live study, judge pilot and simulated people too.")
+    ] = False,
+    board_approved: Annotated[
+        bool,
+        typer.Option(
+            "--board-approved", help="Also judge those who consented before the judge's provider was in the protocol."
+        ),
     ] = False,
     as_json: Json = False,
 ) -> None:
@@ -37,7 +43,7 @@ def judge(
         async with Models(folder) as models:
             judging = Judging(study, models, instrument, wall_clock)
             with one_stage("Judging visits") as progress:
-                return await judging.run(kinds, progress)
+                return await judging.run(kinds, progress, board_approved=board_approved)
 
     with open_study(folder) as study:
         protocol = study.protocol
@@ -46,6 +52,14 @@ def judge(
         kinds = kinds_counted(everyone)
         outcome = asyncio.run(run())
         agreement = read_judge_agreement(study, kinds)
+    if outcome.passed_over:
+        problem = f"People left out, since they never agreed to the judge's provider: {len(outcome.passed_over):,}."
+        advice = (
+            "If your ethics board allows it, --board-approved adds those who were never asked, and none who declined."
+        )
+        if not outcome.visits:
+            raise InputError(f"{problem} {advice}")
+        tell(f"{problem} {advice}")
     if not outcome.visits:
         advice = "" if everyone else " Pilot and simulated people are judged only with --include-test."
         tell(f"There is no finished visit to judge.{advice}")

@@ -64,6 +64,8 @@ def _labels(design: Design) -> Iterator[Caution]:
     protocol, safety = design.protocol, design.protocol.safety
     shown = {"title": [protocol.title], "safety.alerts.hours": [safety.alerts.hours or ""]}
     shown["safety.crisis_lines"] = [line.place + line.line for line in safety.crisis_lines]
+    questions = [it.ask + it.explain for it in protocol.consent.questions]
+    shown |= {"consent": written} if (written := [*protocol.consent.optional.values(), *questions]) else {}
     if protocol.language != "zh":
         yield False, f"Participants read these settings, so see that they are translated: {', '.join(shown)}."
     elif odd := [name for name, texts in shown.items() if any(map(_lacks_chinese, texts))]:

@@ -17,6 +17,7 @@ from core.llm import Call, Gateway, Models
 from core.llm.jobs import WorkStoppedError, work_through
 from study_protocol.chat.briefing import keep_calls
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument, Item, ItemKind
+from study_protocol.protocol.providers import host_of
 from study_protocol.review.rounds import candidates
 from study_protocol.review.transcripts import masked_lines
 from study_protocol.store.judge_tables import Judgment
@@ -24,6 +25,7 @@ from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Transcript
 from study_protocol.store.tables import Kind, ModelCall, Visit
 from study_protocol.study import Clock, Study, lock_study
+from study_protocol.timeline.consents import may_send
 
 PersonDay = tuple[str, int]
 
@@ -56,7 +58,10 @@ def _points(item: Item) -> list[float]:
 
 @dataclass
 class JudgingRun:
-    """`answers` are by item number, for the visits judged now or before. `stopped` is why the run could not be done."""
+    """`answers` are by item number, for the visits judged now or before. `stopped` is why the run could not be done.
+
+    Those who are `passed_over` never agreed to the judge's host.
+    """
 
     model: str
     visits: Sequence[PersonDay]
@@ -64,6 +69,7 @@ class JudgingRun:
     kept: Collection[PersonDay]
     failures: dict[PersonDay, str] = field(default_factory=dict)
     stopped: str | None = None
+    passed_over: Collection[str] = ()
 
 
 class Judging:
@@ -77,10 +83,20 @@ class Judging:
         self._calls = list[Call]()
 
     async def run(
-        self, kinds: Collection[Kind], on_progress: Callable[[int, int], object] = lambda *_: None
+        self,
+        kinds: Collection[Kind],
+        on_progress: Callable[[int, int], object] = lambda *_: None,
+        *,
+        board_approved: bool = False,
     ) -> JudgingRun:
         """Judge the finished visits that have no judgment by this model on this version of the rubric."""
         outcome, owed = self._begin(kinds)
+        with self._study.db.read() as session:
+            host, design = host_of(self._spec), self._study.design
+            people = {who for who, _ in owed}
+            outcome.passed_over = {it for it in people if not may_send(design, session, it, host, board_approved)}
+        left_out = {visit for visit in owed if visit[0] in outcome.passed_over}
+        owed, outcome.visits = ([it for it in visits if it not in left_out] for visits in (owed, outcome.visits))
         course_of, reading = lru_cache(1)(self._anonymized), asyncio.Lock()  # a person's visits come together
 
         async def judge(visit: PersonDay) -> None:

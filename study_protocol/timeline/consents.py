@@ -42,6 +42,13 @@ def new_hosts(design: Design, consent: Consent | None) -> set[str]:
     return set() if consent is None or consent.hosts is None else design.providers.keys() - consent.hosts
 
 
+def may_send(design: Design, session: Session, who: str, host: str | None, is_approved: bool) -> bool:
+    """Their stored words to that host. An ethics board can approve it for someone who was never asked."""
+    if host not in design.providers or host not in new_hosts(design, latest_agreed(session, who)):
+        return True
+    return is_approved and not any(host in (it.hosts or ()) for it in consents_of(session, who) if not it.agreed)
+
+
 def choices_of(session: Session, who: str) -> Sequence[ConsentChoice]:
     theirs = select(ConsentChoice).where(ConsentChoice.participant_id == who)
     return session.exec(theirs.order_by(col(ConsentChoice.id))).all()

@@ -23,11 +23,12 @@ _WIDTH = 760
 def show(study: Study, staff: Account, clock: Clock) -> None:
     st.caption(
         "Anything untoward that happened to a participant and that you heard of outside the study’s pages, whether or "
-        "not the study caused it. The clinician is told. Reporting it to your ethics board is up to you."
+        "not the study caused it. The clinician is told. Their visits and reminders go on unless you pause or withdraw "
+        "them, and reporting it to your ethics board is up to you."
     )
     with st.container():
         if saved := st.session_state.pop("adverse event saved", None):
-            st.success(saved)
+            st.toast(saved, duration="long")
     found = adverse_events.read_histories(study)
     new, earlier = st.tabs(["Record one", "Those recorded"])
     with new:

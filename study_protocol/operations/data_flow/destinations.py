@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from core.errors import InputError
-from core.llm.providers import is_loopback, provider_at
+from core.llm.providers import Provider, is_loopback, provider_at
 from core.llm.spec import ModelSpec, WhisperSpec
 from study_protocol.protocol import Design, Protocol
 from study_protocol.protocol.providers import host_of, is_own, provider_name
@@ -62,11 +62,16 @@ def _calls(
         names = sorted({model.name if model.base_url else re.split(r"[/\\]", model.name)[-1] for model in theirs})
         notes, name = [f"Model{'s' * (len(names) > 1)}: {', '.join(names)}."], provider_name(protocol, host)
         known = provider_at(host) if host else None
-        if known and known.not_to_store and isinstance(theirs[0], ModelSpec):
+        if known and known.not_to_store and all(_asks(model, known) for model in theirs):
             notes.append("Each call asks the provider not to store it.")
         if known and known.name == "OpenRouter":
             notes.append("It passes each call on to another company that runs the model.")
         yield Destination(purpose, name or _place(host), host, data, " ".join(notes))
+
+
+def _asks(model: ModelSpec | WhisperSpec, provider: Provider) -> bool:
+    """Not to store its calls, which the protocol's own parameters could undo."""
+    return isinstance(model, ModelSpec) and not provider.not_to_store.keys() & model.extra_body.keys()
 
 
 def _place(host: str | None) -> str:

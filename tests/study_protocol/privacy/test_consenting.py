@@ -9,13 +9,15 @@ from core.llm import ModelSpec
 from core.safety.check_in import Answer
 from core.safety.screen import Finding, Risk
 from study_protocol.analysis.export.writing import export
+from study_protocol.instruments import load_instrument
 from study_protocol.operations.consent_check import consent_cautions
 from study_protocol.privacy import consenting, rights
 from study_protocol.protocol import load_design
 from study_protocol.protocol.scaffold import write_study
+from study_protocol.review.judging import Judging
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.ethics_tables import ConsentChoice
-from study_protocol.store.tables import Assignment, Consent, Message, Outcome, Participant, Visit
+from study_protocol.store.tables import Assignment, Consent, Kind, Message, Outcome, Participant, Visit
 from study_protocol.timeline import actions
 from study_protocol.timeline.steps import ChatStep, ConsentStep, FormStep, ReadyStep, WithdrawnStep, next_step
 from tests.support.command import read_csv
@@ -23,6 +25,7 @@ from tests.support.consent import CLAUSES, CONSENT, QUESTION, amended, edit
 from tests.support.forms import asking
 from tests.support.marked import CRISIS
 from tests.support.people import NOON, add_client_message, fill_in, finish, hear, in_chat, newcomer, press, rows, say
+from tests.support.script import marking
 from tests.support.tables import export_tables
 
 pytestmark = pytest.mark.anyio
@@ -173,6 +176,25 @@ async def test_no_model_takes_notes_on_someone_who_has_not_agreed_to_its_host(ma
     fill_in(changed, who, NOON + timedelta(1))
     await converse(changed).reflect(who)
     assert model.asked
+
+
+async def test_the_judge_passes_over_those_who_never_agreed_to_its_host(make_study, converse, model, models, clock):
+    study = make_study(**asking({}))
+    finished, declined = (in_chat(study) for _ in range(2))
+    for who in (finished, declined):
+        await hear(conversations := converse(study), who)
+        await say(conversations, who, "Work is hard.")
+        await finish(conversations, who)
+        next_step(study, who, NOON)
+    changed = amended(study, consent={"provider_names": {"127.0.0.1": "A company"}})
+    clock.skip(days=1)
+    consenting.decline(changed, next_step(changed, declined, clock()), clock())
+    model.script.answers["Judgment"] = marking(lambda asked: 5)
+    judging = Judging(changed, models, load_instrument("counseling_skills"), clock)
+    outcome = await judging.run([Kind.REAL])
+    assert outcome.passed_over == {finished, declined} and not outcome.answers
+    outcome = await judging.run([Kind.REAL], board_approved=True)
+    assert outcome.passed_over == {declined} and list(outcome.answers) == [(finished, 1)]
 
 
 @pytest.mark.parametrize(("language", "named"), [("en", "Anthropic and OpenAI"), ("zh", "Anthropic、OpenAI")])
