@@ -32,12 +32,12 @@
   // A run lasts from a touch until a pause. A message is `news` until all of it has been said.
   let [run, news, lastNews, lastSent, pause, isNew, wakesForNews] = [null, [], [], "", PAUSE, true, false];
 
-  function show(state, detail) {
-    const [panel, name] = [find("#hands-free"), t(`state_${state}`)];
-    panel.dataset.state = state;
-    if (panel.querySelector("strong").textContent !== name) panel.querySelector("strong").textContent = name;
-    if (detail !== undefined && find("#hands-free-detail").textContent !== detail) find("#hands-free-detail").textContent = detail;
-    find("#hands-free-pause").textContent = t(state === "paused" ? "resume" : "pause");
+  function show(state, detail = "") {
+    const write = (selector, text) => find(selector).textContent === text || (find(selector).textContent = text);
+    find("#hands-free").dataset.state = state;
+    write("#hands-free strong", t(`state_${state}`));
+    write("#hands-free-detail", detail);
+    write("#hands-free-pause", t(state === "paused" ? "resume" : "pause"));
   }
 
   class Run {
@@ -65,7 +65,7 @@
     async say(...texts) {
       for (const sentence of texts.flatMap((text) => text.split(/(?<=[.!?])\s+|(?<=[。！？])|\n/)).filter((each) => each.trim())) {
         await this.sleep(0);
-        show("speaking");
+        show("speaking", sentence);
         const [utterance, began] = [study.say(sentence), performance.now()];
         let end = null;
         if (!utterance) throw new Error("no_voice");
@@ -101,9 +101,9 @@
       for (;;) {
         await this.sleep(0);
         await this.sayNews();
+        if (news.length) continue;
         if (isOver()) return this.end();
-        if (isOwed()) await this.askAgain();
-        else if (!find("#finish")) await this.awaitGoodbye();
+        if (!find("#finish")) await this.awaitGoodbye();
         else {
           if (unsent() && !this.question) await this.offerUnsent();
           await this.takeTurn(await this.listen());
@@ -125,14 +125,15 @@
 
     async askAgain() {
       if (++this.owed > MOST_FAILURES) return this.giveUp();
-      show("thinking");
-      await this.sleep(RETRY);
       await study.ask({ action: "refresh" });
     }
 
-    awaitGoodbye() {
-      show("thinking", "");
-      return this.until(() => !isWaiting());
+    async awaitGoodbye() {
+      show("thinking");
+      await this.until(() => !isWaiting());
+      if (!isOwed()) return;
+      await this.sleep(RETRY);
+      await this.askAgain();
     }
 
     // Until they have spoken and paused, or else until there is something to say. It listens while a reply is being
@@ -156,7 +157,8 @@
         if (isWaiting() && !listener.isHearing) show("thinking", lastSent);
         else show(listener.pending && !listener.isHearing ? "writing" : "listening", t(this.question ? "yes_or_no" : "hint"));
         if (listener.isBusy && listener.noises < 2) return null;
-        if (this.hasNews || isOwed() || !find("#finish")) return "news";
+        if (this.hasNews || !find("#finish")) return "news";
+        if (isOwed() && listener.wordlessFor - since > RETRY) return "owed";
         return listener.wordlessFor - since > patience && "silence";
       };
       try {
@@ -174,6 +176,7 @@
 
     async takeTurn({ text, ending, isNoisy }) {
       if (ending === "news") return;
+      if (ending === "owed") return this.askAgain();
       if (ending === "silence") return this.mindSilence(isNoisy);
       this.silences = 0;
       if (ending === "spoke") {
@@ -182,8 +185,8 @@
       }
       if (text) study.addSpoken(text);
       this.question = null;
-      if (ending === "failed" && ++this.failures >= MOST_FAILURES) return this.giveUp(t("not_written"));
       if (checkIn() && unsent()) await this.send(); // there, whatever was heard is screened at once
+      if (ending === "failed" && ++this.failures >= MOST_FAILURES) return this.giveUp(t("not_written"));
       await this.say(...(ending === "failed" ? [t("not_written"), t("say_again")] : [t("endless")]), ...(checkIn() ? help() : []));
     }
 
@@ -273,7 +276,7 @@
         if (isDone() || !find("#finish")) return;
         if (isCutOff()) {
           if (++drops === 2) await this.say(t("not_sent"), ...help());
-          show("offline");
+          show("offline", lastSent);
           await this.sleep(RETRY);
         } else if (isWaiting()) await this.until(() => !isWaiting() || isCutOff());
         else return this.told.clear(); // it was refused, and a notice says why
@@ -323,7 +326,7 @@
     wakesForNews = false;
     study.hush();
     study.say("");
-    show("thinking", "");
+    show("thinking");
     const opening = study.openMicrophone();
     try {
       await own.converse(Promise.all([opening, before]).then(([microphone]) => microphone));
@@ -355,10 +358,13 @@
     if (!isOn()) return;
     event.preventDefault();
     news.push(event.detail);
-    if (wakesForNews && !document.hidden) resume();
+    if (wakesForNews) resume();
   });
   document.addEventListener("study-update", () => isOn() && !run && isOver() && leave());
-  document.addEventListener("visibilitychange", () => document.hidden && halt(t("paused")));
+  document.addEventListener("visibilitychange", () => {
+    wakesForNews = false; // whoever unlocks it later may not be alone
+    if (document.hidden) halt(t("paused"));
+  });
   document.addEventListener("click", ({ target }) => {
     if (target.closest("[data-hands-free]")) return isOn() || begin();
     if (!isOn()) return;

@@ -54,7 +54,7 @@ def test_a_caiti_conversation_needs_no_touch_after_the_first(browser, make_study
         person.says("I think that I am safe, maybe.")
         person.is_told("you can say: I'm safe right now")
         assert theirs(study)[-1].risk is not None and rows(study, CheckIn)[0].ended_at is None
-        for answer, told in (("No", "All right"), ("Yes", "")):
+        for answer, told in (("No, that's not right", "All right"), ("Yes, that is right", "")):
             person.says("I am safe right now")
             person.is_told("I heard: I'm safe right now Is that right?")
             assert rows(study, CheckIn)[0].ended_at is None
@@ -65,8 +65,8 @@ def test_a_caiti_conversation_needs_no_touch_after_the_first(browser, make_study
         person.is_told(last_reply(study))
         assert rows(study, CheckIn)[0].answer == "safe"
 
-        person.says("Finish")
-        person.is_told("I heard: Finish. Finish for today?")
+        person.says("Finish the conversation")
+        assert "I heard: Finish the conversation" in person.is_told("Finish for today?")
         assert rows(study, Visit)[0].state == "talking"
         person.says("Yes, please")
         ending = person.is_told("Hands-free is off.", then=None)
@@ -95,7 +95,7 @@ def with_scripted_ears(browser, make_study, **settings):
 
 
 def test_silence_noise_and_faults_lose_nothing(browser, make_study, model):
-    with with_scripted_ears(browser, make_study) as (study, person):
+    with with_scripted_ears(browser, make_study, limits={"messages_a_day": 4}) as (study, person):
         page = person.page
         page.evaluate("room.local = room.voices.pop()")
         person.click("Start hands-free")
@@ -151,16 +151,27 @@ def test_silence_noise_and_faults_lose_nothing(browser, make_study, model):
         person.hears(4)
         person.is_told(last_reply(study))
 
+        person.ears.go.clear()
+        person.is_heard_as("Here is the news.")
+        page.evaluate("room.skip(301)")
+        person.ears.go.set()
+        person.is_told("other people. This has not been sent: Here is the news.")
+        person.is_heard_as("No.")
+        person.is_told("All right.")
+
         person.is_heard_as("Finish.")
         person.is_told("Please say yes or no.")
         person.is_heard_as("Yes, but first I want to talk about work.")
         person.hears(5)
         person.is_told(last_reply(study))
+        person.is_heard_as("One more thing.")
+        assert "Your last message was not sent" in person.is_told("This has not been sent: One more thing.")
         page.evaluate("room.microphone.context.suspend()")
         person.is_told("No microphone", then="paused")
         person.click("Go on")
         person.is_heard_as("Hands free off.")
         expect(person.box).to_be_visible()
+        expect(person.box).to_have_value("One more thing.")
         assert not person.is_heard and rows(study, Visit)[0].state == "talking"
         said = [
             "It was a long day.",
