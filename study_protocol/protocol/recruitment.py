@@ -61,7 +61,7 @@ class ProlificStudy(Settings):
 
 
 class Prolific(Settings):
-    codes: Annotated[tuple[ProlificStudy, ...], BeforeValidator(as_list)] = Field(min_length=1)
+    codes: Annotated[tuple[ProlificStudy, ...], BeforeValidator(as_list)]
     """One for each [time point](recruiting.md#time-points), in order. For one sitting, the code alone will do."""
     screen_out_code: Code | None = None
     """The first study's code for people who are not eligible."""
@@ -76,7 +76,9 @@ class Prolific(Settings):
 
     @field_validator("codes", mode="before")
     @classmethod
-    def _one_is_quoted(cls, value: object) -> object:
+    def _has_one(cls, value: object) -> object:
+        if not as_list(value):
+            raise ValueError("give the completion code that Prolific shows for your study.")
         return _is_quoted(value)
 
     @model_validator(mode="after")

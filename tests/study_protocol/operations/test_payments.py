@@ -166,6 +166,8 @@ def test_a_text_that_asks_for_an_address_is_pointed_out(make_folder):
         ({"codes": [{"code": "A", "study_id": STUDY_IDS[0]}, "B"]}, "give each code the study_id"),
         ({"codes": [{"code": code, "study_id": STUDY_IDS[0]} for code in "AB"]}, "of its own"),
         ({"codes": [{"code": "A", "study_id": "https://app.example.org/studies/66b1"}]}, "24 letters"),
+        ({"codes": []}, "give the completion code"),
+        ({"codes": 1234}, "put quotes"),
         ({"screen_out_code": "PART1"}, "whole reward"),
         ({"bonus": 1.005}, "two decimals"),
     ],
