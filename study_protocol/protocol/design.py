@@ -339,6 +339,7 @@ def _page(path: Path, protocol: Protocol, reads_intake: bool) -> str:
     values["retention_days"] = str(protocol.retention_days or "")
     values["arms"], values["reads_intake"] = len(protocol.arms), reads_intake
     values |= _schedule_values(protocol)
+    values["prolific"] = protocol.recruitment.prolific is not None
     values["voice"] = "" if protocol.voice is None else "elsewhere" if protocol.voice.model.base_url else "here"
     values["providers"] = in_a_sentence(providers_of(protocol, with_voice=False).values(), protocol.language)
     values["voice_provider"] = (protocol.voice and provider_name(protocol, host_of(protocol.voice.model))) or ""

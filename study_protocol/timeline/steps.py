@@ -259,11 +259,11 @@ def look(
     """The next step, or what must be committed before it."""
     standing = _standing(session, who)
     found = _look(study, session, standing, now, chance)
-    if _takes_consent(found) and is_outdated(study.design, standing.consent):
-        found = _consent(study, session, standing.person, standing.consent)
     if study.protocol.recruitment.prolific and isinstance(found, Step) and not isinstance(found, ChatStep | FormStep):
         line = timeline_of(study.protocol, read_record(session, who), now)
-        return replace(found, reward=prolific_reward(line) or found.reward)
+        found = replace(found, reward=prolific_reward(line) or found.reward)
+    if _takes_consent(found) and is_outdated(study.design, standing.consent):
+        found = _consent(study, session, standing.person, standing.consent)
     return found
 
 
@@ -271,7 +271,7 @@ def _takes_consent(step: object) -> bool:
     """Whatever collects something. An open check-in goes on, and a code that was earned is shown first."""
     if isinstance(step, ChatStep):
         return step.check_in is None
-    return isinstance(step, FormStep) or (isinstance(step, ReadyStep) and step.reward is None)
+    return isinstance(step, FormStep) or (isinstance(step, ReadyStep) and not (step.reward and step.reward.code))
 
 
 def _consent(study: Study, session: Session, person: Participant, earlier: Consent | None) -> ConsentStep:

@@ -1,8 +1,10 @@
 import secrets
+from dataclasses import replace
 from datetime import time, timedelta
 
 import pytest
 
+from apps.participant.pages import Pages
 from study_protocol.clinical import duty
 from study_protocol.enrollment import recruiting
 from study_protocol.enrollment.recruiting import SignUpRefusal
@@ -15,7 +17,7 @@ from study_protocol.store.tables import Access, Participant
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.rewards import arrive
-from study_protocol.timeline.steps import ScreenedOutStep, next_step
+from study_protocol.timeline.steps import ConsentStep, ScreenedOutStep, next_step
 from tests.support.marked import CRISIS, staff
 from tests.support.people import NOON, do_day, fill_in, in_arm, lowest_answers, rows
 from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, pid, query
@@ -130,7 +132,8 @@ def test_both_ways_of_being_screened_out_give_that_code_and_no_second_try(make_s
 
 def test_someone_who_declines_or_withdraws_is_told_to_return_the_submission(study):
     actions.decide_consent(study, next_step(study, who := join(study, 1), NOON), NOON, agreed=False)
-    assert shown(study, who, NOON) == (None, "prolific_return")
+    page = Pages(study.design).step(next_step(study, who, NOON), problems={})
+    assert "please return it there" in page and "we store your Prolific ID" in page
     fill_in(study, who)
     rights.withdraw(study, who, NOON + timedelta(minutes=5), erase=False, by=who)
     assert shown(study, who, NOON + DAY) == (None, "prolific_return_paid")
@@ -152,3 +155,12 @@ def test_the_clinician_can_reach_them_by_their_prolific_id(study):
     note_stray_text(study, who, "I cannot go on.", CRISIS, NOON)
     assert duty.read_case(study, 1).has_contact
     assert duty.act(study, staff(study, Access.CLINICIAN), 1, Act.VIEWED_CONTACT, NOON) == (None, None, pid(1))
+
+
+def test_a_changed_consent_does_not_hide_a_code_that_was_just_earned(make_study):
+    study = make_study("waitlist", recruitment=RECRUITMENT)
+    actions.decide_consent(study, next_step(study, who := join(study, 1), NOON), NOON, agreed=True)
+    in_arm(study, "chatbot", who=who)
+    study.design = replace(study.design, consent=f"{study.design.consent}\n\nThere is a new risk.")
+    assert shown(study, who, NOON)[0] == "PART1"
+    assert isinstance(next_step(study, who, NOON + DAY), ConsentStep)
