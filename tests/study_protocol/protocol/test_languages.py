@@ -40,7 +40,9 @@ def test_a_new_study_needs_no_translating_and_states_a_retention_period_only_if_
     write_study(tmp_path, "ca-plus", MODEL, language=language)
     before = load_design(tmp_path)
     assert language_cautions(before) == []
-    assert bool(re.search("[A-Za-z]", before.consent + before.debrief + before.protocol.title)) == (language == "en")
+    [provider] = before.providers.values()
+    shown = before.consent.replace(provider, "") + before.debrief + before.protocol.title
+    assert bool(re.search("[A-Za-z]", shown)) == (language == "en")
     edit(tmp_path / "protocol.yaml", "\ndays: 3", "\ndays: 3\nretention_days: 365")
     after = load_design(tmp_path).consent
     assert "365" in after
