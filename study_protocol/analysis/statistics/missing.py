@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from study_protocol.analysis.statistics.comparison import Comparison, spread
 from study_protocol.analysis.statistics.linear_model import Estimate, Floats
@@ -13,7 +13,7 @@ PESSIMISM = 0.5
 """In standard deviations."""
 MOST_PREDICTORS = 4
 """With more, statsmodels 0.15 mistakes one pattern of missing values for another."""
-_BURN_IN, _BETWEEN, _PEOPLE_A_PREDICTOR = 50, 4, 3
+_BURN_IN, _BETWEEN, _PEOPLE_A_PREDICTOR, _LEAST_SPREAD = 50, 4, 3, 0.5
 
 
 class Imputed:
@@ -55,14 +55,21 @@ def pool(values: Floats, errors: Floats, df: float) -> Estimate:
     return Estimate(float(values.mean()), variance**0.5, 1 / (share**2 / (len(values) - 1) + 1 / observed))
 
 
+def _can_predict(column: Floats, has_value: NDArray[np.bool_]) -> bool:
+    """If all who gave a value came on the same days, nothing says what coming less would mean for the rest."""
+    theirs = column[has_value & ~np.isnan(column)]
+    return len(theirs) >= FEWEST_AN_ARM and spread(theirs) > _LEAST_SPREAD * spread(column)
+
+
 def _draw(known: Floats, chance: np.random.Generator) -> Floats:
     from statsmodels.imputation.bayes_mi import BayesGaussMI  # slow to import, and often nothing is missing
 
-    is_usable = [(~np.isnan(column)).sum() >= FEWEST_AN_ARM and spread(column) > 0 for column in known.T]
+    has_value = ~np.isnan(known[:, 0])
+    is_usable = [_can_predict(column, has_value) for column in known.T]
     if not is_usable[0]:
         return known[:, 0]
     # A small arm bears fewer predictors, and those come in order of worth.
-    known = known[:, is_usable][:, : 1 + (int((~np.isnan(known[:, 0])).sum()) - 2) // _PEOPLE_A_PREDICTOR]
+    known = known[:, is_usable][:, : 1 + (int(has_value.sum()) - 2) // _PEOPLE_A_PREDICTOR]
     mean, sd, size = np.nanmean(known, axis=0), np.nanstd(known, axis=0), np.eye(known.shape[1])
     sampler, draws = BayesGaussMI((known - mean) / sd, mean_prior=100 * size, cov_prior=size / 10, rng=chance), []
     for step in range(-_BURN_IN, IMPUTATIONS * _BETWEEN):

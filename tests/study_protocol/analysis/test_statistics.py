@@ -189,6 +189,16 @@ def test_imputations_are_pooled_as_in_the_r_package_mice():
     assert found == approx((1.2, 0.57706152, 24.93873384))
 
 
+@pytest.mark.parametrize("days_of_those_who_stayed", [[1], [28] * 9 + [27]])
+def test_imputation_does_not_extrapolate_from_a_predictor_that_only_tells_who_is_missing(days_of_those_who_stayed):
+    arms, left = np.resize(["new", "old"], 60), np.arange(60) >= 46
+    values = np.where(left, np.nan, np.random.default_rng(1).normal(50, 15, 60))
+    days_used, nothing = np.where(left, 0.0, np.resize(np.repeat(days_of_those_who_stayed, 2), 60)), np.empty((60, 0))
+    found = Imputed(arms, values, days_used[:, None], nothing).estimate(VERSUS)
+    known = Comparison(arms, values, nothing).estimate(VERSUS)
+    assert (found.value, found.error) == approx((known.value, known.error), abs=known.error / 4)
+
+
 def test_imputation_mends_a_bias_from_who_left_and_pessimism_moves_the_result_by_the_share_missing():
     chance, arms = np.random.default_rng(1), np.resize(["new", "old"], 1200)
     earlier = chance.normal(size=1200) - (arms == "new")
