@@ -34,7 +34,7 @@ def request_body(spec: ModelSpec, name: str, request: Request, quirks: Set[Quirk
     if Quirk.SYSTEM in quirks and prompt.system:
         prompt = replace(prompt, system="", history=[Chat("user", prompt.system), *prompt.history])
     messages = [{"role": role, "content": text} for role, text in prompt.messages()]
-    return _merged(body, spec.extra_body) | {"messages": messages}
+    return {**_merged(body, spec.extra_body), "messages": messages}
 
 
 def _response_format(spec: ModelSpec, schema: JsonSchema) -> dict[str, Any]:

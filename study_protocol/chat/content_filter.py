@@ -79,7 +79,12 @@ class FilterTries:
     def _tries(self, turn: Turn[Any]) -> Iterator[bool]:
         """Readies `turn` for each, and says whether it is the last. That hides nothing, since hiding did not help."""
         record, calls = turn.gateway.record, self._calls
-        turn.gateway = replace(turn.gateway, record=lambda call: (calls.append(call), record(call)))
+
+        def record_here_too(call: Call) -> None:
+            calls.append(call)
+            record(call)
+
+        turn.gateway = replace(turn.gateway, record=record_here_too)
         yield False
         for hidden in (*_suspects(self.messages), ()):
             self.hidden, ids = hidden, {message.id for message in hidden}
