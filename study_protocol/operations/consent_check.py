@@ -39,7 +39,9 @@ def _mentions(design: Design, name: str) -> bool:
 
 def _asked_again(study: Study) -> Iterator[Caution]:
     design = study.design
-    agreed = select(Consent.version, Consent.hosts).select_from(Participant).join(Consent, Consent.id == LATEST_AGREED)
+    agreed = (
+        select(Consent.version, Consent.hosts).select_from(Participant).join(Consent, col(Consent.id) == LATEST_AGREED)
+    )
     not_left = col(Participant.outcome).is_distinct_from(Outcome.WITHDRAWN)
     with study.db.read() as session:
         rows = session.exec(agreed.where(Participant.kind == Kind.REAL, not_left)).all()

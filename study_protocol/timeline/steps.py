@@ -50,7 +50,7 @@ _STANDING = (
     .select_from(Participant)
     .outerjoin(Visit, col(Visit.id) == _LATEST)
     .outerjoin(Consent, col(Consent.id) == LATEST_AGREED)
-    .where(Participant.id == bindparam("who"))
+    .where(col(Participant.id) == bindparam("who"))
 )
 _MESSAGES = select(Message).where(Message.visit_id == bindparam("visit")).order_by(col(Message.position))
 
@@ -250,7 +250,7 @@ def read_standing(session: Session, who: str) -> tuple[Participant, Visit | None
 
 
 def _standing(session: Session, who: str) -> Standing:
-    return Standing(*session.exec(_STANDING, params={"who": who}).one())
+    return Standing(*session.exec(_STANDING, params={"who": who}).one())  # type: ignore[call-overload]
 
 
 def look(

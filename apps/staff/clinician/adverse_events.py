@@ -109,20 +109,22 @@ def _correct(study: Study, staff: Account, clock: Clock, history: Sequence[Adver
 
 def _fields(key: str, was: AdverseEvent | None) -> Details | None:
     """Nothing is chosen for them. None if something is still to be chosen."""
-    began_on = st.date_input("The day it began", was and was.began_on, date(2020, 1, 1), key=f"{key}-day", width=320)
+    began_on = st.date_input(
+        "The day it began", was.began_on if was else None, date(2020, 1, 1), key=f"{key}-day", width=320
+    )
     description = st.text_area(
         "What happened, how you heard, and what was done. Leave out names",
         (was and was.description) or "",
         key=f"{key}-description",
     )
     left, right = st.columns(2)
-    place = was and list(SERIOUSNESS).index(was.seriousness)
+    place = list(SERIOUSNESS).index(was.seriousness) if was else None
     seriousness = left.radio("Seriousness", SERIOUSNESS, place, SERIOUSNESS.__getitem__, key=f"{key}-seriousness")
-    place = was and list(RELATEDNESS).index(was.relatedness)
+    place = list(RELATEDNESS).index(was.relatedness) if was else None
     relatedness = right.radio(
         "Related to the study?", RELATEDNESS, place, RELATEDNESS.__getitem__, key=f"{key}-related"
     )
-    place = list(EXPECTED).index(was and was.expected)
+    place = list(EXPECTED).index(was.expected if was else None)
     expected = st.radio(
         "Expected, given the risks that the consent describes?",
         EXPECTED,

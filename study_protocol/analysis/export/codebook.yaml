@@ -315,7 +315,7 @@ safety_events:
       counselor: The counselor's alarm
       questionnaire: An answer
       check_in: A check-in that was answered "not sure" or "not safe", or not at all
-      worsening: A score that had worsened since their baseline
+      worsening: A score that had worsened since their first
       staff: An adverse event that staff recorded
   risk: {meaning: Its level, labels: *risks}
   category: {meaning: "The kind of risk, where it is known"}
@@ -324,8 +324,8 @@ safety_events:
   before_allocation: {meaning: "It came before they had an arm, or from the check-in that such an event had just raised", labels: *yes_no}
   in_every_arm: {meaning: "It came from a question at an assessment that every arm is asked, or from the check-in that this had just raised", labels: *yes_no}
   scale: {meaning: "For worsening, the questionnaire and score, as in phq9.total"}
-  baseline: {meaning: "For worsening, their first such score", unit: points}
-  score: {meaning: "For worsening, the score that was flagged", unit: points}
+  first_score: {meaning: "For worsening, their first such score", unit: points}
+  flagged_score: {meaning: "For worsening, the score that was flagged", unit: points}
   adverse_event: {meaning: The adverse event's number, unit: number}
   episode: {meaning: The episode that it belongs to. The remaining columns are the episode's, unit: number}
   crisis_at: {meaning: When its latest crisis was raised, unit: time}

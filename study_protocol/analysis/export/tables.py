@@ -378,7 +378,8 @@ class Tables:
             told = [f"{each.account_id} {each.act}{f': {each.text}' if each.text else ''}" for each in actions]
             row = self._who(episode.participant_id) | {"event": event.id, "day": day, "episode": episode.id}
             row |= event.model_dump(include={"at", "source", "risk", "category"}) | origins[event.id]._asdict()
-            row |= event.model_dump(include={"scale", "baseline", "score", "adverse_event"})
+            row |= event.model_dump(include={"scale", "adverse_event"})
+            row |= {"first_score": event.baseline, "flagged_score": event.score}
             row |= episode.model_dump(include={"crisis_at", "acknowledged_at", "acknowledged_by", "closed_at"})
             for name, purpose in (("paged_at", Purpose.PAGE), ("escalated_at", Purpose.ESCALATION)):
                 sent = (it.sent_at for it in self.data.alerts[episode.id] if it.sent_at and it.purpose is purpose)

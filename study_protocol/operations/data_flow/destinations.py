@@ -83,11 +83,11 @@ def _messages(protocol: Protocol) -> Iterator[Destination]:
     for purpose, addresses in (("Alerts to the clinician", alerts.notify), ("Alerts to the backup", alerts.backup)):
         for address in addresses:
             yield from _through(address, purpose, f"{data} Never anyone’s words.", names_recipients=True)
-    if address := protocol.reminders.mail_server:
+    if server := protocol.reminders.mail_server:
         data = (
             "The participant’s e-mail address and their sign-in link, in a mail that does not name the study’s subject."
         )
-        yield from _through(address, "Reminders, for those who ask for them", data, names_recipients=False)
+        yield from _through(server, "Reminders, for those who ask for them", data, names_recipients=False)
 
 
 def _through(address: str, purpose: str, data: str, *, names_recipients: bool) -> Iterator[Destination]:

@@ -43,7 +43,9 @@ def test_reliable_deterioration_reaches_the_clinician_and_pages_nobody(make_stud
     assert support_for(study, worse, LATER).offer_help and not rows(study, CheckIn) and not rows(study, Alert)
     queue_digest(study, LATER + timedelta(1))
     assert f"{worse}: 1 × worse score" in rows(study, Alert)[0].body
-    exported = export_tables(study)["safety_events"][["source", "scale", "baseline", "score", "in_every_arm"]]
+    exported = export_tables(study)["safety_events"][
+        ["source", "scale", "first_score", "flagged_score", "in_every_arm"]
+    ]
     assert exported.values.tolist() == [["worsening", "gad7.total", 5, 9, 1]]
 
 
