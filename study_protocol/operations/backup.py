@@ -23,6 +23,7 @@ from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.backup_file import BEFORE_UPGRADE, FOLDER, own_files, write_backup
+from study_protocol.store.folder import keep_private
 from study_protocol.store.rows import load_rows
 from study_protocol.store.tables import Message
 from study_protocol.study import Study
@@ -52,6 +53,8 @@ def daily_backup(study: Study, now: datetime) -> Path | None:
     try:
         run_apart(back_up, study, today, _SCHEDULER, now) if is_large else back_up(study, today, _SCHEDULER, now)
     except InputError:
+        if not today.exists():
+            raise
         return None  # another process was quicker
     others = sorted((path for path in folder.iterdir() if _DAILY.fullmatch(path.name) and path != today), reverse=True)
     for path in others[keep - 1 :]:
@@ -104,6 +107,7 @@ def restore(
                 session.add(AuditEntry(at=now, actor=by, deed=AuditAction.RESTORED, detail=detail))
             restored.close()
             undo.pop_all()
+            keep_private(folder)
             _move(aside, folder)
     return datetime.fromisoformat(about["made_at"])
 

@@ -12,9 +12,10 @@ from sqlalchemy import Connection
 from core.errors import CounselLabError, InputError
 from study_protocol.store import key as keys
 from study_protocol.store import sealed
+from study_protocol.store.folder import BACKUPS
 from study_protocol.store.rows import dump_rows
 
-FOLDER = "backups"
+FOLDER = BACKUPS
 BEFORE_UPGRADE = "before-upgrade-%Y-%m-%d-%H%M%S-%f.backup"
 
 
@@ -23,7 +24,7 @@ def write_backup(
 ) -> None:
     """The file appears whole or not at all."""
     _refuse_to_replace(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     about = {"revision": revision, "made_at": now.isoformat(), "files": own_files(files)}
     handle, part = tempfile.mkstemp(".part", ".backup-", path.parent)
     try:

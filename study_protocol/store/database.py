@@ -1,10 +1,11 @@
 """Opening a study's database, and its transactions."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +27,10 @@ from study_protocol.store.claims import Claim, Claims, SharedClaims, lock_number
 from study_protocol.store.columns import CIPHERS
 from study_protocol.store.departed import refuse_the_departed
 from study_protocol.store.engines import PATIENCE_SECONDS, as_storage_error
+from study_protocol.store.folder import DATABASE, connect, keep_private, refuse_to_begin_again, set_aside_unused
 from study_protocol.store.tables import StudyKey
 
-FILE_NAME = "study.db"
+FILE_NAME = DATABASE
 _SERVING_FILE = f"{FILE_NAME}-server"
 BeforeUpgrade = Callable[[Connection, bytes, str], None]
 
@@ -41,7 +43,7 @@ event.listen(_Writing, "before_flush", refuse_the_departed)
 
 
 class Database:
-    """Creates or upgrades the tables. A missing or wrong key, or a newer database, is refused with nothing changed.
+    """Creates or upgrades the tables. A missing or wrong key, or a lost or newer database, is refused with no data changed.
 
     `fill` is given the database first, and what it writes is undone if anything fails. `before_upgrade` is given an
     older database, with its key and revision, while nothing else can write to it.
@@ -55,7 +57,12 @@ class Database:
         before_upgrade: BeforeUpgrade | None = None,
     ) -> None:
         self._file = None if url else folder / FILE_NAME
+        keep_private(folder)
         if self._file:
+            if not (self._file.exists() and self._file.stat().st_size):
+                if not fill:  # before SQLite sees it, which would delete the log beside an empty file
+                    refuse_to_begin_again(folder, on_postgres=False)
+                self._file.touch(0o600)
             _check_without_writing(self._file, folder / keys.FILE_NAME)
         self.engine = engines.postgres(url) if url else engines.sqlite(folder / FILE_NAME)
         self._claims = SharedClaims(self.engine) if url else Claims()
@@ -72,6 +79,8 @@ class Database:
                     fill(connection)
                 self.key = _prepare(connection, folder / keys.FILE_NAME, before_upgrade)
                 self.fingerprint = keys.fingerprint(self.key)
+            if url:
+                set_aside_unused(folder)
         except BaseException as error:
             self.close()
             if not isinstance(error, DBAPIError):
@@ -110,7 +119,7 @@ class Database:
             yield
             return
         try:
-            held = FileLock(self._file.with_name(_SERVING_FILE), thread_local=False).acquire(blocking=False)
+            held = FileLock(self._file.with_name(_SERVING_FILE), mode=0o600, thread_local=False).acquire(blocking=False)
         except Timeout:
             problem = f"{self._file.parent} is already being served, and a study on SQLite can have only one server."
             raise InputError(f"{problem} Stop the other, or move to PostgreSQL: see docs/scaling.md.") from None
@@ -120,7 +129,7 @@ class Database:
     def rewrite(self) -> None:
         """Copy a SQLite file afresh. Deleting zeroes a row, but not the copies left behind when pages were split."""
         if self._file:
-            with self._turn, closing(sqlite3.connect(self._file, timeout=PATIENCE_SECONDS)) as connection:
+            with self._turn, connect(self._file, timeout=PATIENCE_SECONDS) as connection:
                 try:
                     connection.execute("VACUUM")
                 except sqlite3.Error as error:
@@ -132,7 +141,7 @@ class Database:
         deadline = time.monotonic() + seconds
         while self._file:
             # Writers wait while this does, so it tries briefly and often.
-            with self._turn, closing(sqlite3.connect(self._file, timeout=0.05)) as connection:
+            with self._turn, connect(self._file, timeout=0.05) as connection:
                 if not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                     break
             if time.monotonic() >= deadline:
@@ -178,9 +187,11 @@ def _alone(connection: Connection) -> Iterator[None]:
 def _prepare(connection: Connection, key_file: Path, before_upgrade: BeforeUpgrade | None) -> bytes:
     known, current = revisions(connection), MigrationContext.configure(connection).get_current_revision()
     _refuse_newer(current, known)
-    if current is None and not key_file.exists():
-        keys.create_key(key_file)
-    key = _right_key(key_file, connection.scalar(select(StudyKey.fingerprint))) if current else keys.read_key(key_file)
+    if current:
+        key = _right_key(key_file, connection.scalar(select(StudyKey.fingerprint)))
+    else:
+        refuse_to_begin_again(key_file.parent, on_postgres=connection.dialect.name == "postgresql")
+        key = keys.read_key(key_file) if key_file.exists() else os.urandom(32)
     CIPHERS[connection.dialect] = AESGCM(key)
     if current != known[0]:
         if current and before_upgrade:
@@ -190,6 +201,8 @@ def _prepare(connection: Connection, key_file: Path, before_upgrade: BeforeUpgra
         make_append_only(connection)
     if current is None:
         connection.execute(insert(StudyKey).values(fingerprint=keys.fingerprint(key)))
+        if not key_file.exists():  # last, so that a first start that fails can be tried again
+            keys.create_key(key_file, key)
     return key
 
 
@@ -212,8 +225,8 @@ def _right_key(key_file: Path, fingerprint: str | None) -> bytes:
 
 def _check_without_writing(path: Path, key_file: Path) -> None:
     """Our own connections set the journal's mode. After a crash, any but a read-only one also folds in the log."""
-    address = f"{path.resolve().as_uri()}?mode={'ro' if path.with_name(f'{path.name}-wal').exists() else 'rw'}"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as peek:
+    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
+    with suppress(sqlite3.Error), connect(path, mode) as peek:
         for (revision,) in peek.execute("SELECT version_num FROM alembic_version").fetchall():
             _refuse_newer(revision, revisions(None))
         for (fingerprint,) in peek.execute("SELECT fingerprint FROM study_key").fetchall():

@@ -18,7 +18,8 @@ _KEEPALIVES = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_coun
 
 
 def sqlite(path: Path) -> Engine:
-    url = URL.create("sqlite", database=str(path))
+    """The file must be there, so that one that is deleted while the study runs is not made anew."""
+    url = URL.create("sqlite", database=path.resolve().as_uri(), query={"mode": "rw", "uri": "true"})
     engine = create_engine(url, connect_args={"timeout": PATIENCE_SECONDS}, max_overflow=-1, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
