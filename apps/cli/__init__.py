@@ -75,6 +75,9 @@ def run(arguments: list[str]) -> None:
     except CounselLabError as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        print("This machine ran out of memory. Split the input, or use a machine with more.", file=sys.stderr)
+        sys.exit(1)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from core.errors import InputError
@@ -19,15 +19,12 @@ _SENTENCE = re.compile(r"^ |[.!?。！？]$")
 
 
 def delimited_records(source: str, text: str, required: Sequence[str]) -> tuple[list[Record], str | None]:
-    """And their separator, if they have one."""
+    """And their separator, if they have one. Blank rows are counted, and not kept."""
     check_table(source, text.count("\n"))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if declared := _DECLARED.match(text):
         return _split(source, text[declared.end() :], declared[1]), declared[1]
-    samples: dict[str, list[Record]] = {
-        each: list(enumerate(islice(csv.reader(io.StringIO(text), delimiter=each), HEADER_WITHIN), 1))
-        for each in _SEPARATORS
-    }
+    samples = {each: list(islice(_rows(text, each), HEADER_WITHIN)) for each in _SEPARATORS}
     headers = [
         (each, row) for each, sample in samples.items() for row in sample if named_header([row], required) is not None
     ]
@@ -57,19 +54,25 @@ def _by_shape(samples: dict[str, list[Record]]) -> str | None:
         start, names = header
         is_prose = start > 1 and any(map(_SENTENCE.search, names))
         if len(names) > 1 and not is_prose:
-            fits[separator] = sum(len(cells) == len(names) for _, cells in sample[start - 1 :])
+            fits[separator] = sum(len(cells) == len(names) for number, cells in sample if number >= start)
         elif len(sample[0][1]) > 1 and width(sample[0][1]) > 1:
             fits[separator] = 0
     return fits.most_common(1)[0][0] if fits else None
 
 
+def _rows(text: str, separator: str) -> Iterator[Record]:
+    rows = enumerate(csv.reader(io.StringIO(text), delimiter=separator), 1)
+    return ((number, cells) for number, cells in rows if "".join(cells).strip())
+
+
 def _split(source: str, text: str, separator: str) -> list[Record]:
-    records: list[Record] = []
+    records, number = list[Record](), 0
     try:
-        for cells in csv.reader(io.StringIO(text), delimiter=separator, strict=True):
-            records.append((len(records) + 1, cells))
+        for number, cells in enumerate(csv.reader(io.StringIO(text), delimiter=separator, strict=True), 1):
+            if cells == [""] or "".join(cells).strip():
+                records.append((number, cells))
     except csv.Error:
-        raise _bad_quotes(source, len(records) + 1) from None
+        raise _bad_quotes(source, number + 1) from None
     return records
 
 
@@ -81,8 +84,8 @@ def _lone_column(source: str, text: str) -> list[Record]:
             records.append((number, [cell["quoted"].replace('""', '"')]))
         elif bare.startswith('"') and bare.count('"') % 2:
             raise _bad_quotes(source, number)
-        else:
-            records.append((number, [bare] if bare.strip() else []))
+        elif bare.strip():
+            records.append((number, [bare]))
     return records
 
 

@@ -19,7 +19,7 @@ from study_protocol.analysis.report.blocks import (
 from study_protocol.analysis.report.comparing import comparison, comparisons
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.statistics.change import changes, paired_change
-from study_protocol.analysis.statistics.comparison import Row, Values, person_slopes
+from study_protocol.analysis.statistics.comparison import Row, Values, holm, person_slopes
 from study_protocol.protocol.endpoints import CHANGE, Endpoint
 
 _MEANS = "Each arm’s mean, among those who have a value, with its 95% interval from three people or more."
@@ -77,7 +77,8 @@ def change(data: Dataset) -> Iterator[Block]:
     if pairs and len(both := pd.concat(pairs).dropna()):
         caption = "Change within each arm, in those with both values, by the paired t test. It does not show that an "
         caption += "arm caused the change, since scores also move with time and by regression to the mean."
-        yield change_table("change", caption, both, labels, paired_change)
+        primary = data.design.primary.name if len(data.arms) == 1 else None
+        yield change_table("change", caption, both, labels, paired_change, primary)
 
 
 def around_chats(data: Dataset) -> Iterator[Block]:
@@ -100,9 +101,16 @@ def _paired(people: pd.DataFrame, outcome: str, before: str, after: str) -> pd.D
 
 
 def change_table(
-    name: str, caption: str, pairs: pd.DataFrame, labels: Mapping[str, str], test: Callable[[Values], Row]
+    name: str,
+    caption: str,
+    pairs: pd.DataFrame,
+    labels: Mapping[str, str],
+    test: Callable[[Values], Row],
+    primary: str | None = None,
 ) -> ReportTable:
+    """The change in `primary` is the study's own question, and is not corrected along with the rest."""
     table = changes(pairs, test)
+    table["p_holm"] = table["p"].astype(float).groupby(table["outcome"] == primary).transform(holm)
     table.insert(1, "label", table["outcome"].map(labels))
     cells = {"Measure": text("label")} | ({"Arm": text("arm")} if table["arm"].nunique() > 1 else {})
     cells |= {"n": count("n"), "Before": plain("before"), "After": plain("after")}

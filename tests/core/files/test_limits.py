@@ -1,5 +1,6 @@
 import io
 import zipfile
+from unittest.mock import patch
 
 import openpyxl
 import pypdfium2
@@ -9,6 +10,7 @@ from core.errors import InputError
 from core.files import limits
 from core.files.reading import Settings, YamlFile
 from core.files.tables import read_table
+from core.files.tables.delimited import delimited_records
 from core.knowledge.books import pdf, read_book
 from tests.support.command import run
 
@@ -68,6 +70,19 @@ def workbook(path, change):
     change(book.active)
     book.save(path)
     return path
+
+
+@pytest.mark.parametrize(("header", "blank"), [("text", ""), ("text,day", ""), ("text,day", " , ")])
+def test_blank_rows_are_counted_and_not_kept(header, blank):
+    gap = f"{blank}\n" * 60
+    records, _ = delimited_records("t.csv", f"{gap}{header}\n{gap}Hello\n{gap}", ["text"])
+    assert records == [(61, header.split(",")), (122, ["Hello"])]
+
+
+def test_a_command_that_runs_out_of_memory_says_so(tmp_path):
+    with patch("core.files.tables.reading.read_bytes", side_effect=MemoryError):
+        (path := tmp_path / "t.csv").touch()
+        assert "ran out of memory" in run("metrics", path, status=1).stderr
 
 
 def test_a_far_cell_that_is_only_formatted_or_merged_makes_no_large_table(tmp_path):

@@ -182,3 +182,11 @@ def test_a_later_protocol_does_not_rewrite_the_past_and_a_changed_plan_is_owned_
     assert tables["quality"].set_index("People").loc["Too little time"].item() == 0
     assert tables["outcomes"][["n", "mean"]].to_numpy().ravel().tolist() == pytest.approx([7, daily, 6, 1])
     assert tables["change"].set_index("outcome")["n"][["post_gse_total", "daily_gse_total"]].tolist() == [7, 7]
+
+
+def test_with_one_arm_the_change_in_the_primary_outcome_is_not_corrected_with_the_others(make_study):
+    study = make_study("caiti")
+    populate(study, 8, rounds=1)
+    change = read(study)[0]["change"].set_index("outcome")
+    primary, others = change.loc["post_phq9_total"], change.drop("post_phq9_total")
+    assert primary["p_holm"] == primary["p"] and (others["p_holm"] > others["p"]).any()
