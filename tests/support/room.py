@@ -16,25 +16,26 @@ from tests.support.people import fill_in
 _ROOM = """([language, ownVoice]) => {
     const room = (window.room = {said: [], touches: 0, tracks: [], locks: []});
     room.voices = [{name: "online", lang: language, default: true}, {name: "local", lang: language, localService: true}];
-    let context, air, isSpeaking = false;
-    const ready = () => (context ??= new AudioContext(), air ??= context.createGain());
-    room.play = async (wav, seconds) => {
-        ready();
-        const buffer = await context.decodeAudioData(Uint8Array.from(atob(wav), (each) => each.charCodeAt(0)).buffer);
-        const source = new AudioBufferSourceNode(context, {buffer});
+    let air, isSpeaking = false;
+    // Sounds are made in the page's own audio context. On the way from another, a busy machine would drop samples.
+    AudioContext.prototype.createMediaStreamSource = function () { return (air = this.createGain()); };
+    function sound(options, seconds) {
+        const source = new AudioBufferSourceNode(air.context, options);
         source.connect(air);
         source.start(0, 0, seconds);
-        await new Promise((resolve) => (source.onended = resolve));
+        return Object.assign(source, {ended: new Promise((resolve) => (source.onended = resolve))});
+    }
+    room.play = async (wav, seconds) => {
+        if (air?.context.state !== "running") return;
+        const bytes = Uint8Array.from(atob(wav), (each) => each.charCodeAt(0));
+        await sound({buffer: await air.context.decodeAudioData(bytes.buffer)}, seconds).ended;
     };
     room.hiss = (level, seconds) => {
-        ready();
-        const buffer = context.createBuffer(1, context.sampleRate, context.sampleRate);
+        const buffer = air.context.createBuffer(1, air.context.sampleRate, air.context.sampleRate);
         let seed = 1;
-        buffer.copyToChannel(buffer.getChannelData(0).map(() => level * ((seed = (seed * 16807) % 2147483647) / 2 ** 30 - 1)), 0);
-        const source = new AudioBufferSourceNode(context, {buffer, loop: true});
-        source.connect(air);
-        source.start(0, 0, seconds);
-        if (seconds) return new Promise((resolve) => (source.onended = resolve));
+        const sample = () => level * ((seed = (seed * 16807) % 2147483647) / 2 ** 30 - 1);
+        buffer.copyToChannel(buffer.getChannelData(0).map(sample), 0);
+        room.noise = sound({buffer, loop: true}, seconds);
     };
     const {openMicrophone} = study;
     study.openMicrophone = async () => (room.microphone = await openMicrophone());
@@ -43,7 +44,7 @@ _ROOM = """([language, ownVoice]) => {
         for (let count = 0; count < blocks; count++) room.microphone.onSamples(new Float32Array(1024));
     };
     navigator.mediaDevices.getUserMedia = async () => {
-        const {stream} = ready().connect(context.createMediaStreamDestination());
+        const {stream} = new AudioContext().createMediaStreamDestination();
         room.tracks.push(stream.getTracks()[0]);
         return stream;
     };

@@ -3,8 +3,8 @@
 (() => {
   // In seconds.
   const PAUSE = {{ protocol.voice.pause_seconds | tojson }};
-  const [ECHO, FIRST_SILENCE, SILENCE, LONGEST_TURN, RETRY, DEAF] = [0.4, 25, 60, 300, 4, 8];
-  const [MOST_FAILURES, MOST_SENDS, LONGEST_SAID_BACK] = [3, 15, 300];
+  const [ECHO, FIRST_SILENCE, SILENCE, LONGEST_TURN, RETRY] = [0.4, 25, 60, 300, 4];
+  const [MOST_FAILURES, MOST_SENDS, MOST_DEAF_LOOKS, LONGEST_SAID_BACK] = [3, 15, 150, 300];
   const COMMANDS = ["repeat", "finish", "pause", "leave", "wait", "heard", "lines", "commands"];
   const find = (selector) => document.querySelector(selector);
   const t = (name, words = "") => study.voiceText[`voice_${name}`].replace("{words}", () => words);
@@ -146,8 +146,11 @@
       const text = () => listener.texts.join(" ");
       const patience = this.silences ? SILENCE : FIRST_SILENCE;
       let [since, ending] = [0, null]; // since it became their turn
+      let [deafLooks, heardFor] = [0, 0];
       const endingNow = () => {
-        if (performance.now() - listener.fedAt > DEAF * 1000) throw new Error("no_microphone"); // as during a call
+        // A call can take the microphone. Looks are counted, and not time, which passes for a frozen page too.
+        [deafLooks, heardFor] = [listener.seconds === heardFor ? deafLooks + 1 : 0, listener.seconds];
+        if (deafLooks > MOST_DEAF_LOOKS) throw new Error("no_microphone");
         if (listener.texts.length || listener.hasFailed) {
           show(listener.pending && !listener.isHearing ? "writing" : "listening", text());
           if (listener.seconds - since > LONGEST_TURN) return "endless";

@@ -13,7 +13,6 @@
     hasFailed = false;
     noises = 0;
     seconds = 0;
-    fedAt = performance.now();
     #loudAt = -Infinity;
     #wordsAt = 0;
     #noiseAt = 0;
@@ -52,7 +51,6 @@
 
     #take(block) {
       this.#blocks.push(block);
-      this.fedAt = performance.now();
       this.seconds += block.length / this.rate;
       for (const sample of block) this.#frame.energy += sample * sample;
       if ((this.#frame.length += block.length) < FRAME * this.rate) return;
