@@ -1,10 +1,12 @@
-"""What nobody has acknowledged yet, at the top of every page of clinicians and experimenters. It names no arm."""
+"""What is not yet acknowledged, and a lock on the data, atop each page of clinicians and experimenters. It names no arm."""
 
 from collections.abc import Callable, Sequence
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 
 from study_protocol.clinical import duty
+from study_protocol.enrollment.lock import locked_at
 from study_protocol.store.tables import Kind
 from study_protocol.study import Study
 
@@ -31,6 +33,9 @@ def show(study: Study, go_to: Callable[[int], None] | None = None) -> None:
     st.html(_CSS)
     with st.container(key="banner"):
         _draw(study, go_to)
+    if at := locked_at(study):
+        day = at.astimezone(ZoneInfo(study.protocol.time_zone))
+        st.info(f"The data were locked on {day:%d %b %Y}. Nobody new can join the study.", icon=":material/lock:")
 
 
 @st.fragment(run_every=REFRESH_SECONDS)

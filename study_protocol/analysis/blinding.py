@@ -9,10 +9,11 @@ from sqlmodel import Session, col, select
 from core.errors import InputError
 from study_protocol import audit
 from study_protocol.protocol import Protocol
+from study_protocol.protocol.schema import Status
 from study_protocol.review import examples
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.review_tables import Round
-from study_protocol.store.tables import Access, Account, Assignment
+from study_protocol.store.review_tables import Round, Transcript, Unit
+from study_protocol.store.tables import Access, Account, Assignment, Kind, Participant
 from study_protocol.study import Study
 
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
@@ -40,6 +41,24 @@ def arm_codes(study: Study) -> Mapping[str, str]:
     return _codes(
         study, dict.fromkeys([*protocol.counselor_arms, *filter(protocol.has_counselor, sorted(stored))]), "Arm", ""
     )
+
+
+def known_kinds(protocol: Protocol) -> set[Kind]:
+    """In a live study, its test people: a pilot's unblinding, its reports and `simulate` have all named their arms."""
+    return {Kind.PILOT, Kind.SIMULATED} if protocol.status is Status.LIVE else set()
+
+
+def is_arm_known(protocol: Protocol, person: Participant) -> bool:
+    """Such a person must never show under a code. Whoever skips the forms had their arm chosen, in `talk` or the console."""
+    return person.skips_forms or person.kind in known_kinds(protocol)
+
+
+def round_codes(study: Study, of: Round, codes: Mapping[str, str]) -> Mapping[str, str]:
+    """The study's `codes`, unless someone whose arm is known was rated. The round then has codes of its own."""
+    rated = select(Participant).join(Transcript).join(Unit).where(Unit.round_id == of.id)
+    with study.db.read() as session:
+        has_known = any(is_arm_known(study.protocol, person) for person in session.exec(rated))
+    return _codes(study, codes, "Group", f"/round {of.id}") if has_known else codes
 
 
 def giveaways(protocol: Protocol) -> Iterator[str]:

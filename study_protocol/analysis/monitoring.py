@@ -11,7 +11,7 @@ from sqlmodel import col, func, select
 
 from core.counselors import Move
 from study_protocol.analysis import follow_up
-from study_protocol.analysis.blinding import arm_codes
+from study_protocol.analysis.blinding import arm_codes, is_arm_known
 from study_protocol.analysis.export.codebook import score_label
 from study_protocol.analysis.export.snapshot import Snapshot
 from study_protocol.protocol import Design
@@ -82,9 +82,10 @@ class Standing:
 def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
     codes, rows, given, made = arm_codes(study), [], [], []
     with study.db.read() as session:
-        data = Snapshot(study.design, session, kinds_counted(include_test), now, blind=bool(codes))
+        data = Snapshot(study.design, session, kinds_counted(include_test), now)
         for who, record in data.records.items():
-            if not (record.assignment and record.assignment.arm == examples.ARM):
+            is_example = record.assignment and record.assignment.arm == examples.ARM
+            if not (is_example or (codes and record.person.played_by)):
                 rows.append(about(line := data.timeline(who), codes))
                 given.append({each.name: follow_up.STATES[each.progress] for each in line.assessments})
                 made.append(follow_up.visit_states(line))
@@ -113,11 +114,12 @@ def pseudonyms(study: Study, *, include_test: bool) -> list[str]:
 def about(line: Timeline, codes: Mapping[str, str]) -> dict[str, str | bool | None]:
     """Nobody need chase a simulated person."""
     person, assignment = line.record.person, line.record.assignment
+    is_named = not (codes and is_arm_known(line.calendar.protocol, person))
     is_chased = person.kind is not Kind.SIMULATED
     return {
         "participant": person.id,
         "kind": person.kind.value,
-        "arm": codes.get(assignment.arm, assignment.arm) if assignment else None,
+        "arm": codes.get(assignment.arm, assignment.arm) if assignment and is_named else None,
         "randomized": bool(assignment and assignment.method),
         "status": str(line.status),
         "erased": person.erased_at is not None,
@@ -132,7 +134,7 @@ def _balance(data: Snapshot, codes: Mapping[str, str]) -> pd.DataFrame:
     """Those who were randomized, by arm: in all, and at each level that they were balanced on."""
     counts = {codes.get(arm, arm): Counter[tuple[str, str]]() for arm in data.design.protocol.arms}
     for who, assignment in data.assignments.items():
-        if who in data.people and assignment.method:
+        if assignment.method and not (codes and is_arm_known(data.design.protocol, data.people[who])):
             theirs = counts.setdefault(codes.get(assignment.arm, assignment.arm), Counter())
             theirs.update([_EVERYONE, *assignment.levels.items()])
     met = dict.fromkeys([_EVERYONE, *(level for theirs in counts.values() for level in theirs)])

@@ -9,6 +9,7 @@ from typing import TypeVar
 from sqlmodel import Session, col, select
 
 from study_protocol.enrollment.capacity import cap_on, randomized
+from study_protocol.enrollment.lock import is_locked_to
 from study_protocol.instruments import score
 from study_protocol.instruments.items import band_of
 from study_protocol.protocol.allocation import AllocationMethod, ScoreFactor
@@ -34,7 +35,8 @@ def allocate(study: Study, who: str, now: datetime, chance: Random) -> None:
             return
         person = session.get_one(Participant, who, with_for_update=True)
         kind, cap = person.kind, cap_on(study.protocol, person.kind)
-        if person.outcome or person.erased_at or (cap is not None and randomized(session, kind) >= cap):
+        is_full = is_locked_to(session, kind) or (cap is not None and randomized(session, kind) >= cap)
+        if person.outcome or person.erased_at or is_full:
             return
         drawn = select(Assignment).join(Participant).where(col(Assignment.method).is_not(None))
         earlier = session.exec(drawn.where(Participant.kind == kind).order_by(col(Assignment.id))).all()

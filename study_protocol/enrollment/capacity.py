@@ -1,4 +1,4 @@
-"""Whether the study is taking more people: its cap, and its spending limit."""
+"""Whether the study is taking more people: its cap, its spending limit, and the lock on its data."""
 
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -6,6 +6,7 @@ from enum import StrEnum
 from sqlalchemy import union
 from sqlmodel import Session, col, func, select
 
+from study_protocol.enrollment.lock import is_locked_to
 from study_protocol.protocol import Protocol
 from study_protocol.store.recruitment_tables import Recruit, Route
 from study_protocol.store.tables import Answer, Assignment, Consent, Form, Kind, Participant
@@ -37,6 +38,8 @@ def is_paused(study: Study, kind: Kind) -> bool:
 
 def is_full(protocol: Protocol, session: Session, kind: Kind, now: datetime, who: str | None = None) -> bool:
     """Whether there is no place for a newcomer, or for `who`, who has no arm yet. To act on it, lock the study."""
+    if is_locked_to(session, kind):
+        return True
     if (cap := cap_on(protocol, kind)) is None:
         return False
     left, holders = cap - randomized(session, kind), _holders(session, kind, now)

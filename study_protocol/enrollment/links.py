@@ -10,6 +10,7 @@ from sqlalchemy import bindparam
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
+from study_protocol.enrollment.lock import refuse_if_locked
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import OpenLink, Recruit, Route
@@ -46,6 +47,7 @@ def add_account(session: Session, role: Access, now: datetime) -> str:
 
 
 def add_participant(session: Session, kind: Kind, now: datetime) -> Participant:
+    refuse_if_locked(session, kind)
     participant = Participant(id=add_account(session, Access.PARTICIPANT, now), kind=kind)
     session.add(participant)
     session.flush()
@@ -101,6 +103,7 @@ def reissue(study: Study, account_id: str, by: str, now: datetime) -> Invitation
         if account_id == OPEN:
             if not study.protocol.recruitment.open_link:
                 raise InputError(NO_OPEN_LINK)
+            refuse_if_locked(session, kind_now(study))
             token = session.get_one(OpenLink, OPEN).token = new_token()
         else:
             person = session.get(Participant, account_id)

@@ -22,6 +22,7 @@ from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from apps.staff.literal import literal
 from study_protocol.analysis import blinding
 from study_protocol.chat.side_by_side import SideBySide
+from study_protocol.enrollment.lock import locked_at
 from study_protocol.protocol.schema import Status
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
@@ -59,7 +60,8 @@ def show(study: Study, experimenter: Account, clock: Clock, side_by_side: SideBy
         st.session_state.pop("results", None)
     if page.title != "Adverse events":
         st.session_state.pop("adverse event viewed", None)
-    page.run()
+    with refusals_shown():
+        page.run()
 
 
 def _blinding(context: ConsoleContext) -> None:
@@ -68,8 +70,12 @@ def _blinding(context: ConsoleContext) -> None:
         st.caption(literal(f"Staff are not blind to who is in {' or '.join(idle)}, since those people have no visits."))
     for problem in blinding.giveaways(protocol) if context.codes else ():
         st.caption(literal(problem))
+    if context.codes and context.include_test and blinding.known_kinds(protocol):
+        st.caption("Their arms would give the codes away, so they are listed with none and left out of results.")
     if done := blinding.unblinding(context.study):
         st.caption(f"Unblinded by {done.actor}, {context.time(done.at)}.")
+        if protocol.status is Status.LIVE and not locked_at(context.study):
+            st.caption("People can still join, until the data are locked under Results.")
     elif context.codes or blinding.reply_codes(context.study):
         title = "The other arms show as codes" if idle and context.codes else "Arms show as codes"
         with st.expander(title), st.form("unblind", border=False):

@@ -11,6 +11,7 @@ import streamlit as st
 from apps.staff.experimenter.context import ConsoleContext
 from study_protocol.analysis.export.writing import Format, export
 from study_protocol.analysis.report import make_report
+from study_protocol.enrollment.lock import locked_at
 from study_protocol.operations.separate_process import run_apart
 from study_protocol.protocol.schema import Status
 from study_protocol.timeline.ending import lock_data
@@ -32,8 +33,10 @@ def show(context: ConsoleContext) -> None:
     )
     with st.container(horizontal=True):
         refresh = st.button("Refresh the results")
-        if context.study.protocol.status is Status.LIVE:
+        if context.study.protocol.status is Status.LIVE and not locked_at(context.study):
             _locking(context)
+    if (unfinished := st.session_state.pop("unfinished when locked", None)) is not None:
+        st.success(f"Locked. People who had not finished: {unfinished}.")
     # Kept until the page is left, so that a click above does not work everything out again.
     made_for = context.include_test, bool(context.codes)
     if refresh or st.session_state.get("results", [None])[0] != made_for:
@@ -47,12 +50,14 @@ def show(context: ConsoleContext) -> None:
 def _locking(context: ConsoleContext) -> None:
     with st.popover("Lock the data"):
         st.write(
-            "This ends the study for every real participant who has not finished, and shuts the open link. It cannot be undone."
+            "This ends the study for every real participant who has not finished, and nobody new can join. "
+            "It cannot be undone."
         )
         if st.button("End the study now"):
             unfinished = lock_data(context.study, context.account.id, context.clock())
-            st.success(f"Locked. People who had not finished: {unfinished}.")
+            st.session_state["unfinished when locked"] = unfinished
             st.session_state.pop("results", None)
+            st.rerun()
 
 
 def _report(context: ConsoleContext) -> str:

@@ -6,6 +6,7 @@ from apps.staff.experimenter.context import ConsoleContext
 from apps.staff.experimenter.release import show_releasing
 from apps.staff.experimenter.round_results import show_rankings, show_results
 from core.errors import InputError
+from study_protocol.analysis.blinding import round_codes
 from study_protocol.instruments import ItemKind, instrument_keys
 from study_protocol.review import examples
 from study_protocol.review.rounds import RoundPlan, all_rounds, arms_to_rate, create_round, set_closed
@@ -32,7 +33,7 @@ def show(context: ConsoleContext) -> None:
     elif chosen.ranked_arms:
         show_rankings(study, chosen)
     else:
-        show_results(study, chosen, context.codes)
+        show_results(study, chosen, round_codes(study, chosen, context.codes))
 
 
 def _new_round(context: ConsoleContext) -> None:

@@ -11,11 +11,13 @@ import pandas as pd
 from sqlalchemy import String, bindparam, true, type_coerce
 from sqlmodel import Session, col, select
 
+from study_protocol.analysis.blinding import known_kinds
 from study_protocol.instruments import Instrument, score
 from study_protocol.protocol import Design, Protocol
 from study_protocol.protocol.design import stored_protocol
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.responses import definition, latest
+from study_protocol.store.review_tables import Transcript
 from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import (
     Answer,
@@ -82,21 +84,28 @@ def grouped(pairs: Iterable[tuple[KeyT, ValueT]]) -> defaultdict[KeyT, list[Valu
 class Snapshot:
     """The people of the given `kinds`. It can be read for as long as `session` is open.
 
-    If `blind`, pilots that an experimenter played are left out, since the arm of each is known and would give away its code.
+    If `blind`, test people whose arms are known are left out, since each would give away a code.
     """
 
     def __init__(
         self, design: Design, session: Session, kinds: Collection[Kind], now: datetime, *, blind: bool = False
     ) -> None:
+        kinds = [kind for kind in kinds if not (blind and kind in known_kinds(design.protocol))]
         self.design, self.session, self.kinds, self.now = design, session, kinds, now
         self._blind = blind
-        self._counted = col(Participant.kind).in_(kinds) & (col(Participant.played_by).is_(None) if blind else true())
+        self._counted = col(Participant.kind).in_(kinds) & (~col(Participant.skips_forms) if blind else true())
         self.records = read_records(session, self._counted)
         self.people = {who: record.person for who, record in self.records.items()}
 
     def timeline(self, who: str) -> Timeline:
         """They are not kept, since a long study's would fill the memory."""
         return timeline_of(self.design.protocol, self.records[who], self.now)
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The ids of everyone else, and of what raters were given of theirs."""
+        others = select(Participant.id, Transcript.unit_id).outerjoin(Transcript).where(~self._counted)
+        return {each for pair in self.session.exec(others) for each in pair if each}
 
     def is_waiting(self, who: str) -> bool:
         """Whether their arm has no counselor. Any visit of theirs then followed a waitlist."""

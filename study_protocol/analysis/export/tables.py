@@ -98,6 +98,8 @@ class Tables:
             if self.clause and "participant" in table:
                 agree = [who for who in self.data.people if self.consents.chosen(who).get(self.clause)]
                 table = table[table["participant"].isin(agree)]
+            for whose in {"participant", "transcript"} & {*table.columns} if self.codes else ():
+                table = table[~table[whose].isin(self.data.left_out)]
             self._made[name] = _blinded(table, self.codes, self._hidden) if self.codes else table
         return self._made[name]
 

@@ -12,9 +12,10 @@ from core.counselors import Role
 from core.errors import InputError
 from core.files.tables import label_key
 from study_protocol.enrollment.links import add_participant
+from study_protocol.enrollment.lock import refuse_if_locked
 from study_protocol.operations.importing.reading import Conversation, ImportedMessage
 from study_protocol.store.tables import Assignment, Kind, Message, Outcome, Participant, Visit, VisitState
-from study_protocol.study import Study, lock_study
+from study_protocol.study import Study
 
 DEFAULT_ARM = "imported"
 _WAY_OUT = "Nothing was imported. If this file reuses ids for other people, add a prefix, such as --prefix wave2-."
@@ -40,7 +41,7 @@ def add_conversations(study: Study, conversations: Sequence[Conversation], now: 
         )
         raise InputError(f"{idle.place}: {problem} Nothing was imported. Give them another arm.")
     with study.db.write() as session:
-        lock_study(session)
+        refuse_if_locked(session, Kind.IMPORTED)
         earlier = select(Participant.source_id, Participant.id, Assignment.arm).join(Assignment)
         people = {
             label_key(source_id): (participant, arm)

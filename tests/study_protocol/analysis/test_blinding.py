@@ -7,11 +7,14 @@ from benchmarks.population import populate
 from core.errors import InputError
 from study_protocol import audit
 from study_protocol.analysis import blinding, participant_record
+from study_protocol.analysis.export.tables import open_tables
 from study_protocol.analysis.export.writing import export
 from study_protocol.analysis.monitoring import standing_of
 from study_protocol.analysis.report import make_report
+from study_protocol.chat.pilot import begin_pilot_chat
 from study_protocol.enrollment.links import invite
-from study_protocol.store.tables import Access, Account
+from study_protocol.store.review_tables import Remark, Round, Topic, Transcript, Unit
+from study_protocol.store.tables import Access, Account, Kind
 from study_protocol.study import open_study
 from tests.support.people import NOON, finish, hear, in_arm, in_chat, say
 from tests.support.tables import export_tables
@@ -113,3 +116,44 @@ def test_only_what_differs_among_the_counselors_arms_gives_their_codes_away(make
     forms = {"post_test": ["phq9", "srs"], "only_in_arms": {"srs": asked_in}}
     study = make_study(arms=arms, questionnaires=forms, analysis={"primary_outcome": "post_phq9_total"})
     assert [word for it in blinding.giveaways(study.protocol) for word in ("size", "srs") if word in it] == told
+
+
+def shown_with_an_arm(study):
+    """Everyone whom the blind console or its downloads show beside a code."""
+    standing = standing_of(study, NOON, include_test=True)
+    shown = set(standing.people.dropna(subset="arm")["participant"])
+    assert standing.balance.loc["Everyone"].sum() == len(shown)
+    with open_tables(study, NOON, include_test=True, identified=True, blind=True) as tables:
+        for table in (tables[name] for name in tables.codebook):
+            shown |= set(table["participant"].dropna()) if "participant" in table else set()
+    return shown, set(standing.people["participant"])
+
+
+def test_a_pilots_people_do_not_show_under_the_live_studys_codes_until_that_is_unblinded(make_folder):
+    with open_study(folder := make_folder()) as study:
+        pilot = in_chat(study, kind=Kind.PILOT)
+        blinding.unblind(study, EXPERIMENTER, "To read traces", NOON)
+    (file := folder / "protocol.yaml").write_text(file.read_text().replace("status: pilot", "status: live"))
+    with open_study(folder) as study:
+        real = in_chat(study)
+        assert shown_with_an_arm(study) == ({real}, {real, pilot})
+        blinding.unblind(study, EXPERIMENTER, "Data are locked", NOON)
+        assert shown_with_an_arm(study) == ({real, pilot}, {real, pilot})
+
+
+def test_a_pilot_whose_arm_was_chosen_shows_under_no_code_even_once_rated(study):
+    drawn, chosen = in_chat(study), begin_pilot_chat(study, "caplus", NOON)
+    [rater], codes = invite(study, Access.RATER, NOON), blinding.arm_codes(study)
+    rounds = {who: Round(name=who, rubrics=[], control="baseline", plan={}, created_at=NOON) for who in (drawn, chosen)}
+    with study.db.write() as session:
+        for who, each in rounds.items():
+            unit = Unit(id=f"T{who}", round_id=0, arm="caplus")
+            for row in (each, unit, Transcript(id=unit.id, unit_id=unit.id, participant_id=who, last_day=1)):
+                unit.round_id = each.id
+                session.add(row)
+                session.flush()
+            session.add(Remark(unit_id=unit.id, rater_id=rater.id, topic=Topic.OVERALL, text="Warm.", at=NOON))
+    assert shown_with_an_arm(study) == ({drawn}, {drawn, chosen})
+    assert blinding.round_codes(study, rounds[drawn], codes) == codes
+    own = blinding.round_codes(study, rounds[chosen], codes)
+    assert own.keys() == codes.keys() and not {*own.values()} & {*codes.values()}
