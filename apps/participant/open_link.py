@@ -2,8 +2,6 @@
 
 import secrets
 from collections.abc import Mapping
-from contextlib import suppress
-from ipaddress import IPv6Address, ip_address
 
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
@@ -11,13 +9,12 @@ from fastapi.responses import RedirectResponse, Response
 from apps.participant.forms import Posted
 from apps.participant.pages import Pages
 from apps.web.address import CHAT
-from apps.web.cookies import account_from
-from apps.web.rate_limit import RateLimit
+from apps.web.cookies import participant_from
+from apps.web.rate_limit import RateLimit, network_of
 from core.logs import log
 from study_protocol.enrollment import recruiting
 from study_protocol.enrollment.recruiting import Door, Enrolled, SignUpRefusal
 from study_protocol.store.recruitment_tables import Route
-from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
 from study_protocol.timeline.rewards import arrive
 
@@ -42,7 +39,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     def may_sign_up(request: Request) -> bool:
         """A proxy that does not say who is calling makes everyone look alike, so together they are allowed more."""
-        network, is_near = _network(request.client.host if request.client else "")
+        network, is_near = network_of(request)
         is_proxy = bool(study.protocol.public_url) and is_near and "x-forwarded-for" not in request.headers
         if is_proxy and warnings.take("proxy"):
             log.warning("A sign-up came with no X-Forwarded-For. Have the proxy send it, or all share one allowance.")
@@ -53,7 +50,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     def resume(request: Request, door: Door) -> Response | None:
         """A shared computer may hold the last person's cookie, and a platform's id tells the two apart."""
-        account = account_from(study, request.cookies, Access.PARTICIPANT)
+        account = participant_from(study, request.cookies)
         if account is None or (door.route and door.joined_as != account.id):
             return None
         if door.part and (detour := arrive(study, account.id, door.part, clock())):
@@ -94,13 +91,3 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return ask(door, 422, sent) if result is SignUpRefusal.INCOMPLETE else refuse(door, result)
 
     return router
-
-
-def _network(host: str) -> tuple[object, bool]:
-    """What one caller's addresses have in common, and whether they are private. An IPv6 caller has a whole /64."""
-    with suppress(ValueError):
-        address = ip_address(host)
-        if isinstance(address, IPv6Address):
-            address = address.ipv4_mapped or IPv6Address(int(address) >> 64 << 64)
-        return address, address.is_private
-    return host, False

@@ -17,7 +17,7 @@ from fastapi.responses import HTMLResponse
 from apps.participant import open_link, reminder_pages, speech, switches, your_study
 from apps.participant.pages import Pages
 from apps.participant.step_route import StepRoute
-from apps.server import health, interpreter, logs, sign_in
+from apps.server import health, interpreter, logs, sign_in, staff_sign_in
 from apps.server.gate import LARGEST_REQUEST, Gate
 from apps.server.mended_links import MendedLinks
 from apps.server.staff_app import staff_app
@@ -33,7 +33,7 @@ from study_protocol.operations import scheduler
 from study_protocol.study import Clock, Study, wall_clock
 
 GRACE_SECONDS = 5
-# Whose X-Forwarded-For is believed. It decides only which allowance a sign-up is counted against.
+# Whose X-Forwarded-For is believed. It decides only which allowance a sign-up or a guess is counted against.
 PROXIES = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
 
 
@@ -56,7 +56,7 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_route(f"{OWN_PAGES}/step", StepRoute(conversations, pages).respond, ["POST"])
-    for part in (sign_in, open_link, your_study, reminder_pages, switches):
+    for part in (sign_in, staff_sign_in, open_link, your_study, reminder_pages, switches):
         app.include_router(part.routes(study, pages, clock))
     app.include_router(health.routes(study))
     app.include_router(committee.routes(study, clock))
@@ -71,7 +71,7 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
         503: pages.render("refused", why="unavailable"),
     }
     app.add_middleware(MendedLinks, study=study)
-    app.add_middleware(Gate, study=study, refusals=refusals)
+    app.add_middleware(Gate, study=study, clock=clock, refusals=refusals)
     app.add_middleware(PublicAddress, url=study.protocol.public_url)
     app.add_exception_handler(404, lambda request, error: HTMLResponse(refusals[404], 404))
     app.add_exception_handler(405, lambda request, error: HTMLResponse(refusals[404], 405, error.headers))

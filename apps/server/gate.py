@@ -4,22 +4,23 @@ import asyncio
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
+from urllib.parse import quote
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from apps.web.address import CHAT, COMMITTEE, OWN_PAGES, STAFF_PAGES, inner_path
+from apps.web.address import CHAT, COMMITTEE, OWN_PAGES, SIGN_IN, STAFF_PAGES, inner_path
 from apps.web.cookies import STAFF, account_from
 from core.errors import StorageError
 from core.llm.transcription import LONGEST_SECONDS
 from core.llm.transcription.pauses import RATE
 from core.logs import log
+from study_protocol.enrollment import passphrases
 from study_protocol.store.tables import Access, Account
-from study_protocol.study import Study
+from study_protocol.study import Clock, Study
 
 LARGEST_REQUEST, LARGEST_UPLOAD_MB = 1_000_000, 10
 _LARGER = {
@@ -32,6 +33,7 @@ _LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAG
 _CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config)?")
 # Streamlit serves a download or a plot to whoever names it. Only the console has any, or takes uploads.
 _EVERY_STAFF_ROLE = re.compile(rf"{STAFF_PAGES}(/|/_stcore/(stream|health|host-config|bidi-components/.+))?")
+_STAFF_PAGE = re.compile(rf"({STAFF_PAGES}|{COMMITTEE})(/[\w-]*)?")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self' data: blob:; script-src 'self' blob: 'unsafe-inline' 'unsafe-eval'; "
@@ -44,9 +46,9 @@ _HEADERS = {
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, study: Study, refusals: Mapping[int, str]) -> None:
+    def __init__(self, app: ASGIApp, study: Study, clock: Clock, refusals: Mapping[int, str]) -> None:
         """`refusals` are the pages for 401, 404, 413 and 503."""
-        self._app, self._study, self._refusals = app, study, refusals
+        self._app, self._study, self._clock, self._refusals = app, study, clock, refusals
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -97,8 +99,14 @@ class Gate:
             return self._refusal(404)
         role = Access.COMMITTEE if path.startswith(COMMITTEE) else Access.PARTICIPANT
         roles = STAFF if path.startswith(STAFF_PAGES) else (role,)
-        signed_in = partial(account_from, self._study, caller.cookies, *roles)
+
+        def signed_in() -> Account | None:
+            return account_from(self._study, caller.cookies, self._clock(), *roles)
+
         account = await asyncio.to_thread(signed_in)
+        if account is None and passphrases.are_needed(self._study) and _STAFF_PAGE.fullmatch(path):
+            wanted = path + (f"?{caller.url.query}" if caller.url.query else "")
+            return RedirectResponse(f"{quote(scope['root_path'])}{SIGN_IN}?to={quote(wanted)}", 303)
         if account is None:
             return self._refusal(401)
         if account.role in (Access.RATER, Access.CLINICIAN) and not _EVERY_STAFF_ROLE.fullmatch(path):
@@ -134,7 +142,7 @@ def _replay(body: bytes, receive: Receive) -> Receive:
 
 
 class _WhileSignedIn:
-    """A socket outlives the request that opened it, so the link is checked at each message, and while none comes."""
+    """A socket outlives the request that opened it, so the sign-in is checked at each message, and while none comes."""
 
     def __init__(self, app: ASGIApp, signed_in: Callable[[], Account | None]) -> None:
         self._app, self._signed_in, self._ended = app, signed_in, False

@@ -1,6 +1,8 @@
 """The one Streamlit app that a process can hold. It sends each role to its own pages."""
 
 import logging
+from datetime import timedelta
+from pathlib import Path
 
 import streamlit as st
 from streamlit.web.bootstrap import load_config_options
@@ -11,11 +13,19 @@ from apps.server.logs import FORMAT
 from apps.staff.clinician import pages as clinic
 from apps.staff.experimenter import console
 from apps.web import markup
-from apps.web.cookies import STAFF, account_from
+from apps.web.address import SIGN_IN
+from apps.web.cookies import STAFF, account_from, cookie_name
 from study_protocol.chat.side_by_side import SideBySide
+from study_protocol.enrollment import passphrases
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
 
+_WARNING = timedelta(minutes=15)
+_WATCH = Path(__file__).with_name("signed_out.js").read_text(encoding="utf-8")
+_CSS = """
+div:has(> .st-key-session) { position: fixed; top: .2rem; right: 3.5rem; z-index: 999991; width: auto }
+.st-key-session { text-align: right }
+"""
 _CONFIG = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "minimal",
@@ -35,11 +45,16 @@ _CONFIG = {
 def staff_app(study: Study, clock: Clock, side_by_side: SideBySide) -> st.App:
     def page() -> None:
         st.set_page_config(page_title="Counsel Lab", layout="wide")
-        st.html(f"<style>.stMainBlockContainer {{ padding: 2.5rem min(2rem, 4vw) 1rem }} {markup.CSS}</style>")
-        account = account_from(study, st.context.cookies, *STAFF)
+        st.html(f"<style>.stMainBlockContainer {{ padding: 2.5rem min(2rem, 4vw) 1rem }} {_CSS} {markup.CSS}</style>")
+        account = account_from(study, st.context.cookies, clock(), *STAFF)
         if account is None:
             st.error("Please open your personal link again.")
-        elif account.role is Access.RATER:
+            return
+        with st.container(key="session", gap=None):
+            st.html(f"<script>{_WATCH}</script>", unsafe_allow_javascript=True)
+            if passphrases.are_needed(study):
+                _session(study, clock)
+        if account.role is Access.RATER:
             expert_review.show(study, account, clock)
         elif account.role is Access.CLINICIAN:
             clinic.show(study, account, clock)
@@ -50,3 +65,13 @@ def staff_app(study: Study, clock: Clock, side_by_side: SideBySide) -> st.App:
     # Streamlit gives uvicorn's access log a handler of its own, and that log would hold the sign-in links.
     logging.getLogger("uvicorn.access").disabled = True
     return st.App(page)
+
+
+@st.fragment(run_every=60)
+def _session(study: Study, clock: Clock) -> None:
+    """The link opens a new tab, so that what is being typed in this one is kept."""
+    claim = passphrases.claimant(study, st.context.cookies.get(cookie_name(study, STAFF[0])), clock())
+    if claim and claim.until and claim.until - clock() < _WARNING:
+        st.markdown(f":orange-background[Your session ends in a few minutes. [Stay signed in](..{SIGN_IN})]")
+    elif claim:
+        st.caption(f"{claim.account.id} · [Sign out](..{SIGN_IN})")

@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 CHAT, OWN_PAGES, STAFF_PAGES, COMMITTEE = "/chat", "/study", "/staff", "/committee"
+SIGN_IN = "/sign-in"
 
 
 def inner_path(scope: Scope) -> str:

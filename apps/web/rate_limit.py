@@ -4,6 +4,10 @@ import threading
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
+from contextlib import suppress
+from ipaddress import IPv6Address, ip_address
+
+from starlette.requests import Request
 
 
 class RateLimit:
@@ -25,3 +29,14 @@ class RateLimit:
             times.append(now)
             self._times.move_to_end(caller)
             return True
+
+
+def network_of(request: Request) -> tuple[object, bool]:
+    """What one caller's addresses have in common, and whether they are private. An IPv6 caller has a whole /64."""
+    host = request.client.host if request.client else ""
+    with suppress(ValueError):
+        address = ip_address(host)
+        if isinstance(address, IPv6Address):
+            address = address.ipv4_mapped or IPv6Address(int(address) >> 64 << 64)
+        return address, address.is_private
+    return host, False

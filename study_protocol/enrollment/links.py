@@ -6,7 +6,7 @@ import string
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, delete
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
@@ -14,6 +14,7 @@ from study_protocol.enrollment.lock import refuse_if_locked
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import OpenLink, Recruit, Route
+from study_protocol.store.sign_in_tables import Device, Passphrase
 from study_protocol.store.tables import SIMULATED_RATER, Access, Account, Kind, Link, Participant
 from study_protocol.study import Study, lock_study
 
@@ -97,7 +98,7 @@ def revoke(study: Study, account_id: str, by: str, now: datetime) -> None:
 
 
 def reissue(study: Study, account_id: str, by: str, now: datetime) -> Invitation:
-    """A new link for the same person, or a new open link, in place of the old one."""
+    """A new link for the same person, or a new open link, in place of the old one. Staff choose a new passphrase."""
     with study.db.write() as session:
         role = _drop_link(session, account_id, now)
         if account_id == OPEN:
@@ -123,8 +124,8 @@ def _drop_link(session: Session, account_id: str, now: datetime) -> Access:
         return Access.PARTICIPANT
     if (account := session.get(Account, account_id)) is None:
         raise InputError(f"Nobody in this study has the id '{account_id:.40}'. Give one such as P-7KQ2MX, or {OPEN}.")
-    for link in session.exec(select(Link).where(Link.account_id == account_id)).all():
-        session.delete(link)
+    for table in (Link, Device, Passphrase):
+        session.connection().execute(delete(table).where(col(table.account_id) == account_id))
     if recruit := session.get(Recruit, account_id):
         recruit.nonce_expires = None  # or sending the open link's form again would fetch the new link
     return account.role

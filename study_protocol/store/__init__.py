@@ -9,6 +9,7 @@ from study_protocol.store import (  # noqa: F401 (importing them is what defines
     reminder_tables,
     review_tables,
     safety_tables,
+    sign_in_tables,
     tables,
 )
 from study_protocol.store.database import Database

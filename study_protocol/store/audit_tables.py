@@ -14,6 +14,8 @@ _REFUSAL = "'The audit log is append-only.'"
 
 class AuditAction(StrEnum):
     SIGNED_IN = "signed_in"
+    SET_PASSPHRASE = "set_passphrase"
+    WRONG_PASSPHRASE = "wrong_passphrase"
     VIEWED = "viewed"
     UNBLINDED = "unblinded"
     EXPORTED = "exported"

@@ -76,6 +76,7 @@ class Outcome(StrEnum):
     INVITED = "invited"
     DECLINED = "declined"
     CONSENTED = "consented"
+    TURNED_AWAY = "turned_away"
 
 
 class Reason(StrEnum):
@@ -136,7 +137,7 @@ class Participant(SQLModel, table=True):
     """`source_id` is what an imported person was called in the file that they came from.
 
     `played_by` is the experimenter who writes as this pilot, to try the arms in the console. The `reason` is for
-    having stopped the chats or withdrawn.
+    having stopped the chats or withdrawn. Someone `turned_away` found no place the last time that they came.
     """
 
     id: str = Field(primary_key=True, foreign_key="account.id")
@@ -146,6 +147,7 @@ class Participant(SQLModel, table=True):
     role: str | None = None
     paused_at: datetime | None = Field(default=None, sa_type=Utc)
     skips_forms: bool = False
+    turned_away: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     outcome: Outcome | None = Field(default=None, sa_type=by_value(Outcome))
     ended_at: datetime | None = Field(default=None, sa_type=Utc)
     erased_at: datetime | None = Field(default=None, sa_type=Utc)

@@ -22,7 +22,7 @@ def read_timeline(study: Study, who: str, now: datetime) -> Timeline:
 
 def outcome_on_leaving(line: Timeline) -> Outcome:
     """Someone whose part was over, or had never begun, did not withdraw from it."""
-    return line.outcome if line.is_over or line.outcome in (Outcome.INVITED, Outcome.DECLINED) else Outcome.WITHDRAWN
+    return line.outcome if line.is_over or not (line.record.assignment or line.record.agreed) else Outcome.WITHDRAWN
 
 
 def end_visits(session: Session, who: str) -> None:

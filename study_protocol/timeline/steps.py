@@ -293,7 +293,7 @@ def _look(
         return WithdrawnStep(person)
     if person.outcome is Outcome.SCREENED_OUT:
         return ScreenedOutStep(person)
-    if person.outcome in (Outcome.INVITED, Outcome.DECLINED, Outcome.CONSENTED):
+    if person.outcome in (Outcome.INVITED, Outcome.DECLINED, Outcome.CONSENTED, Outcome.TURNED_AWAY):
         return ClosedStep(person, Closure.FULL)
     if visit and visit.state not in (VisitState.DONE, VisitState.LAPSED) and not (person.outcome or person.paused_at):
         if Calendar(study.protocol, person).has_lapsed(visit, now):
@@ -310,7 +310,15 @@ def _look(
         return _between_visits(study, session, line)
     if is_outdated(study.design, consent):
         return _consent(study, session, person, consent)
-    return _enrollment(study, session, person, now) or partial(allocate, study, who, now, chance or SystemRandom())
+    step = _enrollment(study, session, person, now)
+    if isinstance(step, ClosedStep) != person.turned_away:
+        return partial(_note_turned_away, study, who, not person.turned_away)
+    return step or partial(allocate, study, who, now, chance or SystemRandom())
+
+
+def _note_turned_away(study: Study, who: str, turned_away: bool) -> None:
+    with study.db.write() as session:
+        session.get_one(Participant, who, with_for_update=True).turned_away = turned_away
 
 
 def _between_visits(study: Study, session: Session, line: Timeline) -> Step | Callable[[], None]:

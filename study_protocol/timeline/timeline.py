@@ -61,6 +61,8 @@ class Timeline:
         """If they do no more."""
         if self.record.assignment:
             return Outcome.COMPLETED if self.gave_outcome else Outcome.DROPPED_OUT
+        if self.record.person.turned_away and self.record.agreed is not False:
+            return Outcome.TURNED_AWAY
         return {None: Outcome.INVITED, True: Outcome.CONSENTED, False: Outcome.DECLINED}[self.record.agreed]
 
     @property

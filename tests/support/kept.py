@@ -14,7 +14,7 @@ from benchmarks.model_server import ModelServer
 from core.llm import Models
 from study_protocol.analysis.export.writing import export
 from study_protocol.chat.conversations import Conversations
-from study_protocol.enrollment import links, recruiting
+from study_protocol.enrollment import links, passphrases, recruiting
 from study_protocol.operations import amendments
 from study_protocol.privacy import erasure
 from study_protocol.reminders import choices
@@ -29,6 +29,7 @@ from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from tests.support.conversations import add_course
 from tests.support.folders import write_folder
+from tests.support.live import PASSPHRASE
 from tests.support.mail import MailServer
 from tests.support.marked import dump, marked_person
 from tests.support.people import Clock, fill_in, finish, hear, rows, say
@@ -111,6 +112,8 @@ async def _through_day_one(conversations):
 
 
 def _the_rest(study, clock, folder, rater):
+    link = links.invitations(study, Access.RATER)[0].token
+    passphrases.choose(study, passphrases.claimant(study, link, clock()), PASSPHRASE, clock())
     recruiting.enroll(study, recruiting.open_link(study, clock()), {}, {1: "no"}, "n" * 40, clock())
     erasure.erase(study, add_course(study, "baseline", ["Forget me."]), "test", clock())
     (posts := folder / "posts.csv").write_text(POSTS)

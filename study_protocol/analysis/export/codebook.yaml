@@ -19,6 +19,7 @@ participants:
       completed: "Gave the last assessment. In a study with none, finished the last visit, or in free use any"
       withdrawn: Chose to leave
       dropped_out: Lost to follow-up. Their time ran out before they had completed
+      turned_away: Came when the study was full or had reached its spending limit
   counselor_use:
     meaning: Whether they kept using the counselor, whatever outcomes they gave. Empty if they were erased or imported
     labels:

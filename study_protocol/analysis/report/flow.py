@@ -16,6 +16,7 @@ _BEFORE_AN_ARM = {
     "declined": "Declined",
     "screened_out": "Not eligible",
     "consented": "Did not finish the intake",
+    "turned_away": "Found no place left",
     "withdrawn": "Withdrew",
 }
 _USE = {

@@ -17,6 +17,7 @@ from study_protocol.store.tables import Access, Answer, Assignment, Kind, ModelC
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
+from study_protocol.timeline.ending import read_timeline
 from study_protocol.timeline.steps import (
     ClosedStep,
     ConsentStep,
@@ -100,6 +101,21 @@ def test_a_place_comes_free_when_its_holder_declines_is_screened_out_or_goes_qui
     assert isinstance(next_step(study, slow, later := NOON + DAY), FormStep)
     assert isinstance(fill_in(study, join(study, now=later).id, later), ReadyStep)
     assert [next_step(study, who, later).reason for who in (slow, declines.id)] == ["full", "full"]
+
+
+def test_someone_who_found_the_study_full_is_counted_as_turned_away_until_there_is_room(make_study):
+    study = make_study(recruitment={"cap": 1})
+    holder, late, silent = (each.id for each in links.invite(study, Access.PARTICIPANT, NOON, 3))
+
+    def statuses():
+        return [read_timeline(study, who, NOON).status for who in (holder, late, silent)]
+
+    consent(study, holder)
+    assert isinstance(next_step(study, late, NOON), ClosedStep)
+    assert statuses() == ["consented", "turned_away", "invited"]
+    assert isinstance(fill_in(study, late, NOON + DAY), ReadyStep)
+    assert isinstance(next_step(study, holder, NOON + DAY), ClosedStep)
+    assert statuses() == ["turned_away", "active", "invited"]
 
 
 def test_the_spending_limit_pauses_newcomers_and_nobody_who_has_consented(make_study):

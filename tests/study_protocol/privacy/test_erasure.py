@@ -61,7 +61,7 @@ async def test_erasing_leaves_a_count_and_an_open_alert_and_nothing_else(
     before, sealed, cost = dump(study), ciphertexts(study), spent(study)
     tables = SQLModel.metadata.sorted_tables
     holding_text = {it.name for it in tables if any(isinstance(column.type, Encrypted) for column in it.c)}
-    nobodys = {"open_link", "post"}
+    nobodys = {"open_link", "passphrase", "post"}
     assert {name for name in holding_text if not before[name]} <= nobodys, "Give the marked person a row there."
 
     assert erase(study, who, "test", NOON)

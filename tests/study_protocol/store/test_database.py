@@ -107,6 +107,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
         "recruit": "identity nonce",
         "reminder": "assessment stop_digest",
         "reminder_plan": "at",
+        "device": "digest",
         "review_round": "name rubrics control plan",
         "review_unit": "id arm label raters",
         "safety_event": "scale",

@@ -1,0 +1,116 @@
+"""In a live study, a link only says who a member of staff claims to be. Their passphrase begins a session."""
+
+import os
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from cryptography.exceptions import InvalidKey
+from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
+from sqlalchemy import delete
+from sqlmodel import Session, col, select
+
+from core.errors import InputError
+from study_protocol.enrollment import links
+from study_protocol.protocol.schema import Status
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.sign_in_tables import Device, Passphrase
+from study_protocol.store.tables import Access, Account, Link
+from study_protocol.study import Study, lock_study
+
+SESSION, DEVICE_KNOWN_FOR = timedelta(hours=12), timedelta(days=90)
+SHORTEST, _FEWEST_DIFFERENT = 12, 5
+
+
+@dataclass(frozen=True)
+class Claimant:
+    """Whoever showed `token`. It is a link's, or that of a known device, whose session lasts `until` then."""
+
+    account: Account
+    token: str
+    has_passphrase: bool
+    until: datetime | None
+
+    def is_signed_in(self, now: datetime) -> bool:
+        return self.until is not None and now < self.until
+
+
+def are_needed(study: Study) -> bool:
+    return study.protocol.status is Status.LIVE
+
+
+def claimant(study: Study, token: object, now: datetime) -> Claimant | None:
+    """Never a participant."""
+    if not isinstance(token, str):
+        return None
+    with study.db.read() as session:
+        return _claimant(session, token, now)
+
+
+def choose(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str:
+    """At first use only. Gives the device's token."""
+    typed = _normal(passphrase)
+    if len(typed) < SHORTEST or len(set(typed)) < _FEWEST_DIFFERENT:
+        raise InputError(f"Use at least {SHORTEST} characters, and not the same few repeated. Four words will do.")
+    if claim.token in typed:
+        raise InputError("The passphrase must not be your link.")
+    hasher = Argon2id(salt=os.urandom(16), length=32, iterations=3, lanes=1, memory_cost=32 * 1024)
+    hashed, who = hasher.derive_phc_encoded(typed.encode()), claim.account.id
+    with study.db.write() as session:
+        token = _begin_session(session, claim, now)
+        session.add(Passphrase(account_id=who, hashed=hashed))
+        session.add(AuditEntry(at=now, actor=who, deed=AuditAction.SET_PASSPHRASE))
+    return token
+
+
+def prove(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str:
+    """Gives the device's token, which is new each time, so that a copy of an old cookie never comes back to life."""
+    with study.db.read() as session:
+        stored = session.get(Passphrase, claim.account.id)
+    is_right = stored is not None and _matches(passphrase, stored.hashed)
+    with study.db.write() as session:
+        if is_right:
+            return _begin_session(session, claim, now)
+        session.add(AuditEntry(at=now, actor=claim.account.id, deed=AuditAction.WRONG_PASSPHRASE))
+    raise InputError("That is not your passphrase.")
+
+
+def sign_out(study: Study, token: str) -> None:
+    """The device is forgotten too."""
+    with study.db.write() as session:
+        session.connection().execute(delete(Device).where(col(Device.digest) == links.digest(token)))
+
+
+def _claimant(session: Session, token: str, now: datetime) -> Claimant | None:
+    device = session.get(Device, digest := links.digest(token))
+    if device and now < device.signed_in_at + DEVICE_KNOWN_FOR:
+        return Claimant(session.get_one(Account, device.account_id), token, True, device.signed_in_at + SESSION)
+    owner = select(Account).join(Link).where(Link.digest == digest, Account.role != Access.PARTICIPANT)
+    account = session.exec(owner).first()
+    return account and Claimant(account, token, session.get(Passphrase, account.id) is not None, None)
+
+
+def _begin_session(session: Session, claim: Claimant, now: datetime) -> str:
+    """Hashing takes a while, in which the link may have been revoked, or a passphrase set in another browser."""
+    lock_study(session)
+    still = _claimant(session, claim.token, now)
+    if still is None or still.has_passphrase != claim.has_passphrase:
+        raise InputError("Your sign-in has just changed. Please try again.")
+    spent = (col(Device.digest) == links.digest(claim.token)) | (col(Device.signed_in_at) <= now - DEVICE_KNOWN_FOR)
+    session.connection().execute(delete(Device).where(spent))
+    session.add(Device(digest=links.digest(token := links.new_token()), account_id=claim.account.id, signed_in_at=now))
+    session.add(AuditEntry(at=now, actor=claim.account.id, deed=AuditAction.SIGNED_IN))
+    return token
+
+
+def _matches(passphrase: str, hashed: str) -> bool:
+    try:
+        Argon2id.verify_phc_encoded(_normal(passphrase).encode(), hashed)
+    except InvalidKey:
+        return False
+    return True
+
+
+def _normal(passphrase: str) -> str:
+    """Keyboards differ in how they write an accent, and a phone's adds a space after a word."""
+    return unicodedata.normalize("NFKC", passphrase).strip()

@@ -1,0 +1,70 @@
+from datetime import timedelta
+
+import pytest
+
+from apps.web.cookies import STAFF, account_from, cookie_name
+from core.errors import InputError
+from study_protocol.enrollment import links, passphrases
+from study_protocol.enrollment.passphrases import DEVICE_KNOWN_FOR, SESSION, choose, claimant, prove
+from study_protocol.store.sign_in_tables import Passphrase
+from study_protocol.store.tables import Access
+from tests.support.people import NOON, rows
+
+WORDS = "café under the bridge"
+
+
+@pytest.fixture
+def live(make_study):
+    return make_study(status="live")
+
+
+def opens(study, token, now=NOON, roles=STAFF):
+    return account_from(study, {cookie_name(study, roles[0]): token}, now, *roles) is not None
+
+
+def invited(study, role=Access.CLINICIAN):
+    return links.invite(study, role, NOON)[0]
+
+
+@pytest.mark.parametrize("role", [*STAFF, Access.COMMITTEE])
+def test_a_link_alone_opens_nothing_and_a_session_lapses(live, role):
+    link, roles = invited(live, role).token, STAFF if role in STAFF else (role,)
+    device = choose(live, claimant(live, link, NOON), WORDS, NOON)
+    assert not opens(live, link, roles=roles)
+    assert opens(live, device, NOON + SESSION - timedelta(seconds=1), roles)
+    assert not opens(live, device, NOON + SESSION, roles) and claimant(live, device, NOON + SESSION)
+    assert claimant(live, device, NOON + DEVICE_KNOWN_FOR) is None
+
+
+def test_a_pilot_needs_only_the_link_and_a_participant_is_never_staff(study):
+    assert opens(study, invited(study).token) and not opens(study, invited(study, Access.PARTICIPANT).token)
+
+
+def test_the_passphrase_is_hashed_and_each_sign_in_ends_the_old_cookie(live):
+    first = choose(live, claimant(live, invited(live).token, NOON), WORDS, NOON)
+    assert rows(live, Passphrase)[0].hashed.startswith("$argon2id$")
+    with pytest.raises(InputError, match="not your passphrase"):
+        prove(live, claimant(live, first, NOON), WORDS.upper(), NOON)
+    second = prove(live, claimant(live, first, NOON), "cafe\u0301 under the bridge ", NOON)
+    assert opens(live, second) and not opens(live, first)
+    passphrases.sign_out(live, second)
+    assert claimant(live, second, NOON) is None
+
+
+@pytest.mark.parametrize("weak", ["", "eleven char", "abababababababab", " " * 20, "{link}"])
+def test_a_weak_passphrase_is_refused(live, weak):
+    link = invited(live).token
+    with pytest.raises(InputError):
+        choose(live, claimant(live, link, NOON), weak.format(link=links.url(live, link)), NOON)
+
+
+def test_only_a_reissued_link_can_choose_again(live):
+    old = invited(live)
+    unset = claimant(live, old.token, NOON)
+    device = choose(live, unset, WORDS, NOON)
+    with pytest.raises(InputError, match="just changed"):
+        choose(live, unset, "somebody else entirely", NOON)
+    new = links.reissue(live, old.id, "test", NOON)
+    with pytest.raises(InputError, match="just changed"):
+        choose(live, unset, "somebody else entirely", NOON)
+    assert not opens(live, device) and opens(live, choose(live, claimant(live, new.token, NOON), WORDS, NOON))
