@@ -81,6 +81,7 @@ def open_study(folder: Path) -> Iterator[Study]:
     design = load_design(folder)
     database = Database(folder, design.protocol.database, before_upgrade=partial(before_upgrade, folder, design.files))
     try:
+        database.list_erasures()
         yield Study(design, database)
     finally:
         database.close()

@@ -10,6 +10,14 @@ from apps.cli.options import Folder
 from apps.cli.output import stages, tell
 from core.errors import CounselLabError, InputError
 
+_REPEATED = {
+    "withdrew": "Withdrawn again: {}.",
+    "erased": "Erased again: {}.",
+    "revoked": "These links were revoked or replaced since, and stay revoked until `invite --reissue`: {}.",
+    "locked": "The data were locked since, and are locked again.",
+    "unblinded": "The {} study was unblinded since, and stays so.",
+}
+
 
 def backup(folder: Folder, out: Annotated[Path, typer.Option(metavar="FILE", help="A new file to write.")]) -> None:
     """Write the database and the study's own files as one encrypted file. The study may be running."""
@@ -35,18 +43,25 @@ def restore(
         str | None, typer.Option(metavar="URL", help="An empty database to move to: postgresql://USER@HOST/NAME.")
     ] = None,
 ) -> None:
-    """Make a study from a backup. Nothing is ever overwritten."""
+    """Make a study from a backup, and repeat the erasures that came after it. Nothing is ever overwritten."""
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.operations import backup
     from study_protocol.study import wall_clock
 
     with stages("Restoring"):
-        made_at = backup.restore(file, folder, COMMAND_LINE, wall_clock(), key_file=key, url=database)
+        restored = backup.restore(file, folder, COMMAND_LINE, wall_clock(), key_file=key, url=database)
     print(folder)
-    tell(
-        f"Restored as it was at {made_at:%Y-%m-%d %H:%M %Z}. Anyone who withdrew or was erased since then is back, "
-        "so repeat that before you serve it."
-    )
+    tell(f"Restored as it was at {restored.made_at:%Y-%m-%d %H:%M %Z}.")
+    for deed, words in _REPEATED.items():
+        if subjects := dict.fromkeys(act.subject for act in restored.repeated if act.deed == deed):
+            tell(words.format(", ".join(subjects)))
+    if restored.lists:
+        tell(f"Later erasures and withdrawals were looked for in {', '.join(map(str, restored.lists))}.")
+    else:
+        tell(
+            f"No list of erasures was found. If anyone has withdrawn or been erased since, put {restored.list_name} "
+            "from the study's backups/ beside this backup and restore it again, or repeat that before you serve it."
+        )
 
 
 def erase(

@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import chardet
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+)
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
@@ -20,11 +27,14 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from core.errors import InputError
 from core.files.limits import TEXT_BYTES, YAML_DEPTH, YAML_REPEATED_CHARACTERS, read_bytes
+from core.files.written import AsWritten
 from core.logs import log
 
 Location = Sequence[str | int]
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _PROBLEMS_SHOWN = 20
+STORED = "stored"
+"""The context for a file that was once in force, which must open with the meaning that it then had."""
 # With cp1250 and cp949 to choose from too, chardet misreads many short lists of Western and Chinese names.
 CODE_PAGES = "cp1252", "mac-roman", "gb18030", "big5", "cp932"
 _ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", *CODE_PAGES
@@ -33,9 +43,29 @@ _TOO_DEEP = f"this is nested over the limit of {YAML_DEPTH} levels. Check the br
 
 
 class Settings(BaseModel):
-    """Base for what is read from a user's file: a misspelt key is an error, and `988` will do for a text."""
+    """Base for what is read from a user's file: a misspelt key is an error, and `0800` will do for a text."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _true_is_no_number(cls, given: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> object:
+        value = read(given)
+        if info.context != STORED:
+            _refuse_true_for_1(given, value, ())
+        return value
+
+
+def _refuse_true_for_1(given: object, value: object, at: Location) -> None:
+    if isinstance(given, bool) and type(value) in (int, float):
+        raise MisplacedError(at, f"should be a number, but {str(given).lower()} was given.")
+    if isinstance(value, list | tuple):
+        for index, pair in enumerate(zip(given if isinstance(given, list | tuple) else [given], value, strict=False)):
+            _refuse_true_for_1(*pair, (*at, index))
+    elif isinstance(given, dict) and isinstance(value, dict):
+        for pair in zip(given.items(), value.items(), strict=False):
+            for inner in zip(*pair, strict=True):
+                _refuse_true_for_1(*inner, (*at, str(pair[0][0])))
 
 
 class MisplacedError(ValueError):
@@ -96,7 +126,7 @@ class YamlFile:
     @classmethod
     def parse(cls, text: str, name: str) -> "YamlFile":
         yaml = YAML(typ="safe", pure=True)
-        yaml.max_depth = YAML_DEPTH
+        yaml.max_depth, yaml.Constructor = YAML_DEPTH, AsWritten
         try:
             if (root := yaml.compose(text)) is None:
                 return cls(name, text, None)
@@ -107,15 +137,15 @@ class YamlFile:
         except (YAMLError, ValueError, TypeError, RecursionError) as error:
             raise InputError(f"{name} is not valid YAML: {str(error).splitlines()[0]}.") from None
 
-    def validate(self, model: type[ModelT]) -> ModelT:
+    def validate(self, model: type[ModelT], context: str | None = None) -> ModelT:
         if not isinstance(self.data, dict):
             raise InputError(f"{self.name} should hold settings, written as 'name: value' a line.")
-        return self.validate_part(model, self.data, ())
+        return self.validate_part(model, self.data, (), context)
 
-    def validate_part(self, model: type[ModelT], data: object, at: Location) -> ModelT:
+    def validate_part(self, model: type[ModelT], data: object, at: Location, context: str | None = None) -> ModelT:
         """Validate `data`, which stands at `at` in this file."""
         try:
-            return model.model_validate(data)
+            return model.model_validate(data, context=context)
         except ValidationError as error:
             problems = [_explain(model, detail) for detail in error.errors()[:_PROBLEMS_SHOWN]]
             lines = dict.fromkeys(self.describe((*at, *location), message) for location, message in problems)

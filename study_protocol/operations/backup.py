@@ -4,8 +4,9 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -15,7 +16,10 @@ from sqlalchemy import Connection
 from sqlmodel import func, select
 
 from core.errors import InputError
+from core.files.reading import read_text
+from core.files.written import EditedAsWritten
 from study_protocol import audit
+from study_protocol.operations.repeating import repeat
 from study_protocol.operations.separate_process import run_apart
 from study_protocol.protocol import design
 from study_protocol.protocol.scaffold import keep_out_of_git
@@ -23,6 +27,7 @@ from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.backup_file import BEFORE_UPGRADE, FOLDER, own_files, write_backup
+from study_protocol.store.erasure_list import FinalAct, add_to_list, list_name, logged_acts, read_lists
 from study_protocol.store.folder import keep_private
 from study_protocol.store.rows import load_rows
 from study_protocol.store.tables import Message
@@ -35,10 +40,22 @@ _DAILY = re.compile(r"\d{4}-\d\d-\d\d\.backup")
 _ABANDONED_AFTER_SECONDS = 3600
 
 
+@dataclass(frozen=True)
+class Restored:
+    """`lists` of erasures were found by the name `list_name`, and what the backup lacked of them was `repeated`."""
+
+    made_at: datetime
+    list_name: str
+    lists: Collection[Path]
+    repeated: Sequence[FinalAct]
+
+
 def back_up(study: Study, path: Path, by: str, now: datetime) -> None:
     """The study at one moment, even while it runs. The file appears whole or not at all."""
     with study.db.read() as session:
-        write_backup(path, study.design.files, session.connection(), study.db.key, database.revisions(None)[0], now)
+        folder, files, revision = study.design.folder, study.design.files, database.revisions(None)[0]
+        write_backup(path, folder, files, session.connection(), study.db.key, revision, now)
+        add_to_list(path.with_name(study.db.erasure_list.name), logged_acts(session))  # for the earlier ones there
     audit.record(study, by, AuditAction.BACKED_UP, now)
 
 
@@ -77,8 +94,8 @@ def latest_backup(study: Study) -> datetime | None:
 
 def restore(
     path: Path, folder: Path, by: str, now: datetime, *, key_file: Path | None = None, url: str | None = None
-) -> datetime:
-    """Returns when the backup was made. The study is built aside, and put in place only once it is whole."""
+) -> Restored:
+    """The study is built aside, and put in place only once it is whole."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Name a file that `counsel-lab backup` wrote.")
     _refuse_to_overwrite(folder, [design.FILE_NAME, database.FILE_NAME, f"{database.FILE_NAME}-wal"])
@@ -89,6 +106,11 @@ def restore(
         about = next(records)
         files = own_files(about["files"])
         _refuse_to_overwrite(folder, list(files))
+        homes = folder, (key_file or folder / keys.FILE_NAME).parent, Path(about.get("folder", folder))
+        places, listed = (path.parent, *(home / FOLDER for home in homes)), list_name(keys.fingerprint(key))
+        # Unlike Path.is_file, it does not raise for a folder that is now another user's.
+        lists = sorted({it.resolve() for place in places if os.path.isfile(it := place / listed)})  # noqa: PTH113
+        acts = read_lists(lists)
         for made in _make_folder(folder):
             undo.callback(made.rmdir)
         with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
@@ -100,8 +122,11 @@ def restore(
             def fill(connection: Connection) -> None:
                 load_rows(connection, about["revision"], records)
 
-            restored = Database(aside, design.load_protocol(aside).database, fill)
+            protocol = design.stored_protocol({design.FILE_NAME: read_text(aside / design.FILE_NAME)})
+            restored = Database(aside, protocol.database, fill)
             undo.callback(restored.close)
+            repeated = repeat(aside, protocol, restored, acts) if acts else []
+            add_to_list(restored.erasure_list, acts)
             detail = f"backup of {about['made_at']}"
             with restored.write() as session:
                 session.add(AuditEntry(at=now, actor=by, deed=AuditAction.RESTORED, detail=detail))
@@ -109,7 +134,7 @@ def restore(
             undo.pop_all()
             keep_private(folder)
             _move(aside, folder)
-    return datetime.fromisoformat(about["made_at"])
+    return Restored(datetime.fromisoformat(about["made_at"]), listed, lists, repeated)
 
 
 def _refuse_to_overwrite(folder: Path, names: list[str]) -> None:
@@ -147,7 +172,7 @@ def _write_files(folder: Path, files: dict[str, str], url: str | None) -> None:
         if not url.startswith("postgres"):
             raise InputError("--database should look like postgresql://USER@HOST/NAME.")
         yaml = YAML()
-        yaml.preserve_quotes, yaml.width = True, 10_000
+        yaml.preserve_quotes, yaml.width, yaml.Constructor = True, 10_000, EditedAsWritten
         protocol = yaml.load(folder / design.FILE_NAME)
         protocol["database"] = url
         yaml.dump(protocol, folder / design.FILE_NAME)

@@ -68,6 +68,7 @@ async def running(study: Study, conversations: Conversations) -> AsyncIterator[N
     }
     housekeeping: dict[str, Callable[[], object]] = {  # in this order, so that no new backup holds what has expired
         "Enforcing the retention period": lambda: enforce_retention(study, steady()),
+        "Listing erasures": study.db.list_erasures,
         "The daily backup": lambda: daily_backup(study, clock()),
         "Looking for a change of model": lambda: queue_model_alert(study, clock()),
     }

@@ -40,12 +40,16 @@ KEPT: Mapping[str, Mapping[str, object]] = {
 
 def erase(study: Study, who: str, by: str, now: datetime) -> bool:
     """Whether the old bytes have left the disk too. If a long read holds them, `enforce_retention` finishes the job."""
+    erase_rows(study, who, by, now)
+    return scrub(study)
+
+
+def erase_rows(study: Study, who: str, by: str, now: datetime) -> None:
+    """Their old bytes stay on the disk until `scrub`."""
     with study.db.write() as session:
         person = find_participant(session, who, lock=True)
-        _erase(
-            session, person, outcome_on_leaving(timeline_of(study.protocol, read_record(session, who), now)), by, now
-        )
-    return _scrub(study)
+        line = timeline_of(study.protocol, read_record(session, who), now)
+        _erase(session, person, line.outcome if by == RETENTION else outcome_on_leaving(line), by, now)
 
 
 def erase_post(study: Study, post_id: str, by: str, now: datetime) -> bool:
@@ -55,7 +59,7 @@ def erase_post(study: Study, post_id: str, by: str, now: datetime) -> bool:
             for kind, unit in ((Remark, Remark.unit_id), (Rating, Rating.unit_id), (Post, Post.id), (Unit, Unit.id)):
                 session.connection().execute(delete(kind).where(col(unit) == post_id))
             session.add(AuditEntry(at=now, actor=by, deed=AuditAction.ERASED, subject=post_id))
-    return _scrub(study)
+    return scrub(study)
 
 
 def read_participant(study: Study, who: str) -> Participant:
@@ -89,7 +93,7 @@ def enforce_retention(study: Study, now: datetime) -> int:
                     )
                     erased += 1
     if erased:
-        _scrub(study)
+        scrub(study)
     else:
         study.db.empty_log()
     return erased
@@ -130,7 +134,7 @@ def _erase(session: Session, person: Participant, outcome: Outcome, by: str, now
     session.add(AuditEntry(at=now, actor=by, deed=AuditAction.ERASED, subject=who))
 
 
-def _scrub(study: Study) -> bool:
+def scrub(study: Study) -> bool:
     study.db.rewrite()
     if not (gone := study.db.empty_log(_WAIT_FOR_READERS_SECONDS)):
         log.warning("Erased rows are still in the database's log, which a long read is holding. It is emptied later.")

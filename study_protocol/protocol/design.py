@@ -17,7 +17,7 @@ from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
 from core.errors import InputError
 from core.files.limits import PROTOCOL_BYTES
-from core.files.reading import Location, YamlFile, read_text, suggest
+from core.files.reading import STORED, Location, YamlFile, read_text, suggest
 from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
 from study_protocol.instruments import Instrument, ItemKind, load_instrument, score_range, with_declining
 from study_protocol.protocol.allocation import ScoreFactor, count_levels, range_of, thin_strata
@@ -374,4 +374,4 @@ def stored_protocol(files: Mapping[str, str]) -> Protocol:
 
 @lru_cache(maxsize=64)
 def _parsed(text: str) -> Protocol:
-    return YamlFile.parse(text, FILE_NAME).validate(Protocol)
+    return YamlFile.parse(text, FILE_NAME).validate(Protocol, STORED)

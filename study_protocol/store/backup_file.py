@@ -20,12 +20,17 @@ BEFORE_UPGRADE = "before-upgrade-%Y-%m-%d-%H%M%S-%f.backup"
 
 
 def write_backup(
-    path: Path, files: Mapping[str, str], connection: Connection, key: bytes, revision: str, now: datetime
+    path: Path, folder: Path, files: Mapping[str, str], connection: Connection, key: bytes, revision: str, now: datetime
 ) -> None:
-    """The file appears whole or not at all."""
+    """The file appears whole or not at all. It names the study's `folder`, where later erasures will be listed."""
     _refuse_to_replace(path)
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    about = {"revision": revision, "made_at": now.isoformat(), "files": own_files(files)}
+    about = {
+        "revision": revision,
+        "made_at": now.isoformat(),
+        "files": own_files(files),
+        "folder": str(folder.resolve()),
+    }
     handle, part = tempfile.mkstemp(".part", ".backup-", path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
@@ -44,7 +49,7 @@ def write_backup(
 def before_upgrade(folder: Path, files: Mapping[str, str], connection: Connection, key: bytes, revision: str) -> None:
     now = datetime.now(UTC)
     try:
-        write_backup(folder / FOLDER / now.strftime(BEFORE_UPGRADE), files, connection, key, revision, now)
+        write_backup(folder / FOLDER / now.strftime(BEFORE_UPGRADE), folder, files, connection, key, revision, now)
     except OSError as error:
         problem = f"This study needs upgrading, but no backup could be written in {folder / FOLDER}: {error.strerror}."
         raise CounselLabError(f"{problem} Nothing has changed. Mend that, and try again.") from None

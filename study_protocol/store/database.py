@@ -20,14 +20,23 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
 from core.errors import CounselLabError, InputError
+from core.logs import log
 from study_protocol.store import engines
 from study_protocol.store import key as keys
-from study_protocol.store.audit_tables import make_append_only
+from study_protocol.store.audit_tables import AuditEntry, make_append_only
 from study_protocol.store.claims import Claim, Claims, SharedClaims, lock_number
 from study_protocol.store.columns import CIPHERS
 from study_protocol.store.departed import refuse_the_departed
 from study_protocol.store.engines import PATIENCE_SECONDS, as_storage_error
-from study_protocol.store.folder import DATABASE, connect, keep_private, refuse_to_begin_again, set_aside_unused
+from study_protocol.store.erasure_list import LISTED_AS, add_to_list, list_name, logged_acts
+from study_protocol.store.folder import (
+    BACKUPS,
+    DATABASE,
+    connect,
+    keep_private,
+    refuse_to_begin_again,
+    set_aside_unused,
+)
 from study_protocol.store.tables import StudyKey
 
 FILE_NAME = DATABASE
@@ -36,7 +45,12 @@ BeforeUpgrade = Callable[[Connection, bytes, str], None]
 
 
 class _Writing(Session):
-    pass
+    has_final_act = False
+
+
+@event.listens_for(_Writing, "transient_to_pending")
+def _notice_final_act(session: _Writing, row: object) -> None:
+    session.has_final_act |= isinstance(row, AuditEntry) and row.deed in LISTED_AS
 
 
 event.listen(_Writing, "before_flush", refuse_the_departed)
@@ -79,6 +93,7 @@ class Database:
                     fill(connection)
                 self.key = _prepare(connection, folder / keys.FILE_NAME, before_upgrade)
                 self.fingerprint = keys.fingerprint(self.key)
+            self.erasure_list = folder / BACKUPS / list_name(self.fingerprint)
             if url:
                 set_aside_unused(folder)
         except BaseException as error:
@@ -101,6 +116,17 @@ class Database:
         """
         with as_storage_error(), self._turn, _Writing(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+        if session.has_final_act:
+            self.list_erasures()
+
+    def list_erasures(self) -> None:
+        """Bring the list up to date with the audit log. What a failure leaves out is added by the next call."""
+        with self.read() as session:
+            acts = logged_acts(session)
+        try:
+            add_to_list(self.erasure_list, acts)
+        except OSError as error:
+            log.warning("Cannot write %s: %s. A restore may undo an erasure.", self.erasure_list, error.strerror)
 
     def check(self) -> None:
         """Raises unless it can be read."""

@@ -47,7 +47,7 @@ async def test_a_running_study_comes_back_as_it_was_at_one_moment(
         back_up(study, tmp_path / "one.backup", "test", NOON)
     new.mkdir()
     shutil.copy(folder / "secret.key", new)
-    assert restore(tmp_path / "one.backup", new, "test", NOON) == NOON
+    assert restore(tmp_path / "one.backup", new, "test", NOON).made_at == NOON
     assert set(files_in(new)) == set(files_in(folder)) - {"stray.csv"}
     with open_study(new) as restored:
         after = dump(restored)

@@ -29,4 +29,4 @@ def test_a_large_studys_daily_backup_is_made_apart_and_restores(study, monkeypat
     monkeypatch.setattr(backup, "_LARGE", -1)
     made = backup.daily_backup(study, NOON)
     key = study.design.folder / "secret.key"
-    assert backup.restore(made, tmp_path / "restored", "test", NOON, key_file=key) == NOON
+    assert backup.restore(made, tmp_path / "restored", "test", NOON, key_file=key).made_at == NOON

@@ -1,0 +1,50 @@
+"""Doing again, in a restored study, what was done for good after its backup was made."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from sqlmodel import select
+
+from core.safety.script import load_script
+from study_protocol import audit
+from study_protocol.enrollment import links
+from study_protocol.privacy import erasure, rights
+from study_protocol.protocol import Design, Protocol
+from study_protocol.store import Database
+from study_protocol.store.audit_tables import AuditAction
+from study_protocol.store.erasure_list import FinalAct, logged_acts
+from study_protocol.store.review_tables import Post
+from study_protocol.store.tables import Account
+from study_protocol.study import Study
+from study_protocol.timeline.ending import lock_data
+
+
+def repeat(folder: Path, protocol: Protocol, database: Database, acts: Collection[FinalAct]) -> list[FinalAct]:
+    """Each as of its own time, so that the audit log has it as before. Returns those that the study lacked."""
+    # With no counselors or questionnaires, since a backup lacks any of their files that lay outside the folder.
+    study = Study(
+        Design(folder, protocol, {}, {}, {}, "", "", load_script(folder, protocol.language), {}, {}, ()), database
+    )
+    with study.db.read() as session:
+        posts, logged = set(session.exec(select(Post.id))), logged_acts(session)
+        present = {*session.exec(select(Account.id)), *posts, links.OPEN}
+    of_all = AuditAction.LOCKED, AuditAction.UNBLINDED
+    due = [act for act in acts if act not in logged and (act.subject in present or act.deed in of_all)]
+    due.sort(key=lambda act: (act.at, act.deed is AuditAction.ERASED))  # someone withdraws, and is then erased
+    for at, deed, subject, by in due:
+        match deed:
+            case AuditAction.ERASED if subject in posts:
+                erasure.erase_post(study, subject, by, at)
+            case AuditAction.ERASED:
+                erasure.erase_rows(study, subject, by, at)
+            case AuditAction.WITHDREW:
+                rights.withdraw(study, subject, at, erase=False, by=by)
+            case AuditAction.REVOKED:
+                links.revoke(study, subject, by, at)
+            case AuditAction.LOCKED:
+                lock_data(study, by, at)
+            case AuditAction.UNBLINDED:
+                audit.record(study, by, deed, at, subject=subject, detail="Its reason came after the restored backup.")
+    if any(act.deed is AuditAction.ERASED for act in due):
+        erasure.scrub(study)
+    return due

@@ -1,0 +1,113 @@
+import shutil
+
+import pytest
+
+from core.errors import InputError
+from study_protocol.analysis import blinding
+from study_protocol.enrollment import links
+from study_protocol.enrollment.lock import locked_at
+from study_protocol.operations.backup import back_up, daily_backup, restore
+from study_protocol.privacy.erasure import enforce_retention, erase, erase_post
+from study_protocol.privacy.rights import withdraw
+from study_protocol.review.posts import add_posts
+from study_protocol.store.review_tables import Post
+from study_protocol.store.tables import Access, Account, Message, Participant
+from study_protocol.study import open_study
+from study_protocol.timeline.ending import lock_data
+from tests.support.command import run
+from tests.support.conversations import add_course
+from tests.support.kept import POSTS
+from tests.support.marked import dump
+from tests.support.people import NOON, in_chat, rows
+
+
+def restored(file, key, folder, url=None):
+    restore(file, folder, "test", NOON, key_file=key, url=url)
+    return open_study(folder)
+
+
+def texts(study):
+    return " ".join(each.text for each in rows(study, Message))
+
+
+@pytest.fixture
+def key(study, tmp_path):
+    """A copy, kept away from the study."""
+    return shutil.copyfile(study.design.folder / "secret.key", tmp_path / "copy.key")
+
+
+@pytest.mark.databases("sqlite", "postgres")
+def test_a_restored_study_has_all_that_was_done_for_good_since(make_study, clock, new_database, tmp_path):
+    study = make_study(status="live")
+    erased, withdrawn, _ = (in_chat(study) for _ in range(3))
+    revoked, replaced, kept = links.invite(study, Access.EXPERIMENTER, NOON, 3)
+    (posts := tmp_path / "posts.csv").write_text(POSTS)
+    add_posts(study, posts, "Posts", NOON)
+    file, key = daily_backup(study, NOON), study.design.folder / "secret.key"
+    withdraw(study, erased, NOON, erase=True, by=erased)
+    withdraw(study, withdrawn, NOON, erase=False, by=withdrawn)
+    erase_post(study, rows(study, Post)[0].id, kept.id, NOON)
+    links.revoke(study, revoked.id, kept.id, NOON)
+    clock.skip(minutes=1)
+    lock_data(study, kept.id, clock())
+    blinding.unblind(study, Account(id=kept.id, role=Access.EXPERIMENTER), "A secret reason", clock())
+    expected = dump(study)
+    links.reissue(study, replaced.id, kept.id, clock())
+    erase(study, in_chat(study, kind="pilot"), kept.id, clock())  # who is in no backup
+    assert "secret" not in study.db.erasure_list.read_text()
+    with restored(file, key, tmp_path / "new", new_database()) as new:
+        found = dump(new)
+        assert [name for name in expected if sorted(map(str, found[name])) != sorted(map(str, expected[name]))] == [
+            *(name for name in expected if name in ("audit_entry", "link"))
+        ]
+        assert [bool(links.sign_in(new, each.token)) for each in (revoked, replaced, kept)] == [False, False, True]
+        assert locked_at(new) == clock() and not blinding.arm_codes(new)
+        again = links.reissue(new, replaced.id, kept.id, clock())
+        back_up(new, tmp_path / "later.backup", "test", clock())
+    with restored(tmp_path / "later.backup", key, tmp_path / "newer", new_database()) as newer:
+        assert links.sign_in(newer, again.token)
+
+
+@pytest.mark.parametrize("left", ["the study's folder", "a copy of backups/", "a later backup beside it"])
+def test_the_list_is_found_with_whatever_is_left(study, key, tmp_path, left):
+    who, _ = (add_course(study, "caplus", [text]) for text in ("Forget me.", "Keep me."))
+    back_up(study, file := tmp_path / "far/one.backup", "test", NOON)
+    erase(study, who, "test", NOON)
+    if left == "a copy of backups/":
+        shutil.copytree(study.design.folder / "backups", file.parent, dirs_exist_ok=True)
+    elif left == "a later backup beside it":
+        back_up(study, file.with_name("two.backup"), "test", NOON)
+    if left != "the study's folder":
+        shutil.rmtree(study.design.folder)
+    assert f"Erased again: {who}." in run("restore", file, tmp_path / "new", "--key", key).stderr
+    with open_study(tmp_path / "new") as new:
+        assert "Keep me." in texts(new) and "Forget me." not in texts(new)
+
+
+def test_with_no_list_restore_names_the_file_that_it_looked_for(study, key, tmp_path):
+    told = run("restore", daily_backup(study, NOON), tmp_path / "new", "--key", key).stderr
+    assert "No list of erasures" in told and study.db.erasure_list.name in told
+
+
+def test_someone_whose_retention_period_ended_stays_erased_with_the_same_outcome(make_study, clock, tmp_path):
+    in_chat(study := make_study(retention_days=1, days=30))
+    file = daily_backup(study, NOON)
+    clock.skip(days=2)
+    assert enforce_retention(study, clock()) == 1
+    with restored(file, study.design.folder / "secret.key", tmp_path / "new") as new:
+        assert dump(new)["participant"] == dump(study)["participant"] and rows(new, Participant)[0].erased_at
+
+
+def test_a_list_that_is_lost_or_cut_short_is_made_whole_and_a_damaged_line_stops_a_restore(study, key, tmp_path):
+    who, file = add_course(study, "caplus", ["Forget me."]), daily_backup(study, NOON)
+    erase(study, who, "test", NOON)
+    whole = study.db.erasure_list.read_text()
+    study.db.erasure_list.write_text(whole[:20])
+    with open_study(study.design.folder):
+        assert study.db.erasure_list.read_text() == f"{whole[:20]}\n{whole}"
+    with pytest.raises(InputError, match="line 1: this is damaged"):
+        restore(file, tmp_path / "new", "test", NOON, key_file=key)
+    assert not (tmp_path / "new").exists()
+    study.db.erasure_list.write_bytes(whole.replace("\n", "\r\n").encode("utf-8-sig"))
+    with restored(file, key, tmp_path / "new") as new:
+        assert "Forget me." not in texts(new)
