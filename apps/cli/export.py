@@ -1,5 +1,6 @@
 """Commands that take data out of a study."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -41,7 +42,10 @@ def export(
         Literal["csv", "xlsx", "sav"], typer.Option("--format", case_sensitive=False, help="sav is for SPSS.")
     ] = "csv",
     include_test: IncludeTest = False,
-    identified: Annotated[bool, typer.Option("--identified", help="Do not anonymize free text.")] = False,
+    identified: Annotated[bool, typer.Option("--identified", help="Give free text, times and ages as stored.")] = False,
+    exact_times: Annotated[
+        bool, typer.Option("--exact-times", help="Give real dates, times and time zones, and anonymize the rest.")
+    ] = False,
     transcripts: Annotated[
         bool, typer.Option("--transcripts", help="Also write each person's conversations as a text file.")
     ] = False,
@@ -52,13 +56,14 @@ def export(
 ) -> None:
     """Write the study's tables, their codebook, the protocol's versions and a manifest."""
     from study_protocol.analysis.export.codebook import fixed_columns
+    from study_protocol.analysis.export.long_texts import LONG_TEXTS
     from study_protocol.analysis.export.writing import export
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.operations.separate_process import give_way
     from study_protocol.study import open_study, wall_clock
 
     give_way()
-    names = list(fixed_columns())
+    done, total = count(), len(fixed_columns())
     with open_study(folder) as study, stages("Exporting") as progress:
         written = export(
             study,
@@ -68,17 +73,19 @@ def export(
             file_format=file_format,
             include_test=include_test,
             identified=identified,
+            exact_times=exact_times,
             transcripts=transcripts,
             clause=agreed_to,
             spare_processes=2,
-            on_table=lambda name: progress(f"Exporting {name}", names.index(name), len(names)),
+            on_table=lambda name: progress(f"Exporting {name}", next(done), total),
         )
     print_rows([{"table": name, **it, "file": str(out / str(it["file"]))} for name, it in written.items()], as_json)
     if not (written["participants"]["rows"] or include_test or agreed_to):
         tell(_NOBODY)
-    ours = {it["file"] for it in written.values()}
-    if old := [it.name for it in sorted(out.iterdir()) if it.stem in (*names, "export") and it.name not in ours]:
-        tell(f"Left from an earlier export, and not in this manifest: {', '.join(old)}.")
+    if not (identified or exact_times):
+        tell("Each person's times are moved to begin on 1 January 2000. For the real ones, add --exact-times.")
+    if long := len([*(out / LONG_TEXTS).glob("*-row-*.txt")]):
+        tell(f"Texts that do not fit in a cell: {long:,}. Each is whole in {out / LONG_TEXTS}, and its cell says so.")
 
 
 def report(

@@ -1,6 +1,5 @@
 """Results go to standard output: JSON lines if asked, a table on a terminal, and CSV in a pipe."""
 
-import csv
 import json
 import math
 import sys
@@ -8,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
+
+from core.files.formulas import csv_line
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,9 +26,8 @@ def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool) -> None:
     elif rows and sys.stdout.isatty():
         _print_table(rows)
     elif rows:
-        writer = csv.DictWriter(sys.stdout, rows[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
+        print(csv_line(rows[0]))
+        sys.stdout.writelines(csv_line(map(row.get, rows[0])) + "\n" for row in rows)
     sys.stdout.flush()
 
 

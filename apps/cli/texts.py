@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -88,6 +89,9 @@ async def main_findings(texts: Sequence[str], examples: Path | None, spec: "Mode
 def redact(
     file: File,
     ner: Annotated[bool, typer.Option("--ner", help="Also use a NER model. Needs the `ner` extra.")] = False,
+    with_original: Annotated[
+        bool, typer.Option("--with-original", help="Also print the column `text`, to check the result against.")
+    ] = False,
     model: Model = None,
     base_url: BaseUrl = None,
     column: Columns = None,
@@ -100,14 +104,14 @@ def redact(
     """
     import asyncio
 
-    from core.files.tables import read_table
+    from core.files.tables import column_key, read_table, unguarded
     from core.progress import progress_bar
     from study_protocol.privacy import redaction
 
     spec = optional_model(model, base_url)
     table = read_table(file, ["text"], table_options(encoding, column, ["text", "participant"]))
     people = _rows_by_person(table)
-    courses = [[table.rows[index]["text"] for index in indexes] for indexes in people]
+    courses = [[unguarded(table.rows[index]["text"]) for index in indexes] for indexes in people]
     proposed = asyncio.run(_proposed_by_model(spec, courses)) if spec else [[] for _ in courses]
     redacted: dict[int, str] = {}
     with progress_bar() as progress:
@@ -116,7 +120,16 @@ def redact(
             hide = [*redaction.terms_by_ner(texts), *terms] if ner else terms
             redacted.update(zip(indexes, redaction.redact(texts, hide=hide), strict=True))
             progress.advance(task, len(texts))
-    _print_beside(file, table, {"redacted": [text for _, text in sorted(redacted.items())]}, as_json)
+    others = [name for name in table.columns if column_key(name) != "text"]
+    shown = table if with_original else _only(table, others)
+    _print_beside(file, shown, {"redacted": [text for _, text in sorted(redacted.items())]}, as_json)
+    if others:
+        tell(f"Printed as they are, and not redacted: {', '.join(table.as_written(it).strip() for it in others)}.")
+
+
+def _only(table: "Table", columns: Sequence[str]) -> "Table":
+    records = [(row.number, [row[name] for name in columns]) for row in table.rows]
+    return replace(table.of(table.source, columns, records), renamed=table.renamed)
 
 
 def _rows_by_person(table: "Table") -> list[list[int]]:

@@ -67,8 +67,8 @@ def timeline(study: Study, who: str) -> list[tuple[datetime, str]]:
 def conversations(study: Study, who: str, *, opened: bool) -> dict[int, list[RecordedMessage]]:
     """By day. Anonymized and with no traces, unless `opened`, which the caller logs. Traces need unblinding too."""
     # Imported only now: the lexicons are slow to load, and the export reads this module's notes.
-    from study_protocol.privacy.redaction import redact
-    from study_protocol.review.transcripts import known_terms
+    from study_protocol.privacy.redaction import joined
+    from study_protocol.review.transcripts import masked_together
 
     traced, days = opened and not arm_codes(study), dict[int, list[RecordedMessage]]()
     with study.db.read() as session:
@@ -76,9 +76,9 @@ def conversations(study: Study, who: str, *, opened: bool) -> dict[int, list[Rec
         rows = session.exec(said.order_by(col(Visit.day), col(Message.position))).all()
         thought = select(Reflection).join(Visit).where(Visit.participant_id == who).order_by(col(Reflection.id))
         reflections = session.exec(thought).all() if traced else []
-        hide, keep = known_terms(session, who)
-    texts = [message.text for _, message in rows]
-    for (day, message), text in zip(rows, texts if opened else redact(texts, hide=hide, keep=keep), strict=True):
+        texts = [message.text for _, message in rows]
+        shown = texts if opened else list(map(joined, masked_together(session, who, texts)))
+    for (day, message), text in zip(rows, shown, strict=True):
         after = message.visit_id, message.position + 1
         notes = [it.trace for it in reflections if (it.visit_id, it.messages) == after]
         days.setdefault(day, []).append(RecordedMessage(message, text, (message.trace or {}) if traced else {}, notes))
@@ -89,12 +89,12 @@ def reason_in_words(study: Study, person: Participant) -> str | None:
     """What they wrote on stopping, anonymized."""
     if not person.reason_text:
         return None
-    from study_protocol.privacy.redaction import redact
-    from study_protocol.review.transcripts import known_terms
+    from study_protocol.privacy.identifiers import messages_of
+    from study_protocol.privacy.redaction import joined
+    from study_protocol.review.transcripts import masked_together
 
     with study.db.read() as session:
-        hide, keep = known_terms(session, person.id)
-    return redact([person.reason_text], hide=hide, keep=keep)[0]
+        return joined(masked_together(session, person.id, [*messages_of(session, person.id), person.reason_text])[-1])
 
 
 def counselors_memory(study: Study, who: str) -> Trace:

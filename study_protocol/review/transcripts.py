@@ -8,8 +8,8 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
-from study_protocol.privacy.identifiers import personal_terms
-from study_protocol.privacy.redaction import DetailKind, Piece, Term, anonymize
+from study_protocol.privacy.identifiers import personal_terms, written_outside_the_chat
+from study_protocol.privacy.redaction import DetailKind, Piece, Term, anonymize, joined, redact
 from study_protocol.store.review_tables import Masking, Post, Transcript, Unit
 from study_protocol.store.tables import Message, ModelCall, Visit
 from study_protocol.study import Study
@@ -33,8 +33,7 @@ class MaskedLine:
 
     @property
     def frozen(self) -> dict[str, str]:
-        text = "".join(piece.placeholder or piece.text for piece in self.pieces)
-        return {"day": str(self.day), "role": self.role, "text": text}
+        return {"day": str(self.day), "role": self.role, "text": joined(self.pieces)}
 
 
 def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
@@ -56,13 +55,25 @@ def _changed(known: Sequence[Term], changes: Masking | Post) -> tuple[list[Term]
     return [*(term for term in known if term.text.casefold() not in undone), *added], changes.keep
 
 
+def masked_together(session: Session, who: str, texts: Sequence[str]) -> list[list[Piece]]:
+    """`texts` begin with all of their messages. What was written outside the chat is read for its names too."""
+    hide, keep = known_terms(session, who)
+    return anonymize([*texts, *written_outside_the_chat(session, who)], hide=hide, keep=keep)[: len(texts)]
+
+
+def masked_comments(session: Session, post_id: str, comments: Sequence[str]) -> list[str]:
+    """What raters wrote on a post, masked together with it."""
+    post = session.get_one(Post, post_id)
+    hide, keep = _changed(_system_terms(post.arms), post)
+    return redact([post.text, *post.replies, *comments], hide=hide, keep=keep)[1 + len(post.replies) :]
+
+
 def masked_lines(session: Session, transcript: Transcript) -> list[MaskedLine]:
     """All of the person's days are read, so that a name found on one is masked on every other, and alike."""
     who = transcript.participant_id
     said = select(Visit.day, Message.role, Message.text).join(Message).where(Visit.participant_id == who)
     rows = session.exec(said.order_by(col(Visit.day), col(Message.position))).all()
-    hide, keep = known_terms(session, who)
-    masked = anonymize([text for *_, text in rows], hide=hide, keep=keep)
+    masked = masked_together(session, who, [text for *_, text in rows])
     lines = (MaskedLine(day, role, pieces) for (day, role, _), pieces in zip(rows, masked, strict=True))
     return [line for line in lines if (transcript.day or 0) <= line.day <= transcript.last_day]
 

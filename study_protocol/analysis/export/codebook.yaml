@@ -45,7 +45,7 @@ participants:
   erased: {meaning: Their data have been erased, labels: &yes_no {0: "No", 1: "Yes"}}
   randomized: {meaning: "The arm was drawn by the study, not chosen or imported", labels: *yes_no}
   chosen_role: {meaning: The persona that they chose}
-  time_zone: {meaning: The zone in which their days are counted}
+  time_zone: {meaning: The zone in which their days are counted. Empty unless the manifest says exact_times}
   consent_version: {meaning: Identifies the text that they last agreed to}
   consented_at: {meaning: When they first agreed, unit: time}
   completion_code: {meaning: The code that they were shown on completing}
@@ -127,7 +127,7 @@ answers:
   assessment: {meaning: The assessment that it belongs to}
   instrument: {meaning: The questionnaire's or rubric's key}
   item: {meaning: The item's number in it, unit: number}
-  value: {meaning: "The answer as given, before any reversal. The table items has its range and labels", unit: code}
+  value: {meaning: "The answer as given, before any reversal. The table items has its range and labels. Unless the manifest says identified, an age over 89 is 90 and an id number is empty", unit: code}
   text: {meaning: The answer to a free-text item}
   submitted: {meaning: "The form was handed in. If not, it has no score", labels: *yes_no}
   wording:
@@ -423,6 +423,6 @@ codebook:
   table: {meaning: The table that has the column}
   column: {meaning: The column's name}
   meaning: {meaning: What it holds}
-  unit: {meaning: What a number counts. A time is ISO 8601 in UTC}
+  unit: {meaning: "What a number counts. A time is ISO 8601 in UTC. Unless the manifest says exact_times, each person's times and dates are moved to begin on 1 January 2000"}
   range: {meaning: The lowest and highest possible value}
   labels: {meaning: What each value stands for}

@@ -1,6 +1,6 @@
 """The rows of the export that tell of consent and of adverse events."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from zoneinfo import ZoneInfo
 
 from sqlmodel import col, select
@@ -47,7 +47,7 @@ class Consents:
         ]
 
 
-def adverse_event_rows(data: Snapshot, masked: Callable[[str, list[str]], list[str]]) -> Iterator[tuple[str, Row]]:
+def adverse_event_rows(data: Snapshot) -> Iterator[tuple[str, Row]]:
     """Each as last corrected. One that began on the day of allocation counts as after it."""
     for number, history in histories(data.session).items():
         first, last = history[0], history[-1]
@@ -56,9 +56,8 @@ def adverse_event_rows(data: Snapshot, masked: Callable[[str, list[str]], list[s
         assignment, zone = data.assignments.get(who), ZoneInfo(data.people[who].time_zone)
         days = (last.began_on - assignment.at.astimezone(zone).date()).days if assignment else None
         later = data.visits[who] if data.is_waiting(who) else ()
-        row: Row = last.model_dump(include={"seriousness", "relatedness", "expected", "struck_out"})
+        row: Row = last.model_dump(include={"seriousness", "relatedness", "expected", "struck_out", "description"})
         row |= {"adverse_event": number, "began_on": last.began_on.isoformat(), "serious": last.is_serious}
         row |= {"days_after_allocation": days, "before_allocation": days is None or days < 0}
         row["after_waitlist"] = any(visit.local_date <= last.began_on for visit in later)
-        row["description"] = last.description and masked(who, [last.description])[0]
         yield who, row | {"recorded_at": first.at, "recorded_by": first.author_id, "corrections": len(history) - 1}

@@ -8,13 +8,11 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
-from core.errors import InputError
+from core.files.formulas import FORMULA_STARTS, guarded
 from study_protocol.analysis.export.codebook import Column
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _ROWS_AT_ONCE = 20_000
 _SHEET_ROWS = 1_048_575
-_LONGEST_CELL = 32_767  # characters in Excel, and bytes in SPSS
 _SPSS_WORDS = frozenset(["all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"])
 
 
@@ -23,7 +21,7 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
     file.write("\ufeff".encode())
     for start in range(0, len(frame) or 1, _ROWS_AT_ONCE):
         part = _times_as_text(frame.iloc[start : start + _ROWS_AT_ONCE])
-        part = pd.DataFrame({name: _csv_cells(part[name]) for name in part})
+        part = pd.DataFrame({guarded(str(name)): _csv_cells(part[name]) for name in part})
         file.write(part.to_csv(index=False, header=not start, lineterminator="\r\n").encode())
 
 
@@ -33,17 +31,17 @@ def _csv_cells(column: "pd.Series[str]") -> "pd.Series[str]":
     if pd.api.types.is_numeric_dtype(column):
         return column
     text = column.astype("str")
-    return text.mask(text.str.lstrip().str.startswith(_FORMULA_STARTS) | text.str.startswith(("\t", "\r")), "'" + text)
+    doubtful = text.str.startswith(FORMULA_STARTS) | text.str[:1].str.isspace()
+    return text.mask(doubtful, text[doubtful].map(guarded)) if doubtful.any() else text
 
 
 def write_workbook(frames: Mapping[str, pd.DataFrame], path: Path) -> None:
-    """A sheet a table, and further sheets for one that is too long."""
+    """A sheet a table, and further sheets for one that is too long. Long texts must have been set aside."""
     from xlsxwriter import Workbook
 
     with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
         bold = book.add_format({"bold": True})
         for name, frame in frames.items():
-            _check_lengths(name, frame, "A workbook", in_bytes=False)
             for number, start in enumerate(range(0, len(frame) or 1, _SHEET_ROWS), 1):
                 sheet = book.add_worksheet(name if number == 1 else f"{name}_{number}")
                 sheet.freeze_panes(1, 0)
@@ -68,10 +66,10 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
         sheet.write_string(row, column, text)
 
 
-def write_spss(name: str, frame: pd.DataFrame, columns: Mapping[str, Column], path: Path) -> None:
+def write_spss(frame: pd.DataFrame, columns: Mapping[str, Column], path: Path) -> None:
+    """Long texts must have been set aside."""
     import pyreadstat
 
-    _check_lengths(name, frame, "SPSS", in_bytes=True)
     names = {column: _spss_name(column, at) for at, column in enumerate(columns, 1)}
     frame = _times_as_text(frame)
     whole = [name for name, it in columns.items() if it.is_number and not (frame[name].dropna() % 1).any()]
@@ -97,14 +95,6 @@ def _spss_name(column: str, at: int) -> str:
 
 def _cut(text: str, size: int) -> str:
     return text.encode()[:size].decode(errors="ignore")
-
-
-def _check_lengths(name: str, frame: pd.DataFrame, holder: str, *, in_bytes: bool) -> None:
-    """Either would cut a longer text short without a word."""
-    for column in map(str, frame.select_dtypes("str").columns):
-        for text in frame.loc[frame[column].str.len() > _LONGEST_CELL // 4, column]:
-            if (len(text.encode()) if in_bytes else len(text.encode("utf-16-le")) // 2) > _LONGEST_CELL:
-                raise InputError(f"{holder} cannot hold the longest {column} in the table {name}. Export as CSV.")
 
 
 def _times_as_text(frame: pd.DataFrame) -> pd.DataFrame:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from statistics import fmean
+from typing import NamedTuple
 
 import pandas as pd
 from sqlmodel import col, select
@@ -31,7 +32,6 @@ from study_protocol.analysis.export.codebook import (
 )
 from study_protocol.analysis.export.ethics import Consents, adverse_event_rows
 from study_protocol.analysis.export.event_origins import event_origins
-from study_protocol.analysis.export.processes import done_in_order
 from study_protocol.analysis.export.snapshot import Filled, MessageRow, Snapshot, grouped
 from study_protocol.analysis.judgments import judgment_table
 from study_protocol.analysis.participant_record import interview_notes
@@ -59,9 +59,19 @@ JUDGE_TASK = "judge"
 _WAITS = "wait_minutes", "first_text_seconds"
 _LENGTHS = "session_minutes", "rounds", "wait_minutes", "minutes_without_waiting"
 _ROWS_AT_ONCE = 20_000
-_MANY_PEOPLE = 100
 _DAY = timedelta(1)
 _NOT_GIVEN = Progress.MISSED, Progress.UNFINISHED
+
+
+class Course(NamedTuple):
+    """A person's messages, and by visit and position, what the guard noted."""
+
+    who: str
+    messages: Sequence[tuple[Visit, int, MessageRow]]
+    guard_notes: Sequence[tuple[int, int, str]]
+
+
+Anonymizer = Callable[[Iterable[tuple[Course, list[str]]]], Iterator[tuple[Course, list[str]]]]
 
 
 @contextmanager
@@ -76,7 +86,7 @@ def open_tables(
 
 
 class Tables:
-    """Each is made when it is first asked for. Unless `identified`, participants' free text is anonymized.
+    """Each is made when it is first asked for. Free text and times are as stored, until `deidentifying` has them.
 
     With `codes` for the arms, what would tell them apart is left out: model calls, waits, counselors' versions and
     scores, and guesses. With a `clause` of the consent, they have only the rows of those who agree to it.
@@ -86,7 +96,8 @@ class Tables:
         self, data: Snapshot, identified: bool, codes: Mapping[str, str], of_replies: Mapping[str, str]
     ) -> None:
         self.data, self.identified, self.codes, self._protocol = data, identified, codes, data.design.protocol
-        self.spare_processes, self._reply_codes = 0, of_replies
+        self._reply_codes = of_replies
+        self.on_table: Callable[[str], object] = lambda name: None
         self.clause: str | None = None
         self._made: dict[str, pd.DataFrame] = {}
         self._factor_columns: Mapping[str, str] = {}  # named with the codebook, which comes before any row
@@ -94,14 +105,29 @@ class Tables:
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._made:
             make: Callable[[], pd.DataFrame | Iterable[Row]] = getattr(self, f"_{name}")
-            table = self._typed(name, make())
-            if self.clause and "participant" in table:
-                agree = [who for who in self.data.people if self.consents.chosen(who).get(self.clause)]
-                table = table[table["participant"].isin(agree)]
-            for whose in {"participant", "transcript"} & {*table.columns} if self.codes else ():
-                table = table[~table[whose].isin(self.data.left_out)]
-            self._made[name] = _blinded(table, self.codes, self._hidden) if self.codes else table
+            self._made[name] = self._table(name, make())
         return self._made[name]
+
+    def all(self, but: str = "") -> dict[str, pd.DataFrame]:
+        frames = {}
+        for name in (name for name in self.codebook if name != but):
+            self.on_table(name)
+            frames[name] = self[name]
+        return frames
+
+    def messages(self, anonymized: Anonymizer) -> pd.DataFrame:
+        """One person's are read while another's are anonymized, and the originals are not kept."""
+        self.on_table("messages")
+        return self._table("messages", self._messages(anonymized))
+
+    def _table(self, name: str, made: pd.DataFrame | Iterable[Row]) -> pd.DataFrame:
+        table = self._typed(name, made)
+        if self.clause and "participant" in table:
+            agree = [who for who in self.data.people if self.consents.chosen(who).get(self.clause)]
+            table = table[table["participant"].isin(agree)]
+        for whose in {"participant", "transcript"} & {*table.columns} if self.codes else ():
+            table = table[~table[whose].isin(self.data.left_out)]
+        return _blinded(table, self.codes, self._hidden) if self.codes else table
 
     @cached_property
     def consents(self) -> Consents:
@@ -161,20 +187,7 @@ class Tables:
         assignment = self.data.assignments.get(who)
         return {"participant": who, "kind": self.data.people[who].kind, "arm": assignment and assignment.arm}
 
-    def _masked(self, who: str, texts: list[str]) -> list[str]:
-        return self._masking(who, texts)()
-
-    def _masking(self, who: str, texts: list[str]) -> Callable[[], list[str]]:
-        if self.identified or not texts:
-            return texts.copy
-        # Imported only now: the lexicons are slow to load, and a report seldom needs them.
-        from study_protocol.privacy.redaction import redact
-        from study_protocol.review.transcripts import known_terms
-
-        hide, keep = known_terms(self.data.session, who)
-        return partial(redact, texts, hide=hide, keep=keep)
-
-    def _given(self, who: str, filled: Filled, number: int) -> Row:
+    def _given(self, filled: Filled, number: int) -> Row:
         """A declined item has a value only where declining is one of its own options."""
         item, given = filled.instrument.items[number - 1], filled.answers.get(number)
         if given is None:
@@ -185,14 +198,14 @@ class Tables:
             return {"status": "answered", "value": given}
         if item.kind is ItemKind.multiple:
             return {"status": "answered", "ticked": given}
-        return {"status": "answered", "text": self._masked(who, [given])[0]}
+        return {"status": "answered", "text": given}
 
-    def _intake(self, who: str, filled: Filled) -> Row:
+    def _intake(self, filled: Filled) -> Row:
         row: Row = {}
         without = defaultdict[str, list[str]](list)
         for number in sorted({*filled.answers, *filled.not_shown}):
             item, name = filled.instrument.items[number - 1], intake_column(filled.instrument, number)
-            given = self._given(who, filled, number)
+            given = self._given(filled, number)
             if given["status"] != "answered":
                 without[f"intake_{given['status']}"].append(name)
             if "ticked" in given:
@@ -210,8 +223,7 @@ class Tables:
         for who, person in self.data.people.items():
             line = self.data.timeline(who)
             row = self._who(who) | {"status": line.status, "completion_code": person.completion_code}
-            row |= self._use(line) | {"reason": person.reason}
-            row["reason_text"] = person.reason_text and self._masked(who, [person.reason_text])[0]
+            row |= self._use(line) | {"reason": person.reason, "reason_text": person.reason_text}
             row |= {"chosen_role": person.role, "randomized": False, "erased": person.erased_at is not None}
             if not person.erased_at:
                 row["assessments_done"] = sum(each.progress is Progress.COMPLETED for each in line.assessments)
@@ -228,7 +240,7 @@ class Tables:
                 if filled.stage not in WITH_A_CHAT:
                     row = _scores(filled) | row
                 if filled.stage is Stage.INTAKE:
-                    row |= self._intake(who, filled)
+                    row |= self._intake(filled)
             yield row
 
     def _use(self, line: Timeline) -> Row:
@@ -311,27 +323,26 @@ class Tables:
                 row = self._form(who, filled)
                 row |= {"submitted": bool(filled.submitted_at), "wording": filled.instrument.wording_shown}
                 for number in sorted({*filled.answers, *filled.not_shown}):
-                    yield {**row, "item": number, **self._given(who, filled, number)}
+                    yield {**row, "item": number, **self._given(filled, number)}
 
-    def _course(self, who: str) -> list[tuple[Visit, int, MessageRow]]:
-        lines = self.data.lines(who)
-        return [(visit, *numbered) for visit in self.data.visits[who] for numbered in enumerate(lines[visit.id])]
-
-    def _messages(self) -> Iterator[Row]:
-        """A person's days are anonymized together, so that a name has the same placeholder on each."""
-        courses = ((who, self._course(who)) for who in self.data.people)
-        jobs = (((who, course), self._masking(who, [it.text for *_, it in course])) for who, course in courses)
-        is_slow = len(self.data.people) >= _MANY_PEOPLE and not self.identified
-        for (who, course), texts in done_in_order(jobs, self.spare_processes if is_slow else 0):
+    def _messages(self, anonymized: Anonymizer = iter) -> Iterator[Row]:
+        for (who, course, notes), texts in anonymized(map(self._said, self.data.people)):
             person, noted = self._who_chatted(who), defaultdict[tuple[int, int], Row](dict)
             person[AGREED_TO + TRAINING] = self.consents.chosen(who).get(TRAINING)
-            for visit_id, position, what, notes in self.data.guard_notes(who):
-                noted[visit_id, position][what] = "\n".join(self._masked(who, notes))
-            for (visit, index, line), text in zip(course, texts, strict=True):
+            for (visit_id, position, what), text in zip(notes, texts[len(course) :], strict=True):
+                noted[visit_id, position][what] = text
+            for (visit, index, line), text in zip(course, texts, strict=False):
                 row = {**person, **line._asdict(), "day": visit.day, "position": index + 1, "text": text}
                 if not visit.timed:
                     row["sent_at"] = None
                 yield row | noted.get((visit.id, index), {})
+
+    def _said(self, who: str) -> tuple[Course, list[str]]:
+        """With the texts of its messages, and then of the guard's notes."""
+        lines = self.data.lines(who)
+        said = [(visit, *numbered) for visit in self.data.visits[who] for numbered in enumerate(lines[visit.id])]
+        notes = {(visit, position, what): "\n".join(it) for visit, position, what, it in self.data.guard_notes(who)}
+        return Course(who, said, list(notes)), [*(line.text for *_, line in said), *notes.values()]
 
     @cached_property
     def _review(self) -> dict[str, pd.DataFrame]:
@@ -347,7 +358,7 @@ class Tables:
         yield from ({str(name): it for name, it in row.items()} for row in self._review["notes"].to_dict("records"))
         for note in interview_notes(self.data.session):
             if note.participant_id in self.data.people:
-                [text] = self._masked(note.participant_id, [f"{note.occasion}: {note.text}"])
+                text = f"{note.occasion}: {note.text}"
                 row = {"rater": note.author_id, "topic": "interview", "text": text, "at": note.at}
                 yield self._who(note.participant_id) | row
 
@@ -391,10 +402,10 @@ class Tables:
             later = self.data.visits[episode.participant_id] if self.data.is_waiting(episode.participant_id) else ()
             row["after_waitlist"] = any(visit.started_at <= event.at for visit in later)
             row["paused"] = any(each.act is Act.PAUSED for each in actions)
-            yield row | {"actions": "\n".join(self._masked(episode.participant_id, told)) or None}
+            yield row | {"actions": "\n".join(told) or None}
 
     def _adverse_events(self) -> Iterator[Row]:
-        return (self._who(who) | row for who, row in adverse_event_rows(self.data, self._masked))
+        return (self._who(who) | row for who, row in adverse_event_rows(self.data))
 
     def _consents(self) -> Iterator[Row]:
         return (self._who(who) | row for who in self.data.people for row in self.consents.decisions(who))

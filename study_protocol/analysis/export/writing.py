@@ -1,20 +1,34 @@
 """The export: every table from one snapshot, with a manifest of what was written."""
 
-import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
+
+import pandas as pd
 
 from core.errors import InputError
 from core.files.reading import suggest
 from study_protocol import audit
+from study_protocol.analysis.export.codebook import Codebook
+from study_protocol.analysis.export.deidentifying import deidentified
+from study_protocol.analysis.export.folder import (
+    MANIFEST,
+    PROTOCOL,
+    SCRIPT,
+    TRANSCRIPTS,
+    WORKBOOK,
+    drafting,
+    file_hash,
+    files_in,
+    put_in_place,
+    refuse_strangers,
+)
 from study_protocol.analysis.export.formats import write_csv, write_spss, write_workbook
+from study_protocol.analysis.export.long_texts import LONG_TEXTS, set_aside
 from study_protocol.analysis.export.protocol_files import protocol_files
 from study_protocol.analysis.export.tables import Tables, open_tables
 from study_protocol.analysis.export.transcripts import transcript_files
@@ -24,8 +38,6 @@ from study_protocol.study import Study
 
 Format = Literal["csv", "xlsx", "sav"]
 FORMAT_VERSION = 1
-MANIFEST, WORKBOOK, SCRIPT = "manifest.json", "export.xlsx", "recompute.py"
-PROTOCOL, TRANSCRIPTS = "protocol", "transcripts"
 
 
 def export(
@@ -37,6 +49,7 @@ def export(
     file_format: Format = "csv",
     include_test: bool = False,
     identified: bool = False,
+    exact_times: bool = False,
     blind: bool = False,
     transcripts: bool = False,
     clause: str | None = None,
@@ -47,34 +60,31 @@ def export(
 
     `spare_processes` anonymize a large study. They import the main script anew, so a Streamlit page must `run_apart`.
     """
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial", dir=folder) as scratch:
-        draft = Path(scratch)
+    with drafting(folder) as draft:
         with open_tables(study, now, include_test=include_test, identified=identified, blind=blind) as tables:
             if clause is not None and clause not in (known := tables.consents.clauses):
                 advice = suggest(clause, known) if known else "It has none under consent.optional."
                 raise InputError(f"This study's consent has no optional clause '{clause}'. {advice}")
-            tables.spare_processes, tables.clause = spare_processes, clause
-            written = _write(tables, draft, file_format, on_table)
-            manifest = _about(tables) | {"tables": written}
+            tables.clause, tables.on_table = clause, on_table
+            frames = tables.all() if identified else deidentified(tables, exact_times, spare_processes)
+            written = _write(frames, tables.codebook, draft, file_format)
+            manifest = _about(tables) | {"exact_times": identified or exact_times, "tables": written}
             if file_format == "csv" and (primary := _primary_outcome(tables)):
                 manifest["primary_outcome"] = primary
                 shutil.copyfile(Path(__file__).with_name(SCRIPT), draft / SCRIPT)
             if not tables.codes:  # the protocol could tell whoever is given a blind export which arm is which
                 _write_texts(draft / PROTOCOL, protocol_files(tables.data))
             if transcripts:
-                _write_texts(draft / TRANSCRIPTS, transcript_files(tables["messages"], tables.consents))
-        names = sorted(path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file())
-        manifest["sha256"] = {name: _hash(draft / name) for name in names}
+                _write_texts(draft / TRANSCRIPTS, transcript_files(frames["messages"], tables.consents))
+        manifest["sha256"] = {name: file_hash(draft / name) for name in files_in(draft)}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
         what = [file_format, "identified" if identified else "de-identified", *tables.scope]
         what += ["with transcripts"] * transcripts + [f"those who agree to {clause}"] * bool(clause)
-        detail = f"{', '.join(what)}; manifest {_hash(draft / MANIFEST)}"
+        what += ["with exact times"] * (exact_times and not identified)
+        detail = f"{', '.join(what)}; manifest {file_hash(draft / MANIFEST)}"
+        earlier = refuse_strangers(folder, files_in(draft))
         audit.record(study, by, AuditAction.EXPORTED, now, detail=detail)
-        _remove_earlier_texts(folder)
-        for name in (*names, MANIFEST):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).replace(folder / name)
+        put_in_place(draft, folder, earlier)
     return written
 
 
@@ -84,32 +94,25 @@ def _write_texts(folder: Path, files: Iterable[tuple[str, str]]) -> None:
         (folder / name).write_bytes(text.encode())
 
 
-def _remove_earlier_texts(folder: Path) -> None:
-    """Or identified transcripts, or an erased person's, would stay on. Any that the user added or changed are left."""
-    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):  # no manifest, or not one of ours
-        earlier = dict(json.loads((folder / MANIFEST).read_bytes())["sha256"])
-        for path in [*folder.glob(f"{PROTOCOL}/**/*"), *folder.glob(f"{TRANSCRIPTS}/*")]:
-            if path.is_file() and earlier.get(path.relative_to(folder).as_posix()) == _hash(path):
-                path.unlink()
-
-
 def _write(
-    tables: Tables, folder: Path, file_format: str, on_table: Callable[[str], object]
+    frames: Mapping[str, pd.DataFrame], book: Codebook, folder: Path, file_format: str
 ) -> dict[str, dict[str, object]]:
-    written = {}
-    for name, columns in tables.codebook.items():
-        on_table(name)
+    written, sheets = {}, {}
+    for name, frame in frames.items():
         path = folder / f"{name}.csv"
-        if file_format == "xlsx":
-            path = folder / WORKBOOK
-        elif file_format == "sav" and name != "codebook":
-            write_spss(name, tables[name], columns, path := path.with_suffix(".sav"))
-        else:
+        if file_format == "csv" or (file_format, name) == ("sav", "codebook"):
             with path.open("wb") as file:
-                write_csv(tables[name], file)
-        written[name] = {"file": path.name, "rows": len(tables[name])}
-    if file_format == "xlsx":
-        write_workbook({name: tables[name] for name in written}, folder / WORKBOOK)
+                write_csv(frame, file)
+        else:
+            fitting, whole = set_aside(name, frame, for_spss=file_format == "sav")
+            _write_texts(folder / LONG_TEXTS, whole.items())
+            if file_format == "sav":
+                write_spss(fitting, book[name], path := path.with_suffix(".sav"))
+            else:
+                sheets[name], path = fitting, folder / WORKBOOK
+        written[name] = {"file": path.name, "rows": len(frame)}
+    if sheets:
+        write_workbook(sheets, folder / WORKBOOK)
     return written
 
 
@@ -150,8 +153,3 @@ def _primary_outcome(tables: Tables) -> dict[str, object] | None:
     others = (design.endpoint(time) for time, _ in primary.series if time != primary.name)
     times = [(each.column, each.day) for each in (*others, primary) if each]
     return {"name": name, "times": times, "baseline": primary.baseline, "arms": arms, "comparisons": comparisons}
-
-
-def _hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -23,6 +23,7 @@ from core.files.tables import (
 )
 from core.safety.check_in import Answer
 from study_protocol.analysis import after_waitlist
+from study_protocol.analysis.export.long_texts import is_cut_short
 from study_protocol.operations.importing.chat_format import id_column, message_table
 from study_protocol.operations.importing.layout import Layout
 
@@ -60,6 +61,8 @@ def read_conversations(path: Path, layout: Layout, encoding: str | None = None) 
         text = unguarded(row[layout.column("text")]).strip()
         if not role or not text:
             raise table.error(row, layout.column("text"), "it is empty. Fill it in, or delete the row.")
+        if is_cut_short(text):
+            raise table.error(row, layout.column("text"), "the workbook holds only its beginning. Use a CSV export.")
         visits[person, day].append((row, ImportedMessage(role, text, sent_at)))
     conversations = [
         Conversation(

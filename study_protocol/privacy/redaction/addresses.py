@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import regex
 
-from study_protocol.privacy.redaction.lexicon import is_function_word
+from study_protocol.privacy.redaction.lexicon import is_everyday, is_function_word, is_slip
 from study_protocol.privacy.redaction.spans import DetailKind, Span, plain
 
 _DIGIT = re.compile(r"\d")
 _NAME = r"\p{Lu} [\p{L}'-]{0,30}+"
 _HOUSE = r"\d{1,5} [a-zA-Z]? \b"
 _STREET = r"(?i: street | road | avenue | lane | boulevard | crescent | terrace | highway | st | rd | ave | blvd )"
-# These are everyday words too, so they count only with a capital and a house number.
-_WAY = r"(?: Drive | Dr | Close | Court | Ct | Way | Place | Pl | Square | Gardens | Grove | Row | Park | Hill | Ln )"
+# These are everyday words too, so they need a house number, and a capital, an unknown word or a cue.
+_WAY = r"""(?: Drive | Dr | Close | Court | Ct | Way | Place | Pl | Square | Gardens | Grove | Row | Park | Hill | Ln | Mews
+    | Walk | Green | Rise | View | Parade | Wharf | Quay | Circle | Trail | Parkway | Gate | Heights | Croft )"""
 _UNIT = rf"(?i: apt\.? | apartment | flat | suite | unit | p\.?o\.? [ ] box ) [ ] \#? {_HOUSE} (?! [ ] (?: years | months | weeks | days ) )"
 _ADDRESS = regex.compile(
     rf"""
@@ -40,7 +41,11 @@ _GAP = r"(?: [ ]? \n? , [ ]? | [ ]? \n [ ]? | [ ] )"
 _TAIL = regex.compile(rf"(?: {_GAP} {_PART} ){{0,8}}", regex.VERBOSE)
 _HEAD = regex.compile(rf"\b {_HOUSE} (?: {_GAP} {_PART} ){{0,5}} \.? {_GAP} \Z", regex.VERBOSE)
 _LOWER_CASE = regex.compile(
-    rf"\b {_HOUSE} [ ] (?P<name> (?: \p{{L}}{{3,20}} [ ] ){{1,2}} ) {_STREET} \b", regex.VERBOSE
+    rf"\b {_HOUSE} ,? [ ] (?P<name> (?: [\p{{L}}']{{3,20}} [ ] ){{1,2}} ) (?: {_STREET} | (?P<way> (?i: {_WAY} ) ) ) \b",
+    regex.VERBOSE,
+)
+_HOME = re.compile(
+    r"(?:liv(?:e[sd]?|ing)|stay(?:s|ed|ing)?|house|flat) (?:at|on|in) $|mov(?:e[sd]?|ing) (?:in)?to $|address(?: is|:) $"
 )
 _MEASURE = re.compile(r"(?:minute|min|hour|day|week|mile|km|lane|year|block)s?")
 _CHINESE = re.compile(
@@ -66,10 +71,16 @@ def addresses(text: str) -> Iterator[Span]:
 
 
 def _western(text: str) -> Iterator[Span]:
-    loose = [
-        match
-        for match in _LOWER_CASE.finditer(text)
-        if not any(is_function_word(word) or _MEASURE.fullmatch(word) for word in match["name"].split())
-    ]
-    for match in (*_ADDRESS.finditer(text), *loose):
+    for match in (*_ADDRESS.finditer(text), *filter(_is_address, _LOWER_CASE.finditer(text))):
         yield Span(match.start(), match.end(), DetailKind.PLACE, plain(match[0]))
+
+
+def _is_address(match: regex.Match[str]) -> bool:
+    words, before = match["name"].lower().split(), match.string[max(0, match.start() - 20) : match.start()]
+    if any(is_function_word(word) or _MEASURE.fullmatch(word) for word in words):
+        return False
+    return (
+        not match["way"]
+        or bool(_HOME.search(before.lower()))
+        or not all(is_everyday(it) or is_slip(it) for it in words)
+    )

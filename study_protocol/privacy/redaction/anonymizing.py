@@ -4,14 +4,29 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from study_protocol.privacy.redaction.accounts import announced_accounts
 from study_protocol.privacy.redaction.addresses import addresses, whole_address
 from study_protocol.privacy.redaction.chinese import chinese_names
-from study_protocol.privacy.redaction.contacts import announced_accounts, contacts, digit_groups, whole_number
-from study_protocol.privacy.redaction.dates import dates
+from study_protocol.privacy.redaction.contacts import contacts, digit_groups, whole_number
+from study_protocol.privacy.redaction.dates import dates, great_ages
 from study_protocol.privacy.redaction.english import english_names
 from study_protocol.privacy.redaction.lexicon import cues, english_given_names, is_everyday
 from study_protocol.privacy.redaction.mentions import Mentions
-from study_protocol.privacy.redaction.spans import DetailKind, Piece, Span, Term, cut, fold, merged, plain
+from study_protocol.privacy.redaction.spans import (
+    PLACEHOLDER,
+    DetailKind,
+    Piece,
+    Span,
+    Term,
+    cut,
+    fold,
+    joined,
+    merged,
+    plain,
+)
+
+# Placeholders that a rater quotes, and pseudonyms
+_NO_NAMES = re.compile(rf"{PLACEHOLDER.pattern}|\b[A-Z]-[A-Z0-9]{{6}}\b")
 
 
 def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> list[list[Piece]]:
@@ -40,8 +55,7 @@ def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collecti
 
 def redact(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> list[str]:
     """The texts with the placeholders of `anonymize` in place."""
-    anonymized = anonymize(texts, hide=hide, keep=keep)
-    return ["".join(piece.placeholder or piece.text for piece in pieces) for pieces in anonymized]
+    return list(map(joined, anonymize(texts, hide=hide, keep=keep)))
 
 
 def terms_in(details: str) -> list[Term]:
@@ -66,7 +80,7 @@ def terms_in(details: str) -> list[Term]:
 
 
 def _details(text: str, accounts: Collection[str]) -> list[Span]:
-    spans = [*dates(text), *contacts(text, accounts), *addresses(text)]
+    spans = [*dates(text), *great_ages(text), *contacts(text, accounts), *addresses(text)]
     return [*spans, *digit_groups(_without(text, spans))]
 
 
@@ -77,6 +91,8 @@ def _whole(text: str, span: Span) -> Span:
 
 
 def _names(text: str) -> list[Term]:
+    if "[" in text or "-" in text:
+        text = _NO_NAMES.sub(lambda match: "_" * len(match[0]), text)
     return [*english_names(text), *chinese_names(text)]
 
 

@@ -5,10 +5,11 @@ Most texts hold no detail, so a pattern runs only after a quick test for somethi
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
+from study_protocol.privacy.redaction.accounts import account_spans
 from study_protocol.privacy.redaction.spans import DetailKind, Span, identity
 
 # ASCII, so that \b holds between a Chinese character and the number or address that touches it.
@@ -33,16 +34,6 @@ _LINK = _pattern(rf"""
     | (?<![\w@-]) (?: [a-z0-9-]{{1,63}}+ \. ){{1,5}} {_DOMAIN_END} (?: (?=/) {_PATH} )?
 """)
 _HANDLE = _pattern(rf"(?<![\w@]) @ (?! \d{{1,4}} (?: [ap]m | ish )? \b ) [{_LETTER}]++ (?: [.-] [{_LETTER}]++ )*+")
-_CHINESE_APPS = ("微信", "扣扣")
-_APPS = ("wechat", "weixin", "wx", "vx", "qq")
-_ACCOUNT = _pattern(rf"""
-    (?: (?P<chinese> {"|".join(_CHINESE_APPS)} ) | \b (?: {"|".join(_APPS)} ) (?![a-z_]) )
-    (?P<named> [ ]? (?: 号码? | 账号 | (?: id | number | account | username ) \b ) )?
-    (?P<pointed> [ ]? (?: is \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? : )? [ ]{{0,3}}
-    (?P<id> [a-z] [\w-]{{4,30}} [a-z0-9] | [1-9] \d{{4,11}} ) \b
-""")
-_TOKEN = _pattern(r"\w++ (?: - \w++ )*+")
-
 _FOUR_DIGITS = re.compile(r"[0-9](?:[^0-9]*+[0-9]){3}")  # The fewest in any of the numbers below, bar IPv6.
 _START = r"(?<![\d$£€¥￥]) (?<!\d\.)"
 _END = r"""
@@ -111,12 +102,7 @@ def contacts(text: str, accounts: Collection[str]) -> Iterator[Span]:
     if "@" in text:
         for match in _HANDLE.finditer(text):
             yield _span(match.start(), match[0], DetailKind.ACCOUNT)
-    if accounts or "wxid_" in lower:
-        for match in _TOKEN.finditer(text):
-            token = match[0].lower()
-            account = token if token in accounts else token.removeprefix("qq")
-            if account in accounts or token.startswith("wxid_"):
-                yield _span(match.end() - len(account), account, DetailKind.ACCOUNT)
+    yield from account_spans(text, accounts)
     if has_number or text.count(":") >= 7:
         for match in _ID_NUMBER.finditer(text):
             yield _span(match.start(), match[0], DetailKind.NUMBER)
@@ -144,18 +130,6 @@ def digit_groups(text: str) -> Iterator[Span]:
         are_scores = " " in match[0] and len(groups) > 5
         if sum(map(len, groups)) >= 7 and not (are_amounts or are_years or are_decimals or is_range or are_scores):
             yield _span(match.start(), match[0], DetailKind.PHONE)
-
-
-def announced_accounts(texts: Sequence[str]) -> set[str]:
-    """An account id is known by the words before it, and then hidden wherever it recurs."""
-    naming = (text for text in texts if any(map(text.lower().__contains__, _APPS + _CHINESE_APPS)))
-    return {match["id"].lower() for text in naming for match in _ACCOUNT.finditer(text) if _is_account(match)}
-
-
-def _is_account(match: re.Match[str]) -> bool:
-    # Letters alone may be the next word of a sentence, as in "WeChat is exhausting".
-    introduced = match["colon"] or (match["pointed"] and (match["named"] or match["chinese"]))
-    return bool(introduced or (match["chinese"] and match["named"]) or not match["id"].replace("-", "").isalpha())
 
 
 def _span(start: int, text: str, label: DetailKind) -> Span:

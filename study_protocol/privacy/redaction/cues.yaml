@@ -16,7 +16,7 @@ organizations: >-
 places: >-
   street road avenue lane boulevard crescent terrace square park county city town village island islands valley beach
   lake river heights hills bay
-particles: van von der den de del della da das do dos di du la le bin binti al el ter ten
+particles: van von der den de del della da das do dos di du la le bin binti al el ter ten ibn bint abu ul los las af zu
 # Written with a capital or missing from the word list, and no pointer to anybody.
 not_names: >-
   monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun

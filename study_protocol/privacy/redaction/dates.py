@@ -1,4 +1,4 @@
-"""Finding dates that name a day. Weekdays, bare months and years stay, since a rater needs them to follow the story."""
+"""Finding dates that name a day, and ages over 89. Weekdays, bare months and years stay, since a rater needs them to follow the story."""
 
 import re
 from collections.abc import Iterator
@@ -37,6 +37,23 @@ _DATE = re.compile(
 # A date holds one of these, which are far quicker to look for.
 _NUMERAL = re.compile("[0-9月]")
 _IN_WORDS = re.compile(rf"[ ] (?: of [ ] {_MONTH} | the [ ] {_SPELT} )", re.VERBOSE)
+_GREAT = r"(?: (?<![\d.,$£€]) (?: 9\d | 1[01]\d ) (?!\d) | \b ninety (?: [ -] (?: one | two | three | four | five | six | seven | eight | nine ) )? \b | 九十[一二三四五六七八九]? )"
+_GREAT_AGE = re.compile(
+    rf"""
+    (?P<before> \b (?: i'?m | am | s?he'?s | (?: s?he | who ) [ ] (?: is | was ) | aged? | turn(?:s|ed|ing)? ) [ ] )?
+    (?P<age> {_GREAT} )
+    (?: (?= [ -]? (?: (?: years? | yrs? ) [ -] (?: old | of [ ] age ) | y/?o \b | 多?岁 | th [ ] birthday ) )
+      | (?(before) (?= [ ]? (?: $ | [.,;!?)] (?!\d) | (?: and | but | now | so | this | next | last | in | when ) \b ) ) | (?!) ) )
+    """,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_GREAT_NUMBER = re.compile(r"9\d|1[01]\d|inety|九十")
+
+
+def great_ages(text: str) -> Iterator[Span]:
+    """So few people are that old that the age can single one out."""
+    for match in _GREAT_AGE.finditer(text) if _GREAT_NUMBER.search(text) else ():
+        yield Span(*match.span("age"), DetailKind.NUMBER, plain(match["age"]))
 
 
 def dates(text: str) -> Iterator[Span]:

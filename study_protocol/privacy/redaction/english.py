@@ -24,6 +24,9 @@ from study_protocol.privacy.redaction.spans import DetailKind, Term
 
 _LETTERS = r"[[\p{L}\p{M}]--\p{Han}]++"
 _WORD = regex.compile(rf"(?<![\d_]){_LETTERS}(?:(?:-|'(?![sS]\b|(?:d|ll)\b)){_LETTERS})*+(?![\d_])", regex.VERSION1)
+_JOINED_PARTICLE = regex.compile(
+    r"(?:[ae][ldnrstz]|ash|ul|ben|bin|abu|de[l]?|van)-\p{Lu}|(?:d|l|o|dell|dall)'\p{Lu}|(?:de|di|du|la|le|van|mc)\p{Lu}\p{Ll}"
+)
 _SPACE = r"\s\x1c-\x1f"  # As `str.isspace` has it.
 _SENTENCE_START = regex.compile(
     rf"""(?:^|[.!?:\n。…"“(\[*•>—-])[{_SPACE}'"]*|[^\x00-\u024f][{_SPACE}]*""", regex.REVERSE
@@ -104,7 +107,7 @@ def reads_as_name(text: str, start: int, end: int) -> bool:
 def _words(text: str, start: int) -> Iterator[_Word]:
     for match in _WORD.finditer(text, start):
         word = match[0]
-        yield _Word(word, word.lower(), word[0].isupper(), *match.span())
+        yield _Word(word, word.lower(), word[0].isupper() or bool(_JOINED_PARTICLE.match(word)), *match.span())
 
 
 @lru_cache(maxsize=50_000)
@@ -161,13 +164,19 @@ def _continues(text: str, last: _Word, word: _Word) -> bool:
     if gap not in (" ", " & ") and not (gap == ". " and len(last.text) == 1):
         return False
     if not word.has_capital:
-        return word.text in cues().particles or (word.text == "of" and last.lower in cues().organizations)
+        is_link = word.text in cues().particles or (word.text == "of" and last.lower in cues().organizations)
+        return is_link or (last.lower in given_names() and gap == " " and _is_unknown(word))
     is_initial = len(word.text) == 1 and text.startswith(".", word.end)
     return is_initial or _opens(text, word) or (word.lower in surnames() and not is_everyday(last.lower))
 
 
+def _is_unknown(word: _Word) -> bool:
+    """Beside a given name it is a surname, since a phone gives a capital only to the names that it knows."""
+    return len(word.text) > 3 and not (word.lower in cues().particles or is_everyday(word.lower) or is_slip(word.lower))
+
+
 def _name_in(text: str, run: list[_Word]) -> Term | None:
-    while run and not run[-1].has_capital:
+    while run and not (run[-1].has_capital or _is_unknown(run[-1])):
         run = run[:-1]
     while run and _is_only_an_opening(text, run):
         run = run[1:]
@@ -254,13 +263,16 @@ def _uncapitalized(text: str, firsts: Sequence[_Word]) -> Iterator[Term]:
         if word.has_capital or word.start < taken:
             continue
         name = [word]
-        for following in islice(_words(text, word.end), 2):
+        for following in islice(_words(text, word.end), 3):
             gap = text[name[-1].end : following.start]
             is_adjacent = gap == " " or (gap == ". " and len(name[-1].text) == 1)
             is_initial = len(following.text) == 1 and text.startswith(".", following.end)
-            if not is_adjacent or ((is_everyday(following.lower) or is_slip(following.lower)) and not is_initial):
+            is_word = is_everyday(following.lower) or is_slip(following.lower)
+            if not is_adjacent or (is_word and not is_initial and following.lower not in cues().particles):
                 break
             name.append(following)
+        while len(name) > 1 and name[-1].lower in cues().particles:
+            name.pop()
         if label := _lower_case_label(text, name):
             taken = name[-1].end
             yield Term(text[word.start : taken], label)

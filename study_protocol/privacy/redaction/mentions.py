@@ -104,4 +104,7 @@ def _parts(name: str) -> list[str]:
         return [name, *short]
     skipped = cues().particles | cues().titles | cues().relations
     words = [word.strip(".,()") for word in name.split()]
+    # Mansouri may stand for al-Mansouri. The last part stays last, since it tells people apart.
+    pairs = (word.partition("-") for word in words[1:])
+    words[1:1] = [rest for first, _, rest in pairs if first in cues().particles]
     return [word for word in words if len(word) > 1 and word not in skipped and can_be_name(word)]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import accumulate
 
 # One character for one, so that a position in the folded text is a position in the original.
 _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
@@ -25,6 +26,10 @@ class DetailKind(StrEnum):
     LINK = "Link"
     ACCOUNT = "Account"
     NUMBER = "Number"
+    DETAIL = "Detail"
+
+
+PLACEHOLDER = re.compile(rf"\[({'|'.join(DetailKind)}) \d+\]")
 
 
 @dataclass(frozen=True)
@@ -103,3 +108,24 @@ def cut(texts: Sequence[str], spans: Iterable[Iterable[Span]]) -> list[list[Piec
             position = span.end
         result.append([piece for piece in (*pieces, Piece(text[position:], None)) if piece.text])
     return result
+
+
+def joined(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.placeholder or piece.text for piece in pieces)
+
+
+def renumbered(copies: Iterable[tuple[Sequence[Piece], str]]) -> dict[str, str]:
+    """What each placeholder in earlier copies of these texts has become. A name found since then shifts the numbers."""
+    now: dict[str, str] = {}
+    for pieces, copy in copies:
+        original, at, read = "".join(piece.text for piece in pieces), 0, 0
+        starts = dict(zip(accumulate((len(piece.text) for piece in pieces), initial=0), pieces, strict=False))
+        for then in PLACEHOLDER.finditer(copy):
+            between = copy[read : then.start()]
+            if (found := original.find(between, at)) < 0:
+                break
+            piece = starts.get(at := found + len(between))
+            if piece and piece.placeholder and piece.placeholder.startswith(f"[{then[1]} "):
+                now.setdefault(then[0], piece.placeholder)
+            at, read = at + 1, then.end()
+    return now

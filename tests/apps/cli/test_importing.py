@@ -11,7 +11,7 @@ def test_a_file_with_its_own_names_is_imported_once_and_exported(make_folder, tm
     [row] = run_json(*command)
     assert (row["source_id"], row["arm"], row["messages"], row["status"]) == ("a-17", "old", 2, "added")
     assert "added: 0 (people: 0, messages: 0). Skipped as already imported: 1." in run(*command).stderr
-    run("export", folder, "--out", tmp_path / "out")
+    run("export", "--exact-times", folder, "--out", tmp_path / "out")
     [visit] = read_csv(tmp_path / "out/visits.csv")
     assert (visit["participant"], visit["kind"], float(visit["session_minutes"])) == (row["participant"], "imported", 2)
     assert visit["started_at"].startswith("2025-02-01T00:00:00")

@@ -14,6 +14,7 @@ from benchmarks.population import populate
 from core.errors import InputError
 from study_protocol.analysis.export.tables import open_tables
 from study_protocol.analysis.export.writing import export
+from study_protocol.operations.importing import Layout, read_conversations
 from study_protocol.store.audit_tables import AuditEntry
 from study_protocol.store.tables import Answer, Form, Kind
 from study_protocol.study import open_study
@@ -48,7 +49,7 @@ async def test_a_visit_has_its_metrics_and_only_the_scores_that_were_handed_in(s
     assert {name: visit[name] for name in wanted} == wanted
     daily = [(row["instrument"], row["item"], row["value"], row["submitted"]) for row in tables["answers"][-11:]]
     assert daily == [*(("sus", str(item), str(value), "1") for item, value in sus.items()), ("pets", "3", "0", "0")]
-    assert tables["messages"][1]["sent_at"] == "2027-03-01T12:01:30.000+00:00"
+    assert tables["messages"][1]["sent_at"] == "2000-01-01T12:01:30.000+00:00"
     assert (tables["participants"][0]["age"], tables["participants"][0]["pre_brs_total"]) == ("18", "3")
 
 
@@ -124,11 +125,26 @@ def test_a_workbook_and_spss_files_hold_the_same_text_with_labels_and_no_formula
 
 
 @pytest.mark.parametrize("file_format", ["xlsx", "sav"])
-def test_a_text_that_a_format_would_cut_short_stops_the_export_and_leaves_no_file(study, tmp_path, file_format):
-    add_course(study, "baseline", ["so tired " * 4000])
-    with pytest.raises(InputError, match="Export as CSV"):
-        export(study, tmp_path / "out", "E-1", NOON, file_format=file_format)
-    assert not list((tmp_path / "out").iterdir())
+def test_a_text_that_a_format_would_cut_short_is_whole_in_a_file_that_its_cell_names(study, tmp_path, file_format):
+    long, wide, with_nul = "so tired " * 4000 + "end", "😀" * 9000, "before\0after"
+    add_course(study, "baseline", [long, wide, with_nul, "short"])
+    export(study, out := tmp_path / "out", "E-1", NOON, file_format=file_format)
+    if is_spss := file_format == "sav":
+        cells = pyreadstat.read_sav(out / "messages.sav")[0]["text"]
+    else:
+        cells = pd.read_excel(out / "export.xlsx", "messages")["text"]
+    whole = {it.name: it.read_text("utf-8") for it in (out / "long_texts").iterdir()}
+    also = {"messages-row-3-text.txt": wide, "messages-row-5-text.txt": with_nul} if is_spss else {}
+    assert whole == {"messages-row-1-text.txt": long} | also
+    assert cells[0] == f"{long[:1000]} [Cut short. The whole text is in long_texts/messages-row-1-text.txt]"
+    assert (len(cells), cells[6], cells[2] == wide) == (8, "short", not is_spss)
+
+
+def test_a_message_that_a_workbook_cut_short_is_not_read_back_as_if_whole(tmp_path):
+    cut = "so tired [Cut short. The whole text is in long_texts/messages-row-1-text.txt]"
+    (file := tmp_path / "messages.csv").write_text(f"participant,role,text\n1,client,{cut}\n")
+    with pytest.raises(InputError, match=r"row 2.*only its beginning"):
+        read_conversations(file, Layout())
 
 
 def test_what_happens_during_an_export_is_in_none_of_its_tables(study):
@@ -163,7 +179,7 @@ def test_a_day_is_missed_only_once_it_has_gone_by(make_study, clock):
 @pytest.mark.process
 def test_spare_processes_anonymize_exactly_as_one_does(study, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))  # Streamlit's tests leave their page there
-    monkeypatch.setattr("study_protocol.analysis.export.tables._MANY_PEOPLE", 1)
+    monkeypatch.setattr("study_protocol.analysis.export.free_text._MANY_PEOPLE", 1)
     monkeypatch.setattr("study_protocol.analysis.export.processes._AHEAD", 2)
     populate(
         study, 5, rounds=1, say=lambda role, chance: f"My name is Sam Jones, and I ran {chance.random():.2f} miles"

@@ -1,10 +1,12 @@
 """What an export holds beside its tables."""
 
 import json
+import stat
 
 import pytest
 
 from benchmarks.population import populate
+from core.errors import InputError
 from study_protocol.analysis.export.writing import export
 from study_protocol.instruments import install_wording
 from study_protocol.operations.amendments import adopt
@@ -13,6 +15,7 @@ from study_protocol.study import open_study
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.steps import next_step
 from tests.support.command import read_csv, run
+from tests.support.conversations import add_course
 from tests.support.people import NOON, hear, in_arm, in_chat, lowest_answers, say
 from tests.support.report import read
 from tests.support.tables import export_tables
@@ -90,6 +93,29 @@ async def test_transcripts_are_anonymized_as_the_messages_are_and_earlier_ones_d
     (coded := file.with_name("coded.txt")).write_text("Mine")
     export(study, out, "E-1", NOON)
     assert list(file.parent.iterdir()) == [coded]
+
+
+def test_an_export_replaces_the_last_one_whole_and_only_its_owner_can_read_it(study, tmp_path):
+    add_course(study, "baseline", ["Write to jo@example.org"])
+    export(study, out := tmp_path / "out", "E-1", NOON, identified=True, transcripts=True)
+    assert {stat.S_IMODE(it.stat().st_mode) for it in out.rglob("*") if it.is_file()} == {0o600}
+    assert stat.S_IMODE(out.stat().st_mode) == 0o700
+    (out / "analysis.R").write_text("Mine")
+    (killed := out / ".partialk3_x9q2m").mkdir()
+    (killed / "messages.csv").write_text("jo@example.org")
+    export(study, out, "E-1", NOON, file_format="xlsx")
+    assert {it.name for it in out.iterdir()} == {"analysis.R", "export.xlsx", "manifest.json", "protocol"}
+
+
+@pytest.mark.parametrize("name", ["messages.csv", "messages.sav", "transcripts/P-7KQ2MX.txt", "manifest.json"])
+def test_a_file_that_is_not_as_the_last_export_left_it_is_neither_lost_nor_left_beside_a_new_one(study, tmp_path, name):
+    export(study, out := tmp_path / "out", "E-1", NOON, identified=True)
+    (out / name).parent.mkdir(exist_ok=True)
+    (out / name).write_text("Mine")
+    before = texts_in(out)
+    with pytest.raises(InputError, match="Move them away"):
+        export(study, out, "E-1", NOON, file_format="xlsx")
+    assert texts_in(out) == before
 
 
 def test_a_scale_whose_labels_are_stand_ins_is_not_called_official(make_folder, tmp_path):
