@@ -29,7 +29,7 @@ from study_protocol.privacy import consenting
 from study_protocol.safety.support import Support, answer_staff, support_for
 from study_protocol.store.tables import InputMode
 from study_protocol.timeline import actions
-from study_protocol.timeline.answering import answer_form
+from study_protocol.timeline.answering import answer_form, as_shown, keep_wording
 from study_protocol.timeline.steps import (
     ChatStep,
     ConsentStep,
@@ -131,13 +131,18 @@ class StepRoute:
             return
         if said.action != "refresh":
             step = await self._conversations.step(who)
-            problems = await asyncio.to_thread(self._apply, step, said) if said.key == step.key else {}
-            if said.action == "save":  # an answer can raise a safety event, and then help is offered at once
-                yield shown.care(step, await asyncio.to_thread(self._care_for, step))
+            if isinstance(step, FormStep):
+                step = await asyncio.to_thread(as_shown, self._study, step, said.key)
+            is_current = said.key == step.key
+            problems = await asyncio.to_thread(self._apply, step, said) if is_current else {}
+            saved = {"saved": is_current and isinstance(step, FormStep)}
+            # An answer can raise a safety event, and then help is offered at once. A form that is over gives way.
+            if said.action == "save" and (is_current or not said.answers):
+                yield shown.care(step, await asyncio.to_thread(self._care_for, step)) | saved
                 return
             if problems:
                 step = await self._conversations.step(who)
-                yield await self._draw(shown, step, None, problems=problems, given=said.answers)
+                yield await self._draw(shown, step, None, problems=problems, given=said.answers) | saved
                 return
         async for update in self._follow(shown, *await self._conversations.resume(who)):
             yield update
@@ -201,6 +206,8 @@ class StepRoute:
         """An ordinary turn needs no database and adds one message, so it is spared the thread."""
 
         def draw() -> Update:
+            if isinstance(step, FormStep):
+                keep_wording(self._study, step)
             link = link_to_keep(self._study, step.participant.id) if isinstance(step, WaitStep) else None
             return shown.step(step, self._care_for(step), live, link=link, **values)
 

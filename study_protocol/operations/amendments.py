@@ -13,7 +13,7 @@ from sqlmodel import Session, col, func, select, update
 from core.errors import InputError
 from core.files.reading import read_text
 from study_protocol.analysis.export.codebook import item_labels, item_text
-from study_protocol.instruments import Instrument, install_wording
+from study_protocol.instruments import Instrument, install_wording, with_declining
 from study_protocol.protocol import Design, Protocol
 from study_protocol.protocol.design import stored_protocol
 from study_protocol.protocol.providers import providers_of
@@ -91,6 +91,8 @@ def reword(study: Study, key: str, text: str, by: str, now: datetime) -> Instrum
                 instrument = install_wording(design.folder, key, pasted, study.protocol.language)
             except InputError as error:
                 raise InputError(str(error).replace(str(pasted), "The text")) from None
+        if key not in study.protocol.review.instruments:
+            instrument = with_declining(instrument, is_intake=key == study.protocol.questionnaires.intake)
         files = design.files | {name: read_text(path)}
         amended = replace(design, instruments={**design.instruments, key: instrument}, files=files)
         adopt(Study(amended, study.db), by, now)

@@ -1,20 +1,47 @@
 """Answering a form: storing each answer as it is given, and handing the form in."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session, select
 
 from core.errors import InputError
+from study_protocol.instruments import Instrument
 from study_protocol.instruments.items import ItemKind, as_typed
 from study_protocol.safety.events import note_answer, screen_answer
 from study_protocol.safety.worsening import note_worsening
-from study_protocol.store.responses import Value, answers_to, columns, keep_definition
-from study_protocol.store.tables import Answer, Form, Outcome, Participant, Visit
+from study_protocol.store.responses import Value, answers_to, columns, definition, keep_definition
+from study_protocol.store.tables import Answer, Form, InstrumentVersion, Outcome, Participant, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.days import still_in
 from study_protocol.timeline.steps import FormStep, rules_on
+
+_WORDS = {"text", "labels", "left", "right", "group"}
+
+
+def keep_wording(study: Study, step: FormStep) -> None:
+    """Before a form is shown, since its wording may be replaced before the first answer comes."""
+    with study.db.read() as session:
+        if session.get(InstrumentVersion, step.instrument.version):
+            return
+    with study.db.write() as session:
+        keep_definition(session, step.instrument)
+
+
+def as_shown(study: Study, step: FormStep, key: str) -> FormStep:
+    """The step as the page with this `key` has it, if that is the same form in an earlier wording."""
+    version = key.rpartition("/")[2]
+    if key == step.key or not version.isalnum():
+        return step
+    with study.db.read() as session:
+        shown = definition(session, version) if session.get(InstrumentVersion, version) else None
+    return replace(step, instrument=shown) if shown and _structure(shown) == _structure(step.instrument) else step
+
+
+def _structure(instrument: Instrument) -> object:
+    return instrument.key, [(item.codes, item.model_dump(exclude=_WORDS)) for item in instrument.items]
 
 
 def answer_form(

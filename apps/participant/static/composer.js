@@ -33,10 +33,8 @@
     [wanted, sending] = ["", false];
   };
 
-  const TICK = "[type=radio], [type=checkbox]";
   function enter(field, value) {
-    if (field.matches(TICK)) field.checked = true;
-    else field.value = value;
+    field.value = value;
     field.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
@@ -70,20 +68,20 @@
   // The tab holds what the server has not got from leaving the page until it is next opened at the same step.
   addEventListener("pagehide", () => {
     const cutOff = !navigator.onLine || find("[data-refusal]:not([hidden])");
-    const answers = cutOff && study.key() ? Object.entries(study.answers(false)) : [];
+    const answers = (cutOff || find("#page [data-drafts]")) && study.key() ? Object.entries(study.unsaved()) : [];
     const unsent = kept ?? { step: study.key(), message: box()?.value, answers };
     if (unsent.message || unsent.answers.length) sessionStorage.setItem("unsent", JSON.stringify({ ...unsent, sent, hasSpeech }));
   });
   addEventListener("pageshow", () => sessionStorage.removeItem("unsent"));
 
-  function putBack({ message, answers }) {
-    if (message) enter(box(), message);
-    for (const [name, value] of answers) {
-      const fields = [...document.getElementsByName(name)];
-      const ticks = fields.filter((field) => field.matches(TICK));
-      for (const tick of ticks) tick.checked = false;
-      const ticked = ticks.filter((tick) => value.split(";").includes(tick.value));
-      for (const field of ticked.length ? ticked : fields.filter((each) => !each.matches(TICK))) enter(field, value);
+  // A form may have been reworded meanwhile, which only the server can tell.
+  function putBack({ step, message, answers }) {
+    if (step === study.key()) {
+      if (message) enter(box(), message);
+      study.putBack(Object.fromEntries(answers));
+    } else if (answers.length) {
+      study.ask({ action: "save", key: step, answers: Object.fromEntries(answers) });
+      study.ask({ action: "refresh" });
     }
   }
 
@@ -97,7 +95,7 @@
       }
     }
     if (kept && study.key()) {
-      if (kept.step === study.key()) putBack(kept);
+      putBack(kept);
       kept = null;
     }
   });

@@ -14,9 +14,9 @@ const study = { regions: {} };
   }
   document.addEventListener("input", () => find("[data-refusal=too_long]")?.toggleAttribute("hidden", true));
 
-  function post(said, signal) {
+  function post(said, signal, keepalive = false) {
     const body = JSON.stringify({ key: study.key(), shown, ...said });
-    return fetch("../study/step", { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
+    return fetch("../study/step", { method: "POST", headers: { "Content-Type": "application/json" }, body, signal, keepalive });
   }
 
   function draw(update) {
@@ -35,7 +35,7 @@ const study = { regions: {} };
   }
 
   // Each request takes over from the one before. A stream that falls silent may be dead, and is opened afresh.
-  async function exchange(said, onAnswer) {
+  async function exchange({ ...said }, onAnswer) {
     stream?.abort();
     clearTimeout(retry);
     const own = (stream = new AbortController());
@@ -53,6 +53,7 @@ const study = { regions: {} };
           if (!answered && !(update.stored === false && said.action === "refresh")) tell(null);
           if (update.failed) trouble = "not_saved";
           answered = true;
+          if (update.saved) study.noteSaved(said.answers);
           draw(update);
           onAnswer?.();
         }
@@ -77,8 +78,14 @@ const study = { regions: {} };
   // A form is saved and not drawn again, since it may hold answers that the server has not got.
   function catchUp(whole) {
     if (queued) return;
-    exchange(whole || find("#page time, .status") ? { action: "refresh" } : { action: "save", answers: study.answers(true) });
+    exchange(whole || find("#page time, .status") ? { action: "refresh" } : { action: "save", answers: study.unsaved() });
   }
+
+  // The last words of a form go with a page that is closed.
+  addEventListener("pagehide", () => {
+    const answers = find("#page [data-drafts]") ? study.unsaved() : {};
+    if (Object.keys(answers).length) post({ action: "save", answers }, null, true).catch(() => {});
+  });
 
   // A phone that slept, or lost its connection, catches up by itself.
   study.wake = () => !document.hidden && find("#page time, .status") && catchUp();

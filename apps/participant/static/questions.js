@@ -12,6 +12,18 @@ function answersIn(root) {
   return Object.entries(given).map(([name, values]) => [name, values.join(";")]);
 }
 
+// Answers by name, as if they had just been given.
+function putBack(root, answers) {
+  for (const [name, value] of Object.entries(answers)) {
+    const fields = [...root.querySelectorAll(`[name="${CSS.escape(name)}"]`)];
+    for (const tick of fields.filter(isTick)) tick.checked = value.split(";").includes(tick.value);
+    const typed = fields.find((field) => !isTick(field) && (value || field.type !== "range"));
+    const entered = fields.find((field) => field.checked) ?? typed ?? fields.find(isTick);
+    if (typed && entered === typed) typed.value = value;
+    entered?.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
 // "None of these" and "prefer not to answer" stand alone. Words that they replace come back if they are unticked.
 function keepApart(field) {
   const others = [...field.closest(".question").querySelectorAll("[name]")].filter((other) => other !== field);

@@ -3,7 +3,7 @@ const region = element.querySelector(".region");
 const find = (selector) => region.querySelector(selector);
 const on = (type, handle) => region.addEventListener(type, handle);
 const THUMB = 28;
-const changed = new Set();
+const changed = new Set(); // the answers that the server is not known to have
 let shownKey = null;
 let timer = null;
 let announced = null;
@@ -12,6 +12,7 @@ let announced = null;
 function draw(html) {
   const held = region.contains(document.activeElement) ? document.activeElement : null;
   const [typed, wasAsking] = [find("[data-keep]"), find(".answers")];
+  const carried = find("[data-drafts]") ? unsaved() : {};
   region.innerHTML = html;
   showWhatApplies(region);
   if (typed) find(`#${typed.id}`)?.replaceWith(typed);
@@ -22,6 +23,7 @@ function draw(html) {
   changed.clear();
   clearTimeout(timer);
   const key = find("[data-key]")?.dataset.key;
+  if (key === shownKey) putBack(region, carried);
   const focus = find("[data-focus]") ?? (key !== shownKey && shownKey ? find("h1") : null);
   if (held && !focus) (find(twinOf(held)) ?? document.querySelector("#page h1"))?.focus({ preventScroll: true });
   if (focus) {
@@ -54,17 +56,28 @@ function announce(messages) {
   for (const message of news) study.announce(message.content.textContent);
 }
 
-function answers(onlyChanged) {
-  return Object.fromEntries(answersIn(region).filter(([name, value]) => changed.has(name) || (!onlyChanged && value)));
+function unsaved() {
+  return Object.fromEntries(answersIn(region).filter(([name]) => changed.has(name)));
+}
+
+function noteSaved(sent) {
+  for (const [name, value] of answersIn(region)) if (sent[name] === value) changed.delete(name);
+}
+
+// A questionnaire sends only what is unsaved when its turn comes, so an old tab cannot write over newer answers.
+function send(said) {
+  const key = shownKey;
+  if (find("[data-drafts]")) study.ask({ ...said, key, get answers() { return key === shownKey ? unsaved() : {}; } });
+  else study.ask({ ...said, key, answers: Object.fromEntries(answersIn(region).filter(([name, value]) => value || changed.has(name))) });
 }
 
 function act(action) {
   clearTimeout(timer);
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  study.ask({ action, key: shownKey, zone, answers: answers(false) });
+  send({ action, zone });
 }
 
-const save = () => study.ask({ action: "save", key: shownKey, answers: answers(true) });
+const save = () => send({ action: "save" });
 
 function noteChange(field, delay) {
   field.classList.remove("unset");
@@ -118,7 +131,7 @@ on("keydown", (event) => {
 });
 
 study.regions[region.dataset.name] = draw;
-if (region.dataset.name === "page") study.answers = answers;
+if (region.dataset.name === "page") Object.assign(study, { unsaved, noteSaved, putBack: (answers) => putBack(region, answers) });
 if (region.dataset.name === "below") study.drawLog = () => trigger("input");
 draw(props.value || "");
 region.append(""); // a change that connection.js sees, even if this region is the last and is empty

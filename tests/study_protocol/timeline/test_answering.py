@@ -11,11 +11,12 @@ from study_protocol.chat.intake import intake_lines
 from study_protocol.clinical import duty
 from study_protocol.instruments import DECLINING
 from study_protocol.lab.simulation import simulate
+from study_protocol.operations.amendments import reword
 from study_protocol.store.safety_tables import CheckIn, SafetyEvent
 from study_protocol.store.tables import Assignment, Form
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
-from study_protocol.timeline.answering import answer_form
+from study_protocol.timeline.answering import answer_form, as_shown, keep_wording
 from study_protocol.timeline.steps import FormStep, ReadyStep, ScreenedOutStep, next_step
 from tests.support.command import read_csv
 from tests.support.forms import OWN, OWN_INTAKE, asking, consented, give, with_own
@@ -157,3 +158,14 @@ async def test_simulated_people_get_through_every_kind_of_item(asks, models):
     await simulate(study, models, NOON, participants=6, turns=1)
     assert len(rows(study, Assignment)) == 6 and all(form.submitted_at for form in rows(study, Form))
     assert {status for [status] in table(study, "answers", ["status"])} >= {"answered", "not_shown"}
+
+
+def test_a_form_is_answered_in_the_wording_that_was_shown_and_no_other_form_is_taken_for_it(asks):
+    study = asks({"pre_test": ["phq9", "gad7"]})
+    keep_wording(study, shown := next_step(study, who := consented(study), NOON))
+    reword(study, "phq9", "\n".join(f"Official item {n}" for n in range(1, 10)), "test", NOON)
+    assert (step := next_step(study, who, NOON)).key != shown.key and step.instrument.items[8].decline
+    assert not answer_form(study, as_shown(study, step, shown.key), EIGHT | {9: "1"}, NOON, submit=True)
+    assert [form.version for form in rows(study, Form)] == [shown.instrument.version]
+    assert [event.item for event in rows(study, SafetyEvent)] == [9]
+    assert as_shown(study, following := next_step(study, who, NOON), shown.key) is following
