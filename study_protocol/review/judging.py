@@ -6,11 +6,14 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
+from pathlib import Path
+from zlib import crc32
 
 from sqlalchemy import update
 from sqlmodel import col, select
 
 from core.errors import InputError, ModelError
+from core.files.reading import read_text
 from core.judge.rubric import Criterion, JudgedMessage, Mark, Rubric
 from core.judge.scoring import Judge
 from core.llm import Call, Gateway, Models
@@ -56,6 +59,12 @@ def _points(item: Item) -> list[float]:
     return [round(item.min + step * item.step, 9) for step in chosen]
 
 
+def _own_prompts(folder: Path) -> str:
+    """Under other prompts a model is another judge, whose scores must not be mixed with the first one's."""
+    own = [(path.name, read_text(path).split()) for path in sorted(folder.glob("prompts/judge/*.j2"))]
+    return f" with prompts {crc32(str(own).encode()):08x}" if own else ""
+
+
 @dataclass
 class JudgingRun:
     """`answers` are by item number, for the visits judged now or before. `stopped` is why the run could not be done.
@@ -78,7 +87,7 @@ class Judging:
         self._spec, self._criteria = study.protocol.judge_model, criteria_of(instrument)
         self._rubric = Rubric(list(self._criteria.values()), instrument.instructions)
         self._judge([])  # refuses dry-run before anything is stored
-        self._model = models.connect(self._spec).backend.name
+        self._model = models.connect(self._spec).backend.name + _own_prompts(study.design.folder)
         self._same = (col(Judgment.version) == instrument.version, col(Judgment.model) == self._model)
         self._calls = list[Call]()
 

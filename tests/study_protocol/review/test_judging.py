@@ -37,6 +37,17 @@ def test_finished_visits_are_judged_blind_and_a_rerun_does_only_what_failed(stud
     assert not [word for word in ("priya", "caplus", "ca+", "scripted", who.lower()) if word in sent]
 
 
+def test_under_other_prompts_every_visit_is_judged_again_as_by_another_judge(study, model, capsys):
+    add_course(study, "caplus", ["Hello."], kind=Kind.PILOT)
+    assert statuses(study, capsys) == [(1, "judged", 3)]
+    (own := study.design.folder / "prompts/judge").mkdir(parents=True)
+    for mark, prompt in ((2, "Be strict."), (6, "Be kind.")):
+        (own / "request.j2").write_text(prompt)
+        model.script.answers["Judgment"] = marking(mark)
+        assert statuses(study, capsys) == statuses(study, capsys) == [(1, "judged", mark)]
+    assert len({each.model for each in rows(study, Judgment)}) == len(rows(study, Judgment)) == 3
+
+
 def test_a_live_study_leaves_out_test_people_unless_asked(make_study, capsys):
     study = make_study(status="live")
     add_course(study, "caplus", ["Hello."], kind=Kind.SIMULATED)
