@@ -35,6 +35,7 @@ class AuditAction(StrEnum):
     BACKED_UP = "backed_up"
     RESTORED = "restored"
     PLANTED = "planted"
+    DELETED_ROUND = "deleted_round"
 
 
 class AuditEntry(Numbered, table=True):
