@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse, Response
 
 from apps.participant.forms import Posted
 from apps.participant.pages import Pages
+from apps.participant.same_person import ask_if_same
 from apps.web.address import CHAT
 from apps.web.cookies import participant_from
 from apps.web.rate_limit import RateLimit, network_of
@@ -49,10 +50,12 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return allowed
 
     def resume(request: Request, door: Door) -> Response | None:
-        """A shared computer may hold the last person's cookie, and a platform's id tells the two apart."""
+        """A shared computer may hold the last person's cookie, and a platform's id tells the two apart. Without one, ask."""
         account = participant_from(study, request.cookies)
         if account is None or (door.route and door.joined_as != account.id):
             return None
+        if not door.route:
+            return ask_if_same(study, pages, account, request, f"..{CHAT}/")
         if door.part and (detour := arrive(study, account.id, door.part, clock())):
             return pages.response("detour", detour=detour)
         return RedirectResponse(f"..{CHAT}/", 303)

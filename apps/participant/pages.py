@@ -19,8 +19,9 @@ from study_protocol.chat.allowance import is_used_up
 from study_protocol.instruments import DECLINING
 from study_protocol.instruments.metrics import session_minutes
 from study_protocol.protocol import Design
+from study_protocol.protocol.schema import Status
 from study_protocol.store.safety_tables import Act, StaffAction
-from study_protocol.store.tables import Message
+from study_protocol.store.tables import Kind, Message, Participant
 from study_protocol.timeline.consents import ticked_in
 from study_protocol.timeline.steps import ChatStep, Step
 from study_protocol.timeline.switches import offered
@@ -36,6 +37,7 @@ class Pages:
         self.language: str = design.protocol.language
         self.text = _load_text(design.folder, self.language)
         self.switches = offered(design)
+        self._is_live = design.protocol.status is Status.LIVE
         self._templates = Environment(
             loader=FileSystemLoader([HERE / "templates", HERE / "static"]),
             autoescape=True,
@@ -54,6 +56,7 @@ class Pages:
             "watching": design.watching,
             "alerted": design.alerted,
             "script": design.script,
+            "is_past_pilot": self._is_past_pilot,
             "is_used_up": is_used_up,
             "declining": DECLINING,
             "ticked_in": ticked_in,
@@ -92,7 +95,11 @@ class Pages:
         """Each kind of step has a template of its name, as in consent.html for `ConsentStep`."""
         if isinstance(step, ChatStep):
             values["spent"] = timedelta(minutes=session_minutes(step.messages)) // timedelta(minutes=1)
-        return self.render(type(step).__name__.removesuffix("Step").lower(), step=step, **values)
+        notice = f'<p class="dry-run">{escape(self.text["past_pilot"])}</p>' * self._is_past_pilot(step.participant)
+        return notice + self.render(type(step).__name__.removesuffix("Step").lower(), step=step, **values)
+
+    def _is_past_pilot(self, person: Participant) -> bool:
+        return self._is_live and person.kind is Kind.PILOT
 
 
 def _load_text(folder: Path, language: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ import json
 from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
+from apps.participant.download import in_their_words
 from apps.participant.forms import Posted
 from apps.participant.pages import Pages
 from apps.web.address import CHAT, OWN_PAGES
@@ -22,13 +23,27 @@ _CHOICES = ("stop", "keep", "erase")
 
 def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     router = APIRouter(prefix=OWN_PAGES)
+    cookie = cookie_name(study, Access.PARTICIPANT)
 
     @router.get("/")
     def overview(request: Request) -> Response:
         line, consent = read_timeline(study, request.user.id, clock()), rights.consent_given(study, request.user.id)
-        link = links.url(study, request.cookies[cookie_name(study, Access.PARTICIPANT)])
+        link = links.url(study, request.cookies[cookie])
         values = {"person": line.record.person, "is_over": line.is_over, "from_prolific": line.record.from_prolific}
         return pages.response("your_study", 200, consent=consent, link=link, **values)
+
+    @router.get("/sign-out")
+    def offer_sign_out(request: Request) -> Response:
+        return pages.response("sign_out", link=links.url(study, request.cookies[cookie]))
+
+    @router.post("/sign-out")
+    def sign_out(sent: Posted) -> Response:
+        """Someone who came by the open link may have no other copy of their own, so they say that they do."""
+        if "kept" not in sent:
+            return RedirectResponse("sign-out", 303)
+        response = RedirectResponse("../", 303)
+        response.delete_cookie(cookie)
+        return response
 
     @router.get("/consent")
     def consent(request: Request, saved: str = "") -> Response:
@@ -45,7 +60,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     @router.get("/data")
     def data(request: Request) -> Response:
-        own = rights.own_data(study, request.user.id, clock())
+        own = in_their_words(rights.own_data(study, request.user.id, clock()), pages.text)
         return attachment(json.dumps(own, ensure_ascii=False, indent=2).encode(), "my-data.json", "application/json")
 
     @router.get("/withdraw")

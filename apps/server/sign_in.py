@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import RedirectResponse, Response
 
 from apps.participant.pages import Pages
+from apps.participant.same_person import ask_if_same
 from apps.server import staff_sign_in
 from apps.web.address import CHAT
 from apps.web.cookies import participant_from, set_cookie
@@ -33,8 +34,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     @router.get("/")
     def home(request: Request) -> Response:
-        if participant_from(study, request.cookies):
-            return RedirectResponse(f".{CHAT}/")
-        return pages.response("signed_out")
+        account = participant_from(study, request.cookies)
+        return (account and ask_if_same(study, pages, account, request, f".{CHAT}/")) or pages.response("signed_out")
 
     return router

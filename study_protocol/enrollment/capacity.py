@@ -46,6 +46,11 @@ def is_full(protocol: Protocol, session: Session, kind: Kind, now: datetime, who
     return left <= (0 if who in holders else len(holders))
 
 
+def randomized_if_full(study: Study, kind: Kind, now: datetime) -> int | None:
+    with study.db.read() as session:
+        return randomized(session, kind) if is_full(study.protocol, session, kind, now) else None
+
+
 def randomized(session: Session, kind: Kind) -> int:
     drawn = select(func.count()).select_from(Assignment).join(Participant)
     return session.exec(drawn.where(Participant.kind == kind, col(Assignment.method).is_not(None))).one()

@@ -153,6 +153,12 @@ def is_open_link(study: Study, token: str) -> bool:
     return bool(link and link.token and digest(link.token) == digest(token))
 
 
+def is_open_link_revoked(study: Study) -> bool:
+    with study.db.read() as session:
+        link = session.get(OpenLink, OPEN)
+    return link is not None and link.token is None
+
+
 def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
@@ -165,6 +171,18 @@ def link_to_keep(study: Study, who: str) -> str | None:
             return None
         token = session.exec(select(Link.token).where(Link.account_id == who)).first()
     return token and url(study, token)
+
+
+def have_left(study: Study) -> set[str]:
+    """Whoever withdrew or was erased, at whatever stage. Their link still opens their data, and is not to be sent."""
+    left = col(AuditEntry.deed).in_([AuditAction.WITHDREW, AuditAction.ERASED])
+    with study.db.read() as session:
+        return {who for who in session.exec(select(AuditEntry.subject).where(left)) if who}
+
+
+def pilots(study: Study) -> set[str]:
+    with study.db.read() as session:
+        return set(session.exec(select(Participant.id).where(Participant.kind == Kind.PILOT)))
 
 
 def linked_accounts(study: Study) -> dict[str, Access]:

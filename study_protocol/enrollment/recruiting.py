@@ -75,12 +75,11 @@ def invite_roster(
 ) -> list[Listed]:
     """In the file's order. Someone who was listed before keeps their id and link, and has their details updated."""
     entries, kind, listed = read_roster(file, options), links.kind_now(study), []
-    group = kind if role is Access.PARTICIPANT else role
+    group, withdrawn = kind if role is Access.PARTICIPANT else role, links.have_left(study)
     with study.db.write() as session:
         lock_study(session)
         known = {each.identity: each for each in session.exec(select(Recruit).where(Recruit.route == Route.ROSTER))}
         tokens = dict(session.exec(select(Link.account_id, Link.token)).all())
-        withdrawn = set(session.exec(select(Participant.id).where(Participant.outcome == Outcome.WITHDRAWN)))
         for entry in entries:
             identity = _digest(study, group, Route.ROSTER, entry.identity)
             if (recruit := known.get(identity)) is None:

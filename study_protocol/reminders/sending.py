@@ -12,8 +12,9 @@ from study_protocol.enrollment import links
 from study_protocol.reminders.choices import plan_of, preferred
 from study_protocol.reminders.wording import ReminderText, load_reminder_text
 from study_protocol.safety.delivery import check_mail_server, mail_to
+from study_protocol.store.recruitment_tables import Recruit
 from study_protocol.store.reminder_tables import Reminder, ReminderPlan
-from study_protocol.store.tables import Answer, Assignment, Form, Link, Participant
+from study_protocol.store.tables import Answer, Assignment, Form, Kind, Link, Participant
 from study_protocol.study import Clock, Study
 from study_protocol.timeline.days import GRACE, Calendar, taking_part
 from study_protocol.timeline.record import Record, read_record
@@ -87,6 +88,8 @@ def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail |
         link = session.exec(select(Link.token).where(Link.account_id == who)).first()
         if waiting is None or link is None or moment - GRACE < _last_seen(session, record) < now + GRACE:
             return None
+        if _has_joined_for_real(study, session, person, wanted.address):
+            return None
         (body, about), token = waiting, links.new_token()
         session.add(
             Reminder(participant_id=who, local_date=local_date, stop_digest=links.digest(token), assessment=about)
@@ -95,6 +98,16 @@ def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail |
         if not wanted.is_confirmed:  # it may be a stranger's
             body, way_in = f"{body.rstrip()}\n\n{text.unconfirmed}", f"{study.base_url}/"
         return _Mail(local_date, wanted.address, body.replace("{link}", way_in).replace("{stop}", stop), stop)
+
+
+def _has_joined_for_real(study: Study, session: Session, person: Participant, address: str) -> bool:
+    """Whether a real participant has this pilot's address. The pilot's mail would lead them to the wrong account."""
+    if person.kind is not Kind.PILOT or links.kind_now(study) is Kind.PILOT:
+        return False
+    real = select(Participant.id).where(Participant.kind == Kind.REAL)
+    listed = session.exec(select(Recruit.email).where(col(Recruit.account_id).in_(real))).all()
+    given = session.exec(select(ReminderPlan.address).where(col(ReminderPlan.participant_id).in_(real))).all()
+    return any(each and each.casefold() == address.casefold() for each in (*listed, *given))
 
 
 def _waiting(session: Session, line: Timeline, text: ReminderText) -> tuple[str, str | None] | None:

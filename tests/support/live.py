@@ -3,6 +3,7 @@
 from tests.support.folders import write_folder
 
 PASSPHRASE = "four quiet green herons"
+_ABOUT = {"en": "This is a study of a counselor that is a program.", "zh": "这是一项关于人工智能咨询师的研究。"}
 
 
 def write_live_folder(folder, model, mail, **settings):
@@ -19,7 +20,7 @@ def write_live_folder(folder, model, mail, **settings):
     }
     write_folder(folder, model, **ready | settings)
     for name in ("consent.md", "debrief.md"):
-        (folder / name).write_text("This is a study of a counselor that is a computer program.\n")
+        (folder / name).write_text(_ABOUT[settings.get("language", "en")], "utf-8")
     return folder
 
 

@@ -312,6 +312,19 @@ prolific_not_theirs_title: You have nothing to do in part {part}
 prolific_not_theirs_text: Please return this submission on Prolific. That does not count against you, and you stay in the study.
 your_study: Your study
 your_id: Your participant number is {id}.
+same_person_title: Is this you?
+same_person_text: This browser was last used by participant {id}, who was added to the study on {since}.
+same_person_yes: Yes, continue my study
+same_person_no: No, I am someone else
+same_person_pilot: Continue the pilot
+same_person_real: Go to the real study
+same_person_note: If someone else goes on here, that participant will need their personal link to come back.
+past_pilot: This account is from the pilot, and does not count in the real study. To take part, use the real study’s link.
+sign_out: Sign out
+sign_out_text: After you sign out, your personal link is the only way back in. Keep it somewhere other than this device first.
+sign_out_kept: I have my link somewhere safe
+sign_out_offer: If other people use this device, sign out when you finish.
+loading: Loading…
 back_to_study: Back to the study
 back: Back
 link_title: Your personal link
@@ -411,3 +424,63 @@ withdrawn_kept: >-
   Thank you for the time that you gave. What you gave so far stays in the study. You can download it or have it erased
   under “Your study”.
 withdrawn_erased: Thank you for the time that you gave. Your data has been erased.
+
+# The names and codes in the file of a participant's own data
+download_participant: participant
+download_downloaded_at: downloaded_at
+download_time_zone: time_zone
+download_chosen_role: chosen_role
+download_reason_for_stopping: reason_for_stopping
+download_chosen: chosen
+download_text: text
+download_switched_off: switched_off
+download_consent: consent
+download_agreed: agreed
+download_at: at
+download_optional_clauses: optional_clauses
+download_safety_contact: safety_contact
+download_country: country
+download_details: details
+download_recruitment: recruitment
+download_email: email
+download_came_from_prolific: came_from_prolific
+download_part: part
+download_payments: payments
+download_action: action
+download_cents: cents
+download_reminders: reminders
+download_address: address
+download_conversations: conversations
+download_day: day
+download_date: date
+download_messages: messages
+download_role: role
+download_sent_at: sent_at
+download_input_mode: input_mode
+download_questionnaires: questionnaires
+download_name: name
+download_submitted_at: submitted_at
+download_answers: answers
+download_question: question
+download_answer: answer
+download_meaning: meaning
+download_written_outside_a_conversation: written_outside_a_conversation
+download_messages_from_the_team: messages_from_the_team
+download_answers_to_the_team: answers_to_the_team
+download_client: client
+download_counselor: counselor
+download_typed: typed
+download_dictated: dictated
+download_hands_free: hands_free
+download_approve: approve
+download_bonus: bonus
+download_screen_out: screen_out
+download_credit: credit
+download_decide: decide
+download_no_time: no_time
+download_not_helpful: not_helpful
+download_felt_worse: felt_worse
+download_feeling_better: feeling_better
+download_privacy: privacy
+download_technical: technical
+download_other: other

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import streamlit as st
 
+from apps.staff.experimenter import admission
 from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from core.errors import InputError
 from core.files.reading import CODE_PAGES
@@ -17,21 +18,22 @@ from study_protocol.enrollment import links, recruiting
 from study_protocol.enrollment.roster import read_roster
 from study_protocol.store.tables import Access, Kind
 
-_SHOWN = "links-shown"
+_SHOWN, _REISSUED = "links-shown", "link-reissued"
 _ROLES: list[Access] = [role for role in Access if role is not Access.COMMITTEE]  # its link would unblind the console
 
 
 def show(context: ConsoleContext) -> None:
     if links.kind_now(context.study) is Kind.PILOT:
         st.caption("This is a pilot, so participants who are invited now will never count in the results.")
+    admission.show(context)
     personal, roster = st.columns(2, gap="medium")
-    roles = [role.value for role in _ROLES]
-    role = Access(personal.selectbox("Invite", roles, format_func=lambda it: f"{it.capitalize()}s"))
+    with personal:
+        role = _role("Invite", "personal")
     count = personal.number_input("How many", 1, 10_000, 1)
     if personal.button("Make links", type="primary"):
         st.session_state[_SHOWN] = [each.id for each in links.invite(context.study, role, context.clock(), count)]
     with roster:
-        _roster(context, role)
+        _roster(context)
     if token := recruiting.open_link(context.study, context.clock()):
         st.subheader("The open link", anchor=False)
         st.code(links.open_url(context.study, token), None)
@@ -44,7 +46,12 @@ def show(context: ConsoleContext) -> None:
     _revoking(context, [*accounts, *[links.OPEN] * context.study.protocol.recruitment.open_link])
 
 
-def _roster(context: ConsoleContext, role: Access) -> None:
+def _role(label: str, key: str) -> Access:
+    roles = [role.value for role in _ROLES]
+    return Access(st.selectbox(label, roles, format_func=lambda it: f"{it.capitalize()}s", key=f"role-{key}"))
+
+
+def _roster(context: ConsoleContext) -> None:
     file = st.file_uploader(
         "Or a roster: a table with a row a person, such as their name and email", max_upload_size=10
     )
@@ -61,30 +68,41 @@ def _roster(context: ConsoleContext, role: Access) -> None:
             raise InputError(str(error).replace(str(path), file.name)) from None
         st.caption("Check the names in these rows. If their letters look wrong, choose another encoding.")
         st.text("\n".join(sorted(rows, key=str.isascii)[:8]))  # a wrong encoding leaves ASCII as it is
-        if st.button("Invite the roster"):
+        role = _role("The people in this file are", file.file_id)  # each new file starts as participants
+        if is_staff := role is not Access.PARTICIPANT:
+            st.warning(f"Everyone in this file will be let in as {role}s, and can read participants’ words.")
+        if st.button("Invite the roster" + f" as {role}s" * is_staff):
             listed = recruiting.invite_roster(context.study, path, role, context.account.id, context.clock(), options)
             st.session_state[_SHOWN] = [each.id for each in listed]
             st.success(f"New people: {sum(each.new for each in listed)} of {len(listed)}.")
 
 
 def _links(context: ConsoleContext, accounts: dict[str, Access]) -> None:
-    study = context.study
+    study, pilots, left = context.study, links.pilots(context.study), links.have_left(context.study)
     if st.button("Show all links, names and platform ids (logged)"):
         context.log_view("all links, names and platform ids")
-        st.session_state[_SHOWN] = list(accounts)
+        st.session_state[_SHOWN] = [who for who in accounts if context.include_test or who not in pilots]
     if not (shown := st.session_state.get(_SHOWN)):
         return
     urls = {each.id: links.url(study, each.token) for role in _ROLES for each in links.invitations(study, role)}
+    if shown == [st.session_state.get(_REISSUED)]:  # someone who has left may ask for a link, to reach their data
+        left = set()
+    sendable = {who: url for who, url in urls.items() if who not in left}
     people, details = standing_of(study, context.clock(), include_test=True).people, recruiting.roster(study)
     statuses = dict(zip(people["participant"], people["status"], strict=True))
     ours = [
-        {"id": who, "role": accounts[who], "status": statuses.get(who), "link": urls.get(who, "revoked")}
+        {
+            "id": who,
+            "role": "pilot participant" if who in pilots else accounts[who].value,
+            "status": "has left" if who in left else statuses.get(who) if who in urls else "link revoked",
+            "link": sendable.get(who),
+        }
         for who in shown
     ]
     theirs = pd.DataFrame([details.get(who, {}) for who in shown])
     table = pd.DataFrame(ours).join(theirs, rsuffix=" in the roster")
-    if len(shown) == 1 and shown[0] in urls:
-        st.code(urls[shown[0]], None)
+    if len(shown) == 1 and shown[0] in sendable:
+        st.code(sendable[shown[0]], None)
     st.dataframe(table, hide_index=True, placeholder="", height=min(400, 38 + 35 * len(table)))
     write_csv(table, file := io.BytesIO())
     st.download_button("Download these links", file.getvalue(), "links.csv", on_click="ignore")
@@ -102,4 +120,5 @@ def _revoking(context: ConsoleContext, ids: list[str]) -> None:
             raise InputError("That would sign you out. Make another experimenter’s link, and do it from there.")
         (links.reissue if reissue else links.revoke)(context.study, who, context.account.id, context.clock())
         st.session_state[_SHOWN] = [who] * (who != links.OPEN)
+        st.session_state[_REISSUED] = who
         st.rerun()

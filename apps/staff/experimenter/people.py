@@ -30,13 +30,24 @@ _CSS = """
 
 def show(context: ConsoleContext) -> None:
     open_episodes.show(context)
-    if not (everyone := pseudonyms(context.study, include_test=context.include_test)):
+    everyone, asked = pseudonyms(context.study, include_test=context.include_test), st.query_params.get("id")
+    if not (everyone or asked):
         st.info("Nobody has been invited yet.")
         return
     # The address holds the choice, so that a reload or a link returns to it.
-    asked = st.query_params.get("id")
-    who = st.selectbox("Participant", everyone, everyone.index(asked) if asked in everyone else 0, width=300)
-    st.query_params["id"] = who
+    who = st.query_params["id"] = asked.strip().upper() if asked else everyone[0]
+    st.selectbox(
+        "Participant",
+        everyone,
+        everyone.index(who) if who in everyone else None,
+        key=(key := f"person/{who}/{who in everyone}"),
+        on_change=lambda: st.query_params.update(id=st.session_state[key] or who),
+        width=300,
+    )
+    if who not in everyone:
+        hidden = "" if context.include_test else ", or turn on “Pilot and simulated people” in the sidebar"
+        st.info(f"{literal(who[:40])} is not among the people shown. Check the id{hidden}.")
+        return
     summary = st.container()
     views = {
         "Timeline": _timeline,

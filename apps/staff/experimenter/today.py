@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from apps.staff.experimenter import open_episodes
+from apps.staff.experimenter import admission, open_episodes
 from apps.staff.experimenter.context import ConsoleContext
 from apps.staff.experimenter.states import BADGE, badges
 from apps.staff.literal import literal
@@ -40,6 +40,7 @@ def show(context: ConsoleContext) -> None:
         (st.error if urgent else st.warning)(trouble)
     if not (episodes or troubles) and late.empty and closing.empty:
         st.success("Nothing needs you today.")
+    admission.show(context)
     _figures(context, standing, cost)
     if standing.people.empty:
         st.info("Nobody has been invited yet.")
@@ -79,7 +80,7 @@ def _grid(context: ConsoleContext, standing: Standing) -> None:
     people = people.join(pd.DataFrame(states, people.index))
     people = people.sort_values("Status", key=lambda status: status != "active", kind="stable")
     columns = {name: BADGE | {"label": name.removeprefix("Assessment ")} for name in states}
-    _people(context, people, "grid", 400, columns | {"Participant": st.column_config.Column(pinned=True)})
+    _people(context, people, "grid", 400, columns)
 
 
 def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Iterator[tuple[bool, str]]:
@@ -150,16 +151,15 @@ def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
 def _people(
     context: ConsoleContext, people: pd.DataFrame, key: str, height: int, columns: dict[str, Any] | None = None
 ) -> None:
-    """Choosing a row opens that person."""
-    chosen = st.dataframe(
+    """Each pseudonym is a button that opens that person. A selected cell would do so on sorting too."""
+    opens = st.column_config.ButtonColumn(pinned=True, type="tertiary", alignment="left", key=f"open/{key}")
+    st.dataframe(
         people,
         hide_index=True,
         placeholder="",
-        column_config=columns,
+        column_config={**(columns or {}), "Participant": opens},
         height=min(height, 38 + 35 * len(people)),
-        on_select="rerun",
-        selection_mode="single-cell",
         key=key,
     )
-    for row, _ in chosen.selection.cells:
-        st.switch_page(context.pages["People"], query_params={"id": people["Participant"].iloc[row]})
+    if clicked := st.session_state.get(f"open/{key}"):
+        st.switch_page(context.pages["People"], query_params={"id": clicked.label})

@@ -199,7 +199,7 @@ def test_a_participant_chooses_reminders_takes_their_data_leaves_and_is_erased(b
     person.reads("records_title")
     with page.expect_download() as download:
         person.press("data_download", "link")
-    assert json.loads(download.value.path().read_bytes())["safety_contact"]["details"] == "Aunt Zebra"
+    assert json.loads(download.value.path().read_bytes())["紧急联系方式"]["详细信息"] == "Aunt Zebra"
     person.press("consent_read", "link")
     person.reads("consent_date")
     person.press("back", "link")
@@ -234,8 +234,9 @@ def test_the_open_link_makes_one_person_of_each_id_and_nobody_of_a_look(browser,
         assert TEXT["form_missing"] in join(client, "aa11", "maybe").text
         assert len(rows(study, tables.Participant)) == before
         assert join(client, "aa11").url.path == "/chat/"
-        for again in (link, f"{link}?PROLIFIC_PID=aa11"):
-            assert client.get(again).url.path == client.post(again).url.path == "/chat/"
+        again = f"{link}?PROLIFIC_PID=aa11"
+        assert client.get(again).url.path == client.post(again).url.path == "/chat/"
+        assert all(TEXT["same_person_title"] in ask(link).text for ask in (client.get, client.post))
         assert join(client, "bb22").url.path == "/chat/"  # the next person at a shared computer
     assert len(rows(study, tables.Participant)) == before + 2
     stranger = Reader(browser, f"{link}?PROLIFIC_PID=aa11")

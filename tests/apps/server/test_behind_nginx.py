@@ -81,6 +81,7 @@ def test_a_study_under_a_path_from_sign_up_to_alert_with_nothing_private_in_a_lo
         with person.page.expect_download():
             person.page.get_by_role("link", name="Download your data").click()
         person.page.goto(public)
+        person.page.get_by_role("link", name="Yes, continue my study").click()
         person.hears(2)
 
         mail.wait_for(1)

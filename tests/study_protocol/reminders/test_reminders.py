@@ -182,6 +182,20 @@ def test_the_mail_has_the_current_link_and_a_stop_link_that_opens_nothing_else(r
     assert (choices.preference(study, who).address, mailed(study, clock, mail, 48)) == (None, [])
 
 
+def test_a_pilot_is_no_longer_reminded_once_their_address_is_a_real_participants(reminded, clock, mail, tmp_path):
+    pilot = reminded()
+    for name in ("both", "only"):
+        join(pilot, clock, name, begins=False)
+    file = pilot.design.folder / "protocol.yaml"
+    file.write_text(file.read_text().replace("status: pilot", "status: live"))
+    (roster := tmp_path / "roster.csv").write_text("email\nBoth@example.org\n")
+    with open_study(pilot.design.folder) as study:
+        [real] = invite_roster(study, roster, Access.PARTICIPANT, "test", clock())
+        fill_in(study, real.id, clock())
+        assert names(study, clock, mail, 8) == ["Both", "only"]
+    assert sum(real.token in body for _, _, body in mail.received) == 1
+
+
 def code_sent(study, mail, who):
     assert confirming.send_code(study, who, confirming.unconfirmed(study, who))
     *_, body = mail.received.pop()
