@@ -7,7 +7,6 @@ import streamlit as st
 
 from apps.staff.literal import literal
 from apps.staff.rater.panes import show_comparison, show_rubrics, show_transcript
-from apps.staff.saving import save_changes
 from core.errors import InputError
 from study_protocol.review.rating import CONFIDENTIALITY, RaterDesk
 from study_protocol.review.tasks import Task
@@ -21,22 +20,24 @@ def show(study: Study, rater: Account, clock: Clock) -> None:
     if not desk.is_registered():
         _register(desk)
         return
-    save_changes()
     if "looked" not in st.session_state:
         desk.look_for_new()
         st.session_state["looked"] = True
     tasks = {task.id: task for task in desk.tasks()}
+    if (asked := st.query_params.get("transcript")) and asked not in tasks:
+        st.warning("What you had open is not yours to rate just now. The research team may have taken it back.")
+        del st.query_params["transcript"]
     if not tasks:
         st.info("There is nothing for you to rate yet. It appears here once the research team releases it.")
         return
     # The address holds the choice, so that a reload returns to it.
-    if st.query_params.get("transcript") not in tasks:
+    if "transcript" not in st.query_params:
         st.query_params["transcript"] = _next_to_do(list(tasks.values())) or next(iter(tasks))
     task = tasks[st.query_params["transcript"]]
     if task.ranked:
         with st.container(width=480):
             _chooser(list(tasks.values()), task)
-        _form(desk, task.id)
+        _form(desk, task.id, task.edition)
         return
     left, right = st.columns(2, gap="medium")
     with left:
@@ -47,7 +48,7 @@ def show(study: Study, rater: Account, clock: Clock) -> None:
             with place:
                 show_transcript(desk, task, reading)
     with right:
-        _form(desk, task.id)
+        _form(desk, task.id, task.edition)
 
 
 def _register(desk: RaterDesk) -> None:
@@ -95,16 +96,15 @@ def _chooser(tasks: Sequence[Task], chosen: Task) -> None:
 
 
 @st.fragment
-def _form(desk: RaterDesk, task_id: str) -> None:
+def _form(desk: RaterDesk, task_id: str, edition: str) -> None:
     """A fragment, so that a click does not send the transcript again."""
-    save_changes()
     tasks = desk.tasks()
     task = next((each for each in tasks if each.id == task_id), None)
-    if task is None:
+    if task is None or task.edition != edition:
         st.rerun()
     done = sum(not each.left for each in tasks)
     here = "This round has closed" if task.closed else f"{task.left} left to answer" if task.left else "All answered"
-    st.progress(done / len(tasks), f"{here} · {done} of {len(tasks)} rated · saved as you go")
+    st.progress(done / len(tasks), f"{here} · {done} of {len(tasks)} rated")
     (show_comparison if task.ranked else show_rubrics)(desk, task)
     with st.container(horizontal=True, vertical_alignment="center"):
         if following := _next_to_do(tasks, other_than=task.id):

@@ -22,6 +22,7 @@ from apps.server.gate import LARGEST_REQUEST, Gate
 from apps.server.mended_links import MendedLinks
 from apps.server.staff_app import staff_app
 from apps.staff import committee
+from apps.staff.rater import answers_route
 from apps.study_chat import study_chat
 from apps.web.address import CHAT, OWN_PAGES, STAFF_PAGES, PublicAddress
 from core.llm import Models
@@ -60,6 +61,7 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
         app.include_router(part.routes(study, pages, clock))
     app.include_router(health.routes(study))
     app.include_router(committee.routes(study, clock))
+    app.include_router(answers_route.routes(study, clock))
     if transcriber:
         app.include_router(speech.routes(conversations, transcriber))
     app.mount(CHAT, study_chat(study.protocol.title, pages))

@@ -32,7 +32,9 @@ _LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAG
 # Gradio also takes uploads, fetches URLs and has a queue, none of which is needed.
 _CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config)?")
 # Streamlit serves a download or a plot to whoever names it. Only the console has any, or takes uploads.
-_EVERY_STAFF_ROLE = re.compile(rf"{STAFF_PAGES}(/|/_stcore/(stream|health|host-config|bidi-components/.+))?")
+_EVERY_STAFF_ROLE = re.compile(
+    rf"{STAFF_PAGES}(/|/rating/answers|/_stcore/(stream|health|host-config|bidi-components/.+))?"
+)
 _STAFF_PAGE = re.compile(rf"({STAFF_PAGES}|{COMMITTEE})(/[\w-]*)?")
 _HEADERS = {
     "Content-Security-Policy": (

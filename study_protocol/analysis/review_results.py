@@ -42,13 +42,14 @@ def round_results(study: Study, of: Round) -> RoundResults:
 def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.DataFrame) -> RoundResults:
     rubrics, notes = [definition(session, each) for each in of.rubrics], notes[notes["round"] == of.name]
     ratings = ratings[(ratings["round"] == of.name) & ratings["version"].isin(of.rubrics)]
-    scores = sheet_scores(ratings, rubrics)
     people = ratings["participant"].astype(object).fillna(ratings["transcript"])
     whose = dict(zip(ratings["transcript"], people, strict=True))
+    scores = sheet_scores(ratings, rubrics)
+    scores = scores.assign(participant=scores["transcript"].map(whose))
     labels = {f"{rubric.key}_{name}": score_label(rubric, name) for rubric in rubrics for name in rubric.scores}
     guessable = of.control in set(ratings["arm"]) | set(notes["arm"]) or not of.automatic
     return RoundResults(
-        scores=scores.assign(participant=scores["transcript"].map(whose)),
+        scores=scores,
         labels={scale: label for scale, label in labels.items() if scale in set(scores["scale"])},
         by_arm=by_arm(scores),
         agreement=_agreement(scores, ratings),
@@ -75,8 +76,12 @@ def sheet_scores(ratings: pd.DataFrame, rubrics: Sequence[Instrument]) -> pd.Dat
 
 
 def by_arm(scores: pd.DataFrame) -> pd.DataFrame:
-    """Means with 95% t intervals. One unit, as when a set is rated, has no interval."""
-    units = scores.groupby(["scale", "arm", "transcript"])["score"].mean().groupby(["scale", "arm"])
+    """Means with 95% t intervals. One unit, as when a set is rated, has no interval.
+
+    A pilot's round has several transcripts of one person, which are not independent, and so count as one.
+    """
+    transcripts = scores.groupby(["scale", "arm", "participant", "transcript"])["score"].mean()
+    units = transcripts.groupby(["scale", "arm", "participant"]).mean().groupby(["scale", "arm"])
     rows = [{"scale": scale, "arm": arm} | describe(theirs) for (scale, arm), theirs in units]
     return pd.DataFrame(rows, columns=["scale", "arm", "n", "mean", "ci_low", "ci_high"])
 

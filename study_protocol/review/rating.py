@@ -1,18 +1,22 @@
 """All that a rater can read and write. Everything goes through one rater's own assignment, and gives away no arm."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
+from zlib import crc32
 
+from sqlalchemy import ColumnElement, true
+from sqlalchemy.orm import Mapped
 from sqlmodel import Session, col, func, select, union
 
 from core.errors import InputError
 from core.llm.spec import DRY_RUN
 from study_protocol.instruments import NOT_OBSERVABLE, Instrument
 from study_protocol.protocol.schema import Status
-from study_protocol.review.rounds import fill_automatic_round
-from study_protocol.review.tasks import RatedText, Task, lettered
+from study_protocol.review.rounds import UNCHECKED, fill_automatic_round
+from study_protocol.review.tasks import RatedText, Task, answer_name, lettered, remark_name
 from study_protocol.review.transcripts import release
 from study_protocol.store.responses import Value, columns, definition
 from study_protocol.store.review_tables import RANK, Guess, Post, Rater, Rating, Remark, Round, Topic, Transcript, Unit
@@ -37,6 +41,19 @@ class _Sheet(NamedTuple):
 
 def _rubrics(session: Session, of: Round) -> list[_Sheet]:
     return [_Sheet(version, definition(session, version)) for version in of.rubrics]
+
+
+def _of(unit_id: Mapped[str], only: str | None) -> ColumnElement[bool]:
+    return unit_id == only if only else true()
+
+
+def _releases(session: Session, only: str | None) -> dict[str, list[str]]:
+    """By unit, when each of its texts was released."""
+    found = defaultdict[str, list[str]](list)
+    for unit_id, at in ((Transcript.unit_id, Transcript.released_at), (Post.id, Post.released_at)):
+        for unit, released_at in session.exec(select(unit_id, at).where(_of(col(unit_id), only))):
+            found[unit].append(str(released_at))
+    return found
 
 
 @dataclass(frozen=True)
@@ -69,30 +86,38 @@ class RaterDesk:
         if self.study.protocol.status is Status.PILOT:
             fill_automatic_round(self.study, self.clock())
 
-    def tasks(self) -> list[Task]:
+    def task(self, unit_id: str) -> Task | None:
+        return next(iter(self.tasks(unit_id)), None) if unit_id else None
+
+    def tasks(self, only: str | None = None) -> list[Task]:
         """Open rounds first, each in this rater's own random order."""
         with self.study.db.read() as session:
-            units = sorted(self._units(session), key=self._place)
+            units = sorted(self._units(session, only), key=self._place)
             rubrics = {its.id: _rubrics(session, its) for its in {its.id: its for _, its in units}.values()}
             sheets = {unit.id: self._sheets(unit.id, its, rubrics[its.id]) for unit, its in units}
-            tasks, several = {}, set(session.exec(_ROUNDS_OF_SEVERAL_ARMS))
+            tasks, several, releases = {}, set(session.exec(_ROUNDS_OF_SEVERAL_ARMS)), _releases(session, only)
             for unit, its in units:
                 asked = {name: sheet.rubric for name, sheet in sheets[unit.id].items()}
                 asks_guess = len(self.study.protocol.counselor_arms) > 1 or its.id in several
+                # A pilot's automatic round is released by being read, and never taken back.
+                edition = f"{crc32(str([its.rubrics, its.automatic or sorted(releases[unit.id])]).encode()):x}"
                 tasks[unit.id] = Task(
-                    unit.id, unit.label, bool(its.closed_at), asked, bool(its.ranked_arms), asks_guess
+                    unit.id, unit.label, bool(its.closed_at), asked, bool(its.ranked_arms), asks_guess, edition
                 )
-            mine = select(Rating.unit_id, Rating.version, Rating.reply, Rating.item)
-            mine = mine.where(col(Rating.rater_id) == self.rater_id).order_by(col(Rating.id))
-            rated = session.connection().execute(mine.add_columns(col(Rating.value), col(Rating.text)))
+            mine = select(Rating.unit_id, Rating.version, Rating.reply, Rating.item).order_by(col(Rating.id))
+            mine = mine.where(col(Rating.rater_id) == self.rater_id, _of(col(Rating.unit_id), only))
+            rated = session.connection().execute(mine.add_columns(col(Rating.value), col(Rating.text), col(Rating.at)))
             # A pilot's rubric can be edited, and then answers to the old one are not answers to the new.
             names = {(unit, it.version, it.reply): name for unit, own in sheets.items() for name, it in own.items()}
-            for unit_id, version, reply, item, value, text in rated:
+            for unit_id, version, reply, item, value, text, at in rated:
                 if name := names.get((unit_id, version, reply)):
                     tasks[unit_id].answers[name, item] = text if value is None else value
-            for remark in session.exec(select(Remark).where(Remark.rater_id == self.rater_id).order_by(col(Remark.id))):
-                if remark.unit_id in tasks:
-                    tasks[remark.unit_id].remarks[remark.topic, remark.transcript_id, remark.line] = remark.text
+                    tasks[unit_id].changed_at[answer_name(name, item)] = at
+            remarks = select(Remark).where(Remark.rater_id == self.rater_id, _of(col(Remark.unit_id), only))
+            for remark in session.exec(remarks.order_by(col(Remark.id))):
+                if task := tasks.get(remark.unit_id):
+                    about = remark.topic, remark.transcript_id, remark.line
+                    task.remarks[about], task.changed_at[remark_name(*about)] = remark.text, remark.at
         return list(tasks.values())
 
     def read(self, unit_id: str) -> list[RatedText]:
@@ -141,7 +166,9 @@ class RaterDesk:
     def remark(
         self, unit_id: str, topic: Topic, text: str, transcript_id: str | None = None, line: int | None = None
     ) -> None:
-        if len(text) > LONGEST_REMARK or (topic is Topic.GUESS and text not in list(Guess)):
+        if topic is Topic.GUESS and text not in ("", *Guess):
+            raise InputError("Please choose one of the options.")
+        if len(text) > LONGEST_REMARK:
             raise InputError(f"Please keep a note within {LONGEST_REMARK:,} characters.")
         with self.study.db.write() as session:
             if self._round_of(session, unit_id, to_write=True).ranked_arms and topic is not Topic.OVERALL:
@@ -184,7 +211,8 @@ class RaterDesk:
         )
         shown = ~col(Round.automatic) & col(Unit.id).not_in(unreleased)
         if self.study.protocol.status is Status.PILOT and not planned:
-            shown |= col(Round.automatic)
+            to_check = select(Transcript.unit_id).join(Participant).where(col(Participant.kind).not_in(UNCHECKED))
+            shown |= col(Round.automatic) & col(Unit.id).not_in(to_check)
         query = select(Unit, Round).join(Round).where(shown)
         found = session.exec(query.where(Unit.id == unit_id) if unit_id else query)
         return [(unit, its) for unit, its in found if not unit.raters or self.rater_id in unit.raters]

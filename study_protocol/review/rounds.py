@@ -1,12 +1,12 @@
 """Review rounds: which conversations are rated, on what, and by whom."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from random import Random
 from string import ascii_uppercase
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from core.counselors import Role
 from core.errors import InputError
@@ -14,13 +14,16 @@ from study_protocol.enrollment.allocation import intake_levels
 from study_protocol.enrollment.links import random_code
 from study_protocol.instruments import load_instrument
 from study_protocol.review.sampling import Candidate, draw_sample, share_out
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.responses import keep_definition
-from study_protocol.store.review_tables import Round, Transcript, Unit
-from study_protocol.store.tables import SIMULATED_RATER, Access, Account, Assignment, Kind, Message, Participant, Visit
+from study_protocol.store.review_tables import Post, Rating, Remark, Round, Transcript, Unit
+from study_protocol.store.tables import Access, Account, Assignment, Kind, Link, Message, Participant, Visit
 from study_protocol.study import Study, lock_study
 from study_protocol.timeline.days import Calendar
 
 AUTOMATIC = "Pilot"
+UNCHECKED = (Kind.PILOT, Kind.SIMULATED)
+"""Whose words the automatic round shows, with nobody having checked the masking."""
 
 
 @dataclass(frozen=True)
@@ -70,15 +73,22 @@ def kinds_counted(include_test: bool) -> list[Kind]:
     return list(Kind) if include_test else [Kind.REAL, Kind.IMPORTED]
 
 
+def invited_raters(session: Session) -> Sequence[str]:
+    """Those whose links work."""
+    linked = col(Account.id).in_(select(Link.account_id))
+    return session.exec(select(Account.id).where(Account.role == Access.RATER, linked).order_by(col(Account.id))).all()
+
+
 def shares_of(session: Session, arms: Sequence[str], each: int | None, chance: Random) -> list[list[str]]:
     """The raters of each unit, given the units' arms. With no `each`, none are named, which means all."""
-    invited = select(Account.id).where(Account.role == Access.RATER).order_by(col(Account.id))
-    invited = invited.where(~col(Account.id).startswith(SIMULATED_RATER))
-    return share_out(arms, session.exec(invited).all(), each, chance) if each else [[] for _ in arms]
+    return share_out(arms, invited_raters(session), each, chance) if each else [[] for _ in arms]
 
 
-def create_round(study: Study, plan: RoundPlan, now: datetime) -> Round:
-    """A sample has one transcript a person, so that transcripts are independent. Nothing is released yet."""
+def create_round(study: Study, plan: RoundPlan, now: datetime, codes: Mapping[str, str] | None = None) -> Round:
+    """A sample has one transcript a person, so that transcripts are independent. Nothing is released yet.
+
+    A refusal names an arm by its code, where it has one.
+    """
     if not (plan.name.strip() and plan.rubrics):
         raise InputError("A round needs a name and at least one rubric.")
     rubrics = [load_instrument(key, study.design.folder, study.protocol.language).as_rubric() for key in plan.rubrics]
@@ -92,12 +102,13 @@ def create_round(study: Study, plan: RoundPlan, now: datetime) -> Round:
         people = [each for each in people if each.arm in plan.arms or not plan.arms]
         present = {each.arm for each in people}
         if (missing := sorted({*plan.arms} - present)) or not present:
-            where = f" in {', '.join(missing)}" if missing else ""
+            shown = sorted((codes or {}).get(arm, arm) for arm in missing)
+            where = f" in {', '.join(shown)}" if shown else ""
             raise InputError(
                 f"Nobody{where} has a finished conversation. Pilot and simulated people count only if included."
             )
         if len(present) > 1 and plan.control not in present:
-            raise InputError(f"The comparison arm, {plan.control}, is not in this round. Choose one that is.")
+            raise InputError("The comparison arm is not in this round. Choose one that is.")
         sample, unmatched = draw_sample(people, plan.per_arm, chance) if plan.per_arm else (people, 0)
         versions = [keep_definition(session, rubric) for rubric in rubrics]
         record = asdict(plan) | {"unmatched": unmatched}
@@ -136,7 +147,7 @@ def _add_unit(
 
 
 def fill_automatic_round(study: Study, now: datetime) -> Round:
-    """Every finished visit of a pilot, so that rating can be tried with no set-up. It never holds a real participant."""
+    """Every finished visit of a pilot, so that rating can be tried with no set-up. It never holds a real or imported person."""
     with study.db.write() as session:
         lock_study(session)
         made = session.exec(select(Round).where(Round.automatic)).first()
@@ -150,7 +161,7 @@ def fill_automatic_round(study: Study, now: datetime) -> Round:
         session.flush()
         theirs = select(Transcript.participant_id, Transcript.day).join(Unit).where(Unit.round_id == made.id)
         held = set(session.exec(theirs))
-        for person in candidates(study, session, [kind for kind in Kind if kind is not Kind.REAL], now):
+        for person in candidates(study, session, UNCHECKED, now):
             for day in person.days:
                 if (person.id, day) not in held:
                     _add_unit(session, made, None, [], [(person, day)])
@@ -171,6 +182,32 @@ def rounds_of_replies(session: Session) -> list[Round]:
     return [each for each in session.exec(select(Round).order_by(col(Round.id))) if each.ranked_arms]
 
 
+def is_unrated(study: Study, round_id: int) -> bool:
+    with study.db.read() as session:
+        return _is_unrated(session, round_id)
+
+
+def _is_unrated(session: Session, round_id: int) -> bool:
+    ours = Unit.round_id == round_id
+    return not any(session.exec(select(it.id).join(Unit).where(ours).limit(1)).first() for it in (Rating, Remark))
+
+
+def delete_round(study: Study, round_id: int, by: str, now: datetime) -> None:
+    """Only while no rater has entered anything. It is logged, since a sample can then be drawn again."""
+    with study.db.write() as session:
+        lock_study(session)
+        if (found := session.get(Round, round_id, with_for_update=True)) is None:
+            return
+        if not _is_unrated(session, round_id):
+            raise InputError("A rater has begun this round, so it cannot be deleted. Close it instead.")
+        units = select(Unit.id).where(Unit.round_id == round_id)
+        for kind, unit in ((Transcript, Transcript.unit_id), (Post, Post.id), (Unit, Unit.id)):
+            session.connection().execute(delete(kind).where(col(unit).in_(units)))
+        session.delete(found)
+        session.add(AuditEntry(at=now, actor=by, deed=AuditAction.DELETED_ROUND, detail=found.name))
+
+
 def set_closed(study: Study, round_id: int, closed_at: datetime | None) -> None:
     with study.db.write() as session:
-        session.get_one(Round, round_id, with_for_update=True).closed_at = closed_at
+        if found := session.get(Round, round_id, with_for_update=True):
+            found.closed_at = closed_at

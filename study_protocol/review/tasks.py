@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from random import Random
 from string import ascii_uppercase
 
@@ -14,7 +15,8 @@ from study_protocol.store.review_tables import RANK, Topic
 class Task:
     """A sheet is a rubric under its key or, where a post's replies are `ranked`, under one reply's letter.
 
-    `answers` are by sheet and item, and `remarks` by topic, transcript and line.
+    `answers` are by sheet and item, and `remarks` by topic, transcript and line. The `edition` changes whenever
+    the words to be read or the rubrics do.
     """
 
     id: str
@@ -23,8 +25,16 @@ class Task:
     sheets: Mapping[str, Instrument]
     ranked: bool
     asks_guess: bool
+    edition: str
     answers: dict[tuple[str, int], Value] = field(default_factory=dict)
     remarks: dict[tuple[Topic, str | None, int | None], str] = field(default_factory=dict)
+    changed_at: dict[str, datetime] = field(default_factory=dict)
+
+    @property
+    def by_name(self) -> dict[str, Value]:
+        """The answers and remarks under the names that a page knows them by, which `changed_at` uses too."""
+        answers = {answer_name(*key): given for key, given in self.answers.items()}
+        return answers | {remark_name(*key): text or None for key, text in self.remarks.items()}
 
     def unanswered(self, sheet: str) -> list[int]:
         asked = required_items(self.sheets[sheet], self.ranked)
@@ -42,6 +52,14 @@ class RatedText:
     id: str
     lines: Sequence[Mapping[str, str]]
     made_up: bool
+
+
+def answer_name(sheet: str, item: int) -> str:
+    return f"{sheet}/{item}"
+
+
+def remark_name(topic: Topic, transcript_id: str | None, line: int | None) -> str:
+    return f"{transcript_id}#{line}" if topic is Topic.MESSAGE else topic.value
 
 
 def required_items(rubric: Instrument, ranked: bool) -> list[int]:

@@ -56,7 +56,7 @@ def test_two_raters_complete_a_round_and_the_export_holds_exactly_what_they_clic
                 )
                 rater.page.get_by_label("Your comments").fill("Warm enough.")
                 noted.add((invitation["id"], rater.transcript, "", "Warm enough."))
-                rater.page.get_by_role("spinbutton").fill(str(7 + done))
+                rater.page.get_by_role("textbox", name="Questions asked").fill(str(7 + done))
                 clicked[invitation["id"], rater.transcript, "4"] = str(7 + done)
                 rater.choose(4, number)
                 noted |= {

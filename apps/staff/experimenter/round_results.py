@@ -21,8 +21,7 @@ def show_results(study: Study, of: Round, codes: Mapping[str, str]) -> None:
     elif results.made_up:
         st.warning("These ratings include pilot or simulated conversations.")
     unit = "set" if of.plan.get("as_sets") else "transcript"
-    shared = " Some share a person here, so the intervals are too narrow." if of.automatic else ""
-    caption = f"Means of complete sheets with 95% intervals. The unit is the {unit}.{shared}"
+    caption = f"Means of complete sheets with 95% intervals. The unit is the {'person' if of.automatic else unit}."
     _table("Scores by arm", coded(results.by_arm, codes).sort_values(["scale", "arm"]), caption)
     _table("Agreement between raters", results.agreement, "On each scale's scores, and on single answers.")
     caption = f"The mean gap between two raters of one {unit}."

@@ -1,24 +1,16 @@
 // A post, and its replies side by side, each above its questions and its rank.
-function drawRanks(cards, replies, closed, save) {
-  const ranks = replies.map((reply) => reply.rank);
-  const options = ranks.map((_, index) => ({ value: index + 1, text: String(index + 1) }));
-  const sets = cards.map((card, index) => {
-    const question = { name: `rank/${index}`, text: "Rank (1 is the best)", given: ranks[index], in_a_row: true, options };
-    return drawQuestion(add(card, "div", "rank"), question, closed, (_, rank) => {
-      // A reply that had this rank takes the one that is given up, so that no two are ever tied.
-      if (ranks.includes(rank)) ranks[ranks.indexOf(rank)] = ranks[index];
-      ranks[index] = rank;
-      sets.forEach((set, each) => set.querySelectorAll("input").forEach((radio, at) => (radio.checked = ranks[each] === at + 1)));
-      save("ranks", [...ranks]);
-    });
+function drawRanks(cards, replies, closed) {
+  const options = replies.map((_, index) => ({ value: index + 1, text: String(index + 1) }));
+  const ranks = cards.map((card, index) => {
+    const question = { name: replies[index].rank, text: "Rank (1 is the best)", in_a_row: true, options };
+    // A reply that had this rank takes the one that is given up, so that no two are ever tied.
+    const swap = (rank, givenUp) => ranks.find((each, at) => at !== index && each.given() === rank)?.choose(givenUp);
+    return drawQuestion(add(card, "div", "rank"), question, closed, swap);
   });
 }
 
-export default function ({ data, parentElement, setStateValue }) {
-  const pane = freshPane(parentElement, `${data.id}/${data.closed}`);
-  if (!pane) return;
+function drawComparison(pane, data) {
   pane.classList.add("comparison");
-  const save = saver(setStateValue);
   const post = add(pane, "div", "message post");
   add(post, "h3", "", "The post");
   add(post, "p", "", data.post);
@@ -31,10 +23,16 @@ export default function ({ data, parentElement, setStateValue }) {
     add(card, "h3", "", reply.title);
     addMessage(card, reply);
     const questions = add(card, "div");
-    reply.questions.forEach((question) => drawQuestion(questions, question, data.closed, save));
+    reply.questions.forEach((question) => drawQuestion(questions, question, data.closed));
     return card;
   });
-  drawRanks(cards, data.replies, data.closed, save);
-  drawQuestion(pane, data.comment, data.closed, save);
+  drawRanks(cards, data.replies, data.closed);
+  drawQuestion(pane, data.comment, data.closed);
   pane.scrollIntoView(); // The button that led here is at the foot of the page.
+}
+
+export default function (component) {
+  const pane = freshPane(component.parentElement, component.data);
+  if (pane) drawComparison(pane, component.data);
+  showStatus(component);
 }

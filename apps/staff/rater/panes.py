@@ -1,14 +1,13 @@
 """The rater's panes. Each is one element, where Streamlit's own widgets would take over a second to draw."""
 
-from collections.abc import Callable, Mapping
-from functools import cache, partial
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from apps.staff.saving import save_changes, watch
+from apps.staff.rater.answers_route import standing
 from apps.web import markup
 from core.counselors import Role
 from study_protocol.analysis.export.codebook import item_text
@@ -24,29 +23,11 @@ _GUESSES = {
 }
 
 
-@st.fragment
 def show_transcript(desk: RaterDesk, task: Task, reading: RatedText) -> None:
-    def save(line: str, text: str) -> None:
-        desk.remark(task.id, Topic.MESSAGE, str(text), reading.id, int(line))
-
-    save_changes()
     if reading.made_up:
         st.caption("Not a real conversation: it is model-written, simulated or a dry run.")
-    # Read again, since `task` is as of the last full run.
-    remarks = next((each.remarks for each in desk.tasks() if each.id == task.id), {})
-    notes = {str(line): text for (_, about, line), text in remarks.items() if about == reading.id}
     lines = [{**it, "html": markup.as_html(it["text"])} if it["role"] == Role.COUNSELOR else it for it in reading.lines]
-    _show("transcript", {"id": reading.id, "lines": lines, "notes": notes, "closed": task.closed}, save)
-
-
-def _save(desk: RaterDesk, task_id: str, name: str, given: Any) -> None:
-    sheet, _, item = name.partition("/")
-    if item:
-        desk.rate(task_id, sheet, int(item), given)
-    elif name == "ranks":
-        desk.rank(task_id, given)
-    else:
-        desk.remark(task_id, Topic(name), str(given))
+    _show("transcript", desk, task, {"id": reading.id, "lines": lines})
 
 
 def show_comparison(desk: RaterDesk, task: Task) -> None:
@@ -58,7 +39,7 @@ def show_comparison(desk: RaterDesk, task: Task) -> None:
         {
             "title": f"Reply {letter}",
             "html": markup.as_html(text),
-            "rank": task.answers.get((letter, RANK)),
+            "rank": f"{letter}/{RANK}",
             "questions": [it | {"text": name} for it, name in zip(_questions(task, letter), names, strict=True)],
         }
         for letter, text in zip(task.sheets, texts, strict=True)
@@ -68,23 +49,20 @@ def show_comparison(desk: RaterDesk, task: Task) -> None:
         for item in rubric.items
         if item.labels and item.kind is not ItemKind.choice
     )
-    comment = task.remarks.get((Topic.OVERALL, None, None))
     data = {
-        "id": task.id,
-        "closed": task.closed,
         "post": post,
         "instructions": f"{rubric.instructions} Then rank the replies by how much they would help. Their order is random.",
         "criteria": [*zip(names, map(item_text, rubric.items), strict=True), *(("Scale", each) for each in scales)],
         "replies": replies,
-        "comment": {"name": Topic.OVERALL, "text": "Your comments, if any", "options": [], "given": comment},
+        "comment": {"name": Topic.OVERALL, "text": "Your comments, if any", "options": []},
     }
-    _show("comparison", data, partial(_save, desk, task.id))
+    _show("comparison", desk, task, data)
 
 
 def show_rubrics(desk: RaterDesk, task: Task) -> None:
     guesses = [{"value": guess, "text": text} for guess, text in _GUESSES.items()]
     overall = [
-        {"name": topic, "text": text, "options": options, "given": task.remarks.get((topic, None, None))}
+        {"name": topic, "text": text, "options": options}
         for topic, text, options in [
             (Topic.OVERALL, "Your comments", []),
             (Topic.GUESS, "Which system do you think this was? It checks our blinding.", guesses),
@@ -93,7 +71,7 @@ def show_rubrics(desk: RaterDesk, task: Task) -> None:
     ]
     sections = [_section(task, rubric) for rubric in task.sheets.values()]
     sections.append({"title": "Overall", "instructions": "These are optional.", "questions": overall})
-    _show("rubric", {"id": task.id, "sections": sections, "closed": task.closed}, partial(_save, desk, task.id))
+    _show("rubric", desk, task, {"sections": sections})
 
 
 def _section(task: Task, rubric: Instrument) -> dict[str, object]:
@@ -107,8 +85,7 @@ def _section(task: Task, rubric: Instrument) -> dict[str, object]:
 
 def _questions(task: Task, sheet: str) -> list[dict[str, object]]:
     return [
-        {"name": f"{sheet}/{number}", "given": task.answers.get((sheet, number))}
-        | _question(number, item, task.sheets[sheet].not_observable)
+        {"name": f"{sheet}/{number}"} | _question(number, item, task.sheets[sheet].not_observable)
         for number, item in enumerate(task.sheets[sheet].items, 1)
     ]
 
@@ -130,17 +107,19 @@ def _question(number: int, item: Item, may_be_unseen: bool) -> dict[str, object]
         "legend": "\n".join(f"{code}  {label}" for code, label in item.labels.items()) if in_a_row else "",
         "in_a_row": in_a_row,
         "options": options,
-        "range": None if item.codes or is_text else {"min": item.min, "max": item.max, "step": item.step},
+        "range": None if item.codes or is_text else {"min": item.min, "max": item.max},
     }
 
 
-def _show(name: str, data: Mapping[str, object], save: Callable[[str, Any], None]) -> None:
-    _component(name)(key=watch(f"{name}-{data['id']}", save), data=data, on_changed_change=lambda: None)
+def _show(name: str, desk: RaterDesk, task: Task, own: Mapping[str, object]) -> None:
+    """Answers go to `answers_route`. Streamlit drops what is entered while its socket is down, and never says so."""
+    data = {"id": task.id, "closed": task.closed, "standing": standing(desk, task), **own}
+    _component(name)(key=f"{name}-{data['id']}", data=data, on_stored_change=lambda: None)
 
 
 @cache
 def _component(name: str) -> ComponentRenderer:
-    files = ("panes.css", "shared.js", "question.js", f"{name}.js")
+    files = ("panes.css", "outbox.js", "shared.js", "question.js", f"{name}.js")
     css, *scripts = (Path(__file__).with_name(file).read_text("utf-8") for file in files)
     html = f'<div class="pane" tabindex="0" role="region" aria-label="{name.capitalize()}"></div>'
     return st.components.v2.component(name, html=html, css=css + markup.CSS, js="".join(scripts))

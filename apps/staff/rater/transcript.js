@@ -1,8 +1,7 @@
 // A transcript, with a note box under any message.
-export default function ({ data, parentElement, setStateValue }) {
-  const pane = freshPane(parentElement, data.id);
+export default function ({ data, parentElement }) {
+  const pane = freshPane(parentElement, data);
   if (!pane) return;
-  const save = saver(setStateValue);
   const severalDays = new Set(data.lines.map((line) => line.day)).size > 1;
   data.lines.forEach((line, index) => {
     const number = index + 1;
@@ -10,12 +9,13 @@ export default function ({ data, parentElement, setStateValue }) {
     const message = add(pane, "div", `message ${line.role}`);
     const head = add(message, "div", "head", `${number} · ${line.role === "client" ? "Client" : "Counselor"}`);
     addMessage(message, line);
-    const noteBox = () =>
-      textBox(message, `Note on message ${number}`, data.notes[number], data.closed, (...note) => save(number, ...note));
-    if (data.notes[number]) noteBox();
+    const box = textBox(message, `${data.id}#${number}`, `Note on message ${number}`, data.closed, (it) => (it.hidden = !it.value));
     if (data.closed) return;
     const button = add(head, "button", "", "Note");
     button.ariaLabel = `Add a note to message ${number}`;
-    button.onclick = () => (message.querySelector("textarea") ?? noteBox()).focus();
+    button.onclick = () => {
+      box.hidden = false;
+      box.focus();
+    };
   });
 }

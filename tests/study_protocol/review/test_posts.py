@@ -18,6 +18,7 @@ from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.privacy.erasure import erase_post
 from study_protocol.privacy.redaction import DetailKind, Term
 from study_protocol.review import transcripts
+from study_protocol.review.changes import Change, store_changes
 from study_protocol.review.posts import Added, add_posts
 from study_protocol.review.rating import RaterDesk
 from study_protocol.review.rounds import RoundPlan, all_rounds, create_round, set_closed
@@ -160,6 +161,15 @@ def test_only_a_ranking_without_ties_is_stored_and_only_for_its_own_rater(study,
         add(numbered(2))
     assert desk.tasks()[0].answers == {("A", RANK): 2, ("B", RANK): None, ("C", RANK): 1}
     assert other.tasks()[0].answers == {}
+
+
+def test_one_rank_from_a_page_swaps_with_what_is_stored_and_leaves_the_rest(study, add, rater):
+    add(numbered(1))
+    desk, post = rater(), codes_of(study)["q0"]
+    desk.rank(post, [3, 2, 1])
+    for letter, rank, after in [("A", 1.0, [1, 2, 3]), ("B", None, [1, None, 3]), ("B", 3.0, [1, 3, None])]:
+        assert store_changes(desk, post, [Change(f"{letter}/{RANK}", rank, desk.clock())]) == {}
+        assert [desk.task(post).answers[each, RANK] for each in "ABC"] == after
 
 
 def test_posts_can_be_shared_among_raters(study, add, rater):

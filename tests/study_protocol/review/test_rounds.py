@@ -1,16 +1,19 @@
 import re
+from datetime import timedelta
 
 import pytest
 
 from core.errors import InputError
 from core.safety.screen import Finding, Risk
 from study_protocol.analysis.review_results import round_results
-from study_protocol.enrollment.links import invite
+from study_protocol.enrollment.links import invite, revoke
 from study_protocol.instruments import NOT_OBSERVABLE
 from study_protocol.privacy.redaction import DetailKind, Term
 from study_protocol.review import transcripts
+from study_protocol.review.changes import Change, store_changes
 from study_protocol.review.rating import RaterDesk
-from study_protocol.review.rounds import RoundPlan, all_rounds, create_round, set_closed
+from study_protocol.review.rounds import RoundPlan, all_rounds, create_round, delete_round, set_closed
+from study_protocol.review.workload import assign, hand_over, read_workload
 from study_protocol.store.review_tables import Rating, Topic, Unit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Access, Kind
@@ -82,9 +85,22 @@ def test_a_pilot_needs_no_round_but_never_shows_a_real_participant_unreleased(ma
     for each in (pilot, study):
         add_course(each, "caplus", ["A trial."], kind=Kind.PILOT)
         add_course(each, "caplus", ["For real."])
+        add_course(each, "caplus", ["From a clinic's files."], kind=Kind.IMPORTED)
     [task] = (desk := rater(pilot)).tasks()
     assert client_lines(desk, task.id) == ["A trial."]
     assert rater(study).tasks() == []
+
+
+def test_a_pilots_results_count_each_person_once_however_many_visits_were_rated(make_study, rater):
+    pilot = make_study()
+    add_course(pilot, "caplus", ["2"], ["2"], ["5"], kind=Kind.PILOT)
+    add_course(pilot, "caplus", ["7"], kind=Kind.PILOT)
+    for task in (desk := rater(pilot)).tasks():
+        for item in range(1, 13):
+            desk.rate(task.id, "paac", item, client_lines(desk, task.id)[0])
+    # Two people at 3 and 7: the standard error is 2, and t with one degree of freedom is 12.706.
+    row = round_results(pilot, all_rounds(pilot)[0]).by_arm.iloc[0]
+    assert (row["n"], row["mean"], row["ci_high"]) == pytest.approx((2, 5, 5 + 2 * 12.7062), abs=1e-3)
 
 
 def test_a_counselor_that_names_its_system_is_masked_and_a_mask_that_would_miss_is_refused(study):
@@ -109,6 +125,67 @@ def test_a_round_never_quietly_lacks_an_arm(study, plan, message):
         create_round(
             study, RoundPlan(**{"name": "One", "rubrics": ["paac"], "control": "caplus", "per_arm": 1} | plan), NOON
         )
+
+
+def test_a_refusal_names_no_arm_that_has_a_code(study):
+    for arm in ("baseline", "caplus"):
+        add_course(study, arm, ["Hello."])
+    codes = {"baseline": "Arm X", "caplus": "Arm Y", "agora": "Arm Z"}
+    for arms, message in [(["caplus", "agora"], "^Nobody in Arm Z has"), ([], "^The comparison arm is not")]:
+        with pytest.raises(InputError, match=message):
+            create_round(study, RoundPlan("One", ["paac"], "agora", 1, arms), NOON, codes)
+
+
+def test_a_revoked_rater_gets_no_share(study, rater):
+    gone, *staying = (rater() for _ in range(3))
+    revoke(study, gone.rater_id, "test", NOON)
+    begin(study, per_arm=2, raters_each=1, released=False)
+    assert sorted(each for unit in rows(study, Unit) for each in unit.raters) == sorted(
+        [desk.rater_id for desk in staying] * 2
+    )
+
+
+def test_unfinished_work_is_handed_over_evenly_and_what_was_rated_stays(study, rater):
+    leaving = rater()
+    made, takers = begin(study, per_arm=2, raters_each=1), [rater(), rater()]
+    done, begun, *_ = (task.id for task in leaving.tasks())
+    for key, items in (("paac", 12), ("ccs", 23)):
+        for item in range(1, items + 1):
+            leaving.rate(done, key, item, 3)
+    for item, value in ((1, 3), (2, 3), (2, None)):
+        leaving.rate(begun, "paac", item, value)
+    revoke(study, leaving.rater_id, "test", NOON)
+    shares = read_workload(study, made.id).shares
+    assert {it.unit: (it.answered, it.asked) for it in shares if it.answered} == {done: (35, 35), begun: (1, 35)}
+    assert hand_over(study, made.id, leaving.rater_id, [leaving.rater_id]) == (0, 3)
+    assert hand_over(study, made.id, leaving.rater_id, [desk.rater_id for desk in takers]) == (3, 0)
+    assert sorted(len(desk.tasks()) for desk in takers) == [1, 2]
+    assert [task.id for task in leaving.tasks()] == [done] and len(export_tables(study)["ratings"]) == 36
+    with pytest.raises(InputError, match="working link"):
+        assign(study, begun, [leaving.rater_id])
+    assign(study, done, [leaving.rater_id, takers[0].rater_id])
+    assert takers[0].task(done) and not takers[1].task(done)
+
+
+def test_a_round_can_be_deleted_until_a_rater_has_begun_it(study, rater):
+    delete_round(study, begin(study).id, "test", NOON)
+    assert not all_rounds(study) and not rows(study, Unit)
+    made, desk = begin(study), rater()
+    desk.remark(desk.tasks()[0].id, Topic.OVERALL, "Warm.")
+    with pytest.raises(InputError, match="cannot be deleted"):
+        delete_round(study, made.id, "test", NOON)
+
+
+def test_a_change_that_comes_twice_or_late_replaces_nothing_newer(study, rater, clock):
+    made, desk = begin(study), rater()
+    unit, now = desk.tasks()[0].id, clock()
+    newer = [Change("paac/1", 5, now), Change("guess", "control", now)]
+    assert store_changes(desk, unit, newer) == store_changes(desk, unit, newer) == {}
+    late = [Change(name, 2, now - timedelta(seconds=1)) for name in ("paac/1", "paac/2", "paac/99", "other", "x#1")]
+    assert list(store_changes(desk, unit, late)) == ["paac/1", "paac/99", "other", "x#1"]
+    assert [(each.item, each.value) for each in rows(study, Rating)] == [(1, 5), (2, 2)]
+    store_changes(desk, unit, [Change(name, None, now) for name in ("paac/2", "guess")])
+    assert export_tables(study)["ratings"]["value"].tolist() == [5] and round_results(study, made).guesses.empty
 
 
 def test_someone_who_left_mid_visit_and_never_came_back_can_be_sampled(study, clock):
