@@ -31,8 +31,10 @@ def _csv_cells(column: "pd.Series[str]") -> "pd.Series[str]":
     if pd.api.types.is_numeric_dtype(column):
         return column
     text = column.astype("str")
-    doubtful = text.str.startswith(FORMULA_STARTS) | text.str[:1].str.isspace()
-    return text.mask(doubtful, text[doubtful].map(guarded)) if doubtful.any() else text
+    firsts = text.str.slice(0, 1)
+    if not (marks := [it for it in firsts.dropna().unique() if it in FORMULA_STARTS or it.isspace()]):
+        return text
+    return text.mask(doubtful := firsts.isin(marks), text[doubtful].map(guarded))
 
 
 def write_workbook(frames: Mapping[str, pd.DataFrame], path: Path) -> None:

@@ -26,7 +26,7 @@ from study_protocol.privacy.redaction.spans import (
 )
 
 # Placeholders that a rater quotes, and pseudonyms
-_NO_NAMES = re.compile(rf"{PLACEHOLDER.pattern}|\b[A-Z]-[A-Z0-9]{{6}}\b")
+_NO_NAMES = re.compile(rf"{PLACEHOLDER.pattern}|-(?<=\b[A-Z]-)[A-Z0-9]{{6}}\b")
 
 
 def anonymize(texts: Sequence[str], *, hide: Sequence[Term] = (), keep: Collection[str] = ()) -> list[list[Piece]]:

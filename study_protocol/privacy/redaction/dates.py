@@ -47,12 +47,12 @@ _GREAT_AGE = re.compile(
     """,
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-_GREAT_NUMBER = re.compile(r"9\d|1[01]\d|inety|九十")
 
 
 def great_ages(text: str) -> Iterator[Span]:
     """So few people are that old that the age can single one out."""
-    for match in _GREAT_AGE.finditer(text) if _GREAT_NUMBER.search(text) else ():
+    may_hold_one = "9" in text or "1" in text or "inety" in text or "九十" in text
+    for match in _GREAT_AGE.finditer(text) if may_hold_one else ():
         yield Span(*match.span("age"), DetailKind.NUMBER, plain(match["age"]))
 
 

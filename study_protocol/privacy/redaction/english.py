@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate, compress, count, islice
 from typing import NamedTuple
 
 import regex
@@ -73,11 +73,12 @@ class _Word(NamedTuple):
 
 
 def english_names(text: str) -> Iterator[Term]:
-    firsts, at = [], 0
-    for chunk in text.split(" "):
-        for word, lower, has_capital, start, end in _possible_firsts(chunk):
+    firsts, chunks = [], text.split(" ")
+    possible, lengths = list(map(_possible_firsts, chunks)), [0, *accumulate(map(len, chunks))]
+    for index in compress(count(), possible):
+        at = lengths[index] + index
+        for word, lower, has_capital, start, end in possible[index]:
             firsts.append(_Word(word, lower, has_capital, at + start, at + end))
-        at += len(chunk) + 1
     for run in _capitalized_runs(text, firsts):
         if term := _name_in(text, run):
             yield term
@@ -113,7 +114,8 @@ def _words(text: str, start: int) -> Iterator[_Word]:
 @lru_cache(maxsize=50_000)
 def _possible_firsts(chunk: str) -> tuple[_Word, ...]:
     """The words that could begin a name, in what stands between two spaces. Few can, and the same chunks recur."""
-    return tuple(word for word in _words(chunk, 0) if word.has_capital or _may_be_lower_case_name(word.lower))
+    words = (word for word in _words(chunk, 0) if word.lower.partition("'")[0] != "i")
+    return tuple(word for word in words if word.has_capital or _may_be_lower_case_name(word.lower))
 
 
 def _before(text: str, start: int) -> str:
@@ -138,7 +140,7 @@ def _capitalized_runs(text: str, firsts: Sequence[_Word]) -> Iterator[list[_Word
         if not first.has_capital or first.start < taken or not _opens(text, first):
             continue
         run = [first]
-        for word in _words(text, first.end):
+        for word in _words(text, first.end) if text.startswith((" ", ". "), first.end) else ():
             if len(run) == _LONGEST or not _continues(text, run[-1], word):
                 break
             run.append(word)
