@@ -31,7 +31,9 @@ def invite(
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A table with a row for each person.")] = None,
     open_link: Annotated[bool, typer.Option("--open", help="Print the one link that anybody can join by.")] = False,
     revoke: Annotated[str | None, typer.Option(metavar="ID", help="Stop a person's link, or with 'open' that.")] = None,
-    reissue: Annotated[str | None, typer.Option(metavar="ID", help="Replace a person's link, or 'open'.")] = None,
+    reissue: Annotated[
+        str | None, typer.Option(metavar="ID", help="Replace a link, or 'open'. Staff choose a new passphrase.")
+    ] = None,
     column: Columns = None,
     encoding: Encoding = None,
     as_json: Json = False,
@@ -76,7 +78,7 @@ def invite(
             print_rows([_with_details(link_row(study, each), each.details) for each in listed], as_json)
             tell(f"New: {sum(each.new for each in listed):,} of {len(listed):,}.")
             if without := sum(each.token is None for each in listed):
-                tell(f"No link is printed for {without:,} who withdrew or whose link was revoked.")
+                tell(f"No link is printed for {without:,} who withdrew, were erased or whose link was revoked.")
         else:
             print_rows([link_row(study, each) for each in links.invite(study, access, now, count or 1)], as_json)
         if access is Access.PARTICIPANT and study.protocol.status == "pilot":

@@ -208,7 +208,7 @@ class StepRoute:
         def draw() -> Update:
             if isinstance(step, FormStep):
                 keep_wording(self._study, step)
-            link = link_to_keep(self._study, step.participant.id) if isinstance(step, WaitStep) else None
+            link = link_to_keep(self._study, step.participant.id) if isinstance(step, WaitStep | ReadyStep) else None
             return shown.step(step, self._care_for(step), live, link=link, **values)
 
         is_ordinary = isinstance(step, ChatStep) and not step.has_episodes and shown.has_most_of(step)

@@ -25,6 +25,7 @@ _WATCH = Path(__file__).with_name("signed_out.js").read_text(encoding="utf-8")
 _CSS = """
 div:has(> .st-key-session) { position: fixed; top: .2rem; right: 3.5rem; z-index: 999991; width: auto }
 .st-key-session { text-align: right }
+.st-key-session p { padding: 0 .4rem; border-radius: .5rem; backdrop-filter: blur(12px) }
 """
 _CONFIG = {
     "browser.gatherUsageStats": False,

@@ -47,6 +47,14 @@ def claimant(study: Study, token: object, now: datetime) -> Claimant | None:
         return _claimant(session, token, now)
 
 
+def not_yet_chosen(study: Study) -> list[str]:
+    """The experimenters and clinicians of a live study whose link would still let its first opener in."""
+    reads_names = col(Account.role).in_([Access.EXPERIMENTER, Access.CLINICIAN])
+    query = select(Account.id).join(Link).where(reads_names, col(Account.id).not_in(select(Passphrase.account_id)))
+    with study.db.read() as session:
+        return sorted(session.exec(query)) if are_needed(study) else []
+
+
 def choose(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str:
     """At first use only. Gives the device's token."""
     typed = _normal(passphrase)

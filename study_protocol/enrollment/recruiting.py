@@ -15,7 +15,15 @@ from study_protocol.enrollment import links
 from study_protocol.enrollment.capacity import is_full, is_paused
 from study_protocol.enrollment.roster import read_roster
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.recruitment_tables import ID_PARAMETERS, Ineligible, OpenLink, Recruit, Route, Submission
+from study_protocol.store.recruitment_tables import (
+    ID_PARAMETERS,
+    DoNotInvite,
+    Ineligible,
+    OpenLink,
+    Recruit,
+    Route,
+    Submission,
+)
 from study_protocol.store.tables import Access, Kind, Link, Outcome, Participant
 from study_protocol.study import Study, lock_study
 
@@ -28,9 +36,9 @@ _ANSWERS = {"yes": True, "no": False}
 
 @dataclass(frozen=True)
 class Listed:
-    """A roster's row. There is no `token` for someone whose link was revoked, or who withdrew."""
+    """A roster's row. There is no `token` for someone who withdrew or whose link was revoked, nor an `id` if erased."""
 
-    id: str
+    id: str | None
     role: Access
     token: str | None
     details: dict[str, str]
@@ -80,8 +88,12 @@ def invite_roster(
         lock_study(session)
         known = {each.identity: each for each in session.exec(select(Recruit).where(Recruit.route == Route.ROSTER))}
         tokens = dict(session.exec(select(Link.account_id, Link.token)).all())
+        erased = set(session.exec(select(DoNotInvite.identity)))
         for entry in entries:
             identity = _digest(study, group, Route.ROSTER, entry.identity)
+            if identity in erased:
+                listed.append(Listed(None, role, None, entry.details, new=False))
+                continue
             if (recruit := known.get(identity)) is None:
                 invited = links.add_invited(session, role, kind, now)
                 recruit = Recruit(account_id=invited.id, route=Route.ROSTER, identity=identity, at=now)

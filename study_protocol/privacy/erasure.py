@@ -9,6 +9,7 @@ from sqlmodel import Session, SQLModel, col, func, select
 from core.errors import InputError
 from core.logs import log
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.recruitment_tables import DoNotInvite, Recruit, Route
 from study_protocol.store.review_tables import Post, Rating, Remark, Topic, Transcript, Unit
 from study_protocol.store.safety_tables import Episode, SafetyEvent
 from study_protocol.store.tables import Account, Consent, Form, Kind, Outcome, Participant, Visit
@@ -120,6 +121,8 @@ def _erase(session: Session, person: Participant, outcome: Outcome, by: str, now
     # Whatever a rater wrote about a set may quote any of its members.
     run(delete(Remark).where(col(Remark.unit_id).in_(units), col(Remark.topic) != Topic.GUESS))
     run(delete(Rating).where(col(Rating.unit_id).in_(units), col(Rating.text).is_not(None)))
+    if listed := session.exec(select(Recruit.identity).filter_by(account_id=who, route=Route.ROSTER)).first():
+        session.merge(DoNotInvite(identity=listed))
     for table in reversed(SQLModel.metadata.sorted_tables):
         if (theirs := rows_of(who, table)) is None:
             continue

@@ -74,3 +74,10 @@ class Ineligible(SQLModel, table=True):
 
     nonce: str = Field(primary_key=True)
     kind: Kind = Field(sa_type=by_value(Kind))
+
+
+class DoNotInvite(SQLModel, table=True):
+    """The `identity` of a roster's row whose person was erased. Nothing says who in the study they were."""
+
+    __tablename__ = "do_not_invite"
+    identity: str = Field(primary_key=True)

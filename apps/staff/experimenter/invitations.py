@@ -73,8 +73,10 @@ def _roster(context: ConsoleContext) -> None:
             st.warning(f"Everyone in this file will be let in as {role}s, and can read participants’ words.")
         if st.button("Invite the roster" + f" as {role}s" * is_staff):
             listed = recruiting.invite_roster(context.study, path, role, context.account.id, context.clock(), options)
-            st.session_state[_SHOWN] = [each.id for each in listed]
+            st.session_state[_SHOWN] = [each.id for each in listed if each.id]
             st.success(f"New people: {sum(each.new for each in listed)} of {len(listed)}.")
+            if without := sum(each.token is None for each in listed):
+                st.info(f"There is no link for {without:,} who withdrew, were erased or whose link was revoked.")
 
 
 def _links(context: ConsoleContext, accounts: dict[str, Access]) -> None:

@@ -14,6 +14,7 @@ from apps.staff.literal import literal
 from study_protocol.analysis.follow_up import status_in_words
 from study_protocol.analysis.monitoring import WAITS_KEPT, Standing, standing_of
 from study_protocol.clinical import duty
+from study_protocol.enrollment import passphrases
 from study_protocol.operations.amendments import history
 from study_protocol.operations.backup import latest_backup
 from study_protocol.operations.readiness import Level, review_study
@@ -94,6 +95,9 @@ def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Itera
     yield from _reminder_troubles(context)
     if protocol.spending_limit and cost >= protocol.spending_limit:
         yield True, "The spending limit is reached, so nobody new can enroll. Those who have begun carry on."
+    if waiting := passphrases.not_yet_chosen(study):
+        advice = "Whoever opens such a link first chooses it. Ask them to open theirs now, or revoke it."
+        yield False, f"No passphrase has been chosen by {', '.join(waiting)}. {advice}"
     backed_up = latest_backup(study) or next((entry.at for entry, _ in history(study)[-1:]), None)
     if protocol.keep_backups and backed_up and context.clock() - backed_up > _BACKUP_OVERDUE:
         yield False, f"There has been no daily backup since {context.time(backed_up)}. See the server’s log."

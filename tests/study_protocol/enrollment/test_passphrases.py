@@ -61,7 +61,9 @@ def test_a_weak_passphrase_is_refused(live, weak):
 def test_only_a_reissued_link_can_choose_again(live):
     old = invited(live)
     unset = claimant(live, old.token, NOON)
+    assert passphrases.not_yet_chosen(live) == [old.id]
     device = choose(live, unset, WORDS, NOON)
+    assert passphrases.not_yet_chosen(live) == []
     with pytest.raises(InputError, match="just changed"):
         choose(live, unset, "somebody else entirely", NOON)
     new = links.reissue(live, old.id, "test", NOON)

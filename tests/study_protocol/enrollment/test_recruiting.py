@@ -263,6 +263,13 @@ def test_an_old_roster_neither_invites_nor_stores_again_someone_who_withdrew(stu
     assert recruiting.roster(study) == {}
 
 
+def test_an_old_roster_does_not_bring_back_someone_who_was_erased(study):
+    ann, bo = load(study, text := "name,email\nAnn,ann@example.org\nBo,bo@example.org\n")
+    rights.withdraw(study, ann.id, NOON, erase=True, by=ann.id)
+    assert [(each.id, each.token) for each in load(study, text)] == [(None, None), (bo.id, bo.token)]
+    assert list(recruiting.roster(study)) == [bo.id] and len(rows(study, Participant)) == 2
+
+
 def test_a_rosters_names_and_a_platforms_id_are_hidden_even_where_they_look_like_nothing(make_study):
     (hope,) = load(study := make_study(recruitment=PROLIFIC), "name,group\nhope young,Blue\n")
     people, text = (hope.id, join(study, PID).id), f"They say Hope. I hope Blue wins, it is {PID['PROLIFIC_PID']}"

@@ -106,7 +106,7 @@ def test_a_table_either_leads_to_a_person_or_is_known_to_hold_nobodys_data():
     tables = SQLModel.metadata.sorted_tables
     assert {table.name for table in tables if erasure.rows_of("P", table) is None} == {
         *("study_key", "protocol_version", "instrument_version", "audit_entry", "review_round", "review_unit"),
-        *("open_link", "ineligible"),
+        *("open_link", "ineligible", "do_not_invite"),
     }
 
 

@@ -91,6 +91,7 @@ def test_every_text_column_is_encrypted_or_known_to_hold_nobodys_words():
         "consent_choice": "clause version text",
         "entry_correction": "entry",
         "form": "instrument assessment",
+        "do_not_invite": "identity",
         "ineligible": "nonce",
         "instrument_version": "version definition",
         "interview_note": "occasion",

@@ -42,6 +42,7 @@ def test_the_console_says_who_can_get_in_and_never_shows_the_wrong_person(browse
         with Server("serve", folder) as server:
             console = choose_passphrase(Experimenter(browser, f"{server.url}/lab/join/{experimenter.token}", **DESKTOP))
             page = console.page
+            console.sees("No passphrase has been chosen by C-")
             console.sees("The cap of 3 is reached")
             console.sees("The open link is revoked")
 
