@@ -78,7 +78,6 @@ def test_two_raters_complete_a_round_and_the_export_holds_exactly_what_they_clic
         experimenter.sees("Means of complete sheets")
         experimenter.click("Close the round")
         experimenter.sees("Reopen the round")
-        raters[0].page.reload()
         raters[0].sees("This round has closed")
 
     run("export", folder, "--out", tmp_path)

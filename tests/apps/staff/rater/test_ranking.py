@@ -55,12 +55,12 @@ def test_a_rater_ranks_a_set_and_the_results_hold_exactly_what_they_clicked(brow
         rater.sees("That was the last one")
         radios(rater, "unruly", "Rank").nth(0).check()  # swaps
         expect(radios(rater, "debating", "Rank").nth(1)).to_be_checked()
+        rater.sees("Everything is saved.")
 
         experimenter.page.get_by_role("radiogroup").get_by_text("Results").click()
         experimenter.sees("Means over posts")
         experimenter.click("Close the round")
         experimenter.sees("Reopen the round")
-        rater.page.reload()
         rater.sees("This round has closed")
         expect(radios(rater, "unruly", "Rank").nth(0)).to_be_disabled()
 
