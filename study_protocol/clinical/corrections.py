@@ -9,7 +9,7 @@ from core.errors import InputError
 from study_protocol.enrollment.allocation import arm_of
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.counselor_tables import EntryCorrection
-from study_protocol.store.tables import Access, Account, CounselorMemory
+from study_protocol.store.tables import Access, Account, CounselorMemory, Visit
 from study_protocol.study import Study
 
 LONGEST_VALUE = 1500
@@ -31,13 +31,20 @@ def preview(study: Study, who: str) -> tuple[Note | None, dict[str, Correction]]
 
 
 def correct(study: Study, staff: Account, who: str, entry_id: str, correction: Correction, now: datetime) -> None:
-    """It replaces any earlier correction of that entry, so an empty one takes it back."""
+    """An empty one takes back any earlier correction of that entry. Values go on top of those corrected before."""
     if staff.role is not Access.CLINICIAN:
         raise InputError("Only a clinician can correct what a counselor remembers.")
-    report, _ = preview(study, who)
+    with study.db.read() as session:
+        unreviewed = session.exec(select(Visit).where(Visit.participant_id == who, ~col(Visit.closing_reflected)))
+        if any(visit.is_final for visit in unreviewed):  # the review began without it, and would replace the entry
+            raise InputError("The counselor is reviewing the visit that just ended. Try again in a minute.")
+    report, standing = preview(study, who)
     if (entry := next((each for each in (report.entries if report else ()) if each.id == entry_id), None)) is None:
-        raise InputError("The counselor no longer keeps this entry, so nothing was changed.")
-    given = {name: value.strip() for name, value in correction.values.items()}
+        raise InputError(
+            "The counselor no longer keeps this entry, so nothing was changed. Choose the one that took its place."
+        )
+    earlier = standing.get(entry_id, Correction()).values if correction.values else {}
+    given = {name: value.strip() for name, value in {**earlier, **correction.values}.items()}
     changed = {name: value for name, value in given.items() if value != entry.values.get(name)}
     for name, value in changed.items():
         is_offered = name in entry.values and value in entry.choices.get(name, [value])

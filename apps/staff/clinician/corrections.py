@@ -15,38 +15,55 @@ from study_protocol.study import Clock, Study
 def show_entries(
     study: Study, clinician: Account, clock: Clock, who: str, report: Note, corrections: Mapping[str, Correction]
 ) -> None:
-    entries = {entry.id: entry for entry in report.entries}
-    if not entries:
+    """The memory changes while its person chats, so the form is of the entry as it was when it was chosen."""
+    state, entries = st.session_state, {entry.id: entry for entry in report.entries}
+    opened: dict[str, tuple[Entry, dict[str, str]]] = state.setdefault("correcting", {})
+    if not (entries or who in opened):
         return
     st.markdown("**Correct what the counselor remembers**")
     st.caption("The counselor uses a correction from its next message on.")
     label = {key: _label(entry, corrections.get(key, Correction())) for key, entry in entries.items()}
-    if (key := st.selectbox("Entry", entries, None, label.__getitem__, key=f"entry-{who}-{hash(str(label))}")) is None:
+    place = list(entries).index(key) if who in opened and (key := opened[who][0].id) in entries else None
+    chooser = f"entry-{who}-{place}-{hash(str(label))}"
+
+    def choose() -> None:
+        opened.pop(who, None)
+        if entry := entries.get(state.get(chooser, "")):
+            opened[who] = entry, {**entry.values, **corrections.get(entry.id, Correction()).values}
+
+    st.selectbox("Entry", entries, place, label.__getitem__, key=chooser, on_change=choose)
+    if who not in opened or (made := _form(who, *opened[who])) is None:
         return
-    entry, standing = entries[key], corrections.get(key, Correction())
-    with st.form(f"correct-{who}-{key}"):
+    try:
+        correct(study, clinician, who, opened[who][0].id, made, clock())
+    except InputError as error:
+        st.error(literal(str(error)))
+    else:
+        del opened[who]
+        st.rerun()
+
+
+def _form(who: str, entry: Entry, shown: Mapping[str, str]) -> Correction | None:
+    """Only the values that were edited, since the others may have changed meanwhile."""
+    with st.form(f"correct-{who}-{entry.id}"):
         st.text(entry.text)
         values = {}
-        for name, value in (entry.values | standing.values).items():
+        for name, value in shown.items():
             if choices := entry.choices.get(name):
-                place = choices.index(value) if value in choices else 0
+                choices = choices if value in choices else [value, *choices]
+                place = choices.index(value)
                 values[name] = st.selectbox(literal(name.capitalize()), choices, place, lambda it: it.replace("_", " "))
             else:
                 values[name] = st.text_area(literal(name.capitalize()), value, height=68)
         with st.container(horizontal=True):
+            edited = {name: value for name, value in values.items() if value != shown[name]}
             choices_made = {
-                "Save the correction": Correction(values=values),
+                "Save the correction": Correction(values=edited or values),
                 "Reject the entry": Correction(rejected=True),
                 "Restore the original": Correction(),
             }
             clicked = [made for name, made in choices_made.items() if st.form_submit_button(name)]
-    for made in clicked:
-        try:
-            correct(study, clinician, who, key, made, clock())
-        except InputError as error:
-            st.error(literal(str(error)))
-        else:
-            st.rerun()
+    return clicked[0] if clicked else None
 
 
 def _label(entry: Entry, correction: Correction) -> str:

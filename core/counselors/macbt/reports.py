@@ -6,7 +6,7 @@ from itertools import groupby
 from core.counselors import Entry, Message, Note, Score
 from core.counselors.macbt.catalogue import Catalogue, in_words
 from core.counselors.macbt.focus import Focus
-from core.counselors.macbt.memory import FAILED_BELOW, HELPED_FROM, Experiment, ExperimentOutcome, MACBTMemory
+from core.counselors.macbt.memory import FAILED_BELOW, HELPED_FROM, Experiment, ExperimentOutcome, Insight, MACBTMemory
 
 
 def before_visit(case: MACBTMemory, stored: MACBTMemory, focus: Focus, catalogue: Catalogue) -> Note:
@@ -18,6 +18,7 @@ def before_visit(case: MACBTMemory, stored: MACBTMemory, focus: Focus, catalogue
         "What helped": list(_what_helped(case)),
         "Open experiment": [_smart(each) for each in case.open_experiments],
         "Profile": [f"{_title(it.name)}: {it.text}" for it in case.profile],
+        "Insights": [f"Day {it.day}. {_insight(it)}" for it in case.insights],
         "Earlier visits": [case.summary] if case.summary else [],
     }
     return Note(sections=_filled(sections), entries=list(_entries(stored, catalogue)))
@@ -32,6 +33,7 @@ def after_visit(case: MACBTMemory, day: int, messages: Sequence[Message], focus:
         "Progress": [it.progress for it in case.plans if it.day == day and it.progress],
         "Stages": [" → ".join(stages)] if stages else [],
         "Distortions": [it.described[0].upper() + it.described[1:] for it in heard],
+        "Insights": [_insight(it) for it in case.insights if it.day == day],
         "At the end of the visit": [
             f"{_title(it.distortion)}, severity {it.severity}. {it.reason}" for it in case.ratings if it.day == day
         ],
@@ -74,6 +76,10 @@ def _what_helped(case: MACBTMemory) -> Iterator[str]:
             helped = "helped" if efficacy >= HELPED_FROM else "helped a little"
             verdict = "did not help" if efficacy < FAILED_BELOW else helped
             yield f"{_title(technique)} {verdict} with {in_words(name)} (efficacy {efficacy:.2f})."
+
+
+def _insight(it: Insight) -> str:
+    return f"{_title(it.kind)}: {it.text}"
 
 
 def _smart(it: Experiment) -> str:

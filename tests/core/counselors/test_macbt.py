@@ -335,6 +335,7 @@ async def test_a_clinicians_correction_is_used_at_the_next_visit_and_can_be_take
     report = course.counselor.preview(course.memory, {})
     assert report.sections["Distortions over time"] == [f"All or nothing. Severity on day 1: 4. Last: “{THOUGHT}”"]
     assert report.sections["What helped"] == ["Continuum did not help with all or nothing (efficacy 0.00)."]
+    assert [line[-15:] for line in report.sections["Insights"]] == ["Fears eviction."]
     ids = {entry.heading: entry.id for entry in report.entries}
     course.given["corrections"] = corrections = {
         ids["Distortions"]: Correction(values={"distortion": "labeling", "severity": "2"}),

@@ -1,10 +1,13 @@
 from playwright.sync_api import expect
 
 from study_protocol import audit
+from study_protocol.clinical.corrections import preview
+from study_protocol.store.tables import CounselorMemory
 from study_protocol.study import open_study
 from tests.support.answers.macbt import heard
 from tests.support.browser import DESKTOP, Participant, Visitor
 from tests.support.command import Server, run_json
+from tests.support.people import rows
 
 THOUGHT = "I missed one <b>deadline</b>, so I am a total failure"
 
@@ -13,6 +16,7 @@ def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_dra
     model.script.answers["Detection"] = lambda asked: heard(
         *[("all_or_nothing", 4)] * asked.prompt.endswith(f'"{THOUGHT}"')
     )
+    model.script.answers["Distilled"] = {"insights": [{"text": "Fears eviction.", "kind": "trigger"}]}
     folder = make_folder(arms={"only": "macbt"}, questionnaires={"intake": None}, allocation={"factors": []})
     with Server("serve", folder) as server:
         person = Participant(browser, run_json("invite", folder)[0]["link"])
@@ -49,6 +53,18 @@ def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_dra
         person.hears(2)
         assert "Target: labeling" in [asked.prompt for asked in model.asked if not asked.schema][-1]
 
+        clinician.sees("Day 1. Trigger: Fears eviction.")
+        choose("Entry", "Plan")
+        clinician.page.get_by_role("textbox", name="Caution").fill("Go gently on work.")
+        person.send(THOUGHT)  # which adds an entry while the form is open
+        person.hears(3)
+        with open_study(folder) as study:
+            [memory] = rows(study, CounselorMemory)
+            while not any(it.id.startswith("heard-2") for it in preview(study, memory.participant_id)[0].entries):
+                person.page.wait_for_timeout(100)
+        clinician.click("Save the correction")
+        clinician.sees("Caution: Go gently on work.")
+
         clinician.click("Draft a reply")
         for pasted, shown in [
             ("Hello", "Begin each message"),
@@ -60,6 +76,7 @@ def test_a_clinician_corrects_an_entry_the_next_visit_uses_it_and_a_reply_is_dra
         clinician.sees("Stage: restructuring")
     with open_study(folder) as study:
         assert [entry.detail for entry in audit.entries(study) if entry.deed == "corrected"] == [
-            "heard-1-1-all_or_nothing"
+            "plan-1",
+            "heard-1-1-all_or_nothing",
         ]
     assert "Traceback" not in server.log
