@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from random import Random
 
-from sqlmodel import col
+from sqlmodel import col, select
 
 from core.clients import ClientPersona, SimulatedClient, shipped_personas
 from core.clients.persona import scripts_by_persona
@@ -29,8 +29,9 @@ from study_protocol.privacy import rights
 from study_protocol.protocol import Protocol
 from study_protocol.protocol.schedule import MissedDay
 from study_protocol.protocol.schema import Status
-from study_protocol.store.audit_tables import AuditAction
-from study_protocol.store.tables import Kind, Participant, Reason, Stage, VisitState
+from study_protocol.review import examples
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.tables import Assignment, Kind, Participant, Reason, Stage, VisitState
 from study_protocol.study import Study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
@@ -90,6 +91,23 @@ class _Person:
         self.clock.skip(max(timedelta(), moment - self.clock()) + timedelta(hours=self.chance.uniform(4, 14)))
 
 
+_RUN = ", in a run of "
+
+
+def _refuse_to_pool(study: Study, effects: Sequence[Effect]) -> None:
+    """The report pools all simulated people, so runs with different effects would water each other down."""
+    theirs = select(Assignment.id).join(Participant).where(Participant.kind == Kind.SIMULATED)
+    with study.db.read() as session:
+        has_people = session.exec(theirs.where(Assignment.arm != examples.ARM)).first() is not None
+        logged = session.exec(select(AuditEntry.detail).where(AuditEntry.deed == AuditAction.PLANTED))
+        earlier = {detail.partition(_RUN)[0] for detail in logged}
+    if has_people and earlier != set(map(str, effects)):
+        raise InputError(
+            f"This study’s simulated people have {' and '.join(sorted(earlier)) or 'no planted effect'}, and the report "
+            "would pool them with these. Give the same --effect as before, or copy the protocol into a new folder."
+        )
+
+
 async def simulate(
     study: Study,
     models: Models,
@@ -117,8 +135,9 @@ async def simulate(
             "--effect would show which code is which arm in this live study. Rehearse in a pilot's folder."
         )
     planted = plan_effects(study.design, effects or {}, turns, attendance.adherence)
+    _refuse_to_pool(study, planted)
     for effect in planted:
-        detail = f"{effect}, in a run of {participants:,} people."
+        detail = f"{effect}{_RUN}{participants:,} people."
         audit.record(study, audit.COMMAND_LINE, AuditAction.PLANTED, now, detail=detail)
     chance, people = Random(seed), list[_Person]()
     start = (now - timedelta(_longest_part(protocol))).replace(hour=12, minute=0, second=0, microsecond=0)

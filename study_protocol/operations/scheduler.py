@@ -16,6 +16,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from core.logs import describe, log
 from study_protocol.chat.conversations import Conversations
 from study_protocol.operations.backup import daily_backup
+from study_protocol.operations.outage_watch import OutageWatch
 from study_protocol.operations.treatment_watch import queue_model_alert
 from study_protocol.privacy.erasure import enforce_retention
 from study_protocol.reminders.sending import send_reminders
@@ -72,7 +73,9 @@ async def running(study: Study, conversations: Conversations) -> AsyncIterator[N
         "The daily backup": lambda: daily_backup(study, clock()),
         "Looking for a change of model": lambda: queue_model_alert(study, clock()),
     }
-    jobs = _Job(MINUTE, reminders), _Job(MINUTE, watching), _Job(HOUSEKEEPING_SECONDS, housekeeping)
+    watch = OutageWatch(study)
+    outages = _Job(ALERT_SECONDS, {"Telling staff that nothing can be stored": lambda: watch.page(clock())})
+    jobs = outages, _Job(MINUTE, reminders), _Job(MINUTE, watching), _Job(HOUSEKEEPING_SECONDS, housekeeping)
     stack = ExitStack()
     stack.enter_context(sending_alerts(study, clock, *jobs))
     try:

@@ -19,7 +19,7 @@ from sqlalchemy import Connection, event, func, insert, inspect
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, select
 
-from core.errors import CounselLabError, InputError
+from core.errors import CounselLabError, InputError, StorageError
 from core.logs import log
 from study_protocol.store import engines
 from study_protocol.store import key as keys
@@ -71,6 +71,7 @@ class Database:
         before_upgrade: BeforeUpgrade | None = None,
     ) -> None:
         self._file = None if url else folder / FILE_NAME
+        self.has_failed = False  # until whoever tells staff of it sets it back
         keep_private(folder)
         if self._file:
             if not (self._file.exists() and self._file.stat().st_size):
@@ -78,6 +79,7 @@ class Database:
                     refuse_to_begin_again(folder, on_postgres=False)
                 self._file.touch(0o600)
             _check_without_writing(self._file, folder / keys.FILE_NAME)
+            self._inode = self._file.stat().st_ino
         self.engine = engines.postgres(url) if url else engines.sqlite(folder / FILE_NAME)
         self._claims = SharedClaims(self.engine) if url else Claims()
         self._reader = self._writer = self.engine
@@ -105,7 +107,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """One consistent snapshot."""
-        with as_storage_error(), Session(self._reader) as session:
+        with self._noting_failure(), Session(self._reader) as session:
             yield session
 
     @contextmanager
@@ -114,7 +116,13 @@ class Database:
 
         Lock what is read to be changed `with_for_update`, in this order: the study, a person, and then their rows.
         """
-        with as_storage_error(), self._turn, _Writing(self._writer, expire_on_commit=False) as session, session.begin():
+        with (
+            self._noting_failure(),
+            self._turn,
+            _Writing(self._writer, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            self._refuse_a_lost_file()
             yield session
         if session.has_final_act:
             self.list_erasures()
@@ -130,10 +138,25 @@ class Database:
 
     def check(self) -> None:
         """Raises unless it can be read."""
-        if self._file:
-            self._file.stat()  # an open connection goes on reading a file that is gone
         with self.read() as session:
+            self._refuse_a_lost_file()
             session.exec(select(StudyKey.fingerprint)).one()
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            with as_storage_error():
+                yield
+        except StorageError:
+            self.has_failed = True
+            raise
+
+    def _refuse_a_lost_file(self) -> None:
+        """An open connection goes on using a file that is gone, and whatever it wrote would go with the process."""
+        with suppress(FileNotFoundError):
+            if self._file is None or self._file.stat().st_ino == self._inode:
+                return
+        raise StorageError(f"{self._file} was deleted or replaced while in use. Put it back, and restart.")
 
     def claim(self, name: str) -> Claim:
         return Claim(self._claims, name)

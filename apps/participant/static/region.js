@@ -60,8 +60,13 @@ function unsaved() {
   return Object.fromEntries(answersIn(region).filter(([name]) => changed.has(name)));
 }
 
+// With maxlength, a browser would cut the end off a pasted answer without a word.
+const isTooLong = (field) => Boolean(field) && [...field.value].length > Number(field.dataset.longest);
+
 function noteSaved(sent) {
-  for (const [name, value] of answersIn(region)) if (sent[name] === value) changed.delete(name);
+  for (const [name, value] of answersIn(region)) {
+    if (sent[name] === value && !isTooLong(find(`[name="${CSS.escape(name)}"]`))) changed.delete(name);
+  }
 }
 
 // A questionnaire sends only what is unsaved when its turn comes, so an old tab cannot write over newer answers.
@@ -82,7 +87,8 @@ const save = () => send({ action: "save" });
 function noteChange(field, delay) {
   field.classList.remove("unset");
   field.removeAttribute("aria-valuetext");
-  field.closest(".question").classList.remove("marked");
+  const question = field.closest(".question");
+  if (question.classList.toggle("marked", isTooLong(field))) question.querySelector(".problem").textContent = field.dataset.tooLong;
   keepApart(field);
   showWhatApplies(region);
   changed.add(field.name);

@@ -81,6 +81,10 @@ async def test_a_planted_effect_moves_only_its_outcome_and_the_report_owns_up_to
     said = "late_gad7_total moved by -3 standard deviations in chatbot against waitlist"
     assert said in make_report(study, "E-1", NOON, include_test=True).page
     assert "planted" not in make_report(study, "E-1", NOON).page
+    for other in ({}, {"late_gad7_total": -1}):
+        with pytest.raises(InputError, match="would pool"):
+            await simulate(study, models, NOON, participants=1, turns=1, effects=other)
+    assert await simulate(study, models, NOON, participants=1, turns=1, effects={"late_gad7_total": -3})
 
 
 async def test_an_effect_on_time_is_planted_between_the_arms_that_chat(make_study, models):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from sqlalchemy import inspect
 
-from core.errors import CounselLabError, InputError
+from core.errors import CounselLabError, InputError, StorageError
 from study_protocol.operations.backup import daily_backup, restore
 from study_protocol.store import database, engines
 from study_protocol.store.tables import Participant
@@ -76,6 +76,19 @@ def test_a_file_that_is_deleted_while_the_study_runs_is_not_made_anew_and_costs_
     with pytest.raises(CounselLabError):
         daily_backup(study, clock())
     assert good.exists() and not file.exists()
+
+
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_nothing_is_accepted_into_a_file_that_is_gone(study, tmp_path, is_replaced):
+    newcomer(study)
+    away = (file := study.design.folder / "study.db").rename(tmp_path / "away")
+    if is_replaced:
+        shutil.copy(away, file)
+    with pytest.raises(StorageError, match="deleted or replaced"):
+        newcomer(study)
+    away.replace(file)
+    assert newcomer(study) and len(rows(study, Participant)) == 2
 
 
 @pytest.mark.databases("postgres")
