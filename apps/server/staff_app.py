@@ -26,6 +26,8 @@ _CSS = """
 div:has(> .st-key-session) { position: fixed; top: .2rem; right: 3.5rem; z-index: 999991; width: auto }
 .st-key-session { text-align: right }
 .st-key-session p { padding: 0 .4rem; border-radius: .5rem; backdrop-filter: blur(12px) }
+/* A table's own download would write a text as a formula. */
+[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none }
 """
 _CONFIG = {
     "browser.gatherUsageStats": False,

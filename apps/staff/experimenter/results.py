@@ -22,7 +22,7 @@ _FORMATS: dict[Format, str] = {"csv": "CSV", "xlsx": "Excel workbook", "sav": "S
 def show(context: ConsoleContext) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file_format = st.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__, width=170)
-        identified = st.checkbox("Do not anonymize free text")
+        identified = st.checkbox("Do not anonymize free text", help="This also gives real dates, time zones and ages.")
         zipped = partial(_zipped, context, file_format, identified, st.checkbox("Add a transcript file a person"))
         st.download_button("Download the export", zipped, "export.zip", on_click="ignore")
         st.download_button(

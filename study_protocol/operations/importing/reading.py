@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ from study_protocol.operations.importing.chat_format import id_column, message_t
 from study_protocol.operations.importing.layout import Layout
 
 _LAST_DAY = 9999
+_NIGHT = timedelta(hours=4)
 
 
 class ImportedMessage(NamedTuple):
@@ -56,7 +57,8 @@ def read_conversations(path: Path, layout: Layout, encoding: str | None = None) 
     people = labels_in(table, layout.column("participant"))
     arms, times = _arms(table, layout, people, notes), _times(table, layout, notes)
     visits = defaultdict[tuple[str, int], list[tuple[Row, ImportedMessage]]](list)
-    for row, person, day, sent_at in zip(table.rows, people, _days(table, layout, notes), times, strict=True):
+    days = _days(table, layout) or _days_by_date(people, times, layout, notes)
+    for row, person, day, sent_at in zip(table.rows, people, days, times, strict=True):
         role = layout.known_roles[column_key(row[layout.column("role")])]
         text = unguarded(row[layout.column("text")]).strip()
         if not role or not text:
@@ -125,18 +127,32 @@ def _spoken(table: Table, layout: Layout, notes: list[str]) -> Table:
     return replace(table, rows=tuple(rows))
 
 
-def _days(table: Table, layout: Layout, notes: list[str]) -> list[int]:
+def _days(table: Table, layout: Layout) -> list[int]:
     column = layout.column("day")
     days = numbers_in(table, column) if column in table else []
     if all(day is None for day in days):
-        notes.append(f"There are no days in '{column}', so all of a person's messages are day 1.")
-        return [1] * len(table.rows)
+        return []
     for row, day in zip(table.rows, days, strict=True):
         if day is None or day % 1 or not 1 <= day <= _LAST_DAY:
             raise table.error(
                 row, column, f"'{row[column].strip():.40}' is not a day. Number each person's days 1, 2, 3."
             )
     return [int(day) for day in days if day]
+
+
+def _days_by_date(
+    people: Sequence[str], times: Sequence[datetime | None], layout: Layout, notes: list[str]
+) -> list[int]:
+    """Counted from each person's first date. A conversation that runs past midnight stays whole."""
+    days, last = [1] * len(people), dict[str, tuple[datetime, datetime, int]]()
+    for time, index in sorted((time, index) for index, time in enumerate(times) if time):
+        first, previous, day = last.get(people[index], (time, time, 1))
+        if time - previous >= _NIGHT:
+            day = max(day, (time.date() - first.date()).days + 1)
+        days[index], last[people[index]] = day, (first, time, day)
+    how = "they are counted from each person's first date" if max(days) > 1 else "all of a person's messages are day 1"
+    notes.append(f"There are no days in '{layout.column('day')}', so {how}.")
+    return days
 
 
 def _arms(table: Table, layout: Layout, people: Sequence[str], notes: list[str]) -> dict[str, str | None]:

@@ -22,6 +22,9 @@ def pick(console, label, option):
 
 
 def downloaded(console):
+    console.page.get_by_test_id("stDataFrame").last.hover()
+    unguarded = console.page.get_by_test_id("stElementToolbar").get_by_label("Download as CSV")
+    assert unguarded.count() and not any(it.is_visible() for it in unguarded.all())
     return {
         it["id"]: it for it in csv.DictReader(io.StringIO(console.download("Download these links").decode("utf-8-sig")))
     }

@@ -55,6 +55,18 @@ def test_people_are_stored_as_finished_imports_with_no_time_metrics(study, bring
     assert said == [["counselor", "What is new?"], ["client", "My café closed."]]
 
 
+def test_with_no_days_they_are_counted_by_date_and_midnight_splits_no_conversation(read):
+    times = [
+        "a,2025-03-08T09:00",
+        "a,2025-03-01T23:58",
+        "a,2025-03-02T00:03",
+        "b,2025-03-08T08:00",
+        "b,2025-03-08T20:00",
+    ]
+    found, _ = read("participant,sent_at,role,text\n" + "".join(f"{it},client,Hello\n" for it in times))
+    assert {(it.source_id, it.day): len(it.messages) for it in found} == {("a", 1): 2, ("a", 8): 1, ("b", 1): 2}
+
+
 def test_a_crisis_in_an_old_conversation_causes_no_alert_or_model_call(study, bring, model):
     assert bring(chat("Hello.", "I am going to kill myself tonight."))[0].added
     assert stored(study, SafetyEvent) == stored(study, Alert) == model.asked == []
