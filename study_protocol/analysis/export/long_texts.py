@@ -14,7 +14,7 @@ _CUT = re.compile(rf"\[Cut short\. The whole text is in {LONG_TEXTS}/[^\]]+\]$")
 
 def set_aside(table: str, frame: "pd.DataFrame", *, for_spss: bool) -> tuple["pd.DataFrame", dict[str, str]]:
     """The table with the beginning of each such text and where to find the rest, and the whole texts by file name."""
-    frame, whole = frame.reset_index(drop=True), {}
+    frame, whole = frame.reset_index(drop=True), dict[str, str]()
     for column in map(str, frame.select_dtypes("str").columns):
         cells = frame[column]
         doubtful = cells[(cells.str.len() > _LONGEST_CELL // 4) | cells.str.contains("\0", regex=False)]

@@ -20,7 +20,7 @@ _GAPS = {code: " " for code in range(128) if not chr(code).isalpha()}
 _ACCOUNT = _pattern(rf"""
     (?: (?P<chinese> {"|".join(_CHINESE_APPS)} ) | \b (?: {"|".join(_APPS)} ) (?![a-z_]) )
     (?P<named> [ ]? (?: 号码? | 账号 | (?: id | number | account | (?:user)?name | handle | tag ) \b ) )?
-    (?P<pointed> ,? [ ]? (?: (?: is | as | at | under | it'?s | i'?m ) \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? [:,-] )? [ ]{{0,3}}
+    (?P<pointed> ,? [ ]? (?: (?: is | as | at | under | it'?s | i'?m ) \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? [:-] | , )? [ ]{{0,3}}
     (?P<id> [a-z_] (?: \w | [.\#-] (?=\w) ){{3,31}}+ | [1-9] \d{{4,11}} ) \b
 """)
 _TOKEN = _pattern(r"\w++ (?: [.\#-] \w++ )*+")
@@ -56,5 +56,5 @@ def _is_account(match: re.Match[str]) -> bool:
         return bool(introduced or match["named"])
     if "." in name:
         return bool(introduced) or not all(map(is_everyday, name.split(".")))
-    is_unknown = not (is_everyday(name) or is_slip(name))
+    is_unknown = not (is_everyday(name) or is_slip(name) or match["colon"] == ",")  # "YouTube, podcasts" is a list
     return bool(introduced and is_unknown) or bool(match["named"] and match["colon"] and ":" in match["colon"])

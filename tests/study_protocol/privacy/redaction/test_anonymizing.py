@@ -65,7 +65,7 @@ def test_names_places_and_dates_are_masked(text, masked):
         "Mm-hmm. I-I know. Ugh. Overthinking again. Sertraline, CBT and my GP help with the OCD.",
         "my mom doesnt care, and i talked to somone with anxeity",
         "I AM SO TIRED OF THIS",
-        "instagram is exhausting, tiktok too. i snap at people and cant handle stress",
+        "instagram is exhausting, like youtube, podcasts. i snap at people and cant handle stress",
         "i have 2 really close friends, a 10 minute walk away, and 3 good days in a row",
         "I'm 89 and I'm 100% sure. I am 95 kg, with 90 days to go.",
         "The reply to [Person 2] was un-American, says C-QKWMXZ.",
