@@ -38,7 +38,7 @@ async def test_a_study_moves_from_sqlite_to_postgres_and_carries_on(converse, mo
 
         with moved.db.read() as session:
             numbers = session.exec(text("SELECT sequencename, last_value FROM pg_sequences")).all()
-        assert numbers and all(last >= after[name.removesuffix("_id_seq")][-1].id for name, last in numbers)
+        assert numbers and all(last >= row.id for name, last in numbers for row in after[name.removesuffix("_id_seq")])
         async with converse(moved) as conversations:
             who = links.sign_in(moved, facts["tokens"]["caplus"]).id
             actions.start_visit(moved, await conversations.step(who), clock())
