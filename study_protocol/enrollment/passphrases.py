@@ -94,8 +94,9 @@ def _claimant(session: Session, token: str, now: datetime) -> Claimant | None:
     if device and now < device.signed_in_at + DEVICE_KNOWN_FOR:
         return Claimant(session.get_one(Account, device.account_id), token, True, device.signed_in_at + SESSION)
     owner = select(Account).join(Link).where(Link.digest == digest, Account.role != Access.PARTICIPANT)
-    account = session.exec(owner).first()
-    return account and Claimant(account, token, session.get(Passphrase, account.id) is not None, None)
+    if (account := session.exec(owner).first()) is None:
+        return None
+    return Claimant(account, token, session.get(Passphrase, account.id) is not None, None)
 
 
 def _begin_session(session: Session, claim: Claimant, now: datetime) -> str:

@@ -179,7 +179,7 @@ def test_no_role_gets_anothers_pages_or_files(link, running):
         assert let_in("GET", path) == {Access.EXPERIMENTER}
     assert let_in("GET", "/committee/") == {Access.COMMITTEE}
     assert let_in("GET", "/staff/") == {Access.EXPERIMENTER, Access.CLINICIAN, Access.RATER}
-    for path in ("/study/withdraw", "/study/reminders", "/enroll/token", "/stop/token"):
+    for path in ("/study/withdraw", "/study/reminders", "/enroll/token", "/study/sign-out", "/sign-in"):
         assert not let_in("POST", path, data={"data": "erase"}, headers={"sec-fetch-site": "cross-site"})
     assert clients[Access.PARTICIPANT].post("/study/reminders", content=b"x" * 1_000_001).status_code == 413
 

@@ -111,6 +111,11 @@ def test_a_link_alone_gets_only_the_form(live, role):
     for path in ("/staff/media/0a1b.zip", "/staff/_stcore/health"):
         assert other.get(live.url + path).status_code == 401
     assert submit(other, link, passphrase=PASSPHRASE).url.path == home
+    copy = device()
+    copy.cookies.update(other.cookies)
+    other.post(f"{live.url}/sign-in/out", params={"to": home.removeprefix("/lab")})
+    ends = [each.get(live.url + home.removeprefix("/lab")).url.path for each in (own, other, copy)]
+    assert ends == [home, "/lab/sign-in", "/lab/sign-in"]
 
 
 @pytest.mark.parametrize("to", ["//example.org/", "/staff/../join/x", "/committee/", "/staff/\\example.org"])
