@@ -13,6 +13,7 @@ from core.errors import CounselLabError, InputError
 _REPEATED = {
     "withdrew": "Withdrawn again: {}.",
     "erased": "Erased again: {}.",
+    "took_back_clause": "These people took back an optional clause since, and now agree to none: {}.",
     "revoked": "These links were revoked or replaced since, and stay revoked until `invite --reissue`: {}.",
     "locked": "The data were locked since, and are locked again.",
     "unblinded": "The {} study was unblinded since, and stays so.",

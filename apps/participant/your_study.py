@@ -11,7 +11,6 @@ from apps.participant.pages import Pages
 from apps.web.address import CHAT, OWN_PAGES
 from apps.web.cookies import cookie_name
 from study_protocol.enrollment import links
-from study_protocol.instruments.items import MAX_TEXT_LENGTH
 from study_protocol.privacy import consenting, rights
 from study_protocol.privacy.erasure import read_participant
 from study_protocol.store.tables import Access, Reason
@@ -71,9 +70,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
             return RedirectResponse("./", 303)
         choices = _CHOICES if line.can_stop_chats else _CHOICES[1:]
         choice = "erase" if line.is_over else data if data in choices else None
-        return pages.response(
-            "withdraw", is_over=line.is_over, choice=choice, choices=choices, reasons=[*Reason], longest=MAX_TEXT_LENGTH
-        )
+        return pages.response("withdraw", is_over=line.is_over, choice=choice, choices=choices, reasons=[*Reason])
 
     @router.post("/withdraw")
     def withdraw(request: Request, sent: Posted) -> Response:

@@ -16,6 +16,7 @@ from study_protocol.store.erasure_list import FinalAct, logged_acts
 from study_protocol.store.review_tables import Post
 from study_protocol.store.tables import Account
 from study_protocol.study import Study
+from study_protocol.timeline.consents import take_back_choices
 from study_protocol.timeline.ending import lock_data
 
 
@@ -39,6 +40,9 @@ def repeat(folder: Path, protocol: Protocol, database: Database, acts: Collectio
                 erasure.erase_rows(study, subject, by, at)
             case AuditAction.WITHDREW:
                 rights.withdraw(study, subject, at, erase=False, by=by)
+            case AuditAction.TOOK_BACK_CLAUSE:
+                with study.db.write() as session:
+                    take_back_choices(session, subject, at)
             case AuditAction.REVOKED:
                 links.revoke(study, subject, by, at)
             case AuditAction.LOCKED:

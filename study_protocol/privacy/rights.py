@@ -98,8 +98,9 @@ def _questionnaire(session: Session, form: Form) -> dict[str, object]:
 
 def give_reason(study: Study, who: str, reason: Reason | None, words: str, now: datetime) -> None:
     """For stopping the chats or withdrawing, and before either. Their words are screened as any others are."""
-    words = tidy(words)[:MAX_TEXT_LENGTH]
-    if words and (finding := study.screen(words)).risk is not Risk.NONE:
+    words = tidy(words)  # kept whole, since nobody may be refused their leaving. Of a huge text, both ends are screened
+    ends = f"{words[:MAX_TEXT_LENGTH]}\n{words[-MAX_TEXT_LENGTH:]}" if len(words) > 2 * MAX_TEXT_LENGTH else words
+    if words and (finding := study.screen(ends)).risk is not Risk.NONE:
         note_stray_text(study, who, words, finding, now)
     with study.db.write() as session:
         if (reason or words) and (person := still_in(session, who)):

@@ -30,6 +30,7 @@ class AuditAction(StrEnum):
     REVOKED = "revoked"
     REISSUED = "reissued"
     STOPPED_CHATS = "stopped_chats"
+    TOOK_BACK_CLAUSE = "took_back_clause"
     WITHDREW = "withdrew"
     ERASED = "erased"
     BACKED_UP = "backed_up"

@@ -15,6 +15,7 @@ from study_protocol.store.audit_tables import AuditAction, AuditEntry
 LISTED_AS = {
     AuditAction.ERASED: AuditAction.ERASED,
     AuditAction.WITHDREW: AuditAction.WITHDREW,
+    AuditAction.TOOK_BACK_CLAUSE: AuditAction.TOOK_BACK_CLAUSE,
     AuditAction.REVOKED: AuditAction.REVOKED,
     AuditAction.REISSUED: AuditAction.REVOKED,  # the new link is a secret, and is in no earlier backup
     AuditAction.LOCKED: AuditAction.LOCKED,

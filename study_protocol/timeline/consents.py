@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from study_protocol.protocol import Design
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.ethics_tables import ConsentChoice
 from study_protocol.store.tables import Consent, Participant
 
@@ -69,9 +70,18 @@ def ticked_in(answers: Mapping[str, str]) -> set[str]:
     return {name.removeprefix("clause-") for name, it in answers.items() if name.startswith("clause-") and it == "yes"}
 
 
+def take_back_choices(session: Session, who: str, now: datetime) -> None:
+    """Every clause, where it is known only that they took one back."""
+    for each in {it.clause: it for it in choices_of(session, who)}.values():
+        session.add(ConsentChoice(**each.model_dump(exclude={"id", "agreed", "at"}), agreed=False, at=now))
+    session.add(AuditEntry(at=now, actor=who, deed=AuditAction.TOOK_BACK_CLAUSE, subject=who))
+
+
 def keep_choices(design: Design, session: Session, who: str, ticked: Collection[str], now: datetime) -> None:
     """Only what is new is added."""
     standing: Mapping[str, bool] = standing_choices(design, choices_of(session, who))
+    if any(standing.get(name) and name not in ticked for name in design.protocol.consent.optional):
+        session.add(AuditEntry(at=now, actor=who, deed=AuditAction.TOOK_BACK_CLAUSE, subject=who))
     for name, text in design.protocol.consent.optional.items():
         if standing.get(name) is not (agreed := name in ticked):
             version = design.consent_version

@@ -88,7 +88,8 @@ function noteChange(field, delay) {
   field.classList.remove("unset");
   field.removeAttribute("aria-valuetext");
   const question = field.closest(".question");
-  if (question.classList.toggle("marked", isTooLong(field))) question.querySelector(".problem").textContent = field.dataset.tooLong;
+  if (question.querySelector(".problem") && question.classList.toggle("marked", isTooLong(field))) question.querySelector(".problem").textContent = field.dataset.tooLong;
+  field.setCustomValidity(isTooLong(field) ? field.dataset.tooLong : "");
   keepApart(field);
   showWhatApplies(region);
   changed.add(field.name);

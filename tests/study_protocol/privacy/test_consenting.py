@@ -10,6 +10,7 @@ from core.safety.check_in import Answer
 from core.safety.screen import Finding, Risk
 from study_protocol.analysis.export.writing import export
 from study_protocol.instruments import load_instrument
+from study_protocol.operations.backup import daily_backup, restore
 from study_protocol.operations.consent_check import consent_cautions
 from study_protocol.privacy import consenting, rights
 from study_protocol.protocol import load_design
@@ -18,6 +19,7 @@ from study_protocol.review.judging import Judging
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.ethics_tables import ConsentChoice
 from study_protocol.store.tables import Assignment, Consent, Kind, Message, Outcome, Participant, Visit
+from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.steps import ChatStep, ConsentStep, FormStep, ReadyStep, WithdrawnStep, next_step
 from tests.support.command import read_csv
@@ -52,6 +54,21 @@ def joined(study, *clauses):
 
 def cautions(study, is_under_way=True):
     return [(it.blocks, it.message) for it in consent_cautions(study, is_under_way=is_under_way)]
+
+
+def test_a_restored_backup_does_not_bring_back_a_clause_that_was_taken_back(study, tmp_path):
+    changes, stays = joined(study, "training"), joined(study, "training")
+    file = daily_backup(study, NOON)
+    assert consenting.change_choices(study, changes, {"version": study.design.consent_version}, NOON)
+    restore(file, tmp_path / "new", "test", NOON, key_file=study.design.folder / "secret.key")
+    with open_study(tmp_path / "new") as new:
+        assert [consenting.agreed_by(new, who).chosen for who in (changes, stays)] == [set(), {"training"}]
+
+
+def test_a_long_reason_for_leaving_is_kept_whole(study):
+    words = "It took too much of my time. " * 400 + "That is all."
+    rights.give_reason(study, joined(study), None, words, NOON)
+    assert rows(study, Participant)[0].reason_text == words
 
 
 def test_nobody_agrees_before_answering_rightly(study):
