@@ -15,7 +15,12 @@ def start_chatting(browser, folder, link):
     person.consent()
     person.fill_in(load_design(folder).instruments["intake"])
     person.page.get_by_label("Australia").check()
-    person.page.locator("[name=details]").fill("Sam, 555 0100")
+    (details := person.page.locator("[name=details]")).fill("Sam. " * 2001)
+    assert details.evaluate("it => [it.value.length, it.validationMessage]") == [
+        10_005,
+        "Please make this answer shorter.",
+    ]
+    details.fill("Sam, 555 0100")
     person.click("Continue")
     person.page.get_by_label("Gentle and unhurried").check()
     person.click("Continue")
