@@ -103,7 +103,7 @@ def test_a_waitlist_and_someone_who_stops_chatting_both_give_week_8(browser, tmp
         waiting.sees("The counselor is open to you now")
         talk(waiting, START, 1)
         live_until(75)
-        export(study, out := tmp_path / "export", "test", clock(), include_test=True)
+        export(study, out := tmp_path / "export", "test", clock(), include_test=True, exact_times=True)
 
     assert mailed == {"waitlist": [28, 56, 58], "chatbot": [1, 3, 4, 5, 28, 30, 56]}
     columns = "arm", "assessment", "due_on", "status", "phq9_total"
