@@ -78,7 +78,7 @@ def invite(
             print_rows([_with_details(link_row(study, each), each.details) for each in listed], as_json)
             tell(f"New: {sum(each.new for each in listed):,} of {len(listed):,}.")
             if without := sum(each.token is None for each in listed):
-                tell(f"No link is printed for {without:,} who withdrew, were erased or whose link was revoked.")
+                tell(f"No link is printed for {without:,} who have left the study or whose link was revoked.")
         else:
             print_rows([link_row(study, each) for each in links.invite(study, access, now, count or 1)], as_json)
         if access is Access.PARTICIPANT and study.protocol.status == "pilot":

@@ -112,10 +112,10 @@ def pseudonyms(study: Study, *, include_test: bool) -> list[str]:
 
 
 def about(line: Timeline, codes: Mapping[str, str]) -> dict[str, str | bool | None]:
-    """Nobody need chase a simulated person."""
+    """Nobody is to chase a simulated person, or one who has died."""
     person, assignment = line.record.person, line.record.assignment
     is_named = not (codes and is_arm_known(line.calendar.protocol, person))
-    is_chased = person.kind is not Kind.SIMULATED
+    is_chased = person.kind is not Kind.SIMULATED and not line.record.has_died
     return {
         "participant": person.id,
         "kind": person.kind.value,

@@ -13,6 +13,7 @@ from core.errors import InputError
 from study_protocol.enrollment.lock import refuse_if_locked
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
+from study_protocol.store.ethics_tables import DIED
 from study_protocol.store.recruitment_tables import OpenLink, Recruit, Route
 from study_protocol.store.sign_in_tables import Device, Passphrase
 from study_protocol.store.tables import SIMULATED_RATER, Access, Account, Kind, Link, Participant
@@ -174,10 +175,10 @@ def link_to_keep(study: Study, who: str) -> str | None:
 
 
 def have_left(study: Study) -> set[str]:
-    """Whoever withdrew or was erased, at whatever stage. Their link still opens their data, and is not to be sent."""
+    """Whoever withdrew, died or was erased, at whatever stage. Their link still opens their data, and is not to be sent."""
     left = col(AuditEntry.deed).in_([AuditAction.WITHDREW, AuditAction.ERASED])
     with study.db.read() as session:
-        return {who for who in session.exec(select(AuditEntry.subject).where(left)) if who}
+        return {who for who in session.exec(select(AuditEntry.subject).where(left)) if who} | {*session.exec(DIED)}
 
 
 def pilots(study: Study) -> set[str]:

@@ -121,7 +121,7 @@ def allow_list(study: Study, number: int, kinds: Collection[Kind], by: str, now:
         found = [
             (_id(recruit), part)
             for recruit, line in _recruits(study, session, kinds, now)
-            if line.record.assignment and line.status not in (Outcome.WITHDRAWN, "paused")
+            if line.record.assignment and line.status not in (Outcome.WITHDRAWN, "paused") and not line.record.has_died
             for part in parts_of(line)[number - 1 : number]
         ]
     audit.record(study, by, AuditAction.VIEWED, now, detail=f"the allow-list of part {number}")

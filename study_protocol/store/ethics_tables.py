@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from enum import StrEnum
 
-from sqlmodel import Field
+from sqlmodel import Field, col, func, select
 
 from study_protocol.store.columns import Encrypted, Utc, by_value
 from study_protocol.store.tables import Numbered
@@ -60,3 +60,11 @@ class AdverseEvent(Numbered, table=True):
     @property
     def is_serious(self) -> bool:
         return self.seriousness is not Seriousness.NOT_SERIOUS
+
+
+DIED = select(AdverseEvent.participant_id).where(
+    col(AdverseEvent.id).in_(select(func.max(AdverseEvent.id)).group_by(col(AdverseEvent.number)).correlate(None)),
+    AdverseEvent.seriousness == Seriousness.DEATH,
+    ~col(AdverseEvent.struck_out),
+)
+"""Those whose death stands on record. No ending is stored for it, so correcting a mistake puts everything back."""

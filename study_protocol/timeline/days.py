@@ -10,6 +10,7 @@ from sqlmodel import Session, col
 
 from study_protocol.protocol import Protocol
 from study_protocol.safety.alerts import PEOPLE
+from study_protocol.store.ethics_tables import DIED
 from study_protocol.store.tables import Participant, Visit
 
 GRACE = timedelta(hours=1)
@@ -18,7 +19,7 @@ GRACE = timedelta(hours=1)
 def taking_part() -> list[ColumnElement[bool]]:
     """The conditions that pick the participants whose days are passing on the wall clock."""
     stopped = Participant.outcome, Participant.paused_at, Participant.erased_at
-    return [PEOPLE, *(col(column).is_(None) for column in stopped)]
+    return [PEOPLE, col(Participant.id).not_in(DIED), *(col(column).is_(None) for column in stopped)]
 
 
 def still_in(session: Session, who: str) -> Participant | None:

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, exists, select
 
 from core.counselors import Role
+from study_protocol.store.ethics_tables import DIED
 from study_protocol.store.recruitment_tables import Payment, PaymentAction, Recruit, Route, Submission
 from study_protocol.store.tables import Assignment, Consent, Form, Message, Participant, Visit, VisitState
 
@@ -25,6 +26,7 @@ class Record:
     visits: list[Visit] = field(default_factory=list)
     spoke_on: set[int] = field(default_factory=set)
     forms: list[Form] = field(default_factory=list)
+    has_died: bool = False
     from_prolific: bool = False
     arrivals: dict[int, datetime] = field(default_factory=dict)
     paid_by_bonus: set[int] = field(default_factory=set)
@@ -41,8 +43,11 @@ def read_records(session: Session, whose: ColumnElement[bool]) -> dict[str, Reco
     """Of the participants who meet the condition, by pseudonym."""
     rows, by_id = session.exec, col(Participant.id)
     recruited = exists().where(col(Recruit.account_id) == by_id, col(Recruit.route) == Route.PROLIFIC)
-    people = select(Participant, Assignment, recruited).outerjoin(Assignment).where(whose).order_by(by_id)
-    records = {person.id: Record(person, assignment=arm, from_prolific=bool(it)) for person, arm, it in rows(people)}
+    people = select(Participant, Assignment, by_id.in_(DIED), recruited).outerjoin(Assignment).where(whose)
+    records = {
+        person.id: Record(person, assignment=arm, has_died=bool(has_died), from_prolific=bool(from_prolific))
+        for person, arm, has_died, from_prolific in rows(people.order_by(by_id))
+    }
     for who, agreed in rows(select(Consent.participant_id, Consent.agreed).join(Participant).where(whose)):
         records[who].agreed = records[who].agreed or agreed
     spoke = exists().where(col(Message.visit_id) == Visit.id, col(Message.role) == Role.CLIENT)

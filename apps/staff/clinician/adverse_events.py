@@ -23,8 +23,8 @@ _WIDTH = 760
 def show(study: Study, staff: Account, clock: Clock) -> None:
     st.caption(
         "Anything untoward that happened to a participant and that you heard of outside the study’s pages, whether or "
-        "not the study caused it. The clinician is told. Their visits and reminders go on unless you pause or withdraw "
-        "them, and reporting it to your ethics board is up to you."
+        "not the study caused it. The clinician is told. A death stops all reminders and invitations. After any other "
+        "event they go on unless you pause or withdraw the person. Reporting it to your ethics board is up to you."
     )
     with st.container():
         if saved := st.session_state.pop("adverse event saved", None):

@@ -76,7 +76,7 @@ def _roster(context: ConsoleContext) -> None:
             st.session_state[_SHOWN] = [each.id for each in listed if each.id]
             st.success(f"New people: {sum(each.new for each in listed)} of {len(listed)}.")
             if without := sum(each.token is None for each in listed):
-                st.info(f"There is no link for {without:,} who withdrew, were erased or whose link was revoked.")
+                st.info(f"There is no link for {without:,} who have left the study or whose link was revoked.")
 
 
 def _links(context: ConsoleContext, accounts: dict[str, Access]) -> None:

@@ -5,19 +5,23 @@ import pytest
 
 from core.errors import InputError
 from study_protocol import audit
+from study_protocol.analysis.monitoring import standing_of
 from study_protocol.analysis.report import make_closed_report
 from study_protocol.clinical import adverse_events, duty
 from study_protocol.clinical.adverse_events import Details
+from study_protocol.enrollment import links
+from study_protocol.operations.payments import allow_list
 from study_protocol.privacy import rights
 from study_protocol.safety.alerts import send_due
 from study_protocol.safety.events import note_stray_text
 from study_protocol.safety.support import support_for
 from study_protocol.store.ethics_tables import AdverseEvent, Relatedness, Seriousness
 from study_protocol.store.safety_tables import Alert, CheckIn
-from study_protocol.store.tables import Access
+from study_protocol.store.tables import Access, Kind
 from tests.support.forms import asking
 from tests.support.marked import CRISIS, staff
 from tests.support.people import NOON, in_arm, newcomer, rows
+from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, pid
 from tests.support.report import read
 from tests.support.tables import export_tables
 
@@ -48,6 +52,24 @@ def test_the_clinician_is_shown_any_and_is_sent_a_serious_one_and_the_participan
     ]
     note_stray_text(study, who, "I will end it tonight.", CRISIS, NOON)
     assert rows(study, Alert)[1].title == f"Crisis alert for {who}"
+
+
+@pytest.mark.databases("sqlite", "postgres")
+def test_someone_who_died_is_not_invited_or_chased_unless_that_was_a_mistake(make_study):
+    study = make_study(recruitment=RECRUITMENT, **BARE)
+    by, death = staff(study, Access.CLINICIAN), replace(MILD, seriousness=Seriousness.DEATH)
+    died, ill, mistaken = (join(study, number) for number in (1, 2, 3))
+    for who in (died, ill, mistaken):
+        do_part(study, who, 1)
+        adverse_events.record(study, by, who, death, NOON)
+    adverse_events.correct(study, by, rows(study, AdverseEvent)[1], GRAVE, "A slip of the hand", NOON)
+    adverse_events.correct(study, by, rows(study, AdverseEvent)[2], replace(death, struck_out=True), "Not them", NOON)
+    assert allow_list(study, 2, [Kind.PILOT], by.id, NOON + DAY).ids == [pid(2), pid(3)]
+    assert set(standing_of(study, NOON + 2 * DAY, include_test=True).people.dropna(subset="late").participant) == {
+        ill,
+        mistaken,
+    }
+    assert links.have_left(study) == {died}
 
 
 def test_what_cannot_be_right_is_refused(study):

@@ -8,15 +8,18 @@ import pytest
 from sqlalchemy import event
 
 from core.errors import CounselLabError, InputError
+from study_protocol.clinical import adverse_events
 from study_protocol.enrollment import links
 from study_protocol.enrollment.recruiting import invite_roster
 from study_protocol.reminders import choices, confirming, failures
 from study_protocol.reminders.sending import send_reminders
 from study_protocol.reminders.wording import load_reminder_text
+from study_protocol.store.ethics_tables import Relatedness, Seriousness
 from study_protocol.store.tables import Access, Kind, Outcome, Participant
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.days import Calendar
+from tests.support.marked import staff
 from tests.support.people import NOON, do_day, fill_in, in_chat
 
 NEW_YORK = ZoneInfo("America/New_York")
@@ -320,3 +323,11 @@ def test_the_calendar_has_the_remaining_days_at_the_local_time(reminded, clock):
     assert [each.uid for each in events()] == [each.uid for each in first[1:]]
     clock.skip(days=2)
     assert events() == []
+
+
+def test_none_goes_to_someone_whose_death_was_recorded(reminded, clock, mail):
+    study = reminded()
+    for name, seriousness in (("died", Seriousness.DEATH), ("ill", Seriousness.HOSPITALIZATION)):
+        details = adverse_events.Details(clock().date(), seriousness, Relatedness.UNRELATED, "Their sister rang.")
+        adverse_events.record(study, staff(study, Access.CLINICIAN), join(study, clock, name), details, clock())
+    assert names(study, clock, mail, 36) == ["ill"] and not failures.held_up_since(study, clock())
