@@ -17,6 +17,7 @@ _REPEATED = {
     "revoked": "These links were revoked or replaced since, and stay revoked until `invite --reissue`: {}.",
     "locked": "The data were locked since, and are locked again.",
     "unblinded": "The {} study was unblinded since, and stays so.",
+    "listed_payments": "Payments were listed since. Compare the next batch's bonuses with those that Prolific has paid.",
 }
 
 

@@ -76,8 +76,10 @@ def statement(study: Study, kinds: Collection[Kind], by: str, now: datetime) -> 
     return rows
 
 
-def make_batch(study: Study, kinds: Collection[Kind], by: str, now: datetime) -> Batch | None:
-    """Of all that is owed and in no batch yet. None if there is nothing."""
+def make_batch(
+    study: Study, kinds: Collection[Kind], by: str, now: datetime, *, if_empty: bool = False
+) -> Batch | None:
+    """Of all that is owed and in no batch yet. None if there is nothing, unless it is to take its number `if_empty`."""
     with study.db.write() as session:
         lock_study(session)
         paid, number = set(session.exec(select(Payment.account_id, Payment.part))), len(_made_at(session)) + 1
@@ -87,11 +89,11 @@ def make_batch(study: Study, kinds: Collection[Kind], by: str, now: datetime) ->
             for part, _, action, cents in _earnings(study, recruit, line)
             if action and (recruit.account_id, part) not in paid
         ]
-        if not owed:
+        if not (owed or if_empty):
             return None
         session.add_all(owed)
-        detail = f"batch {number}, of {len(owed)} with platform ids"
-        session.add(AuditEntry(at=now, actor=by, deed=AuditAction.LISTED_PAYMENTS, detail=detail))
+        detail, whose = f"batch {number}, of {len(owed)} with platform ids", ",".join(sorted(kinds))
+        session.add(AuditEntry(at=now, actor=by, deed=AuditAction.LISTED_PAYMENTS, subject=whose, detail=detail))
         session.flush()
         return Batch(number, now, _files(session, number))
 

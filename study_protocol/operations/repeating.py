@@ -8,13 +8,14 @@ from sqlmodel import select
 from core.safety.script import load_script
 from study_protocol import audit
 from study_protocol.enrollment import links
+from study_protocol.operations.payments import make_batch
 from study_protocol.privacy import erasure, rights
 from study_protocol.protocol import Design, Protocol
 from study_protocol.store import Database
 from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.erasure_list import FinalAct, logged_acts
 from study_protocol.store.review_tables import Post
-from study_protocol.store.tables import Account
+from study_protocol.store.tables import Account, Kind
 from study_protocol.study import Study
 from study_protocol.timeline.consents import take_back_choices
 from study_protocol.timeline.ending import lock_data
@@ -29,7 +30,7 @@ def repeat(folder: Path, protocol: Protocol, database: Database, acts: Collectio
     with study.db.read() as session:
         posts, logged = set(session.exec(select(Post.id))), logged_acts(session)
         present = {*session.exec(select(Account.id)), *posts, links.OPEN}
-    of_all = AuditAction.LOCKED, AuditAction.UNBLINDED
+    of_all = AuditAction.LOCKED, AuditAction.UNBLINDED, AuditAction.LISTED_PAYMENTS
     due = [act for act in acts if act not in logged and (act.subject in present or act.deed in of_all)]
     due.sort(key=lambda act: (act.at, act.deed is AuditAction.ERASED))  # someone withdraws, and is then erased
     for at, deed, subject, by in due:
@@ -47,6 +48,8 @@ def repeat(folder: Path, protocol: Protocol, database: Database, acts: Collectio
                 links.revoke(study, subject, by, at)
             case AuditAction.LOCKED:
                 lock_data(study, by, at)
+            case AuditAction.LISTED_PAYMENTS:  # or the next batch would pay the same bonuses again
+                make_batch(study, [*map(Kind, subject.split(","))], by, at, if_empty=True)
             case AuditAction.UNBLINDED:
                 audit.record(study, by, deed, at, subject=subject, detail="Its reason came after the restored backup.")
     if any(act.deed is AuditAction.ERASED for act in due):

@@ -20,6 +20,7 @@ LISTED_AS = {
     AuditAction.REISSUED: AuditAction.REVOKED,  # the new link is a secret, and is in no earlier backup
     AuditAction.LOCKED: AuditAction.LOCKED,
     AuditAction.UNBLINDED: AuditAction.UNBLINDED,
+    AuditAction.LISTED_PAYMENTS: AuditAction.LISTED_PAYMENTS,
 }
 
 

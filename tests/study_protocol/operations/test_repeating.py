@@ -7,11 +7,12 @@ from study_protocol.analysis import blinding
 from study_protocol.enrollment import links
 from study_protocol.enrollment.lock import locked_at
 from study_protocol.operations.backup import back_up, daily_backup, restore
+from study_protocol.operations.payments import batch_again, batches, make_batch
 from study_protocol.privacy.erasure import enforce_retention, erase, erase_post
 from study_protocol.privacy.rights import withdraw
 from study_protocol.review.posts import add_posts
 from study_protocol.store.review_tables import Post
-from study_protocol.store.tables import Access, Account, Message, Participant
+from study_protocol.store.tables import Access, Account, Kind, Message, Participant
 from study_protocol.study import open_study
 from study_protocol.timeline.ending import lock_data
 from tests.support.command import run
@@ -19,6 +20,7 @@ from tests.support.conversations import add_course
 from tests.support.kept import POSTS
 from tests.support.marked import dump
 from tests.support.people import NOON, in_chat, rows
+from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, pid
 
 
 def restored(file, key, folder, url=None):
@@ -82,6 +84,23 @@ def test_the_list_is_found_with_whatever_is_left(study, key, tmp_path, left):
     assert f"Erased again: {who}." in run("restore", file, tmp_path / "new", "--key", key).stderr
     with open_study(tmp_path / "new") as new:
         assert "Keep me." in texts(new) and "Forget me." not in texts(new)
+
+
+def test_what_was_paid_since_is_not_listed_again_and_what_was_not_still_is(make_study, tmp_path):
+    study, later = make_study(recruitment=RECRUITMENT, **BARE), NOON + 2 * DAY
+    paid = join(study, 1)
+    for part in (1, 2, 3):
+        do_part(study, paid, part)
+    file = daily_backup(study, later)
+    first = make_batch(study, [Kind.PILOT], "E-1", later)
+    assert first.files["bonuses.txt"] == f"{pid(1)},1.10\n"
+    join(study, 3, "no")  # who is in no backup
+    make_batch(study, [Kind.PILOT], "E-1", later + DAY)
+    with restored(file, study.design.folder / "secret.key", tmp_path / "new") as new:
+        assert batches(new) == batches(study) and batch_again(new, 1, "E-1", later) == first
+        join(new, 4, "no")
+        third = make_batch(new, [Kind.PILOT], "E-1", later + 2 * DAY)
+        assert (third.number, third.files) == (3, {"screened-out.txt": f"{pid(4)}\n"})
 
 
 def test_with_no_list_restore_names_the_file_that_it_looked_for(study, key, tmp_path):
