@@ -1,10 +1,12 @@
 import pytest
 from bs4 import BeautifulSoup
+from sqlmodel import update
 
 from core.counselors.baseline import Baseline
 from study_protocol.analysis.export.tables import open_tables
 from study_protocol.analysis.report import make_report
 from study_protocol.chat.pilot import begin_pilot_chat, open_next_day
+from study_protocol.store.tables import Participant
 from tests.support.people import NOON, finish, hear, say
 
 SETTINGS = {"questionnaires": {"intake": None}, "allocation": {"factors": []}, "analysis": {"secondary_outcomes": []}}
@@ -50,6 +52,8 @@ async def test_an_upgrade_during_a_study_heads_the_report_and_unblinds_nobody(ma
     assert "second used the counselor baseline, version 8, on" in methods
     assert column == ["7", "7 then 8", "8", "8", "8"]
 
+    with study.db.write() as session:  # as if they had been randomized, or a blind report would leave them out
+        session.exec(update(Participant).values(skips_forms=False))
     cautions, methods, column = read(study, blind=True)
     assert cautions[0].startswith("The treatment changed during the study") and set(column) == {""}
     assert not [each for each in cautions if "first" in each or "7" in each] and "version" not in methods
