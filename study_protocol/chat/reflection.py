@@ -16,7 +16,7 @@ from study_protocol.chat.content_filter import FilterTries
 from study_protocol.clinical.case_notes import keep_note
 from study_protocol.store.tables import CounselorMemory, Participant, Reflection, Visit, VisitState
 from study_protocol.study import Clock, Study, lock_person
-from study_protocol.timeline.consents import latest_agreed, new_hosts
+from study_protocol.timeline.consents import awaits_host_consent
 from study_protocol.timeline.days import GRACE, Calendar, taking_part
 from study_protocol.timeline.steps import ChatStep, lapse, visit_messages
 
@@ -92,8 +92,8 @@ def _due(study: Study, who: str) -> tuple[ChatStep, Briefing] | None:
     with study.db.read() as session:
         if (first := session.exec(unfinished.order_by(col(Visit.id))).first()) is None:
             return None
-        if study.design.providers and new_hosts(study.design, latest_agreed(session, who)):
-            return None  # until they have agreed to it
+        if awaits_host_consent(study.design, session, who):
+            return None
         person, visit = first
         messages, briefing = list(visit_messages(session, visit)), read_briefing(study, session, who)
     while messages and messages[-1].role is Role.CLIENT and not visit.chat_is_over:

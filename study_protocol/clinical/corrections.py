@@ -11,6 +11,7 @@ from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.counselor_tables import EntryCorrection
 from study_protocol.store.tables import Access, Account, CounselorMemory, Visit
 from study_protocol.study import Study
+from study_protocol.timeline.consents import awaits_host_consent
 
 LONGEST_VALUE = 1500
 
@@ -36,7 +37,8 @@ def correct(study: Study, staff: Account, who: str, entry_id: str, correction: C
         raise InputError("Only a clinician can correct what a counselor remembers.")
     with study.db.read() as session:
         unreviewed = session.exec(select(Visit).where(Visit.participant_id == who, ~col(Visit.closing_reflected)))
-        if any(visit.is_final for visit in unreviewed):  # the review began without it, and would replace the entry
+        # A review that has begun lacks the correction, and would replace the entry.
+        if any(visit.is_final for visit in unreviewed.all()) and not awaits_host_consent(study.design, session, who):
             raise InputError("The counselor is reviewing the visit that just ended. Try again in a minute.")
     report, standing = preview(study, who)
     if (entry := next((each for each in (report.entries if report else ()) if each.id == entry_id), None)) is None:

@@ -43,6 +43,11 @@ def new_hosts(design: Design, consent: Consent | None) -> set[str]:
     return set() if consent is None or consent.hosts is None else design.providers.keys() - consent.hosts
 
 
+def awaits_host_consent(design: Design, session: Session, who: str) -> bool:
+    """Until they agree to each new host, no counselor reflects on their words."""
+    return bool(design.providers and new_hosts(design, latest_agreed(session, who)))
+
+
 def may_send(design: Design, session: Session, who: str, host: str | None, is_approved: bool) -> bool:
     """Their stored words to that host. An ethics board can approve it for someone who was never asked."""
     if host not in design.providers or host not in new_hosts(design, latest_agreed(session, who)):

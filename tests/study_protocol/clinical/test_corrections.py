@@ -5,6 +5,7 @@ from core.counselors.macbt.memory import MACBTMemory, NextVisitPlan
 from core.errors import InputError
 from study_protocol.clinical.corrections import correct, preview
 from study_protocol.store.tables import Access, CounselorMemory, Visit, VisitState
+from tests.support.consent import amended
 from tests.support.marked import staff
 from tests.support.people import NOON, in_chat, rows
 
@@ -26,3 +27,8 @@ def test_corrections_add_up_during_a_chat_and_wait_while_the_entry_may_be_replac
         session.get_one(Visit, visit.id).state = VisitState.DONE
     with pytest.raises(InputError, match="Try again"):
         correct(study, clinician, who, "plan-1", Correction(rejected=True), NOON)
+
+    # No review begins until they have agreed to the new host, which may be never.
+    changed = amended(study, consent={"provider_names": {"127.0.0.1": "A company"}})
+    correct(changed, clinician, who, "plan-1", Correction(rejected=True), NOON)
+    assert preview(changed, who)[1]["plan-1"].rejected
