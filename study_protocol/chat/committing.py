@@ -44,7 +44,7 @@ def _commit(context: TurnContext, now: datetime) -> Committed | None:
     step, live, messages = context.step, context.live, list(context.step.messages)
     with context.study.db.write() as session:
         lock_visits(session, context.who)
-        person, visit, count, has_episodes = read_standing(session, context.who)
+        person, visit, count, has_episodes, _ = read_standing(session, context.who)
         if visit is None:
             return None  # erased meanwhile
         keep_calls(session, context.calls, step.visit, now)

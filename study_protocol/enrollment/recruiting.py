@@ -198,7 +198,7 @@ def enroll(
         return Enrolled(invited.id, invited.token)
 
 
-def turned_away(session: Session, kinds: Collection[Kind]) -> int:
+def count_ineligible(session: Session, kinds: Collection[Kind]) -> int:
     """Forms, not people: nothing is kept by which a second try could be recognized."""
     return session.exec(select(func.count()).where(col(Ineligible.kind).in_(kinds))).one()
 

@@ -26,9 +26,9 @@ from study_protocol.protocol.scaffold import keep_out_of_git
 from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.backup_file import BEFORE_UPGRADE, FOLDER, own_files, write_backup
+from study_protocol.store.backup_file import BEFORE_UPGRADE, own_files, write_backup
 from study_protocol.store.erasure_list import FinalAct, add_to_list, list_name, logged_acts, read_lists
-from study_protocol.store.folder import keep_private
+from study_protocol.store.folder import BACKUPS, keep_private
 from study_protocol.store.rows import load_rows
 from study_protocol.store.tables import Message
 from study_protocol.study import Study
@@ -61,7 +61,7 @@ def back_up(study: Study, path: Path, by: str, now: datetime) -> None:
 
 def daily_backup(study: Study, now: datetime) -> Path | None:
     """Today's backup, unless it is there already or they are turned off. Older ones go once it is safely written."""
-    folder, keep = study.design.folder / FOLDER, study.protocol.keep_backups
+    folder, keep = study.design.folder / BACKUPS, study.protocol.keep_backups
     today = folder / f"{now.astimezone(ZoneInfo(study.protocol.time_zone)).date()}.backup"
     if not keep or today.exists():
         return None
@@ -107,7 +107,7 @@ def restore(
         files = own_files(about["files"])
         _refuse_to_overwrite(folder, list(files))
         homes = folder, (key_file or folder / keys.FILE_NAME).parent, Path(about.get("folder", folder))
-        places, listed = (path.parent, *(home / FOLDER for home in homes)), list_name(keys.fingerprint(key))
+        places, listed = (path.parent, *(home / BACKUPS for home in homes)), list_name(keys.fingerprint(key))
         # Unlike Path.is_file, it does not raise for a folder that is now another user's.
         lists = sorted({it.resolve() for place in places if os.path.isfile(it := place / listed)})  # noqa: PTH113
         acts = read_lists(lists)

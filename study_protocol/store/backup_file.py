@@ -15,7 +15,6 @@ from study_protocol.store import sealed
 from study_protocol.store.folder import BACKUPS
 from study_protocol.store.rows import dump_rows
 
-FOLDER = BACKUPS
 BEFORE_UPGRADE = "before-upgrade-%Y-%m-%d-%H%M%S-%f.backup"
 
 
@@ -49,9 +48,9 @@ def write_backup(
 def before_upgrade(folder: Path, files: Mapping[str, str], connection: Connection, key: bytes, revision: str) -> None:
     now = datetime.now(UTC)
     try:
-        write_backup(folder / FOLDER / now.strftime(BEFORE_UPGRADE), folder, files, connection, key, revision, now)
+        write_backup(folder / BACKUPS / now.strftime(BEFORE_UPGRADE), folder, files, connection, key, revision, now)
     except OSError as error:
-        problem = f"This study needs upgrading, but no backup could be written in {folder / FOLDER}: {error.strerror}."
+        problem = f"This study needs upgrading, but no backup could be written in {folder / BACKUPS}: {error.strerror}."
         raise CounselLabError(f"{problem} Nothing has changed. Mend that, and try again.") from None
 
 

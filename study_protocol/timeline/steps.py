@@ -244,12 +244,7 @@ def next_step(study: Study, participant_id: str, now: datetime, chance: Random |
         found()
 
 
-def read_standing(session: Session, who: str) -> tuple[Participant, Visit | None, int, bool]:
-    """What a turn's commit needs of it."""
-    return _standing(session, who)[:4]
-
-
-def _standing(session: Session, who: str) -> Standing:
+def read_standing(session: Session, who: str) -> Standing:
     return Standing(*session.exec(_STANDING, params={"who": who}).one())  # type: ignore[call-overload]
 
 
@@ -257,7 +252,7 @@ def look(
     study: Study, session: Session, who: str, now: datetime, chance: Random | None = None
 ) -> Step | Callable[[], None]:
     """The next step, or what must be committed before it."""
-    standing = _standing(session, who)
+    standing = read_standing(session, who)
     found = _look(study, session, standing, now, chance)
     if study.protocol.recruitment.prolific and isinstance(found, Step) and not isinstance(found, ChatStep | FormStep):
         line = timeline_of(study.protocol, read_record(session, who), now)

@@ -8,7 +8,7 @@ from study_protocol.analysis.export.codebook import fixed_columns
 from study_protocol.analysis.report import figures
 from study_protocol.analysis.report.blocks import Block, Caution, Figure
 from study_protocol.analysis.report.dataset import Dataset
-from study_protocol.enrollment.recruiting import turned_away
+from study_protocol.enrollment.recruiting import count_ineligible
 from study_protocol.protocol.schedule import POST_TEST
 
 _BEFORE_AN_ARM = {
@@ -60,7 +60,7 @@ def flow(data: Dataset) -> Iterator[Block]:
     if len(data.protocol.arms) == len(data.arms) == 1:
         allocated = {"Enrolled": len(data.people)}
     without = data.everyone[data.everyone["arm"].isna()]
-    away = turned_away(data.tables.data.session, data.tables.data.kinds)  # at the open link, with nothing stored
+    away = count_ineligible(data.tables.data.session, data.tables.data.kinds)  # at the open link, with nothing stored
     excluded = {"Excluded": len(without) + away} | _counts(without, "status", _BEFORE_AN_ARM)
     excluded["Not eligible"] += away
     svg = figures.flow_diagram(_box({"Invited": len(data.everyone) + away}), _box(excluded), _box(allocated), stages)

@@ -68,7 +68,7 @@ def test_the_ineligible_leave_only_a_count_and_cannot_go_back_to_change_an_answe
     for second in ("yes", "yes", "no"):
         assert join(study, {}, {1: "yes", 2: second}, nonce) is SignUpRefusal.INELIGIBLE
     with study.db.read() as session:
-        assert [recruiting.turned_away(session, [kind]) for kind in (Kind.PILOT, Kind.REAL)] == [1, 0]
+        assert [recruiting.count_ineligible(session, [kind]) for kind in (Kind.PILOT, Kind.REAL)] == [1, 0]
     assert not rows(study, Participant) and not rows(study, Recruit)
     assert isinstance(join(study, {}, {1: "yes", 2: "no"}), Enrolled)
 
