@@ -325,6 +325,7 @@ def test_the_calendar_has_the_remaining_days_at_the_local_time(reminded, clock):
     assert events() == []
 
 
+@pytest.mark.databases("sqlite", "postgres")
 def test_none_goes_to_someone_whose_death_was_recorded(reminded, clock, mail):
     study = reminded()
     for name, seriousness in (("died", Seriousness.DEATH), ("ill", Seriousness.HOSPITALIZATION)):
