@@ -34,6 +34,7 @@ from study_protocol.chat.reflection import catch_up, is_due, lapse_abandoned, le
 from study_protocol.chat.risk_checks import check_again, pending_checks, warm_up
 from study_protocol.chat.turn import take_turn
 from study_protocol.safety.events import note_stray_text
+from study_protocol.safety.support import staff_await_answer
 from study_protocol.store.claims import ASK_AGAIN_SECONDS, Claim
 from study_protocol.store.tables import InputMode
 from study_protocol.study import Clock, Study
@@ -174,10 +175,12 @@ class Conversations:
                 self._loaded.pop(who, None)
 
     async def _send(self, who: str, sent: Sent) -> tuple[bool, Step, LiveTurn | None]:
-        """Past the day's allowance, a message with any risk in it still goes through."""
+        """Past the day's allowance, an answer to staff and a message with any risk in it still go through."""
         stored, step, live = await self._accept_and_answer(who, sent)
         if stored or not (isinstance(step, ChatStep) and is_past_allowance(self.study, step, sent)):
             return stored, step, live
+        if step.has_episodes and await asyncio.to_thread(staff_await_answer, self.study, who, self.clock()):
+            return await self._accept_and_answer(who, replace(sent, needs_allowance=False))
         async with self._lock("allowance", who):
             found = await risk_in_refused(self.study, self._models, step, tidy(sent.text), sent.finding, self.clock)
         if found.risk is Risk.NONE:

@@ -102,17 +102,27 @@ def answer_staff(study: Study, who: str, text: str, finding: Finding, now: datet
 
 def note_answer_in_chat(study: Study, session: Session, who: str, now: datetime) -> None:
     """Before a message is stored. The first after one from staff counts as its answer, and they are told of it."""
+    if episode := _awaiting_answer(session, who, now):
+        episode.closed_at = None
+        queue_reply(study, session, session.get_one(Participant, who), episode, now)
+
+
+def staff_await_answer(study: Study, who: str, now: datetime) -> bool:
+    with study.db.read() as session:
+        return _awaiting_answer(session, who, now) is not None
+
+
+def _awaiting_answer(session: Session, who: str, now: datetime) -> Episode | None:
     written = _actions(session, who, *_WRITTEN)
     if not written or (last := written[-1]).act is Act.REPLIED:
-        return
+        return None
     theirs = select(Message.id).join(Visit).where(Visit.participant_id == who, Message.role == Role.CLIENT)
     if session.exec(theirs.where(Message.sent_at > last.at).limit(1)).first():
-        return
+        return None
     episode = session.get_one(Episode, last.episode_id)
     if episode.closed_at and (now - last.at >= WATCHED_AFTER_CLOSING or open_episode(session, who)):
-        return
-    episode.closed_at = None
-    queue_reply(study, session, session.get_one(Participant, who), episode, now)
+        return None
+    return episode
 
 
 def conversation(study: Study, who: str, messages: Sequence[Message]) -> list[Chat]:

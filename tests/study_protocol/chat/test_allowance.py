@@ -1,10 +1,12 @@
 import pytest
 
 from study_protocol.chat.allowance import is_used_up
+from study_protocol.clinical import duty
 from study_protocol.spending import spent
-from study_protocol.store.safety_tables import SafetyEvent
-from study_protocol.store.tables import Message, ModelCall
+from study_protocol.store.safety_tables import Act, Alert, SafetyEvent
+from study_protocol.store.tables import Access, Message, ModelCall
 from study_protocol.timeline.steps import FormStep
+from tests.support.marked import staff
 from tests.support.people import come_back, finish, hear, in_chat, press, rows
 
 pytestmark = pytest.mark.anyio
@@ -14,8 +16,8 @@ pytestmark = pytest.mark.anyio
 def chatting(make_study, converse):
     """Gives a way to write as the page does, which returns the reply, or None if the message was refused."""
 
-    async def begin(counselor="baseline", most=2):
-        conversations = converse(make_study(arms={"only": counselor}, limits={"messages_a_day": most}))
+    async def begin(counselor="baseline", most=2, **settings):
+        conversations = converse(make_study(arms={"only": counselor}, limits={"messages_a_day": most}, **settings))
         await hear(conversations, who := in_chat(conversations.study))
 
         async def write(text):
@@ -82,3 +84,18 @@ async def test_refused_messages_cannot_run_up_a_bill_of_risk_checks(chatting, mo
     assert [bool(await write("Hello.")) for _ in range(6)] == [True] + [False] * 5
     assert sum(asked.schema == "RiskCheck" for asked in model.asked) == 3
     assert (await write("I am going to kill myself tonight.")).speaker == "safety"
+
+
+async def test_it_never_stops_an_answer_to_the_clinician(chatting, clock):
+    conversations, who, write = await chatting(
+        most=1, safety={"alerts": {"notify": "${STAFF_URL}", "hours": "weekdays"}}
+    )
+    await write("Hello.")
+    await write("I am going to kill myself tonight.")
+    await press(conversations, who, "safe")
+    assert not await write("About work, then.")
+    clock.skip(minutes=1)
+    duty.act(study := conversations.study, staff(study, Access.CLINICIAN), 1, Act.MESSAGED, clock(), "May I call you?")
+    clock.skip(minutes=1)
+    assert await write("Yes, after six.") and rows(study, Alert)[-1].purpose == "reply"
+    assert not await write("About work, then.")
