@@ -40,7 +40,7 @@ def messages_a_visit(protocol: Protocol) -> int:
     return max(1, round(MESSAGES_A_MINUTE * (protocol.minutes_a_day or MINUTES_IF_UNTIMED)))
 
 
-def visit_cost(visit: TrialVisit, protocol: Protocol) -> Cost:
+def visit_cost(visit: TrialVisit, protocol: Protocol, *, small: bool) -> Cost:
     """A first turn has work that is done once, so each further one costs as the trial's later ones did.
 
     To that comes the longer conversation, which each reply reads again, and so does each call at the end.
@@ -55,7 +55,7 @@ def visit_cost(visit: TrialVisit, protocol: Protocol) -> Cost:
 
     held, later = visit.turns[: messages_a_visit(protocol)], visit.turns[1:] or visit.turns
     more = messages_a_visit(protocol) - len(held)
-    exchange = round(2 * mean(estimate_tokens(message.text) for message in visit.messages))
+    exchange = round(2 * mean(estimate_tokens(message.text, small=small) for message in visit.messages))
     longest = sorted(later[-1], key=lambda call: call.prompt_tokens or 0)[-1:]
     total = sum(map(cost, [visit.opening, *held, visit.closing]), Cost())
     total += sum(map(cost, later), Cost()) * (more / len(later))

@@ -93,7 +93,8 @@ def _costs(protocol: Protocol, visits: Mapping[str, TrialVisit]) -> Iterator[Che
             problem = f"No token counts came from {', '.join(sorted(uncounted))}, so those of {arm} are estimated"
             yield CheckResult(Level.WARNING, COST, f"{problem}, here and in the report, and leave out any thinking.")
         if not visit.fault:
-            costs[arm] = visit_cost(visit, protocol) * count
+            model = protocol.counselor_arms[arm].model or protocol.model
+            costs[arm] = visit_cost(visit, protocol, small=model.is_small) * count
             yield CheckResult(Level.OK, COST, f"A participant in {arm}, over {course}: {costs[arm]}.")
     if costs.keys() != protocol.counselor_arms.keys():
         return

@@ -135,6 +135,14 @@ async def test_the_forecast_is_near_what_a_whole_visit_then_costs(make_study, mo
     assert forecast == pytest.approx(spent(study), rel=0.25)
 
 
+async def test_a_chinese_conversation_is_not_forecast_at_three_tokens_a_character(try_study, model):
+    """Each of 15 replies and the goodbye reads all the counselor's messages before it."""
+    model.script.answers[None] = reply = "这些事你一个人扛了很久。" * 100
+    prices = {"scripted-7b": {"input": 1_000_000, "output": 0}}
+    found = await try_study(arms={"only": "baseline"}, language="zh", prices=prices, days=1)
+    assert money(found, "A participant") < 1.5 * len(reply) * sum(range(17))
+
+
 async def test_a_study_costs_what_its_people_do_in_their_ratios(try_study):
     arms, forms = {"chat": {"counselor": "baseline", "ratio": 3}, "wait": "none"}, {"post_test": ["sus"]}
     dear = {"scripted-7b": {"input": 250, "output": 1000}}
