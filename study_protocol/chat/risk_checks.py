@@ -29,6 +29,7 @@ from study_protocol.safety.support import conversation
 from study_protocol.store.safety_tables import Source
 from study_protocol.store.tables import InputMode, Message, Visit
 from study_protocol.study import Clock, Study, lock_person
+from study_protocol.timeline.consents import may_send
 from study_protocol.timeline.steps import ChatStep, visit_messages
 
 LONGEST_CHECK = timedelta(minutes=2)
@@ -102,9 +103,16 @@ def note_alarm(study: Study, step: ChatStep, alarm: Finding, source: Source, now
 
 
 async def check_again(study: Study, models: Models, visit: Visit, messages: Sequence[Message], clock: Clock) -> None:
-    """For a check that was cut short."""
-    said = await asyncio.to_thread(conversation, study, visit.participant_id, messages)
-    reading = await read_risk(study, models, said, flagged_texts(messages), calls := list[Call]())
+    """For a check that was cut short. If the restart brought a host that they have not agreed to, the screen's stands."""
+    reading, calls, who = Reading(), list[Call](), visit.participant_id
+
+    def is_agreed() -> bool:
+        with study.db.read() as session:
+            return may_send(study.design, session, who, study.protocol.risk_model.host, is_approved=False)
+
+    if await asyncio.to_thread(is_agreed):
+        said = await asyncio.to_thread(conversation, study, who, messages)
+        reading = await read_risk(study, models, said, flagged_texts(messages), calls)
     await asyncio.to_thread(keep_check, study, visit, messages, reading, calls, clock())
 
 
