@@ -12,7 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 import httpx2
 from aiohttp.http import HttpProcessingError
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from core.llm.backend import AttemptError, Request, Usage
 from core.llm.chunks import Chunk, OverlongError, chunks_in, whole
@@ -38,6 +38,15 @@ class _RefusedError(Exception):
     def __init__(self, refusal: Refusal) -> None:
         super().__init__()
         self.refusal = refusal
+
+
+class _Loaded(BaseModel):
+    name: str
+    context_length: int = 0
+
+
+class _Running(BaseModel):
+    models: list[_Loaded]
 
 
 class Endpoint:
@@ -97,6 +106,27 @@ class Endpoint:
         if not isinstance(answer, dict) or not isinstance(text := answer.get("text"), str):
             raise AttemptError("invalid", f"{self._url} answered with no transcript. Check base_url.", retry=False)
         return text.strip()
+
+    async def loaded_context(self) -> int | None:
+        """How many tokens Ollama holds, which it says only of a model that is loaded. None if the server does not say."""
+        api = f"{self._url.rstrip('/').removesuffix('/v1')}/api"
+
+        async def listed() -> int | None:
+            async with self._http.get(f"{api}/ps", allow_redirects=False) as response:
+                running = _Running.model_validate(await _json_in(response)).models
+            names = self.name.lower(), f"{self.name.lower()}:latest"
+            return next((it.context_length for it in running if it.name.lower() in names), None)
+
+        try:
+            if (tokens := await listed()) is None:  # a call with no prompt only loads it
+                async with self._http.post(f"{api}/generate", json={"model": self.name}, allow_redirects=False) as load:
+                    load.raise_for_status()
+                tokens = await listed()
+        except ValidationError:
+            return None
+        except _BROKEN:
+            raise self._unreachable() from None
+        return tokens or None
 
     async def aclose(self) -> None:
         if http := vars(self).pop("_http", None):

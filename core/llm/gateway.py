@@ -4,8 +4,8 @@ import asyncio
 import hashlib
 import os
 import time
-from collections.abc import AsyncGenerator, Callable, Mapping
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import aclosing, asynccontextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -76,6 +76,14 @@ class _Connection:
     context: int
     habits: Habits
     ignores_schemas: bool = False
+    ask_context: Callable[[], Awaitable[int | None]] | None = None
+
+    async def learn_context(self, timeout: float) -> None:
+        """Once. If the server is out of reach, the call that follows says so, and the next asks again."""
+        if self.ask_context:
+            with suppress(AttemptError, TimeoutError):
+                held = await asyncio.wait_for(self.ask_context(), timeout)
+                self.context, self.ask_context = min(self.context, max(1024, held or self.context)), None
 
 
 class Models:
@@ -100,7 +108,9 @@ class Models:
             # llama.cpp reads the chat template, and so parts the thinking from the answer by itself.
             habits = Habits(unopened=None if spec.base_url and not thinks else False, thinks=thinks)
             backend, slots = self._backend(spec), Slots(spec.concurrency)
-            self._connections[spec] = _Connection(backend, slots, spec.context, habits, ignores_schemas=in_words)
+            cuts = provider and provider.cuts_prompts and not spec.name.endswith(provider.passed_on)
+            ask = getattr(backend, "loaded_context", None) if cuts else None
+            self._connections[spec] = _Connection(backend, slots, spec.context, habits, in_words, ask)
         return self._connections[spec]
 
     def _backend(self, spec: ModelSpec) -> Backend:
@@ -211,6 +221,7 @@ class Gateway:
     ) -> AsyncGenerator[AsyncGenerator[str]]:
         spec = self.model_for(task)
         connection = self.models.connect(spec)
+        await connection.learn_context(spec.timeout)
         context, started = connection.context, time.perf_counter()
         prompt, schema = request.prompt.fit(context, small=spec.is_small), request.schema
         if schema and in_words:

@@ -11,6 +11,8 @@ from pydantic import JsonValue
 
 from core.files.reading import Settings, YamlFile
 
+_LOCAL_ENDINGS = ".localhost", ".local", ".internal", ".lan", ".home.arpa"
+
 
 class Provider(Settings):
     name: str
@@ -32,6 +34,10 @@ class Provider(Settings):
     """Unless it is enforced, the schema is given in words. With `json_object` the server promises only some JSON."""
     thinks: bool = False
     """Whether its models think unseen, within the token limit."""
+    cuts_prompts: bool = False
+    """Whether it cuts a long prompt without saying so. Its context is then asked for, in Ollama's way."""
+    passed_on: tuple[str, ...] = ()
+    """How the names end of the models that a server of one's own hands on to the provider."""
 
 
 @cache
@@ -56,3 +62,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def is_own(host: str) -> bool:
+    """On the study's server or its private network."""
+    try:
+        return ipaddress.ip_address(host).is_private
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_ENDINGS)

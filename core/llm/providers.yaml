@@ -54,7 +54,9 @@ mistral:
 ollama:
   name: Ollama
   base_url: http://localhost:11434/v1
-  note: Ollama cuts a long prompt without saying so. Start it with OLLAMA_CONTEXT_LENGTH=32768, or lower context_tokens.
+  note: Ollama holds only 4,096 tokens on a machine with no large GPU. For a study, start it with OLLAMA_CONTEXT_LENGTH=32768.
+  cuts_prompts: true
+  passed_on: ["-cloud", ":cloud"]
 vllm:
   name: vLLM
   base_url: http://localhost:8000/v1

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, ValidationInfo, field_validator, model_validator
 
 from core.files.reading import MisplacedError, Settings, suggest
-from core.llm.providers import Provider, is_loopback, key_variable, provider_at, providers
+from core.llm.providers import Provider, is_own, key_variable, provider_at, providers
 
 DRY_RUN = "dry-run"
 LOCAL_SIZES = ("135m", "360m", "1.7b")
@@ -68,13 +68,14 @@ class _Named(Settings):
 
     @property
     def provider_name(self) -> str | None:
-        """Who reads what is sent to it: a provider's name, or else the host. None if it all stays on this machine."""
+        """Who reads what is sent to it: a provider's name, or else the host. None if it stays on the team's network."""
         if not self.base_url:
             return None
         if owner := provider_at(self.host):
             return owner.name
-        behind = provider.name if (provider := self.known_provider) and provider.hosts else None
-        if is_loopback(self.host):
+        named = self.known_provider
+        behind = named.name if named and (named.hosts or self.name.endswith(named.passed_on)) else None
+        if is_own(self.host):
             return behind
         return f"{behind} ({self.host})" if behind else self.host
 

@@ -8,10 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from core.errors import InputError
-from core.llm.providers import Provider, is_loopback, provider_at
+from core.llm.providers import Provider, is_loopback, is_own, provider_at
 from core.llm.spec import ModelSpec, WhisperSpec
 from study_protocol.protocol import Design, Protocol
-from study_protocol.protocol.providers import host_of, is_own, provider_name
+from study_protocol.protocol.providers import host_of, provider_name
 from study_protocol.safety.delivery import service
 
 SERVER, NETWORK = "The study’s server", "The team’s own network"

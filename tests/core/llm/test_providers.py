@@ -7,12 +7,14 @@ from contextlib import suppress
 from typing import Annotated, Literal
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 from pydantic import BaseModel, Field, ValidationError
 
 from benchmarks.model_server import Answer
 from benchmarks.provider_mocks import THINKING_TOKENS, mock_of
 from core.errors import ModelError, RefusalError
-from core.llm import Chat, Gateway, ModelSpec, Prompt
+from core.llm import Chat, Gateway, Models, ModelSpec, Prompt
 from core.llm.answers import AtMost
 from core.llm.spec import WhisperSpec
 from tests.support.asking import PROMPT, Note, speak
@@ -39,6 +41,28 @@ def test_the_host_says_who_reads_the_messages_and_whose_key_is_used(url, provide
     for kind in (ModelSpec, WhisperSpec):
         spec = kind(name="m", base_url=url, provider=provider)
         assert (spec.provider_name, spec.api_key_env) == (name, variable)
+
+
+@pytest.mark.parametrize(("holds", "is_cut"), [(4096, True), (32768, False)])
+async def test_ollama_is_asked_how_much_it_holds_and_is_sent_no_more(holds, is_cut):
+    loaded, sent = [{"name": "other:latest", "context_length": 2048}], []
+
+    async def answer(request):
+        if request.path == "/api/generate":
+            loaded.append({"name": "m:latest", "context_length": holds})
+        elif request.path == "/v1/chat/completions":
+            sent.append(await request.text())
+            return web.Response(
+                text='data: {"choices": [{"delta": {"content": "Go on."}, "finish_reason": "stop"}]}\n\n'
+            )
+        return web.json_response({"models": loaded})
+
+    history = [Chat("user", "The first."), *[Chat("assistant", "word " * 300), Chat("user", "The last.")] * 20]
+    async with RawTestServer(answer) as server, Models() as models:
+        gateway = Gateway(models, ModelSpec(name="m", base_url=str(server.make_url("/v1")), provider="ollama"))
+        for _ in range(2):
+            await gateway.write("reply", Prompt("Listen.", history))
+    assert len(loaded) == 2 and ["The first." not in body for body in sent] == [is_cut] * 2
 
 
 def test_a_model_on_this_machine_has_no_provider():

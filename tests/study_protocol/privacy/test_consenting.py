@@ -195,6 +195,36 @@ async def test_no_model_takes_notes_on_someone_who_has_not_agreed_to_its_host(ma
     assert model.asked
 
 
+async def test_a_risk_check_that_a_restart_cut_short_goes_to_no_new_host(make_study, converse, model):
+    study = make_study(**asking({}))
+    await hear(conversations := converse(study), who := in_chat(study))
+    await say(conversations, who, "Work is hard.")
+    with study.db.write() as session:
+        session.exec(update(Message).where(Message.role == "client").values(check_pending=True))
+    changed, model.asked = amended(study, consent={"provider_names": {"127.0.0.1": "A company"}}), []
+    conversations.clock.skip(minutes=5)
+    await converse(changed).check_overdue()
+    assert not model.asked and not any(message.check_pending for message in rows(study, Message))
+
+
+@pytest.mark.parametrize(
+    ("name", "host", "provider", "named"),
+    [
+        ("m", "localhost", "openai", "OpenAI"),
+        ("m", "10.0.0.5", "gemini", "Google Gemini"),
+        ("m", "gate.example", "openai", "OpenAI (gate.example)"),
+        ("m:120b-cloud", "localhost", "ollama", "Ollama"),
+        ("m:120b", "localhost", "ollama", None),
+        ("m", "10.0.0.5", "vllm", None),
+    ],
+)
+def test_the_consent_names_the_provider_behind_a_gateway(tmp_path, name, host, provider, named):
+    write_study(tmp_path, "ca-plus", ModelSpec(name=name, base_url=f"http://{host}:4000/v1", provider=provider))
+    design = load_design(tmp_path)
+    assert design.providers == ({host: named} if named else {})
+    assert named is None or named in design.consent
+
+
 async def test_the_judge_passes_over_those_who_never_agreed_to_its_host(make_study, converse, model, models, clock):
     study = make_study(**asking({}))
     finished, declined = (in_chat(study) for _ in range(2))
