@@ -14,11 +14,16 @@ from tests.support.people import fill_in
 
 # Headless Chromium has no voices, microphone or screen to keep awake. The phone's voice is a snatch of real speech.
 _ROOM = """([language, ownVoice]) => {
-    const room = (window.room = {said: [], touches: 0, tracks: [], locks: []});
+    const room = (window.room = {said: [], touches: 0, tracks: [], locks: [], lag: 0});
     room.voices = [{name: "online", lang: language, default: true}, {name: "local", lang: language, localService: true}];
     let air, isSpeaking = false;
     // Sounds are made in the page's own audio context. On the way from another, a busy machine would drop samples.
-    AudioContext.prototype.createMediaStreamSource = function () { return (air = this.createGain()); };
+    AudioContext.prototype.createMediaStreamSource = function () {
+        // Chromium turns off a node that has no source left, as happens once an ended sound is garbage-collected.
+        const silence = new ConstantSourceNode(this, {offset: 0});
+        silence.start();
+        return silence.connect((air = this.createGain()));
+    };
     function sound(options, seconds) {
         const source = new AudioBufferSourceNode(air.context, options);
         source.connect(air);
@@ -36,6 +41,18 @@ _ROOM = """([language, ownVoice]) => {
         const sample = () => level * ((seed = (seed * 16807) % 2147483647) / 2 ** 30 - 1);
         buffer.copyToChannel(buffer.getChannelData(0).map(sample), 0);
         room.noise = sound({buffer, loop: true}, seconds);
+    };
+    // On a busy device the samples reach the page late, by `room.lag` seconds.
+    window.AudioWorkletNode = class extends AudioWorkletNode {
+        constructor(...given) {
+            super(...given);
+            const [late, held] = [{}, []];
+            this.port.onmessage = (event) => {
+                held.push(event);
+                while (held.length * 128 > room.lag * this.context.sampleRate) late.onmessage(held.shift());
+            };
+            Object.defineProperty(this, "port", {value: late});
+        }
     };
     const {openMicrophone} = study;
     study.openMicrophone = async () => (room.microphone = await openMicrophone());

@@ -188,6 +188,7 @@
       }
       if (text) study.addSpoken(text);
       this.question = null;
+      if (!find("#finish")) return this.say(t("not_written"));
       if (checkIn() && unsent()) await this.send(); // there, whatever was heard is screened at once
       if (ending === "failed" && ++this.failures >= MOST_FAILURES) return this.giveUp(t("not_written"));
       await this.say(...(ending === "failed" ? [t("not_written"), t("say_again")] : [t("endless")]), ...(checkIn() ? help() : []));
@@ -211,7 +212,7 @@
       const button = study.answerIn(text);
       const command = study.commandIn(text, question ? ["yes", "no", ...COMMANDS] : COMMANDS);
       if (command === "repeat") return this.say(...(question?.words ?? [...lastNews, ...answers()]));
-      this.question = null;
+      if (button || command !== "wait") this.question = null; // time to think is time to answer it
       if (button) return this.answer(button);
       switch (command) {
         case "yes":

@@ -25,7 +25,9 @@
     constructor(microphone) {
       this.microphone = microphone;
       this.rate = microphone.context.sampleRate;
-      microphone.onSamples = (block) => this.#take(block);
+      // On a busy device, samples that are still on their way hold its own voice, which would be added to the answer.
+      const now = microphone.context.currentTime;
+      microphone.onSamples = (block, at) => at < now || this.#take(block);
     }
 
     // Whether someone may be speaking, or what they said is still being written down.

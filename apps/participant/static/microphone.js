@@ -3,10 +3,11 @@
   const RATE = 16_000; // what the server takes
   // Samples are copied as they come. A MediaRecorder makes a Blob, which a browser may write to disk.
   const TAP = `registerProcessor("tap", class extends AudioWorkletProcessor {
-    process([[samples]]) { if (samples) this.port.postMessage(samples); return true; }
+    process([[samples]]) { if (samples) this.port.postMessage([samples, currentTime]); return true; }
   })`;
 
-  // Call it while a press still counts as a gesture. What it returns hands each block of samples to its `onSamples`.
+  // Call it while a press still counts as a gesture. What it returns hands each block of samples to its `onSamples`,
+  // with the context's time at which it was heard.
   study.openMicrophone = async () => {
     const context = new AudioContext();
     let stream;
@@ -23,7 +24,7 @@
       context.createMediaStreamSource(stream).connect(tap).connect(context.destination);
       context.resume();
       const microphone = { context, close, track: stream.getTracks()[0], onSamples: null };
-      tap.port.onmessage = ({ data }) => microphone.onSamples?.(data);
+      tap.port.onmessage = ({ data }) => microphone.onSamples?.(...data);
       return microphone;
     } catch (error) {
       close();
@@ -46,6 +47,8 @@
     const samples = (await context.startRendering()).getChannelData(0);
     const body = Int16Array.from(samples, (sample) => Math.max(-1, Math.min(1, sample)) * 32767);
     const response = await fetch("../study/speech", { method: "POST", body, signal: AbortSignal.timeout(seconds * 1000) });
+    // The chat has given way, as to a changed consent, and the page does not know.
+    if (response.status === 409) await study.ask({ action: "refresh" });
     if (!response.ok) throw new Error(response.statusText);
     return (await response.json()).text;
   };

@@ -11,6 +11,8 @@ from study_protocol.enrollment.links import invite
 from study_protocol.store.safety_tables import Act, CheckIn, Episode, SafetyEvent
 from study_protocol.store.tables import Access, Account, Message, Visit
 from study_protocol.study import wall_clock
+from study_protocol.timeline.actions import finish_chat
+from study_protocol.timeline.steps import next_step
 from tests.support.command import Server
 from tests.support.people import rows
 from tests.support.recording import transcribing
@@ -216,9 +218,20 @@ def test_a_crisis_in_chinese_with_a_clinician_who_writes_to_someone_gone_quiet(b
         person.is_heard_as("不需要。")
         person.is_told("对吗？")
         assert rows(study, CheckIn)[0].ended_at is None
+        person.page.evaluate("room.lag = 1")
+        person.is_heard_as("让我想想")
+        person.is_told(Pages(study.design).text["voice_take_your_time"])
+        recordings = sum(url.endswith("/speech") for url in person.requests)
+        person.context.new_cdp_session(person.page).send("HeapProfiler.collectGarbage")
+        person.page.wait_for_timeout(3000)
+        assert sum(url.endswith("/speech") for url in person.requests) == recordings, "It heard its own voice."
         person.is_heard_as("对")
         person.is_told(REPLY)
         assert rows(study, CheckIn)[0].answer == "safe"
+
+        finish_chat(study, next_step(study, person.id, wall_clock()), wall_clock())  # on another device
+        person.is_heard_as("还有一件事。")
+        assert "请再说一次" not in person.is_told("免提对话已关闭", then=None)
 
 
 # Model-written.
