@@ -47,7 +47,7 @@ def results_of(session: Session, of: Round, ratings: pd.DataFrame, notes: pd.Dat
     scores = sheet_scores(ratings, rubrics)
     scores = scores.assign(participant=scores["transcript"].map(whose))
     labels = {f"{rubric.key}_{name}": score_label(rubric, name) for rubric in rubrics for name in rubric.scores}
-    guessable = of.control in set(ratings["arm"]) | set(notes["arm"]) or not of.automatic
+    guessable = of.control in set(ratings["arm"]) | set(notes["arm"]) if of.automatic else bool(of.control)
     return RoundResults(
         scores=scores,
         labels={scale: label for scale, label in labels.items() if scale in set(scores["scale"])},

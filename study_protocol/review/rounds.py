@@ -30,7 +30,8 @@ UNCHECKED = (Kind.PILOT, Kind.SIMULATED)
 class RoundPlan:
     """With no `per_arm` or `arms`, everyone is in. With no `raters_each`, every rater gets everything, later ones too.
 
-    With `simulated_raters`, only simulated people are in, and only those raters see them.
+    With `simulated_raters`, only simulated people are in, and only those raters see them. With no `control`, raters
+    still guess, since a missing question would tell which arm was left out, but the guesses are not scored.
     """
 
     name: str
@@ -107,7 +108,7 @@ def create_round(study: Study, plan: RoundPlan, now: datetime, codes: Mapping[st
             raise InputError(
                 f"Nobody{where} has a finished conversation. Pilot and simulated people count only if included."
             )
-        if len(present) > 1 and plan.control not in present:
+        if plan.control and len(present) > 1 and plan.control not in present:
             raise InputError("The comparison arm is not in this round. Choose one that is.")
         sample, unmatched = draw_sample(people, plan.per_arm, chance) if plan.per_arm else (people, 0)
         versions = [keep_definition(session, rubric) for rubric in rubrics]

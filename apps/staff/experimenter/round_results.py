@@ -26,7 +26,7 @@ def show_results(study: Study, of: Round, codes: Mapping[str, str]) -> None:
     _table("Agreement between raters", results.agreement, "On each scale's scores, and on single answers.")
     caption = f"The mean gap between two raters of one {unit}."
     _table("Where they disagree most", results.disagreements.head(10), caption)
-    if not codes:  # raters who guess well would tell which arm is which
+    if of.control and not codes:  # raters who guess well would tell which arm is which
         _table("Guesses", results.guesses, "If raters are blind, they are right about as often as they are wrong.")
 
 

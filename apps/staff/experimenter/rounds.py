@@ -88,9 +88,9 @@ def _new_round(context: ConsoleContext, rounds: Mapping[str, Round]) -> None:
         span = rating.radio("A transcript is", ["A person's whole course", "One of their visits"], horizontal=True)
         rated = rating.radio("Raters score", ["Each transcript", "Each arm's set"], horizontal=True)
         raters_each = rating.number_input("Raters for each (empty for all)", 1, value=None, placeholder="All")
-        control = min(chosen or arms, key=lambda arm: (arm != protocol.reference_arm, arm))
+        control = protocol.reference_arm if protocol.reference_arm in (chosen or arms) else ""
         if not codes and len(arms) > 1:
-            default = arms.index(protocol.reference_arm if protocol.reference_arm in arms else control)
+            default = arms.index(protocol.reference_arm) if protocol.reference_arm in arms else 0
             control = rating.selectbox("The comparison arm, for raters' guesses", arms, default)
         if st.form_submit_button("Draw the sample", type="primary"):
             plan = RoundPlan(
