@@ -15,6 +15,8 @@ FIRST_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 OLDEST = 90
 _SMALLEST_ID = 1000
 _AGE = re.compile(r"\b(your|what) age\b|^age\b|how old|年龄|几岁|年纪", re.IGNORECASE)
+_NOT_YEARS = re.compile(r"\b(month|week|day)s\b|个月|月龄|几周|几天", re.IGNORECASE)
+_BIRTH_YEAR = re.compile(r"year of birth|birth year|year .{0,12}born|出生年|年出生", re.IGNORECASE)
 _ID = re.compile(
     r"\b(id|zip|post(al)? ?code)\b|(phone|mobile|student|staff|employee|patient|account) number|号码|[学工]号|手机号|邮编",
     re.IGNORECASE,
@@ -37,9 +39,10 @@ def deidentified(tables: Tables, exact_times: bool = False, processes: int = 0) 
 
 def _coarsen_numbers(tables: Tables, frames: dict[str, pd.DataFrame]) -> None:
     answers, people = frames["answers"], frames["participants"]
+    year = frames["forms"]["started_at"].dt.year.max()
     for version, instrument in tables.data.instruments.items():
         for number, item in enumerate(instrument.items, 1):
-            if item.kind is not ItemKind.number or not (coarsened := _coarsening(item)):
+            if item.kind is not ItemKind.number or not (coarsened := _coarsening(item, year)):
                 continue
             given = (answers["version"] == version) & (answers["item"] == number)
             answers.loc[given, "value"] = coarsened(answers.loc[given, "value"])
@@ -48,11 +51,13 @@ def _coarsen_numbers(tables: Tables, frames: dict[str, pd.DataFrame]) -> None:
                 people[name] = coarsened(people[name])
 
 
-def _coarsening(item: Item) -> "Callable[[pd.Series[float]], pd.Series[float]] | None":
+def _coarsening(item: Item, year: int) -> "Callable[[pd.Series[float]], pd.Series[float]] | None":
     asked = f"{item.name} {item.text}".replace("_", " ")
     if item.max > _SMALLEST_ID and _ID.search(asked):
         return lambda values: values * float("nan")
-    if item.name == "age" or _AGE.search(item.text):
+    if item.max > year - OLDEST and _BIRTH_YEAR.search(asked):
+        return lambda values: values.clip(lower=year - OLDEST)
+    if (item.name == "age" or _AGE.search(item.text)) and not _NOT_YEARS.search(item.text):
         return lambda values: values.clip(upper=OLDEST)
     return None
 

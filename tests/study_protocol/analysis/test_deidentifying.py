@@ -25,6 +25,7 @@ from study_protocol.store.tables import Access, Answer, Form, Message, Participa
 from study_protocol.study import open_study
 from tests.support.command import read_csv, run, run_json
 from tests.support.conversations import add_course
+from tests.support.forms import asking, consented, give, with_own
 from tests.support.marked import MARK, marked_person, staff
 from tests.support.people import NOON, fill_in, hear, in_chat, rows, say
 from tests.support.tables import export_tables
@@ -178,6 +179,17 @@ def test_an_age_over_89_is_given_as_90(study, age, given):
     tables = export_tables(study)
     assert tables["participants"]["age"].item() == tables["answers"]["value"][0] == given
     assert export_tables(study, identified=True)["participants"]["age"].item() == age
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "given"),
+    [("How old is your child, in months?", 120, 120), ("In what year were you born?", 1929, NOON.year - 90)],
+)
+def test_an_age_in_months_is_kept_and_a_year_of_birth_hides_a_great_age(make_folder, text, value, given):
+    own = f"name: Own\nitems:\n- {{text: '{text}', kind: number, min: 0, max: 2030}}"
+    with open_study(with_own(make_folder(**asking({"pre_test": ["own"]})), own)) as study:
+        assert not give(study, consented(study), {1: value})
+        assert export_tables(study)["answers"]["value"].item() == given
 
 
 def test_no_heading_or_cell_of_a_table_is_a_formula():
