@@ -40,7 +40,7 @@ _ROOM = """([language, ownVoice]) => {
         let seed = 1;
         const sample = () => level * ((seed = (seed * 16807) % 2147483647) / 2 ** 30 - 1);
         buffer.copyToChannel(buffer.getChannelData(0).map(sample), 0);
-        room.noise = sound({buffer, loop: true}, seconds);
+        sound({buffer, loop: true}, seconds);
     };
     // On a busy device the samples reach the page late, by `room.lag` seconds.
     window.AudioWorkletNode = class extends AudioWorkletNode {

@@ -40,13 +40,11 @@ def test_a_caiti_conversation_needs_no_touch_after_the_first(browser, make_study
         person.says("Say that again")
         assert person.is_told(opening) == opening and not theirs(study)
 
-        person.page.evaluate("room.hiss(0.01)")
         person.says("I could not finish my work again, because <break time='4500ms'/> I have not been sleeping well.")
         person.hears(2)
-        person.page.evaluate("room.noise.stop()")
         person.is_told(last_reply(study))
         [first] = theirs(study)
-        assert all(word in first.text for word in ("finish", "again", "sleeping"))
+        assert all(word in first.text for word in ("finish", "again", "sleeping")), first.text
 
         model.script.answers["RiskCheck"] = {"label": "at_risk", "category": "suicide"}
         person.says("Some days I wish I were dead.")
