@@ -38,9 +38,9 @@ class MaskedLine:
 
 def known_terms(session: Session, who: str) -> tuple[list[Term], list[str]]:
     """What to hide and what to leave: from their contact and roster row, the models' names, and the experimenter's changes."""
-    changes = session.get(Masking, who) or Masking(participant_id=who)
     models = session.exec(select(ModelCall.model).join(Visit).where(Visit.participant_id == who).distinct()).all()
-    return _changed(personal_terms(session, who) + _system_terms(models), changes)
+    known, changes = personal_terms(session, who) + _system_terms(models), session.get(Masking, who)
+    return _changed(known, changes) if changes else (known, [])
 
 
 def _system_terms(names: Sequence[str]) -> list[Term]:

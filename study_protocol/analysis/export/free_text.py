@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ import pandas as pd
 from sqlmodel import col, select
 
 from study_protocol.analysis.export.codebook import intake_column
-from study_protocol.analysis.export.processes import done_in_order
+from study_protocol.analysis.export.processes import done_in_order, workers
 from study_protocol.analysis.export.snapshot import grouped
 from study_protocol.analysis.export.tables import Course, Tables
 from study_protocol.instruments import ItemKind
-from study_protocol.privacy.redaction import PLACEHOLDER, DetailKind, Piece, Term, anonymize, joined, redact, renumbered
+from study_protocol.privacy.redaction import PLACEHOLDER, Term, redact
+from study_protocol.privacy.redaction.quoting import anonymize_together
 from study_protocol.review.transcripts import known_terms, masked_comments
 from study_protocol.store.review_tables import Topic, Transcript
 
@@ -41,9 +43,10 @@ class _Cell(NamedTuple):
 
 def anonymized(tables: Tables, processes: int) -> dict[str, pd.DataFrame]:
     """Copies of all the tables."""
-    frames = {name: frame.reset_index(drop=True) for name, frame in tables.all(but="messages").items()}
-    text = _FreeText(tables, frames, processes if len(tables.data.people) >= _MANY_PEOPLE else 0)
-    frames["messages"] = tables.messages(text.with_courses)
+    with workers(processes if len(tables.data.people) >= _MANY_PEOPLE else 0, partial(redact, ["Hi, Ann."])) as pool:
+        frames = {name: frame.reset_index(drop=True) for name, frame in tables.all(but="messages").items()}
+        text = _FreeText(tables, frames, pool)
+        frames["messages"] = tables.messages(text.with_courses)
     text.of_sets()
     for (table, column), cells in text.masked.items():
         frames[table].loc[list(cells), column] = list(cells.values())
@@ -54,8 +57,8 @@ def anonymized(tables: Tables, processes: int) -> dict[str, pd.DataFrame]:
 
 
 class _FreeText:
-    def __init__(self, tables: Tables, frames: dict[str, pd.DataFrame], processes: int) -> None:
-        self._session, self._processes = tables.data.session, processes
+    def __init__(self, tables: Tables, frames: dict[str, pd.DataFrame], pool: Executor | None) -> None:
+        self._session, self._pool = tables.data.session, pool
         self._cells = grouped(_cells(tables, frames))
         """By person, or by the code of a set."""
         in_sets = select(Transcript.unit_id, Transcript.participant_id)
@@ -66,7 +69,7 @@ class _FreeText:
     def with_courses(self, courses: Iterable[tuple[Course, list[str]]]) -> Iterator[tuple[Course, list[str]]]:
         """The chat comes first, so that it is numbered as raters read it."""
         jobs = ((course, self._job(course, said)) for course, said in courses)
-        for course, (texts, hidden) in done_in_order(jobs, self._processes):
+        for course, (texts, hidden) in done_in_order(jobs, self._pool):
             cells = self._cells[course.who]
             self._keep(cells, texts[len(texts) - len(cells) :])
             if course.who in self._hidden:
@@ -85,7 +88,7 @@ class _FreeText:
         hide, keep = known_terms(self._session, course.who) if said or cells else ([], [])
         quoting = {at: it.transcript for at, it in enumerate(cells, len(said)) if PLACEHOLDER.search(it.text)}
         read = {at: self._as_read(course, code) for at, code in quoting.items() if code}
-        return partial(_anonymize, [*said, *(cell.text for cell in cells)], hide, keep, read)
+        return partial(anonymize_together, [*said, *(cell.text for cell in cells)], hide, keep, read)
 
     def _as_read(self, course: Course, code: str) -> dict[int, str]:
         """The lines of a released transcript, by their places in the course."""
@@ -110,20 +113,3 @@ def _cells(tables: Tables, frames: dict[str, pd.DataFrame]) -> Iterator[tuple[st
         codes = frame["transcript"].fillna("") if table in ("notes", "ratings") else [""] * len(frame)
         for row, who, code, text in zip(frame.index, frame["participant"], codes, frame[column], strict=True):
             yield who if isinstance(who, str) else code, _Cell(table, column, row, text, code or None)
-
-
-def _anonymize(
-    texts: list[str], hide: list[Term], keep: list[str], read: dict[int, dict[int, str]]
-) -> tuple[list[str], list[Term]]:
-    """Also gives what was hidden. `read` has, for each text that quotes placeholders, the lines that its writer read."""
-    pieces = anonymize(texts, hide=hide, keep=keep) if texts else []
-    masked = list(map(joined, pieces))
-    for at, lines in read.items():
-        now = renumbered((pieces[place], line) for place, line in lines.items())
-        masked[at] = joined(it if it.placeholder else Piece(_requoted(it.text, now), None) for it in pieces[at])
-    hidden = {(it.text.title(), it.placeholder[1:].split()[0]) for each in pieces for it in each if it.placeholder}
-    return masked, [Term(text, DetailKind(label)) for text, label in sorted(hidden)]
-
-
-def _requoted(text: str, now: dict[str, str]) -> str:
-    return PLACEHOLDER.sub(lambda quoted: now.get(quoted[0], f"[{quoted[1]}]"), text)
