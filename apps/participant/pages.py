@@ -18,12 +18,13 @@ from core.files.reading import YamlFile, suggest
 from study_protocol.chat.allowance import is_used_up
 from study_protocol.instruments import DECLINING
 from study_protocol.instruments.metrics import session_minutes
+from study_protocol.lab.simulated.pilot_forms import can_fill
 from study_protocol.protocol import Design
 from study_protocol.protocol.schema import Status
 from study_protocol.store.safety_tables import Act, StaffAction
 from study_protocol.store.tables import Kind, Message, Participant
 from study_protocol.timeline.consents import ticked_in
-from study_protocol.timeline.steps import ChatStep, Step
+from study_protocol.timeline.steps import ChatStep, ConsentStep, Step
 from study_protocol.timeline.switches import offered
 
 HERE = Path(__file__).parent
@@ -96,6 +97,8 @@ class Pages:
         if isinstance(step, ChatStep):
             values["spent"] = timedelta(minutes=session_minutes(step.messages)) // timedelta(minutes=1)
         notice = f'<p class="dry-run">{escape(self.text["past_pilot"])}</p>' * self._is_past_pilot(step.participant)
+        if can_fill(step):
+            notice += self.render("pilot_buttons", is_consent=isinstance(step, ConsentStep))
         return notice + self.render(type(step).__name__.removesuffix("Step").lower(), step=step, **values)
 
     def _is_past_pilot(self, person: Participant) -> bool:

@@ -25,6 +25,7 @@ from study_protocol.chat.accepting import was_stored
 from study_protocol.chat.conversations import Conversations
 from study_protocol.chat.live import LiveTurn
 from study_protocol.enrollment.links import link_to_keep
+from study_protocol.lab.simulated import pilot_forms
 from study_protocol.privacy import consenting
 from study_protocol.safety.support import Support, answer_staff, support_for
 from study_protocol.store.tables import InputMode
@@ -186,6 +187,10 @@ class StepRoute:
                 actions.skip_to_next_day(study, step)
             case ReadyStep() | WaitStep(), "skip_to_assessment":
                 actions.skip_to_assessment(study, step)
+            case _, "fill":
+                return pilot_forms.fill_form(study, step, said.answers, now, said.zone)
+            case _, "skip_forms":
+                return pilot_forms.skip_forms(study, step, said.answers, now, said.zone)
         return {}
 
     async def _follow(self, shown: Shown, step: Step, live: LiveTurn | None, notice: str = "") -> AsyncIterator[Update]:

@@ -210,6 +210,11 @@ skip_to_assessment: Skip to the next questions
 wait_how: Come back with the same link, on this or any other device.
 wait_skip: Skip to the next day
 wait_skip_note: This button shows only in a pilot.
+pilot_buttons: Shortcuts for a pilot
+pilot_consent_note: Only in a pilot. Either button agrees to this form, and answers are made up for you.
+pilot_forms_note: Only in a pilot. Whatever you leave blank is made up for you.
+pilot_fill: Fill in this one
+pilot_skip_forms: Fill in all
 code_title: Your completion code
 code_text: Keep this code. It shows that you took part, and your link will always bring you back to it.
 dropped_out: The study’s days are over, so there are no more conversations. Thank you for the time that you gave.

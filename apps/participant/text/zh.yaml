@@ -187,6 +187,11 @@ skip_to_assessment: 跳到下一次问卷
 wait_how: 到时打开同一个链接即可，换一台设备也可以。
 wait_skip: 跳到下一天
 wait_skip_note: 这个按钮只在预试验中显示。
+pilot_buttons: 预试验的快捷方式
+pilot_consent_note: 仅限预试验。按任一按钮即表示同意本同意书，答案将自动生成。
+pilot_forms_note: 仅限预试验。没有填写的题目将自动生成答案。
+pilot_fill: 填好这一份
+pilot_skip_forms: 全部填好
 code_title: 你的完成码
 code_text: 请保存好这个完成码，它是你参加过研究的凭证。随时打开你的链接都能再看到它。
 dropped_out: 研究的日程已经结束，不再有新的对话。感谢你付出的时间。

@@ -1,7 +1,7 @@
 """Made-up answers: noise around a person's own outlook. They depend on nothing that a counselor said."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from core.errors import InputError
@@ -17,8 +17,11 @@ Answers = dict[int, float | str | None]
 
 @dataclass
 class Respondent:
+    """The items that are `settled` keep those answers."""
+
     chance: Random
     outlook: float
+    settled: Answers = field(default_factory=dict)
 
     def answers(self, instrument: Instrument, arm: str | None, shifts: Mapping[int, float]) -> Answers:
         """`shifts` move some of the items, each by that share of its range."""
@@ -54,7 +57,7 @@ class Respondent:
             share = self.chance.random() ** 3 if is_intake else self.chance.gauss(today, BETWEEN_ITEMS)
             share = (1 - share if number in turned else share) + shifts.get(number, 0)
             given[number] = self._answer(instrument.items[number - 1], share, number not in needed)
-        return instrument.counted(given)
+        return instrument.counted(given | self.settled)
 
     def _answer(self, item: Item, share: float, may_decline: bool) -> float | str:
         if item.expected is not None:
