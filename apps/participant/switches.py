@@ -8,7 +8,8 @@ from apps.participant.forms import Posted
 from apps.participant.pages import Pages
 from apps.web.address import OWN_PAGES
 from study_protocol.study import Clock, Study
-from study_protocol.timeline.steps import ChatStep, ReadyStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ChatStep, ReadyStep
 from study_protocol.timeline.switches import set_switched_off, switched_off
 
 

@@ -108,6 +108,11 @@ def reply_ratings(session: Session, codes: Mapping[str, str]) -> Iterator[Row]:
         yield from _ratings_of(session, each, codes)
 
 
+def reply_results(session: Session, codes: Mapping[str, str]) -> Iterator[Row]:
+    for each in rounds_of_replies(session):
+        yield from rankings_of(session, each, codes).rows()
+
+
 def _ratings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Iterator[Row]:
     rubric, ours = definition(session, of.rubrics[0]), Unit.round_id == of.id
     arms = dict(session.exec(select(Post.id, Post.arms).join(Unit).where(ours)).all())

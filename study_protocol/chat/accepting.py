@@ -18,7 +18,8 @@ from study_protocol.store.safety_tables import Source
 from study_protocol.store.tables import InputMode, Message, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_visits
 from study_protocol.timeline.actions import LONGEST_MESSAGE, tidy
-from study_protocol.timeline.steps import ChatStep, look
+from study_protocol.timeline.next_step import look
+from study_protocol.timeline.steps import ChatStep
 
 
 @dataclass(frozen=True)

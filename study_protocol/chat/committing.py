@@ -15,7 +15,8 @@ from study_protocol.chat.context import TurnContext
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Message, Visit, VisitState
 from study_protocol.study import lock_visits
-from study_protocol.timeline.steps import ChatStep, read_standing
+from study_protocol.timeline.next_step import read_standing
+from study_protocol.timeline.steps import ChatStep
 
 TRIES, SECONDS_BETWEEN_TRIES = 15, 1.0
 _CHECKED = update(Message).where(col(Message.id) == bindparam("message")).values(check_pending=False)

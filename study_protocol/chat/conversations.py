@@ -39,7 +39,8 @@ from study_protocol.store.claims import ASK_AGAIN_SECONDS, Claim
 from study_protocol.store.tables import InputMode
 from study_protocol.study import Clock, Study
 from study_protocol.timeline.actions import tidy
-from study_protocol.timeline.steps import ChatStep, Step, look, next_step
+from study_protocol.timeline.next_step import look, next_step
+from study_protocol.timeline.steps import ChatStep, Step
 
 ResultT = TypeVar("ResultT")
 LOOKS_BEFORE_SENDING, SECONDS_BETWEEN_LOOKS = 20, 0.05

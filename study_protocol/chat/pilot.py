@@ -12,8 +12,9 @@ from study_protocol.study import Study
 from study_protocol.timeline import actions
 from study_protocol.timeline.days import Calendar, still_in
 from study_protocol.timeline.ending import end_part
+from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.record import read_record
-from study_protocol.timeline.steps import ChatStep, ReadyStep, WaitStep, next_step
+from study_protocol.timeline.steps import ChatStep, ReadyStep, WaitStep
 from study_protocol.timeline.timeline import timeline_of
 
 

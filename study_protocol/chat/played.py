@@ -25,7 +25,8 @@ from study_protocol.store.tables import (
 )
 from study_protocol.study import Study
 from study_protocol.timeline.ending import end_part
-from study_protocol.timeline.steps import ChatStep, visit_messages
+from study_protocol.timeline.next_step import visit_messages
+from study_protocol.timeline.steps import ChatStep
 
 CLOSING = sys.maxsize
 

@@ -18,7 +18,8 @@ from study_protocol.store.tables import CounselorMemory, Participant, Reflection
 from study_protocol.study import Clock, Study, lock_person
 from study_protocol.timeline.consents import awaits_host_consent
 from study_protocol.timeline.days import GRACE, Calendar, taking_part
-from study_protocol.timeline.steps import ChatStep, lapse, visit_messages
+from study_protocol.timeline.next_step import lapse, visit_messages
+from study_protocol.timeline.steps import ChatStep
 
 
 @dataclass

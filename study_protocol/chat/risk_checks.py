@@ -30,7 +30,8 @@ from study_protocol.store.safety_tables import Source
 from study_protocol.store.tables import InputMode, Message, Visit
 from study_protocol.study import Clock, Study, lock_person
 from study_protocol.timeline.consents import may_send
-from study_protocol.timeline.steps import ChatStep, visit_messages
+from study_protocol.timeline.next_step import visit_messages
+from study_protocol.timeline.steps import ChatStep
 
 LONGEST_CHECK = timedelta(minutes=2)
 

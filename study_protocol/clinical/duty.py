@@ -23,7 +23,6 @@ from study_protocol.store.safety_tables import Act, CheckIn, Contact, Episode, S
 from study_protocol.store.tables import Access, Account, Answer, Form, Message, Participant, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.days import Calendar
-from study_protocol.timeline.steps import has_left
 from study_protocol.timeline.timeline import Timeline
 
 MESSAGES_BEFORE, MESSAGES_IN_ALL = 6, 200
@@ -210,7 +209,7 @@ def act(
                     raise InputError(f"{who} has another open episode, which is in the list above. Use that one.")
                 episode.closed_at = None
             case Act.PAUSED:
-                if has_left(person):
+                if person.has_left:
                     raise InputError("This person has left the study, so there is nothing to pause.")
                 person.paused_at = person.paused_at or now
             case Act.RESUMED if person.paused_at:

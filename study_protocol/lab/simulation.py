@@ -37,6 +37,7 @@ from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.assessments import PlannedAssessment
 from study_protocol.timeline.ending import end_part, read_timeline
+from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.record import read_record, read_records
 from study_protocol.timeline.steps import (
     ChatStep,
@@ -48,7 +49,6 @@ from study_protocol.timeline.steps import (
     RoleStep,
     Step,
     WaitStep,
-    next_step,
 )
 from study_protocol.timeline.timeline import Timeline, timeline_of
 

@@ -9,8 +9,8 @@ from sqlmodel import Session, col, func, select
 
 from core.counselors import Role
 from study_protocol.analysis.blinding import arm_codes
-from study_protocol.analysis.export.tables import JUDGE_TASK
 from study_protocol.safety.alerts import queue_once
+from study_protocol.store.judge_tables import JUDGE_TASK
 from study_protocol.store.safety_tables import Purpose
 from study_protocol.store.tables import Assignment, Kind, Message, ModelCall, Participant, Reflection, Visit
 from study_protocol.study import Study

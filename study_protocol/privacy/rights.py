@@ -24,8 +24,8 @@ from study_protocol.timeline.actions import tidy
 from study_protocol.timeline.consents import choices_of, latest_agreed
 from study_protocol.timeline.days import still_in
 from study_protocol.timeline.ending import end_part, end_visits, outcome_on_leaving
+from study_protocol.timeline.next_step import visit_messages
 from study_protocol.timeline.record import read_record
-from study_protocol.timeline.steps import visit_messages
 from study_protocol.timeline.switches import offered, switched_off
 from study_protocol.timeline.timeline import timeline_of
 

@@ -11,7 +11,7 @@ from core.safety.screen import Action, Category, Finding, Risk
 from study_protocol.instruments import Item, ItemKind
 from study_protocol.safety.alerts import queue_page
 from study_protocol.store.safety_tables import CheckIn, Episode, SafetyEvent, Source
-from study_protocol.store.tables import Form, Message, Outcome, Participant, Visit, VisitState
+from study_protocol.store.tables import Form, Message, Participant, Visit, VisitState
 from study_protocol.study import Study
 
 PAGE_AGAIN_AFTER = timedelta(hours=12)
@@ -93,11 +93,8 @@ def _may_be_news(session: Session, episode: Episode, event: SafetyEvent, earlier
 def note_stray_text(study: Study, who: str, text: str, finding: Finding, now: datetime) -> None:
     """A crisis written into a page that had fallen behind, or a chat that was over, still counts, unless they have left."""
     with study.db.write() as session:
-        person = session.get_one(Participant, who, with_for_update=True)
-        if person.erased_at or person.outcome is Outcome.WITHDRAWN:
-            return
-        event = SafetyEvent(at=now, risk=finding.risk, category=finding.category, source=Source.SCREEN, text=text)
-        raise_event(study, session, who, event)
+        if not session.get_one(Participant, who, with_for_update=True).has_left:
+            raise_event(study, session, who, event_for(finding, Source.SCREEN, now, text))
 
 
 def events_about(session: Session, who: str, message: Message) -> Sequence[SafetyEvent]:
@@ -129,8 +126,8 @@ def mark(message: Message, finding: Finding) -> None:
         message.risk, message.category = finding.risk, finding.category
 
 
-def event_for(finding: Finding, source: Source, now: datetime) -> SafetyEvent:
-    return SafetyEvent(at=now, risk=finding.risk, category=finding.category, source=source)
+def event_for(finding: Finding, source: Source, now: datetime, text: str | None = None) -> SafetyEvent:
+    return SafetyEvent(at=now, risk=finding.risk, category=finding.category, source=source, text=text)
 
 
 def screen_answer(study: Study, item: Item, value: float | str | None) -> Finding:

@@ -93,9 +93,7 @@ def answer_staff(study: Study, who: str, text: str, finding: Finding, now: datet
         were_told = _actions(session, who, *_WRITTEN, Act.ACKNOWLEDGED, Act.CLOSED)[-1].act is Act.REPLIED
         session.add(StaffAction(episode_id=episode.id, account_id=who, act=Act.REPLIED, text=text, at=now))
         if finding.risk is not Risk.NONE:
-            event = event_for(finding, Source.SCREEN, now)
-            event.text = text
-            raise_event(study, session, who, event)
+            raise_event(study, session, who, event_for(finding, Source.SCREEN, now, text))
         if not were_told and episode.crisis_at == paged_at:
             queue_reply(study, session, person, episode, now)
 

@@ -8,6 +8,9 @@ from sqlmodel import Field
 from study_protocol.store.columns import Encrypted, Utc
 from study_protocol.store.tables import Numbered
 
+JUDGE_TASK = "judge"
+"""The task of the judge's model calls, which are no part of an arm's treatment."""
+
 
 class Judgment(Numbered, table=True):
     """One model's marks for one visit on one rubric. The other lists follow `items`, and are empty if it failed.

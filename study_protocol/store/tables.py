@@ -158,6 +158,10 @@ class Participant(SQLModel, table=True):
     reason: Reason | None = Field(default=None, sa_type=by_value(Reason))
     reason_text: str | None = Field(default=None, sa_type=Encrypted)
 
+    @property
+    def has_left(self) -> bool:
+        return self.outcome is Outcome.WITHDRAWN or self.erased_at is not None
+
 
 class Consent(Numbered, table=True):
     """Only ever added. `hosts` are the outside ones that the study's models were at."""

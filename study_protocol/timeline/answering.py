@@ -16,7 +16,8 @@ from study_protocol.store.responses import Value, answers_to, columns, definitio
 from study_protocol.store.tables import Answer, Form, InstrumentVersion, Outcome, Participant, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.days import still_in
-from study_protocol.timeline.steps import FormStep, rules_on
+from study_protocol.timeline.next_step import rules_on
+from study_protocol.timeline.steps import FormStep
 
 _WORDS = {"text", "labels", "left", "right", "group"}
 

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from core.counselors import Switches
 from study_protocol.protocol import Design
 from study_protocol.store.counselor_tables import SwitchedOff
-from study_protocol.store.tables import Outcome, Participant
+from study_protocol.store.tables import Participant
 from study_protocol.study import Study
 
 
@@ -38,8 +38,7 @@ def set_switched_off(study: Study, who: str, keys: Iterable[str], now: datetime)
     """`keys` are all that is off from now on. Unknown ones are ignored, and so is someone who has left."""
     known = sorted(_known(study.design, keys))
     with study.db.write() as session:
-        person = session.get_one(Participant, who, with_for_update=True)
-        if not (person.erased_at or person.outcome is Outcome.WITHDRAWN):
+        if not session.get_one(Participant, who, with_for_update=True).has_left:
             session.merge(SwitchedOff(participant_id=who, switches=known, at=now))
 
 

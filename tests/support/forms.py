@@ -5,7 +5,7 @@ from pathlib import Path
 
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.people import NOON, newcomer
 
 _MANUAL = (Path(__file__).parents[2] / "docs/questionnaires.md").read_text("utf-8")

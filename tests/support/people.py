@@ -13,7 +13,8 @@ from study_protocol.store.safety_tables import Act, Source, StaffAction
 from study_protocol.store.tables import Assignment, Kind, Numbered, VisitState
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import ConsentStep, FormStep, end_visit, next_step
+from study_protocol.timeline.next_step import end_visit, next_step
+from study_protocol.timeline.steps import ConsentStep, FormStep
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 

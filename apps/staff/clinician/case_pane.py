@@ -22,7 +22,6 @@ from study_protocol.store.safety_tables import Act
 from study_protocol.store.tables import Account
 from study_protocol.study import Clock, Study
 from study_protocol.timeline.ending import read_timeline
-from study_protocol.timeline.steps import has_left
 
 _HERE = Path(__file__).parent
 _TEMPLATES = Environment(loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
@@ -85,7 +84,7 @@ def _regions(study: Study, clinician: Account, case: duty.EpisodeContext, now: d
         "closed": next((each for each in reversed(own) if each.act is Act.CLOSED), None),
         "contact": contact,
         "contact_parts": _PHONE_NUMBER.split(contact.details) if contact and contact.details else [],
-        "has_left": has_left(case.person),
+        "has_left": case.person.has_left,
         "away_until": duty.away_until(timeline := read_timeline(study, case.person.id, now)),
         "is_over": timeline.is_over,
         "has_assessments": bool(study.protocol.questionnaires.assessments),

@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 
 from study_protocol.analysis.export.codebook import intake_column
-from study_protocol.analysis.export.tables import JUDGE_TASK, Tables
+from study_protocol.analysis.export.tables import Tables
 from study_protocol.instruments import Item, ItemKind
+from study_protocol.store.judge_tables import JUDGE_TASK
 
 FIRST_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 OLDEST = 90

@@ -12,7 +12,8 @@ from sqlmodel import col, select
 from study_protocol.analysis.export.codebook import intake_column
 from study_protocol.analysis.export.processes import done_in_order, workers
 from study_protocol.analysis.export.snapshot import grouped
-from study_protocol.analysis.export.tables import Course, Tables
+from study_protocol.analysis.export.tables import Tables
+from study_protocol.analysis.export.visit_rows import Course
 from study_protocol.instruments import ItemKind
 from study_protocol.privacy.redaction import PLACEHOLDER, Term, redact
 from study_protocol.privacy.redaction.quoting import anonymize_together

@@ -12,6 +12,7 @@ from sqlalchemy import String, bindparam, true, type_coerce
 from sqlmodel import Session, col, select
 
 from study_protocol.analysis.blinding import known_kinds
+from study_protocol.analysis.export.codebook import score_column
 from study_protocol.instruments import Instrument, score
 from study_protocol.protocol import Design, Protocol
 from study_protocol.protocol.design import stored_protocol
@@ -73,6 +74,10 @@ class Filled:
         """A form that was not handed in has none."""
         return score(self.instrument, self.answers if self.submitted_at else {})
 
+    @property
+    def score_columns(self) -> dict[str, object]:
+        return {score_column(self.occasion, self.instrument, name): value for name, value in self.scores.items()}
+
 
 def grouped(pairs: Iterable[tuple[KeyT, ValueT]]) -> defaultdict[KeyT, list[ValueT]]:
     groups = defaultdict[KeyT, list[ValueT]](list)
@@ -92,10 +97,15 @@ class Snapshot:
     ) -> None:
         kinds = [kind for kind in kinds if not (blind and kind in known_kinds(design.protocol))]
         self.design, self.session, self.kinds, self.now = design, session, kinds, now
-        self._blind = blind
+        self.blind = blind
         self._counted = col(Participant.kind).in_(kinds) & (~col(Participant.skips_forms) if blind else true())
         self.records = read_records(session, self._counted)
         self.people = {who: record.person for who, record in self.records.items()}
+
+    def who(self, who: str) -> dict[str, object]:
+        """The columns that begin a row about this person."""
+        assignment = self.assignments.get(who)
+        return {"participant": who, "kind": self.people[who].kind, "arm": assignment and assignment.arm}
 
     def timeline(self, who: str) -> Timeline:
         """They are not kept, since a long study's would fill the memory."""
@@ -178,7 +188,7 @@ class Snapshot:
             arm = assignment.arm if assignment and it.stage not in (Stage.INTAKE, Stage.PRE_TEST) else None
             standing = instrument.counted(latest(answers[it.id]))
             not_shown = instrument.not_shown(standing, arm)
-            if self._blind:  # an item that only some arms are asked would tell which is which
+            if self.blind:  # an item that only some arms are asked would tell which is which
                 shared = instrument.in_arm(None)
                 standing, not_shown = {n: standing[n] for n in shared if n in standing}, not_shown.intersection(shared)
             filled = Filled(

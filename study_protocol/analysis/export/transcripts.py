@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from core.counselors import Role
-from study_protocol.analysis.export.ethics import Consents
+from study_protocol.analysis.export.consents import Consents
 
 _COLUMNS = ["participant", "day", "position", "role", "safety_state", "text"]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from study_protocol.analysis.export.tables import JUDGE_TASK
 from study_protocol.analysis.report.blocks import (
     Block,
     Caution,
@@ -16,6 +15,7 @@ from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.statistics.comparison import person_means
 from study_protocol.protocol.endpoints import ON_TIME
 from study_protocol.spending import FINE
+from study_protocol.store.judge_tables import JUDGE_TASK
 
 _NOTICEABLE_SECONDS = 1
 _WHILE_BLIND = Caution("This would tell which arm is which, so it is left out until the study is unblinded.")

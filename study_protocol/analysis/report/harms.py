@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.safety.screen import Risk
 from study_protocol.analysis.export.codebook import ASSESSING, score_label
-from study_protocol.analysis.export.event_origins import is_asked_in_every_arm
+from study_protocol.analysis.export.harm_rows import is_asked_in_every_arm
 from study_protocol.analysis.report.adverse import Tally, adverse_listing, adverse_tallies, worsening_tallies
 from study_protocol.analysis.report.blocks import MISSING, Block, Caution, ReportTable, cross_table, number, share
 from study_protocol.analysis.report.dataset import Dataset

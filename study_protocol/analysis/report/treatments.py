@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from study_protocol.analysis.export.snapshot import grouped
-from study_protocol.analysis.export.tables import JUDGE_TASK
 from study_protocol.analysis.report.dataset import Dataset
+from study_protocol.store.judge_tables import JUDGE_TASK
 from study_protocol.store.tables import Visit
 
 

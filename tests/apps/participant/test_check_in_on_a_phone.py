@@ -15,7 +15,7 @@ from study_protocol.store.tables import Access, Account
 from study_protocol.study import Study, open_study, wall_clock
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import Participant
 from tests.support.command import Server
 from tests.support.people import fill_in, lowest_answers, rows

@@ -9,7 +9,7 @@ from study_protocol.store.responses import answers_to
 from study_protocol.store.tables import Access, Form
 from study_protocol.study import open_study, wall_clock
 from study_protocol.timeline import actions
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import Participant
 from tests.support.command import Server
 from tests.support.forms import OWN_INTAKE, asking, with_own

@@ -12,7 +12,7 @@ from study_protocol.store.safety_tables import Act, CheckIn, Episode, SafetyEven
 from study_protocol.store.tables import Access, Account, Message, Visit
 from study_protocol.study import wall_clock
 from study_protocol.timeline.actions import finish_chat
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.command import Server
 from tests.support.people import rows
 from tests.support.recording import transcribing

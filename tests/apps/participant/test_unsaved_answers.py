@@ -8,7 +8,7 @@ from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Access, Form
 from study_protocol.study import open_study, wall_clock
 from study_protocol.timeline import actions
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import Participant
 from tests.support.command import Server, run
 from tests.support.forms import asking, with_own

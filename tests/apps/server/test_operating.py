@@ -23,7 +23,7 @@ from study_protocol.enrollment import links, recruiting
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import open_study, wall_clock
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import DESKTOP, Participant, Visitor
 from tests.support.command import Server
 from tests.support.people import fill_in, rows

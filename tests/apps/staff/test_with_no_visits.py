@@ -7,7 +7,7 @@ from study_protocol.enrollment.links import invite
 from study_protocol.store.tables import Access
 from study_protocol.study import wall_clock as now
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import DESKTOP, Experimenter, Participant, Visitor
 from tests.support.command import Server
 from tests.support.people import fill_in, in_arm, lowest_answers

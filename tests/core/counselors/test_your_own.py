@@ -11,7 +11,7 @@ from study_protocol.protocol import load_design
 from study_protocol.store.tables import Assignment
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.command import run_json
 from tests.support.people import NOON, fill_in, hear, newcomer, rows
 

@@ -17,7 +17,7 @@ from study_protocol.store.tables import Kind, Reason
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.ending import lock_data, read_timeline
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.command import run
 from tests.support.kept import KEPT, copy_of
 from tests.support.people import NOON, do_day, fill_in, finish, hear, newcomer, say

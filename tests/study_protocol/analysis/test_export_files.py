@@ -13,7 +13,7 @@ from study_protocol.operations.amendments import adopt
 from study_protocol.protocol import load_design
 from study_protocol.study import open_study
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.command import read_csv, run
 from tests.support.conversations import add_course
 from tests.support.people import NOON, hear, in_arm, in_chat, lowest_answers, say

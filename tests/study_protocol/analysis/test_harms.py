@@ -5,7 +5,7 @@ from study_protocol.privacy.erasure import erase
 from study_protocol.store.tables import Participant, Reason
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.command import run
 from tests.support.people import NOON, fill_in, hear, in_arm, lowest_answers, newcomer, press, say
 from tests.support.report import read

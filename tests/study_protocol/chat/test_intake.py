@@ -10,7 +10,8 @@ from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import ContactStep, FormStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ContactStep, FormStep
 from tests.support.people import NOON, in_chat, newcomer
 
 OWN_INTAKE = """

@@ -15,7 +15,8 @@ from study_protocol.store.tables import Access, Account, Assignment, Message
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import ContactStep, PausedStep, ScreenedOutStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ContactStep, PausedStep, ScreenedOutStep
 from tests.support.people import NOON, come_back, fill_in, finish, hear, in_chat, lowest_answers, newcomer, rows, say
 from tests.support.script import REPLY
 from tests.support.tables import export_tables

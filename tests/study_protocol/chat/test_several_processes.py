@@ -18,7 +18,7 @@ from study_protocol.safety.delivery import Delivery
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Access, Assignment, Message, Visit
 from study_protocol.study import lock_person
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.people import NOON, add_client_message, fill_in, finish, hear, in_chat, newcomer, rows, say
 from tests.support.script import REPLY
 from tests.support.waiting import until

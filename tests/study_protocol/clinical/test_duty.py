@@ -7,7 +7,7 @@ from study_protocol.safety.events import note_stray_text
 from study_protocol.safety.support import support_for
 from study_protocol.store.safety_tables import Act, Contact, StaffAction
 from study_protocol.store.tables import Access, Kind
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.marked import CRISIS, staff
 from tests.support.people import add_client_message, in_chat, reply_to_staff, rows
 

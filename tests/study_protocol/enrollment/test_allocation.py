@@ -11,7 +11,8 @@ from study_protocol.store.tables import Assignment, Kind
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import ReadyStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ReadyStep
 from tests.support.people import NOON, fill_in, lowest_answers, newcomer, rows
 
 

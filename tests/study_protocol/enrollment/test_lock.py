@@ -9,7 +9,8 @@ from study_protocol.enrollment.allocation import allocate
 from study_protocol.store.audit_tables import AuditAction
 from study_protocol.store.tables import Access, Assignment, Participant
 from study_protocol.timeline.ending import lock_data
-from study_protocol.timeline.steps import ClosedStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ClosedStep
 from tests.support.command import run
 from tests.support.people import NOON, fill_in, newcomer, rows
 
@@ -44,7 +45,7 @@ def test_someone_on_their_way_to_an_arm_gets_none_but_can_have_a_new_link(live, 
         lock_data(live, "E-1", NOON)
         allocate(*given)
 
-    monkeypatch.setattr("study_protocol.timeline.steps.allocate", locked_first)
+    monkeypatch.setattr("study_protocol.timeline.next_step.allocate", locked_first)
     assert isinstance(fill_in(live, who), ClosedStep) and not rows(live, Assignment)
     assert links.reissue(live, who, "E-1", NOON).token
 

@@ -18,14 +18,8 @@ from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.ending import read_timeline
-from study_protocol.timeline.steps import (
-    ClosedStep,
-    ConsentStep,
-    FormStep,
-    ReadyStep,
-    WithdrawnStep,
-    next_step,
-)
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ClosedStep, ConsentStep, FormStep, ReadyStep, WithdrawnStep
 from tests.support.people import NOON, do_day, fill_in, lowest_answers, newcomer, rows
 
 DAY = timedelta(days=1)

@@ -14,8 +14,8 @@ from study_protocol.protocol import load_design
 from study_protocol.store.recruitment_tables import Submission
 from study_protocol.store.tables import Kind
 from study_protocol.timeline import actions
+from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.rewards import arrive
-from study_protocol.timeline.steps import next_step
 from tests.support.command import run, run_json
 from tests.support.people import NOON, add_client_message, do_day, fill_in
 from tests.support.prolific import BARE, DAY, PROLIFIC, RECRUITMENT, STUDY_IDS, do_part, join, pid

@@ -11,7 +11,7 @@ from study_protocol.reminders import choices
 from study_protocol.safety.alerts import queue_spending_alert, send_due
 from study_protocol.store.tables import Access, Kind, ModelCall, Participant, Visit
 from study_protocol.study import open_study
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.people import add_client_message, fill_in, hear, in_chat, rows, say
 from tests.support.waiting import until
 

@@ -21,7 +21,8 @@ from study_protocol.store.ethics_tables import ConsentChoice
 from study_protocol.store.tables import Assignment, Consent, Kind, Message, Outcome, Participant, Visit
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
-from study_protocol.timeline.steps import ChatStep, ConsentStep, FormStep, ReadyStep, WithdrawnStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ChatStep, ConsentStep, FormStep, ReadyStep, WithdrawnStep
 from tests.support.command import read_csv
 from tests.support.consent import CLAUSES, CONSENT, QUESTION, amended, edit
 from tests.support.forms import asking

@@ -35,7 +35,8 @@ from study_protocol.store.safety_tables import Act, Contact
 from study_protocol.store.tables import Access, Assignment, CounselorMemory, Kind, Message, Outcome, Participant, Visit
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import ContactStep, RoleStep, WithdrawnStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ContactStep, RoleStep, WithdrawnStep
 from tests.support.conversations import add_course
 from tests.support.marked import CRISIS, MARK, ciphertexts, dump, files_in, marked_person, staff
 from tests.support.people import NOON, add_client_message, do_day, fill_in, finish, hear, in_chat, newcomer, rows

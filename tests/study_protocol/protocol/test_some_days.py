@@ -7,7 +7,7 @@ from study_protocol.protocol import load_design
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.store.tables import Form, VisitState
 from study_protocol.timeline import actions
-from study_protocol.timeline.steps import end_visit, next_step
+from study_protocol.timeline.next_step import end_visit, next_step
 from tests.support.people import fill_in, newcomer, rows
 
 

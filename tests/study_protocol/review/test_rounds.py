@@ -18,7 +18,7 @@ from study_protocol.store.review_tables import Rating, Topic, Unit
 from study_protocol.store.safety_tables import Contact
 from study_protocol.store.tables import Access, Kind
 from study_protocol.study import open_study
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.conversations import add_course
 from tests.support.people import NOON, add_client_message, in_chat, rows
 from tests.support.tables import export_tables

@@ -9,7 +9,7 @@ from study_protocol.safety.support import answer_staff
 from study_protocol.store.safety_tables import Act, Episode, SafetyEvent, Source
 from study_protocol.store.tables import Access, Account, Kind, Participant
 from study_protocol.study import open_study
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.command import run_json
 from tests.support.marked import staff
 from tests.support.people import add_client_message, in_chat

@@ -10,7 +10,7 @@ from study_protocol.safety.alerts import queue_digest
 from study_protocol.safety.support import support_for
 from study_protocol.store.safety_tables import Alert, CheckIn, SafetyEvent
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.consent import amended
 from tests.support.forms import asking, consented, give
 from tests.support.people import NOON, in_arm, rows

@@ -17,7 +17,8 @@ from study_protocol.store.tables import Assignment, Form
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form, as_shown, keep_wording
-from study_protocol.timeline.steps import FormStep, ReadyStep, ScreenedOutStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import FormStep, ReadyStep, ScreenedOutStep
 from tests.support.command import read_csv
 from tests.support.forms import OWN, OWN_INTAKE, asking, consented, give, with_own
 from tests.support.people import NOON, rows

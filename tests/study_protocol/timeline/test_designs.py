@@ -12,7 +12,8 @@ from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.ending import lock_data, read_timeline
-from study_protocol.timeline.steps import ChatStep, DebriefStep, ReadyStep, WaitStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ChatStep, DebriefStep, ReadyStep, WaitStep
 from tests.support.people import NOON, add_client_message, do_day, fill_in, in_chat, lowest_answers, newcomer, rows
 
 DAY = timedelta(days=1)

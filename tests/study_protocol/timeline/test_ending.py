@@ -5,7 +5,8 @@ from study_protocol.privacy.rights import withdraw
 from study_protocol.store.tables import Answer
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.ending import lock_data
-from study_protocol.timeline.steps import ClosedStep, DebriefStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ClosedStep, DebriefStep
 from tests.support.people import NOON, fill_in, in_chat, lowest_answers, newcomer, rows
 from tests.support.tables import export_tables
 

@@ -16,8 +16,9 @@ from study_protocol.store.safety_tables import Act, Contact
 from study_protocol.store.tables import Access, Participant
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
+from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.rewards import arrive
-from study_protocol.timeline.steps import ConsentStep, ScreenedOutStep, next_step
+from study_protocol.timeline.steps import ConsentStep, ScreenedOutStep
 from tests.support.marked import CRISIS, staff
 from tests.support.people import NOON, do_day, fill_in, in_arm, lowest_answers, rows
 from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, pid, query

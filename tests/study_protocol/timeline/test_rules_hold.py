@@ -14,7 +14,8 @@ from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.days import GRACE
 from study_protocol.timeline.ending import read_timeline
-from study_protocol.timeline.steps import ChatStep, DebriefStep, FormStep, ReadyStep, WaitStep, end_visit, next_step
+from study_protocol.timeline.next_step import end_visit, next_step
+from study_protocol.timeline.steps import ChatStep, DebriefStep, FormStep, ReadyStep, WaitStep
 from study_protocol.timeline.visits import Progress
 from tests.support.people import add_client_message, fill_in, lowest_answers, newcomer
 

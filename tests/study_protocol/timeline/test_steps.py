@@ -7,7 +7,8 @@ from study_protocol.store.tables import Answer, Consent, Kind, ProtocolVersion, 
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import ChatStep, ConsentStep, DebriefStep, ReadyStep, WaitStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ChatStep, ConsentStep, DebriefStep, ReadyStep, WaitStep
 from tests.support.people import NOON, do_day, fill_in, in_chat, newcomer, rows
 
 DAY = timedelta(days=1)

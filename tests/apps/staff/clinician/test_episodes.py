@@ -11,7 +11,7 @@ from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.safety_tables import Act, Contact, SafetyEvent, Source, StaffAction
 from study_protocol.store.tables import Access, Message
 from study_protocol.study import wall_clock as now
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import DESKTOP, PHONE, Experimenter, Visitor
 from tests.support.command import Server
 from tests.support.marked import staff

@@ -9,7 +9,7 @@ from study_protocol.store.tables import Access
 from study_protocol.study import wall_clock as now
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
-from study_protocol.timeline.steps import next_step
+from study_protocol.timeline.next_step import next_step
 from tests.support.browser import DESKTOP, PHONE, Experimenter, Visitor
 from tests.support.command import Server
 from tests.support.forms import asking
