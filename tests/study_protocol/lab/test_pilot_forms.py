@@ -8,7 +8,8 @@ from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Answer, Consent, Form, Kind
 from study_protocol.study import open_study
 from study_protocol.timeline import actions
-from study_protocol.timeline.steps import ChatStep, FormStep, ScreenedOutStep, WaitStep, next_step
+from study_protocol.timeline.next_step import next_step
+from study_protocol.timeline.steps import ChatStep, FormStep, ScreenedOutStep, WaitStep
 from tests.support.consent import CONSENT
 from tests.support.people import NOON, newcomer, rows
 
