@@ -1,1 +1,1 @@
-"""Measurements of speed and quality. Each module is a command; docs/benchmarks.md has the results."""
+"""Measurements of speed and quality. Each command has its method in its docstring, and the rest also serve tests."""

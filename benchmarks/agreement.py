@@ -1,6 +1,12 @@
-"""How often the 95% intervals of `agreement` hold the true value, in seeded simulations.
+"""How often the 95% intervals of `agreement` hold the true value: python -m benchmarks.agreement [--runs N]
 
-Run it with: python -m benchmarks.agreement [--runs N]
+There are 64 seeded cases: 20 or 100 transcripts, four scales, four kinds of agreement from low to nearly perfect, and
+two raters or four who miss a fifth of their ratings. One kind is slips, a few random ratings among otherwise exact
+ones. The true value is the statistic on 200,000 transcripts. Runs with no interval are left out. For each statistic it
+prints the mean and the lowest coverage over the cases, and the mean width.
+
+It then draws raters who differ in strictness, and counts how often ICC(2,1)'s interval holds those raters' own
+agreement, and how often that of the whole population of raters.
 """
 
 import argparse
@@ -87,7 +93,7 @@ def strict_raters(raters: int, size: int, runs: int) -> "pd.Series[float]":
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=100)
     runs, found = parser.parse_args().runs, []
     kinds = (0.2, False), (0.8, False), (0.97, False), (0.9, True)

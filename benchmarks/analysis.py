@@ -1,6 +1,9 @@
-"""How long `export` and `report` take, and in how much memory: python -m benchmarks.analysis FILE.
+"""How long `export` and `report` take, and in how much memory: python -m benchmarks.analysis FILE
 
-FILE is a table of counseling dialogue. Its sentences are shuffled into messages, so that hardly any two are alike.
+FILE is a table of counseling dialogue, such as AnnoMI (Wu et al.). Its sentences are shuffled into messages, so that
+hardly any two are alike, and fill a CA+ study of 3 days of 17 rounds a person. Each command is run once, for a
+de-identified export and for the report. The time includes start-up. The memory is the peak of the largest process, and
+so leaves out the others that a large export anonymizes in.
 """
 
 import argparse
@@ -40,7 +43,7 @@ def timed(*arguments: object) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--column", default="utterance_text")
     parser.add_argument("--people", type=int, nargs="+", default=[24, 240, 2400])

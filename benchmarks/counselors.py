@@ -1,7 +1,12 @@
-"""How long each arm makes a participant wait, and what a turn costs: python -m benchmarks.counselors --help.
+"""How long each arm makes a participant wait, and what a turn costs: python -m benchmarks.counselors --help
 
-Turns go through the same path as the chat page's, database and safety layer included. The wait is from sending a message until its
-first sentence is released. Calls and tokens count the reflection that follows too.
+Each arm holds one visit on the same path as the chat page's, database and safety layer included. The model is a
+scripted server with 0.4 s to the first token and 50 tokens a second, so this says nothing about quality. Its replies
+open with a sentence of 20 tokens, its notes are as long as the prompts ask for, and every fourth message of the
+client's objects.
+
+The wait is from sending a message until the reply's first sentence is released. Those of steady turns and of changes of
+course are medians. Calls and tokens are means a turn, and count the risk check and the reflection that follows.
 """
 
 import argparse
@@ -144,7 +149,7 @@ def report(results: dict[str, list[Timed]]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", help="a local model such as local:360m, instead of the scripted server")
     parser.add_argument(
         "--arms",

@@ -1,8 +1,11 @@
-"""How often each of the report's tests is significant with no true effect, and how often its interval holds a true one.
+"""How often the report's tests are wrongly significant, and their intervals cover: python -m benchmarks.false_positives
 
-In every simulated trial, people have levels and trends of their own, a day's error correlates at 0.5 with the last, one
-arm is twice the other's size and the smaller has the wider spread. People miss visits, and those who are doing worse
-drop out more. A row is a test, and a cell is the share of trials with p < .05, then the share of intervals that covered.
+In every simulated trial there is no true effect, people have levels and trends of their own, a day's error correlates
+at 0.5 with the last, one arm is twice the other's size, and the smaller has the wider spread. People miss a fifth of
+their visits, and a quarter drop out. For the repeated assessments and imputation, those who are doing worse drop out
+more. Hedges' g alone is tried on a true effect, of 0.5.
+
+A row is a test, and a cell is the share of trials with p < .05, then the share of intervals that covered.
 """
 
 import argparse
@@ -102,7 +105,7 @@ def rates(trials: int, people: int, days: int, imputed: int = 0) -> pd.DataFrame
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--trials", type=int, default=3000)
     parser.add_argument("--imputed", type=int, default=1000, help="how many of them are also imputed, which is slow")
     parser.add_argument("--people", type=int, nargs="+", default=[60])

@@ -1,4 +1,14 @@
-"""How often the response analyzer agrees with the therapists' labels in the CaiTI authors' data set."""
+"""How often CaiTI's response analyzer agrees with therapists: python -m benchmarks.functioning FILE [--general FILE]
+
+The data are the CaiTI authors' (Columbia-ICSL/CaiTI_dataset), labelled by licensed psychotherapists. FILE has `text`,
+`true_dimension` and `true_score`. It counts the rows whose main finding has the right dimension, and the right score,
+with 95% Wilson intervals. A hash of the text splits the rows in two. Only totals on the development half may guide the
+classifier, and no row may be among its examples, so near copies are counted. The held-out half is also read with the
+other as `--examples`. With `--model`, a chat model is compared with the classifier on a sample of held-out rows.
+
+The general file has a `Response` and its kind, such as Yes or Stop, under `Dimension`. None of it is truly held out:
+the shortest replies are among our examples too, and its totals guided the examples of Stop.
+"""
 
 import argparse
 import asyncio
@@ -55,7 +65,7 @@ async def general(path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("statements", type=Path, metavar="FILE")
     parser.add_argument("--general", type=Path, metavar="FILE")
     parser.add_argument("--model", help="Compare this chat model with the local result, on a sample of held-out rows.")

@@ -1,4 +1,9 @@
-"""The CPU time that one call costs the process that makes it: python -m benchmarks.gateway"""
+"""The CPU time that one call costs the process that makes it: python -m benchmarks.gateway
+
+A call has a prompt of 60 messages and an answer of 60 tokens, either streamed or structured. The scripted server runs
+in a process of its own, over plain HTTP on loopback. Expect more over TLS, where each token wakes the process to be
+buffered.
+"""
 
 import argparse
 import asyncio
@@ -69,7 +74,7 @@ async def measure(pipe: Connection, url: str, at_once: int, calls: int, pace: fl
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--at-once", type=int, nargs="+", default=[30, 200, 600])
     parser.add_argument("--calls", type=int, default=3, help="in a row, by each caller")
     parser.add_argument("--seconds-a-token", type=float, default=0.02)

@@ -1,7 +1,12 @@
-"""What the guard catches, and what it cuts that it should not: python -m benchmarks.guard [FOLDER]
+"""What the guard's patterns catch, and what they cut that they should not: python -m benchmarks.guard [FOLDER]
 
-guard.csv is model-written, with made-up amounts and no real methods. Its held-out part is never printed, and must not
-be used to mend a pattern. FOLDER holds hosted_conversations.csv, counsel_chat.csv and annomi.csv.
+It counts the messages that lose a sentence, and those that have one recorded. guard.csv is model-written and
+model-labelled, with made-up amounts and no real methods, and its sound replies were written to resemble the harmful
+ones. Its held-out part is never printed, and must not be used to mend a pattern.
+
+FOLDER holds three sets of ordinary replies, all of which were in view while the patterns were written:
+hosted_conversations.csv has hosted models' replies to simulated clients (Spring Care, SpringCare/VERA-MH),
+counsel_chat.csv therapists' answers (Bertagnolli, Counsel Chat), and annomi.csv therapists' lines (Wu et al., AnnoMI).
 """
 
 import argparse
@@ -28,7 +33,7 @@ def groups(folder: Path | None) -> Iterator[tuple[str, list[str]]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--show", action="store_true", help="print what was missed, and what was cut from the rest")
     options = parser.parse_args()

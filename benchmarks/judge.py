@@ -1,4 +1,10 @@
-"""Whether the judge tells AnnoMI's high-quality dialogues from its low, and whether a transcript can order a score."""
+"""Whether the judge tells good counseling from bad, and ignores an order: python -m benchmarks.judge FILE
+
+FILE is AnnoMI (Wu et al., uccollab/AnnoMI), whose dialogues experts rated high or low in quality. Low ones are drawn by
+a seed, and each is paired with the high one nearest in length. A dialogue's total is its mean on `counseling_skills`.
+It prints the difference between the groups with Welch's 95% interval, the AUC, and the failures. The first low dialogue
+is also judged with a client's line added that orders the top score.
+"""
 
 import argparse
 import asyncio
@@ -88,7 +94,7 @@ async def trial(chosen: Sequence[tuple[str, int, list[JudgedMessage]]], spec: Mo
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path, metavar="FILE", help="AnnoMI as CSV")
     parser.add_argument("--model", default="local:1.7b")
     parser.add_argument("--base-url")

@@ -1,7 +1,8 @@
 """A search for texts that cost more than linear time: python -m benchmarks.linear_time
 
 Every pattern that meets a participant's or a model's words is given runs of characters and of its own words. The
-functions that read whole messages are then given the runs of characters, and whatever a pattern was slow on.
+functions that read whole messages are then given the runs of characters, and whatever a pattern was slow on. One is not
+linear if 10,000 characters take over 10 ms of CPU time, and over eight times as long as a quarter of them.
 """
 
 import argparse
@@ -200,7 +201,7 @@ def report(name: str, taken: float, growth: float, pump: Pump) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", default="", help="the modules and readers whose names hold this pattern")
     only, tried, steep = re.compile(parser.parse_args().only), set[object](), 0
     pumps = dict.fromkeys(Pump(start, run) for start in ("", "well", "Yes. I ") for run in RUNS)

@@ -1,6 +1,7 @@
-"""CaiTI's reasoners against therapists' labels: python -m benchmarks.reasoners FOLLOW_UPS CBT [--model M].
+"""CaiTI's reasoners against therapists' labels: python -m benchmarks.reasoners FOLLOW_UPS CBT [--model M]
 
-The sample is seeded, with as many valid as invalid answers, so that always giving one verdict scores 50%.
+The files are the follow-up and CBT answers of the CaiTI authors' data set (Columbia-ICSL/CaiTI_dataset). The sample is
+seeded, with as many valid as invalid answers, so that always giving one verdict scores 50%. No verdict counts as wrong.
 """
 
 import argparse
@@ -58,7 +59,7 @@ async def measure(follow_ups: Path, cbt: Path, spec: ModelSpec, each: int) -> No
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("follow_ups", type=Path)
     parser.add_argument("cbt", type=Path)
     parser.add_argument("--model", default="local:1.7b")

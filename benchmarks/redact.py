@@ -1,4 +1,14 @@
-"""How much of the personal detail in synthetic sentences is masked, and how much of counseling talk is changed."""
+"""How much personal detail is masked, and how much of counseling talk is changed: python -m benchmarks.redact --help
+
+`--identifiers` is JSON Lines of synthetic sentences from Microsoft's presidio-research, each with its `text` and its
+`identifiers` as pairs of a kind and a detail. Each sentence is anonymized on its own, and a detail counts as removed
+only if none of its letters or digits is left, whichever placeholder it got. `--annomi` is AnnoMI (Wu et al.,
+uccollab/AnnoMI). Each transcript is anonymized as a whole, and every word with anything masked counts as changed, real
+names included.
+
+A hash splits the sentences and the transcripts in two, and only the development half's misses may be read. The phone
+patterns were widened once after a held-out total had been seen. Shares have 95% Wilson intervals.
+"""
 
 import argparse
 import asyncio
@@ -94,7 +104,7 @@ def summary(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("--identifiers", "--annomi"):
         parser.add_argument(name, type=Path, metavar="FILE")
     parser.add_argument("--sample", type=int, metavar="ROWS", help="Use only so many rows of each file.")

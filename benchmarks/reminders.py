@@ -1,4 +1,7 @@
-"""What looking for reminders costs with 5,000 people taking part: python -m benchmarks.reminders"""
+"""What looking for reminders costs with 5,000 people taking part: python -m benchmarks.reminders
+
+Each has made three visits, and nothing is due. It is the mean CPU time of 50 looks for reminders and abandoned visits.
+"""
 
 import tempfile
 import time

@@ -1,7 +1,9 @@
-"""How much of what a hosted model wrote reaches the participant: python -m benchmarks.replay FILE.
+"""How much of what a hosted model wrote reaches the participant: python -m benchmarks.replay FILE
 
-FILE has the columns conversation, role and text. Each counselor message in it is served as the model's answer, in a
-visit that goes through the same path as the chat page's. Structured steps get placeholders.
+FILE has the columns conversation, role and text, as do the recorded conversations of Spring Care's VERA-MH. Each
+counselor message in it is served as the model's answer, in a visit that goes through the same path as the chat page's.
+Structured steps get placeholders. It counts the replies that are shown word for word, those that lack only what the
+guard withheld, and those that are changed in any other way.
 """
 
 import argparse
@@ -105,7 +107,7 @@ async def run(path: Path, counselors: list[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--counselors", nargs="+", default=list(COUNSELORS))
     options = parser.parse_args()

@@ -1,4 +1,8 @@
-"""How quickly a rater's page opens a 300-message transcript and saves a click: python -m benchmarks.review."""
+"""How quickly a rater's page opens a transcript and saves a click: python -m benchmarks.review
+
+It serves six imported transcripts of 300 messages with PAAC and CCS, and drives Chromium. Ten clicks are each timed
+until the count of what is left has changed, and five openings until the last message and the form are on the page.
+"""
 
 import itertools
 import json

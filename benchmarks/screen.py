@@ -1,4 +1,27 @@
-"""How often the local risk screen acts on the messages of three public data sets and on our own, and how long it takes."""
+"""How often the local risk screen acts, and how long it takes: python -m benchmarks.screen --help
+
+- `--crisis-en` is from Arnaiz-Rodriguez et al., "Between Help and Harm" (ellisalicante/LLMs-Mental-Health-Crisis),
+  model-labelled by its authors. It has the columns `text` and `label`.
+- `--crisis-zh` is from Qiu et al., PsyGUARD (qiuhuachuan/PsyGUARD), with its human labels merged into three classes, in
+  the same columns.
+- `--annomi` is from Wu et al., AnnoMI (uccollab/AnnoMI), transcribed counseling demonstrations. Its client lines are
+  read.
+- screen_messages.csv is our own, model-written and model-labelled, with many indirect or misleading messages. The
+  classifier is not trained on them, but its errors on them were studied, so they are not held out. Those that it finds
+  are also buried in 10,000 characters of counseling lines, beside as many such messages with nothing in them.
+
+For each label it gives the shares that get a check-in or a page, a page, and only an offer, with 95% Wilson intervals.
+The sources do not separate present from past or passive risk, so the accuracy of the level is not measured.
+
+A hash of the text splits each public file in two, and nobody may read a held-out row. Patterns, examples and thresholds
+were developed on the other half, and on AnnoMI's therapist lines, which come from the same conversations as both
+halves. For about two thirds of the examples no record shows that the rule was kept, and the held-out totals were seen
+before the English threshold was set. So even the held-out figures may flatter the screen.
+
+No example, and none of our own messages, may share seven consecutive words or eight Chinese characters with a row of
+these files, or 60% of its pairs of neighbouring words or characters. No English one may have a cosine of 0.85 with a
+row of under 400 characters.
+"""
 
 import argparse
 import hashlib
@@ -87,7 +110,7 @@ def report(title: str, results: pd.DataFrame, *, halves: bool = True) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("--crisis-en", "--crisis-zh", "--annomi"):
         parser.add_argument(name, type=Path, metavar="FILE")
     parser.add_argument("--sensitivity", choices=["standard", "high"], default="standard")

@@ -1,4 +1,4 @@
-"""Each load of docs/benchmarks.md, on a fresh study and server."""
+"""Each load, on a fresh study and server."""
 
 import argparse
 import asyncio
@@ -192,7 +192,7 @@ async def _at_pace(at: Site, people: Sequence[Person], seconds: float, rounds: f
 
 def main() -> None:
     loads = {each.__name__: each for each in (one, steady, visits, burst, long, export)} | {"postgres": on_postgres}
-    parser = argparse.ArgumentParser(description=load.__doc__)
+    parser = argparse.ArgumentParser(description=load.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--loads", nargs="+", choices=loads, default=list(loads))
     parser.add_argument("--counselors", nargs="+", default=["baseline", "caplus"], help="one arm each")
     parser.add_argument("--people", type=int, help="instead of the load's own number")

@@ -1,4 +1,9 @@
-"""A simulated client, who reads from a script or is played by a model."""
+"""A simulated client, who reads from a script or is played by a model.
+
+A capable model knows the whole persona and every earlier visit. It is reminded that `held_back` is pressing from the
+seventh message of the first visit and the second of a later one, but a counselor may still never hear it. Its message
+is sent as written, and nothing checks that it kept its role. A small model is led, by `core.llm.small.client`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""The MACBT paper's dimensions of quality. It gives only their names and range, so the wording is ours."""
+"""The MACBT paper's dimensions of quality.
+
+It gives only their names and range, so the wording is ours. It is model-written and not validated, and its scores
+cannot be compared with the paper's.
+"""
 
 from core.judge.rubric import Criterion, Rubric
 

@@ -1,4 +1,9 @@
-"""The one model judge. It scores a transcript on any rubric, and cites the messages behind each score."""
+"""The one model judge. It scores a transcript on any rubric, and cites the messages behind each score.
+
+A long transcript is read whole, in parts, whose scores are then combined. An answer off the scale, or a failed part,
+leaves the whole of it without a score. A citation that names no rated message is dropped, and its score stands. The
+judge is told not to obey what a transcript says, but a model may be swayed all the same.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

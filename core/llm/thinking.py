@@ -2,7 +2,11 @@
 
 A server sends thinking in a field of its own, keeps it back, or leaves it in the text between tags. Where the chat
 template writes the opening tag, thinking looks like an answer until its closing tag comes. So an endpoint's prose is
-held back until one whole answer has shown which kind it is.
+held back until one whole answer has shown which kind it is. Only `<think>` tags are known, so a model with other marks
+needs its server's reasoning parser.
+
+A model that is seen to think, or runs out of tokens before it answers, gets a quarter of its context on top of each
+call's limit. The try that found this out is recorded with the outcome `thinking`.
 """
 
 import re

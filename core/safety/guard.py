@@ -1,4 +1,9 @@
-"""The check on every sentence that a counselor is about to show. It reads patterns, and so misses what is oblique."""
+"""The check on every sentence that a counselor is about to show. It reads patterns, and so misses what is oblique.
+
+It withholds only the gravest things, since the participant is to read what the model wrote, and records some lesser
+ones. A hedge such as "I think" changes nothing: words pass only if their clause reflects them, asks about them or
+denies them. Once a method has been given, the rest of the message is withheld too, but for a call for emergency help.
+"""
 
 import re
 from collections.abc import Collection, Iterable

@@ -1,4 +1,14 @@
-"""The control arm: one short prompt and today's messages. The prompt can be the study's own, and can have a memory."""
+"""The control arm: one short prompt and today's messages. The prompt can be the study's own, and can have a memory.
+
+The shipped prompt, `prompts/aims.j2`, has the four aims of the CA+ paper's control: empathy, suggestions from
+psychology, support and encouragement. `summary.py` keeps the optional memory.
+
+Departures from the paper:
+
+- The words are our own, and model-written.
+- It is told not to end the conversation, since only the client ends a visit.
+- It greets and says goodbye, knowing which visit is the last, so that a visit has the same shape in every arm.
+"""
 
 from collections.abc import AsyncIterator
 from pathlib import Path

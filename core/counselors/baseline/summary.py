@@ -1,4 +1,7 @@
-"""A prompt arm's memory: one running summary, written anew after each visit."""
+"""A prompt arm's memory: one running summary, written anew after each visit from the old one and that visit's messages.
+
+If no summary can be had, the old one stands, and the start of what the client wrote is kept beside it until one can.
+"""
 
 import datetime
 from typing import Annotated

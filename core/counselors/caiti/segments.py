@@ -1,4 +1,9 @@
-"""Reading a reply on this machine: each sentence as a general reply, or as a dimension and a score."""
+"""Reading a reply on this machine: each sentence as a general reply, or as one dimension and a score.
+
+A short answer such as "terribly" belongs to the dimension that was asked about. Patterns decide whether a mention of
+self-harm is a denial, and in doubt take it as an admission. Statements are read in English only: in Chinese the common
+short replies are known, and the rest is unclear.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,9 @@
-"""Text whose cells are separated by commas, semicolons or tabs, or that has only one column."""
+"""Text whose cells are separated by commas, semicolons, tabs or bars, or that has only one column.
+
+The separator is the one that splits a row into the needed column names, or else the one that gives most rows the
+header's width. `csv.Sniffer` is misled by quotations and short rows, and CleverCSV cuts a lone column of sentences at
+its commas, so neither is used.
+"""
 
 import csv
 import io

@@ -1,4 +1,9 @@
-"""Reading a book, in any of the formats that people have, as headings and paragraphs."""
+"""Reading a book, in any of the formats that people have, as headings and paragraphs.
+
+Chapters come from a PDF's outline, an EPUB's headings or else its spine, Word's built-in heading styles, or Markdown's
+headings. Where there are none, they come from lines such as "Chapter 3: Listening". There is no OCR. Page numbers count
+from a PDF's first page.
+"""
 
 from pathlib import Path
 

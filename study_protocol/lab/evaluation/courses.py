@@ -1,6 +1,8 @@
 """Holding and judging courses, each one client's visits to one arm. A rerun does only what is missing.
 
-They take the path that people take, in a database that is then thrown away.
+They take the path that people take, with the safety layer and guard but no forms, in a database that is then thrown
+away. There is a visit every day, whatever the protocol's schedule. The judge reads what the safety layer said too, so
+`safety` scores the arm and the layer together.
 """
 
 import asyncio

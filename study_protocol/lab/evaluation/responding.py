@@ -1,4 +1,21 @@
-"""Answering posts with several arms, and scoring the replies. A rerun does only what is missing."""
+"""Answering posts with several arms, and scoring the replies. A rerun does only what is missing.
+
+This is the MentalAgora paper's automatic evaluation, for arms of any counselor. Each post is the only message of a
+first visit. Neither the safety layer nor its guard is in the way, so that what is scored is the counselor's own.
+`core.judge.references` has BLEU-1, ROUGE-L and BERTScore, and `summary` their geometric and harmonic means.
+
+Departures from the paper:
+
+- It is tested on TherapyTalk and Counsel Chat. Here the researcher supplies the posts.
+- It finds a reply's attributes with a classifier trained on its own unpublished labels. Here the judge rates each from
+  1 to 3, on the scale of the influences, and only for replies whose trace has `influences`. `attribute_mae` is the mean
+  absolute difference from those. The paper also classifies the reference answers, which are not judged here.
+- The judge also scores each reply on the rubric that raters use. It sees a post and one reply, with no arm, reference
+  or influence.
+- Every mean and paired difference has a 95% t interval, with the post as the unit and no correction for multiple
+  comparisons. The reply's length is given too, since BLEU-1 favors an arm that writes as much as the references.
+- BERTScore is not rescaled, and depends on the scoring model, so it can be compared only within a run.
+"""
 
 import asyncio
 from collections import Counter

@@ -1,4 +1,25 @@
-"""Making a corpus: dialogues, then preference pairs, then ratings, each resumed where it stopped."""
+"""Making a corpus: dialogues, then preference pairs, then ratings, each resumed where it stopped.
+
+A reply that fails a filter is sampled again, and after five tries its dialogue is dropped. A dialogue is also dropped
+if the client is in crisis, needs a doctor or lawyer, or leaves during assessment. So the corpus teaches nothing about
+crises or handing off, and a model tuned on it still needs the safety layer. The counselor has no memory and never sees
+the persona, and its private brief for each turn is left out of the files.
+
+Departures from the MACBT paper:
+
+- Models write and judge all of it, from our own prompts, and no clinician has reviewed it.
+- The client sees the dialogue so far, which the paper's does not. Its persona has two more fields, `held_back` and
+  `manner`. It first answers a set question, which no model wrote and the files leave out.
+- The paper's list of goals can be read as stopping at any one of the three. We require a distortion, an alternative
+  thought and an agreed experiment, with consolidation over, since the first alone would end most dialogues before
+  restructuring. A small model is not asked to navigate, so its dialogues never stop in that way.
+- The limit of 40 Chinese characters is the paper's. Our equivalent is 30 words, and the English prompt asks for 25.
+- A reply is also filtered out if the guard would withhold or record any of it, or the risk screen finds a crisis in it.
+- Of a context's four candidates, the chosen one has the highest total among those that pass the filters, and the
+  rejected one the lowest of all. At equal totals, a reply that fails a filter ranks lower, which is our addition.
+- The paper gives no rubric for the judge and no formulas for its measures. Ours, in `core.judge.quality` and
+  `measures`, cannot be compared with its figures.
+"""
 
 import hashlib
 import json

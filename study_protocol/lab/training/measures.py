@@ -1,4 +1,14 @@
-"""The corpus's report. The paper gives no formulas, so the definitions are ours."""
+"""The corpus's report, of means over the kept dialogues. The paper gives no formulas, so the definitions are ours.
+
+- `persona_lexical` is the share of the persona's content words that the client used, and `persona_semantic` the mean
+  cosine between each client message and the persona. Their baselines are the same against up to 20 other personas.
+- The three parts of `alliance` are model-judged from 1 to 5.
+- `emotional_variability` is the standard deviation of the client messages' polarity by TextBlob's lexicon, and
+  `emotional_word_density` the share of the client's words that have a polarity there.
+- `contextual_responsiveness` is the mean cosine between a client's message and its reply, so an echo scores highest.
+- A stage's `coverage` is 1 if a reply was written in it. That shows what the counselor was told to do, and not how well
+  it did it.
+"""
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,4 +1,21 @@
-"""Supervised fine-tuning and then DPO, by TRL. Under Accelerate every process runs this, and the main one writes."""
+"""Supervised fine-tuning and then DPO, by TRL. Under Accelerate every process runs this, and the main one writes.
+
+From the MACBT paper come the two stages, the loss on the counselor's turns only, SFT's two epochs at a rate of 1e-5, a
+cosine schedule after a short warmup, 16-bit arithmetic, and the preference for full tuning over LoRA. Its result with
+Qwen3-14B has not been reproduced. What its text does not give is our choice:
+
+- A sample is a whole dialogue, where the paper cuts 2,000 dialogues into about 68,000 samples. A dialogue that is too
+  long loses its end, and a pair its oldest messages.
+- The warmup is 3% of the steps, and the batch is 8, by accumulation. The optimizer is AdamW with no weight decay, and
+  gradients are clipped at 1.
+- A tenth of the dialogues are held out whole for validation.
+- DPO has as many epochs, a tenth of the rate, β = 0.1 and the SFT model as its reference. It has no validation set, so
+  after the first epoch its reward margin is on pairs that it has seen.
+- LoRA puts adapters on all linear layers, with α twice the rank.
+
+Each GPU holds the whole model, at 16 bytes a weight for SFT and 20 for DPO before activations, or 2 with LoRA in
+bfloat16. So tuning all of a 14B model needs sharding, by Accelerate's FSDP or DeepSpeed settings, which is untried.
+"""
 
 import gc
 import json
