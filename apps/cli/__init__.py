@@ -12,6 +12,7 @@ from apps.cli import (
     backup,
     conversations,
     data_flow,
+    demo,
     export,
     invite,
     judge,
@@ -29,7 +30,7 @@ from core.errors import CounselLabError, InputError
 
 app = command_group(
     "Run randomized, multi-day studies of AI counselors.",
-    serve.demo,
+    demo.demo,
     setup.init,
     setup.check,
     setup.wording,

@@ -21,6 +21,7 @@ from apps.server import health, interpreter, logs, sign_in, staff_sign_in
 from apps.server.gate import LARGEST_REQUEST, Gate
 from apps.server.mended_links import MendedLinks
 from apps.server.staff_app import staff_app
+from apps.server.start.page import StartPage
 from apps.staff import committee
 from apps.staff.rater import answers_route
 from apps.study_chat import study_chat
@@ -38,7 +39,9 @@ GRACE_SECONDS = 5
 PROXIES = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
 
 
-def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[], None]) -> FastAPI:
+def create_app(
+    study: Study, models: Models, clock: Clock, on_ready: Callable[[], None], start: StartPage | None = None
+) -> FastAPI:
     conversations = Conversations(study, models, clock)
     side_by_side = SideBySide(conversations)
     pages, staff = Pages(study.design), staff_app(study, clock, side_by_side)
@@ -72,6 +75,8 @@ def create_app(study: Study, models: Models, clock: Clock, on_ready: Callable[[]
         413: pages.render("refused", why="too_large"),
         503: pages.render("refused", why="unavailable"),
     }
+    if start:
+        start.add_to(app)
     app.add_middleware(MendedLinks, study=study)
     app.add_middleware(Gate, study=study, clock=clock, refusals=refusals)
     app.add_middleware(PublicAddress, url=study.protocol.public_url)
@@ -96,10 +101,10 @@ class _Server(uvicorn.Server):
             await asyncio.sleep(1)
 
 
-def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def serve(study: Study, listener: socket.socket, on_ready: Callable[[], None], start: StartPage | None = None) -> None:
     """Until SIGINT or SIGTERM. A reply that does not end within the grace is cut, and stays owed."""
     logs.keep_private()
-    app = create_app(study, Models(study.design.folder), wall_clock, on_ready)
+    app = create_app(study, Models(study.design.folder), wall_clock, on_ready, start)
     config = uvicorn.Config(
         app,
         lifespan="off",  # run below, so that a failure to start is an ordinary error, and a second Ctrl+C skips nothing

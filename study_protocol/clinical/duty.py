@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import Select
 
 from core.errors import InputError
 from core.safety.screen import Risk
@@ -14,13 +15,14 @@ from study_protocol.clinical.news import News, news_of
 from study_protocol.enrollment.allocation import arm_of
 from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.privacy.rights import drop_contact_if_withdrawn
+from study_protocol.protocol.schema import Status
 from study_protocol.safety.alerts import ADVERSE_EVENT, PEOPLE, call_off_escalation
 from study_protocol.safety.check_ins import end_check_in
 from study_protocol.safety.events import open_episode
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.responses import definition, standing
 from study_protocol.store.safety_tables import Act, CheckIn, Contact, Episode, SafetyEvent, Source, StaffAction
-from study_protocol.store.tables import Access, Account, Answer, Form, Message, Participant, Visit
+from study_protocol.store.tables import IS_EXAMPLE, Access, Account, Answer, Form, Message, Participant, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.days import Calendar
 from study_protocol.timeline.timeline import Timeline
@@ -28,7 +30,7 @@ from study_protocol.timeline.timeline import Timeline
 MESSAGES_BEFORE, MESSAGES_IN_ALL = 6, 200
 CLOSED_LISTED = 30
 CONTACT_SHOWN_FOR = timedelta(hours=12)
-_EPISODES = select(Episode, Participant).join(Participant).where(PEOPLE)
+_EPISODES = select(Episode, Participant).join(Participant).where(PEOPLE | IS_EXAMPLE)
 _IS_OPEN = col(Episode.closed_at).is_(None)
 
 
@@ -74,10 +76,15 @@ def open_episodes(study: Study) -> list[tuple[Episode, Participant]]:
     return [(episode, person) for episode, person, _ in queue(study)]
 
 
+def _listed(study: Study) -> Select[tuple[Episode, Participant]]:
+    """The demo's example is gone once the study is live."""
+    return _EPISODES.where(PEOPLE) if study.protocol.status is Status.LIVE else _EPISODES
+
+
 def queue(study: Study) -> list[Waiting]:
     """Open episodes, most urgent first: crises before concerns, those with news first, and then the oldest."""
     with study.db.read() as session:
-        found = session.exec(_EPISODES.where(_IS_OPEN).order_by(col(Episode.id))).all()
+        found = session.exec(_listed(study).where(_IS_OPEN).order_by(col(Episode.id))).all()
         news = news_of(session, [episode for episode, _ in found])
     waiting = [Waiting(each, person, news[each.id]) for each, person in found]
     return sorted(waiting, key=lambda each: (not each.news.crisis, not each.episode.crisis_at, not each.news))
@@ -85,7 +92,7 @@ def queue(study: Study) -> list[Waiting]:
 
 def closed_episodes(study: Study, name: str = "") -> Sequence[tuple[Episode, Participant]]:
     """The latest, among people whose pseudonym has `name` in it."""
-    closed = _EPISODES.where(~_IS_OPEN, col(Participant.id).icontains(name.strip(), autoescape=True))
+    closed = _listed(study).where(~_IS_OPEN, col(Participant.id).icontains(name.strip(), autoescape=True))
     with study.db.read() as session:
         return session.exec(closed.order_by(col(Episode.closed_at).desc()).limit(CLOSED_LISTED)).all()
 

@@ -140,6 +140,11 @@ def invitations(study: Study, role: Access) -> list[Invitation]:
         return [Invitation(account.id, role, link.token) for account, link in ordered]
 
 
+def first_invitation(study: Study, role: Access, now: datetime) -> Invitation:
+    """It is made if there is none."""
+    return (invitations(study, role) or invite(study, role, now))[0]
+
+
 def sign_in(study: Study, token: object) -> Account | None:
     """Whose link this is. Nothing is spent or changed, so opening a link twice is the same as opening it once."""
     if not isinstance(token, str):

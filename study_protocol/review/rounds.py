@@ -17,7 +17,7 @@ from study_protocol.review.sampling import Candidate, draw_sample, share_out
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Post, Rating, Remark, Round, Transcript, Unit
-from study_protocol.store.tables import Access, Account, Assignment, Kind, Link, Message, Participant, Visit
+from study_protocol.store.tables import IS_EXAMPLE, Access, Account, Assignment, Kind, Link, Message, Participant, Visit
 from study_protocol.study import Study, lock_study
 from study_protocol.timeline.days import Calendar
 
@@ -55,7 +55,7 @@ def candidates(
     spoke = col(Visit.id).in_(select(Message.visit_id).where(Message.role == Role.CLIENT))
     query = select(Participant, Assignment.arm, Visit).select_from(Participant).join(Assignment).join(Visit)
     # Whoever played a pilot knows its arm, and would learn the arm's code from the round's results.
-    query = query.where(col(Participant.played_by).is_(None))
+    query = query.where(col(Participant.played_by).is_(None), ~IS_EXAMPLE)
     query = query.where(col(Participant.kind).in_(kinds), spoke).order_by(col(Assignment.id), col(Visit.day))
     days: dict[tuple[str, str], list[int]] = {}
     for person, arm, visit in session.exec(query).all():

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import JSON, Column, UniqueConstraint, event, false
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, SQLModel, col
 
 from core.counselors import Move, Role
 from core.safety.check_in import State
@@ -21,6 +21,8 @@ SQLModel.metadata.naming_convention = {
 
 SIMULATED_RATER = "SIM-"
 """What begins the pseudonym of a rater whom `simulate` made up."""
+EXAMPLE_PERSON = "SIMULATED-"
+"""What begins the pseudonym of the person in the demo's alert, who is in no export, result or round of ratings."""
 
 
 class Access(StrEnum):
@@ -161,6 +163,9 @@ class Participant(SQLModel, table=True):
     @property
     def has_left(self) -> bool:
         return self.outcome is Outcome.WITHDRAWN or self.erased_at is not None
+
+
+IS_EXAMPLE = col(Participant.id).startswith(EXAMPLE_PERSON)
 
 
 class Consent(Numbered, table=True):

@@ -21,6 +21,7 @@ from study_protocol.store.responses import definition, latest
 from study_protocol.store.review_tables import Transcript
 from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import (
+    IS_EXAMPLE,
     Answer,
     Assignment,
     Form,
@@ -98,7 +99,9 @@ class Snapshot:
         kinds = [kind for kind in kinds if not (blind and kind in known_kinds(design.protocol))]
         self.design, self.session, self.kinds, self.now = design, session, kinds, now
         self.blind = blind
-        self._counted = col(Participant.kind).in_(kinds) & (~col(Participant.skips_forms) if blind else true())
+        self._counted = (
+            col(Participant.kind).in_(kinds) & ~IS_EXAMPLE & (~col(Participant.skips_forms) if blind else true())
+        )
         self.records = read_records(session, self._counted)
         self.people = {who: record.person for who, record in self.records.items()}
 

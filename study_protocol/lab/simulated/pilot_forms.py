@@ -17,8 +17,8 @@ from study_protocol.study import Study
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.consents import ticked_in
-from study_protocol.timeline.next_step import next_step
-from study_protocol.timeline.steps import ConsentStep, ContactStep, FormStep, ReadyStep, RoleStep, Step, rules_on
+from study_protocol.timeline.next_step import next_step, rules_on
+from study_protocol.timeline.steps import ConsentStep, ContactStep, FormStep, ReadyStep, RoleStep, Step
 
 Problems = Mapping[int, str | None]
 

@@ -1,0 +1,1 @@
+"""The demo's start page, which leads to each role."""
