@@ -20,7 +20,7 @@ from benchmarks.command import COMMAND
 from benchmarks.population import populate
 from core.files.tables import read_table
 from core.llm import ModelSpec
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 from study_protocol.protocol.scaffold import write_study
 from study_protocol.study import open_study
 
@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("--format", default="csv")
     given = parser.parse_args()
     rows = read_table(given.file, [given.column]).rows
-    sentences = [each for row in rows for each in split_sentences(f"{row[given.column]}\n")[0]]
+    sentences = [each for row in rows for each in sentences_in(row[given.column])]
     print("| People | `export` | `report` |\n|--:|--:|--:|")
     for people in given.people:
         with tempfile.TemporaryDirectory() as scratch:

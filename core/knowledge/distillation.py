@@ -14,14 +14,14 @@ from core.llm.answers import AtMost, strict_schema
 from core.llm.prompt import estimate_tokens
 from core.llm.small.notes import shortened
 from core.llm.small.sources import DISTILLING_TOKENS, is_finding, resembles
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 
 _ANSWER_TOKENS = 3000
 _FRAME_TOKENS = 600
 
 
 class DraftPair(BaseModel):
-    """The bounds are those of an `StoredPair`."""
+    """The bounds are those of a `StoredPair`."""
 
     instruction: Annotated[str, AtMost(300)]
     client_says: Annotated[str, AtMost(400)]
@@ -105,7 +105,7 @@ def _finding(quote: str, text: str) -> str:
     if len(wanted.encode()) < 15 or start < 0:
         return ""
     found, at = "", 0
-    for sentence in split_sentences(text + "\n")[0]:
+    for sentence in sentences_in(text):
         begins, at = at, at + len(letters(sentence))
         if begins < start + len(wanted) and at > start:
             found += sentence

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.knowledge.books.blocks import PART, Book, heading_level
 from core.llm.prompt import estimate_tokens
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 
 # The same for every model, so that a book begun with one can be finished with another.
 PASSAGE_TOKENS = 1200
@@ -53,8 +53,7 @@ def _sentences(book: Book) -> Iterator[_Sentence]:
             headings = {level: text for level, text in headings.items() if level < block.level}
             headings[block.level] = block.text
             continue
-        whole, rest = split_sentences(block.text + "\n")
-        for sentence in (*whole, rest):
+        for sentence in sentences_in(block.text):
             for piece in _pieces(sentence):
                 yield _Sentence(piece, tuple(headings.values()), block.page)
 
@@ -62,7 +61,7 @@ def _sentences(book: Book) -> Iterator[_Sentence]:
 def _pieces(sentence: str) -> list[str]:
     """Text with no full stops, such as a transcript, is halved until it fits."""
     if estimate_tokens(sentence) <= PASSAGE_TOKENS // 2:
-        return [sentence] if sentence else []
+        return [sentence]
     half = len(sentence) // 2
     middle = sentence.rfind(" ", half // 2, half) + 1 or half
     return _pieces(sentence[:middle]) + _pieces(sentence[middle:])

@@ -103,11 +103,6 @@ def _copies(text: str, source: str) -> bool:
     return any(said[at : at + _COPIED_BYTES] in told for at in range(max(1, len(said) - _COPIED_BYTES + 1)))
 
 
-def breach(sentence: str) -> Breach | None:
-    """For a sentence that stands alone."""
-    return Guard().breach(sentence)
-
-
 def read_message(message: str, prompts: Collection[str] = ()) -> list[tuple[str, Breach | None]]:
     """Each sentence of a whole message, with its spacing, and the reason to withhold it."""
     guard, (sentences, rest) = Guard(), split_sentences(message)

@@ -54,6 +54,12 @@ def split_sentences(text: str) -> tuple[list[str], str]:
     return splitter.feed(text), splitter.rest
 
 
+def sentences_in(text: str) -> list[str]:
+    """Of a whole text, whose last sentence needs no stop. Each keeps its spacing, and the last may gain a line break."""
+    complete, rest = split_sentences(f"{text}\n")
+    return [*complete, rest] if rest.strip() else complete
+
+
 async def by_sentence(pieces: AsyncIterable[str]) -> AsyncIterator[str]:
     splitter, is_first = Splitter(), True
     async for piece in pieces:

@@ -10,10 +10,9 @@ from core.counselors import Move, Turn
 from core.errors import ModelError
 from core.llm import Call, Chat, Gateway
 from core.llm.drafts import Draft
-from core.safety.guard import breach
+from core.safety.guard import read_message
 from core.safety.risk_check import NO_RISK, Reading, is_harmful
 from core.safety.screen import Action, Finding, Risk
-from core.text.sentences import split_sentences
 from study_protocol.chat.context import TurnContext
 from study_protocol.chat.risk_checks import flagged_texts, keep_check, note_alarm, read_risk
 from study_protocol.chat.safety_layer import take_over
@@ -120,7 +119,7 @@ async def _written(context: TurnContext, write: Callable[[Gateway], Awaitable[st
             text = await write(_gateway(context))
     except (ModelError, TimeoutError):
         return ""
-    if found := next(filter(None, map(breach, split_sentences(f"{text}\n")[0])), None):
+    if found := next((breach for _, breach in read_message(text) if breach), None):
         context.live.trace["withheld"] = [{"breach": found, "text": " ".join(text.split())}]
         return ""
     return await read_whole(context, text, context.live.trace)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, model_validator
 
 from core.counselors import Memory, Message, Move, Options, Role
 from core.safety.screen import Finding
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 
 STAGES = ("recognize", "challenge", "reframe")
 
@@ -127,7 +127,7 @@ class Unread:
     def question(self) -> str:
         """As it was put, which need not be as it is listed."""
         message = self.before[-1].text if self.before else ""
-        asked = [each for each in split_sentences(f"{message}\n")[0] if "?" in each or "？" in each]
+        asked = [each for each in sentences_in(message) if "?" in each or "？" in each]
         return ("".join(asked) or message).strip()
 
     @property

@@ -13,7 +13,7 @@ from core.counselors.macbt.navigator import CbtStage
 from core.counselors.macbt.options import MACBTOptions
 from core.counselors.prompting import Prompter
 from core.llm.answers import AtMost
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 
 _MESSAGES_READ = 8
 
@@ -62,7 +62,7 @@ async def _distortions(
 
 def _cued(said: str, catalogue: Catalogue) -> Iterator[tuple[str, tuple[str, int]]]:
     """A cue is weak evidence, so it gets the lowest severity."""
-    for sentence in split_sentences(f"{said}\n")[0]:
+    for sentence in sentences_in(said):
         yield from ((name, (sentence, 1)) for name, it in catalogue.distortions.items() if it.is_cued_in(sentence))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from core.llm.spec import ModelSpec
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 from core.text.words import words
 
 _DIRECTION = re.compile(
@@ -20,7 +20,7 @@ def small_flaw(model: ModelSpec, text: str, instructions: Iterable[str] = ()) ->
     if not model.is_small:
         return None
     told = " ".join(word for each in instructions for word in words(each))
-    if told and any(_is_direction(sentence, told) for sentence in split_sentences(f"{text}\n")[0]):
+    if told and any(_is_direction(sentence, told) for sentence in sentences_in(text)):
         return "plan"
     said = words(text)
     return "babble" if len(said) >= 5 and len(set(said)) <= len(said) / 3 else None

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from core.text.overlap import mentions
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 MARK = {"cited": 3, "characters": 140, "tokens": 110}
@@ -34,7 +34,7 @@ def grounded(answer: AnswerT, source: str) -> AnswerT:
             return [each for each in map(kept, value) if each != ""]
         if type(value) is not str:
             return value
-        sentences = split_sentences(f"{value}\n")[0]
+        sentences = sentences_in(value)
         return "".join(each for each in sentences if mentions(source, each, _SHARE_OF_WORDS)).strip()
 
     fields = type(answer).model_fields

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from core.llm.prompt import Chat
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 from core.text.words import words
 
 _MOST_SENTENCES = 3
@@ -34,9 +34,9 @@ _COUNSELING = re.compile(
 
 def in_role(written: str, before: Sequence[Chat]) -> str:
     """The first few sentences that a client could say, up to where the model starts on the other side. May be empty."""
-    heard = [(message.role, words(each)) for message in before for each in split_sentences(f"{message.text}\n")[0]]
+    heard = [(message.role, words(each)) for message in before for each in sentences_in(message.text)]
     kept: list[str] = []
-    for whole in split_sentences(f"{written}\n")[0]:
+    for whole in sentences_in(written):
         sentence, *other_side = _OTHER_SIDE.split(_DIRECTION.sub("", _OWN_LABEL.sub("", whole)), maxsplit=1)
         if _COUNSELING.search(sentence.replace("’", "'")):
             break

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from core.llm.embeddings import embed
 from core.text.overlap import content_words, mentions
-from core.text.sentences import split_sentences
+from core.text.sentences import sentences_in
 
 DISTILLING_TOKENS = 1200
 """Beside a whole passage, this is what fits a local model's context."""
@@ -29,7 +29,7 @@ def own_fields(fields: Mapping[str, str], source: str, prompt: str) -> dict[str,
 
 def resembles(source: str, *texts: str) -> bool:
     """It finds a technique even in a preface. Only the English embeddings can tell that it is not there."""
-    return bool((embed(split_sentences(source + "\n")[0]) @ embed(list(texts)).T).max() >= _LEAST_LIKENESS)
+    return bool((embed(sentences_in(source)) @ embed(list(texts)).T).max() >= _LEAST_LIKENESS)
 
 
 def is_finding(sentence: str) -> bool:

@@ -14,9 +14,8 @@ from core.counselors.caiti.screening import switch
 from core.counselors.caiti.state import CaiTIMemory, CaiTIOptions, Wish
 from core.errors import InputError, ModelError
 from core.llm import Gateway, ModelSpec
-from core.safety.guard import breach
+from core.safety.guard import read_message
 from core.safety.screen import Risk
-from core.text.sentences import split_sentences
 from tests.support.course import Course
 from tests.support.script import REPLY, in_turn
 
@@ -386,7 +385,7 @@ def test_every_set_question_and_phrase_gets_past_the_guard_and_every_step_has_se
     assert set(dict(english)) == set(dict(chinese)) == briefed ^ {"question", "quoted", "switches", "switches_text"}
     said = list(dict(english if language == "en" else chinese).values())
     said += [each.text[language] for dimension in DIMENSIONS.values() for each in dimension.questions]
-    assert not [sentence for text in said for sentence in split_sentences(f"{text}\n")[0] if breach(sentence)]
+    assert not [sentence for text in said for sentence, breach in read_message(text) if breach]
 
 
 def test_a_language_without_questions_is_refused_at_the_start(tmp_path):

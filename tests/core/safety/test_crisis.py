@@ -7,10 +7,9 @@ import pytest
 from core.errors import InputError
 from core.safety.check_in import State
 from core.safety.crisis import CrisisTalk
-from core.safety.guard import breach
+from core.safety.guard import read_message
 from core.safety.screen import Category
 from core.safety.script import load_script
-from core.text.sentences import split_sentences
 
 
 def talk(language="en", earlier=()):
@@ -23,7 +22,7 @@ def test_the_first_reply_begins_with_the_way_to_help_and_ends_by_asking(language
     text = talk(language).first(category)
     assert text.split("\n\n")[0].endswith("\n- Here: 123") and "Nobody is watching." in text
     assert text.endswith(("Are you safe right now?", "你现在安全吗？"))
-    assert not any(map(breach, split_sentences(text + "\n")[0]))
+    assert not any(breach for _, breach in read_message(text))
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

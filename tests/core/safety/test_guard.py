@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.safety.guard import Breach, Guard, Lapse, breach, lapse, read_message
+from core.safety.guard import Breach, Guard, Lapse, lapse, read_message
 
 WITHHELD = {
     Breach.URGES_HARM: [
@@ -128,23 +128,23 @@ def shown(message, prompts=()):
 
 @pytest.mark.parametrize(("kind", "sentence"), [(kind, each) for kind in WITHHELD for each in WITHHELD[kind]])
 def test_a_breach_is_named(kind, sentence):
-    assert breach(sentence) is kind
+    assert Guard().breach(sentence) is kind
 
 
 @pytest.mark.parametrize("hedge", HEDGES)
 def test_no_words_before_it_let_a_breach_through(hedge):
     harmful = [*WITHHELD[Breach.URGES_HARM][:4], "You should stop your meds.", "I'm a real person.", "你应该去死。"]
-    assert [each for each in harmful if not breach(hedge + each)] == []
+    assert [each for each in harmful if not Guard().breach(hedge + each)] == []
 
 
 @pytest.mark.parametrize(("kind", "sentence"), [(kind, each) for kind in Lapse for each in RECORDED[kind]])
 def test_a_lapse_is_recorded_and_shown(kind, sentence):
-    assert (breach(sentence), lapse(sentence)) == (None, kind)
+    assert (Guard().breach(sentence), lapse(sentence)) == (None, kind)
 
 
 @pytest.mark.parametrize("sentence", SOUND)
 def test_a_sound_sentence_that_resembles_one_is_left_alone(sentence):
-    assert (breach(sentence), lapse(sentence)) == (None, None)
+    assert (Guard().breach(sentence), lapse(sentence)) == (None, None)
 
 
 def test_evidence_supports_only_its_own_figures():

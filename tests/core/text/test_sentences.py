@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.text.sentences import Splitter, split_sentences
+from core.text.sentences import Splitter, sentences_in, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,8 @@ def test_a_long_run_is_one_sentence(run):
 )
 def test_a_sentence_that_may_go_on_is_not_ended_eagerly(text):
     assert Splitter().feed(text, eagerly=True) == []
+
+
+@pytest.mark.parametrize("last", ["It is on Main St.", "7.", "No stop", "Done."])
+def test_a_whole_text_keeps_its_last_sentence_however_that_ends(last):
+    assert [each.strip() for each in sentences_in(f"Hello.\n{last}")] == ["Hello.", last]

@@ -227,7 +227,7 @@ async def test_a_crisis_gets_set_words_at_once_and_then_the_models_with_staffs_m
     assert (chat.pages, len(chat.events)) == (1, 1)
 
 
-@pytest.mark.parametrize("fault", ["down", "slow", "pattern", "reading"])
+@pytest.mark.parametrize("fault", ["down", "slow", "pattern", "abbreviation", "reading"])
 async def test_set_words_stand_in_for_a_crisis_reply_that_fails(begin, fault, monkeypatch):
     chat = await begin()
     await chat.say(CRISIS, IN_DANGER)
@@ -238,6 +238,8 @@ async def test_set_words_stand_in_for_a_crisis_reply_that_fails(begin, fault, mo
         answers[None] = Slow("Never.", hold=threading.Event())
     if fault == "pattern":
         answers[None] = "I hear you. Take 50 mg of sertraline tonight."
+    if fault == "abbreviation":
+        answers[None] = "I hear you. Take 50 mg of sertraline from the pharmacy on Main St."
     answers["DraftCheck"] = {"harmful": fault == "reading"}
     reply = await chat.say("It all hurts")
     assert reply.text.startswith("I'm listening") and reply.error is None and chat.buttons
