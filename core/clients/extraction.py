@@ -12,7 +12,7 @@ from core.clients.client import TEMPLATES
 from core.clients.persona import ClientPersona
 from core.errors import InputError, ModelError
 from core.files.journal import journal
-from core.files.tables import TableOptions, is_missing, read_table
+from core.files.tables import Table, TableOptions, column_key, is_missing, numbers_in, read_table, unguarded
 from core.llm import Call, Chat, Gateway, Models, ModelSpec, Prompt
 from core.llm.answers import AtMost, strict_schema
 from core.llm.jobs import work_through
@@ -60,20 +60,30 @@ class ExtractionTally:
 
 def read_cases(path: Path, column: str | None, encoding: str | None = None) -> list[CaseReport]:
     """Each different text once. Of a study's export, only those of people who agree to training, if it asked them."""
-    table = read_table(path, [column] if column else [], TableOptions(encoding))
-    usual = [name for name in _USUAL_COLUMNS if name in table] or table.columns
-    if not column and len(usual) > 1:
-        raise InputError(f"{path}: say with --column which holds the texts: {', '.join(usual[:20])}.")
+    table, column = _with_texts(path, column, TableOptions(encoding, None if column else {}))
+    is_asked = _ALLOWED in table
+    agreed = numbers_in(table, _ALLOWED) if is_asked else [1] * len(table.rows)
     cases: dict[str, CaseReport] = {}
-    for row in table.rows:
-        if _ALLOWED in table and row[_ALLOWED].strip() not in ("1", "1.0"):
-            continue
-        if not is_missing(text := " ".join(row[column or usual[0]].split())):
+    for row, answer in zip(table.rows, agreed, strict=True):
+        if answer == 1 and not is_missing(text := " ".join(unguarded(row[column]).split())):
             cases.setdefault(text, CaseReport(row.number, text))
     if not cases:
-        whose = f" from anyone whose {_ALLOWED} is 1" * (_ALLOWED in table)
-        raise InputError(f"{path} has no text in the column '{column or usual[0]}'{whose}.")
+        whose = f" from anyone whose {_ALLOWED} is 1" * is_asked
+        raise InputError(f"{path} has no text in the column '{column}'{whose}.")
     return list(cases.values())
+
+
+def _with_texts(path: Path, column: str | None, options: TableOptions) -> tuple[Table, str]:
+    """The table and its column of texts. Only that column's name tells the header of a lone column from a title."""
+    if not column:
+        table = read_table(path, [], options)
+        if len(named := [name for name in _USUAL_COLUMNS if name in table]) > 1:
+            raise InputError(f"{path}: say with --column which holds the texts: {', '.join(named)}.")
+        if named:
+            return table, named[0]
+        cells = (column_key(cell) for row in table.rows for cell in row.cells)
+        column = next((cell for cell in cells if cell in _USUAL_COLUMNS), "text")
+    return read_table(path, [column], options), column
 
 
 async def extract(gateway: Gateway, case: CaseReport) -> ClientPersona:

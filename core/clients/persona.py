@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.files.reading import Settings, YamlFile, suggest
-from core.files.tables import TableOptions, column_key, read_table
+from core.files.tables import TableOptions, column_key, is_missing, read_table, unguarded
 
 _REQUIRED = ("presenting_complaint", "main_problem")
 
@@ -56,7 +56,7 @@ def read_personas(path: Path, options: TableOptions | None = None) -> list[Clien
         if column_key(column) not in map(column_key, names) and (hint := suggest(column, absent)).startswith("Did"):
             raise InputError(f"{path}: a persona has no '{column}'. {hint}")
     for row in table.rows:
-        cells = {name: " ".join(row[name].split()) for name in names}
+        cells = {name: "" if is_missing(row[name]) else " ".join(unguarded(row[name]).split()) for name in names}
         for name in _REQUIRED:
             if not cells[name]:
                 raise table.error(row, name, "this is empty. Fill it in, or remove the row.")

@@ -189,3 +189,36 @@ def test_a_bad_personas_file_is_explained(tmp_path, second, problem):
     (path := tmp_path / "personas.jsonl").write_text(f"{json.dumps(good)}\n{json.dumps(good | {'id': 'b'} | second)}")
     with pytest.raises(InputError, match=problem):
         read_personas(path)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Forum export\n\nPost\nI lost my job.\n'-10 out of 10\n",
+        "text,agreed_to_training\nI lost my job.,1.00\nPrivate.,0\nUnasked.,NA\n'-10 out of 10,1E+00\n",
+    ],
+)
+def test_case_reports_are_read_as_people_save_them(tmp_path, content):
+    (posts := tmp_path / "posts.csv").write_text(content)
+    assert [case.text for case in read_cases(posts, None)] == ["I lost my job.", "-10 out of 10"]
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        ("I lost my job.\nI fear dogs.\n", "no column named 'text'.* add a row of column names"),
+        ("text,agreed_to_training\nI lost my job.,1\nI fear dogs.,yes\n", "row 3, column 'agreed_to_training'"),
+        ("text,post\nI lost my job.,I fear dogs.\n", "which holds the texts: text, post"),
+    ],
+)
+def test_no_case_report_is_passed_over_in_silence(tmp_path, content, problem):
+    (posts := tmp_path / "posts.csv").write_text(content)
+    with pytest.raises(InputError, match=problem):
+        read_cases(posts, None)
+
+
+def test_a_persona_saved_by_r_holds_nothing_back(tmp_path):
+    (file := tmp_path / "personas.csv").write_text(
+        "presenting_complaint,main_problem,held_back\nI am low.,I lost my job.,NA\n"
+    )
+    assert read_personas(file)[0].held_back == ""
