@@ -17,14 +17,17 @@ def digest(*parts: object) -> str:
 
 
 def identity(model: ModelSpec) -> object:
-    return model.name, model.base_url, model.temperature, model.context, model.is_small
+    """All but its key and its pace."""
+    sent = model.temperature, model.reasoning_effort, model.extra_body
+    return model.name, model.base_url, *sent, model.context, model.is_small
 
 
 def arm_key(design: Design, name: str) -> str:
-    arm = design.protocol.arms[name]
+    protocol, arm = design.protocol, design.protocol.arms[name]
     return digest(
         design.counselors[name].version,
-        [name, arm.counselor, arm.options, design.protocol.language, identity(arm.model or design.protocol.model)],
+        [name, arm.counselor, arm.options, protocol.language, protocol.reply_tokens],
+        identity(arm.model or protocol.model),
         {task: identity(model) for task, model in arm.task_models.items()},
         sorted(file for file in design.files.items() if not file[0].startswith(_NOT_THE_COUNSELORS)),
     )

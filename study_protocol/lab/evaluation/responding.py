@@ -121,7 +121,8 @@ class Responding:
 
     async def answer(self) -> list[ArmResult]:
         """A post meets every arm before the next begins, so a run that is stopped leaves pairs."""
-        shaping = {arm: arm_key(self.design, arm) for arm in self.arms}
+        course = self.design.protocol.days, self.design.protocol.visit_days  # which prompts tell of
+        shaping = {arm: (arm_key(self.design, arm), course) for arm in self.arms}
         wanted = {digest(shaping[arm], post.text): (post, arm) for post in self.posts for arm in self.arms}
         specs = [self.design.protocol.arms[arm].model or self.design.protocol.model for arm in self.arms]
         with journal(self.out / "replies.jsonl", Reply) as saved:

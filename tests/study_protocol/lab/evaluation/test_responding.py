@@ -141,3 +141,25 @@ def test_the_command_scores_judges_blind_and_resumes(make_folder, model, tmp_pat
     asked = len(model.asked)
     assert run_json(*command) == list(table.values()) and len(model.asked) == asked
     assert "no arm 'agor'" in run(*command, "--arm", "agor", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("of_model", "settings", "calls"),
+    [
+        ({"reasoning_effort": "high"}, {}, 1),
+        ({"extra_body": {"top_p": 0.5}}, {}, 1),
+        ({}, {"reply_tokens": 200}, 1),
+        ({}, {"days": 9}, 1),
+        ({"timeout_seconds": 99}, {}, 0),
+    ],
+)
+async def test_a_reply_is_made_again_if_what_the_model_is_sent_has_changed(
+    make_folder, models, model, tmp_path, of_model, settings, calls
+):
+    spec = {"name": "scripted", "base_url": model.url}
+    for changes in ({"model": spec}, {"model": spec | of_model, **settings}):
+        model.asked = []
+        await Responding(
+            load_design(make_folder("agora", **changes)), models, ["single_agent"], POSTS[:1], tmp_path
+        ).answer()
+    assert len(model.asked) == calls
