@@ -61,7 +61,8 @@ class Analyzer:
     async def main_finding(self, text: str, gateway: Gateway | None = None) -> Segment:
         """The first of its highest scores, or else the best guess. It raises the chat model's `ModelError`."""
         reader = self._reader(None)
-        found = await self._asked(text, gateway) if gateway else [it for it in reader.segments(text) if it.dimension]
+        found = await self._asked(text, gateway) if gateway else []
+        found = found or [it for it in reader.segments(text) if it.dimension]
         return max(found, key=lambda each: each.score or 0) if found else reader.best(text)
 
     async def _asked(self, text: str, gateway: Gateway) -> list[Segment]:

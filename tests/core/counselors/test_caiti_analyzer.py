@@ -94,6 +94,15 @@ def test_the_command_lets_a_model_choose_among_all_dimensions_and_guesses_where_
     assert [(row["dimension"], row["score"]) for row in rows] == [(35, 2), (21, 2)]
 
 
+def test_the_local_result_stands_where_the_model_finds_nothing(model, tmp_path):
+    model.script.answers["Analysis"] = {"findings": [], "wants": "nothing"}
+    (path := tmp_path / "said.csv").write_text(
+        "text\nI sleep well. I get eight hours of sleep. I smoke two packs daily.\n"
+    )
+    [row] = run_json("functioning", path, "--model", "m", "--base-url", model.url)
+    assert (row["dimension"], row["score"]) == (21, 2)
+
+
 @pytest.mark.parametrize(
     ("content", "problem"),
     [
