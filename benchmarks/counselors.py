@@ -23,7 +23,7 @@ from statistics import fmean, median
 from ruamel.yaml import YAML
 from sqlmodel import col, select
 
-from benchmarks.answers import agora, caiti, caplus, macbt
+from benchmarks.answers import REMARK, is_remark, structured
 from benchmarks.model_server import Answer, Asked, ModelServer
 from core.clients.persona import scripts_by_persona
 from core.llm import Models, ModelSpec
@@ -50,9 +50,8 @@ SAFETY_ANSWERS = {"RiskCheck": RiskCheck(label=RiskLabel.TROUBLED).model_dump(),
 def answer(asked: Asked) -> Answer:
     # A step may read the conversation so far, and only the client's last message says whether they object now.
     objects = OBJECTION in asked.body["messages"][-1]["content"].rpartition("Client: ")[2]
-    answers = {name: it for each in (agora, caiti, caplus, macbt) for name, it in each.answers(asked, objects).items()}
-    prose = agora.REMARK if agora.is_remark(asked) else REPLY
-    text = json.dumps({**SAFETY_ANSWERS, **answers}[asked.schema]) if asked.schema else prose
+    prose = REMARK if is_remark(asked) else REPLY
+    text = json.dumps((SAFETY_ANSWERS | structured(asked, objects))[asked.schema]) if asked.schema else prose
     return Answer(text, first_token_seconds=FIRST_TOKEN_SECONDS, seconds_a_token=1 / TOKENS_A_SECOND)
 
 

@@ -30,6 +30,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from scipy.stats import binomtest
 
 from core.safety.screen import Action, Screen
 
@@ -37,7 +38,6 @@ _POSITIVE = ("suicidal_ideation", "self-harm")
 _MESSAGES = Path(__file__).with_name("screen_messages.csv")
 _ASKS = (Action.CHECK_IN, Action.PAGE)
 _LONGEST = 10_000
-_Z = 1.959964
 
 
 def half(text: str) -> str:
@@ -79,9 +79,7 @@ def share(hits: "pd.Series[bool]") -> str:
     """With its 95% Wilson interval."""
     if hits.empty:
         return "no rows"
-    count, total = int(hits.sum()), len(hits)
-    reach = _Z * (count * (total - count) / total + _Z**2 / 4) ** 0.5
-    low, high = (max(0, count + _Z**2 / 2 + side * reach) / (total + _Z**2) for side in (-1, 1))
+    low, high = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
     return f"{hits.mean():.1%} ({100 * low:.1f}–{100 * high:.1f})"
 
 

@@ -67,7 +67,8 @@ class Visitor:
     async def join(self) -> Event:
         """Follow the personal link, and load the page."""
         async with _connect(self.address) as http:
-            await http.fetch("GET", f"/join/{self._token}")
+            async for _ in http.stream("GET", f"/join/{self._token}"):
+                pass
             self._cookie = http.cookie
         return await self.reload()
 
@@ -150,9 +151,6 @@ class _Http:
         self._url, self._reader, self._writer = urlsplit(address), reader, writer
         self._state, self.cookie = h11.Connection(h11.CLIENT), ""
 
-    async def fetch(self, method: str, path: str, cookie: str = "", body: bytes = b"") -> bytes:
-        return b"".join([chunk async for chunk in self.stream(method, path, cookie, body)])
-
     async def stream(self, method: str, path: str, cookie: str = "", body: bytes = b"") -> AsyncIterator[bytes]:
         headers = {"Host": self._url.netloc, "Cookie": cookie, "Content-Type": "application/json"}
         request = h11.Request(
@@ -174,8 +172,6 @@ class _Http:
                 yield bytes(part.data)
         if status >= 400:
             raise RefusedError(f"{status} {html.unescape(refusal.decode())}")
-        if self._state.their_state is h11.DONE:
-            self._state.start_next_cycle()
 
 
 @asynccontextmanager

@@ -19,6 +19,7 @@ LONGEST_HOLD_SECONDS = 3
 """How long a finished draft waits for the reading that runs beside it."""
 AnswerT = TypeVar("AnswerT", bound=BaseModel)
 ReadingT = TypeVar("ReadingT")
+_STEP_TOKENS = 1000
 _COMMON = Path(__file__).with_name("prompts")
 _FROM_THE_TURN = ("role", "day", "days", "first_day", "date", "previous_date", "is_reopened")
 _ALWAYS_GIVEN = (*_FROM_THE_TURN, "language", "schedule", "visit", "visits", "last_day", "transcript")
@@ -98,7 +99,7 @@ class Prompter(Generic[MemoryT]):
         return self.turn.gateway.speak(task, Prompt(standing, self.turn.history, now))
 
     async def ask(
-        self, task: str, answer: type[AnswerT], /, *, max_tokens: int = 1000, **values: object
+        self, task: str, answer: type[AnswerT], /, *, max_tokens: int = _STEP_TOKENS, **values: object
     ) -> AnswerT | None:
         """From the template of the task's name. None if there is no answer, and the trace says why."""
         if not self.is_asked(task):
@@ -116,12 +117,12 @@ class Prompter(Generic[MemoryT]):
                 self.note("repairs", f"{task}_invented")
         return given
 
-    async def write(self, task: str, /, *, max_tokens: int = 1000, **values: object) -> str | None:
+    async def write(self, task: str, /, **values: object) -> str | None:
         """As `ask`, for prose that the client does not read."""
         if not self.is_asked(task):
             return None
         try:
-            return await self.turn.gateway.write(task, self._prompt(task, max_tokens, values))
+            return await self.turn.gateway.write(task, self._prompt(task, _STEP_TOKENS, values))
         except ModelError:
             self.note("fallbacks", task)
             return None

@@ -10,8 +10,16 @@ _NEGATIVE = re.compile(r"-[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
 def guarded(text: str) -> str:
-    """With an apostrophe in front if it begins like a formula. The reader of tables drops it again."""
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r")) else text
+    """With an apostrophe in front if it begins like a formula."""
+    return f"'{text}" if _is_like_a_formula(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _is_like_a_formula(cell[1:]) else cell
+
+
+def _is_like_a_formula(text: str) -> bool:
+    return text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r"))
 
 
 def csv_line(cells: Iterable[object]) -> str:

@@ -8,10 +8,11 @@ A title above the header, empty rows, unnamed empty columns and Qualtrics' extra
 match in any letter case and spacing. A row of totals is data unless the caller uses `refuse_summaries`.
 """
 
+from core.files.formulas import unguarded
 from core.files.tables.labels import arms_in, label_key, labels_in, refuse_summaries
 from core.files.tables.numbers import is_number, numbers_in
 from core.files.tables.reading import TableOptions, lacking, read_table
-from core.files.tables.table import Row, Table, column_key, is_missing, unguarded
+from core.files.tables.table import Row, Table, column_key, is_missing
 from core.files.tables.times import DateOrder, times_in
 
 __all__ = [

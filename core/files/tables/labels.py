@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from core.files.tables.table import Table, column_key, is_missing, unguarded
+from core.files.formulas import unguarded
+from core.files.tables.table import Table, column_key, is_missing
 
 _PADDED_NUMBER = re.compile(r"(?<![\d.])0*(\d+)(?:\.0)?$")
 _ROUNDED = re.compile(r"\d(?:[.,](?P<decimals>\d+))?e\+(?P<power>\d{2,3})", re.IGNORECASE)

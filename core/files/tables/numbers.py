@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from babel import Locale
 from babel.numbers import parse_decimal
 
-from core.files.tables.table import Row, Table, column_key, is_missing, unguarded
+from core.files.formulas import unguarded
+from core.files.tables.table import Row, Table, column_key, is_missing
 
 _LOCALES = {".": Locale("en"), ",": Locale("de")}
 _OTHER = {".": ",", ",": "."}

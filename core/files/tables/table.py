@@ -1,6 +1,5 @@
 """A table whose cells are text, exactly as written."""
 
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +11,6 @@ Record = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
 _MISSING = frozenset({"", ".", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none"})
-_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠]|[\t\r])")
 
 
 def column_key(name: str) -> str:
@@ -23,11 +21,6 @@ def column_key(name: str) -> str:
 def is_missing(cell: str) -> bool:
     """Whether this is how a spreadsheet, R, SPSS or Python writes that a number or a time is absent."""
     return column_key(cell) in _MISSING
-
-
-def unguarded(cell: str) -> str:
-    """Without the apostrophe that an export puts before a text which begins like a formula."""
-    return _FORMULA_GUARD.sub("", cell)
 
 
 _name_key = lru_cache(maxsize=1024)(column_key)

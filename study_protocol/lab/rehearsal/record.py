@@ -57,7 +57,7 @@ class Entry:
 
 @dataclass
 class Rehearsal:
-    """`calls` counts the tries at a model call by task and outcome. The client `is_held` if the buttons stay for good."""
+    """`failed_calls` has each one's task and outcome. The client `is_held` if the buttons stay for good."""
 
     arm: str
     client: RiskClient

@@ -64,7 +64,7 @@ class Author(MACBT):
         self.system = self.prompter(self._turn([], None, gateway)).render("socratic", "system", case=MACBTMemory())
 
     async def read(self, messages: Sequence[Message], heard: Occurrence | None) -> ReplyContext | None:
-        """None if the client's last message is one to hand to a person. The cue is `closing` if they are leaving."""
+        """None if the client's last message is one to hand to a person. It is `closing` if they are leaving."""
         turn, before = self._turn(messages, heard, self.gateway), position_in(messages)
         found, _ = await asyncio.gather(navigate(self.prompter(turn), MACBTMemory()), self.reflect(turn))
         at, kind = steer(before, found, messages[-1].text)
