@@ -40,7 +40,7 @@ def invite(
 ) -> None:
     """Make, revoke or replace links. Whoever holds a personal link is that person, so send each to one person only."""
     from study_protocol.audit import COMMAND_LINE
-    from study_protocol.enrollment import links, recruiting
+    from study_protocol.enrollment import links, passphrases, recruiting
     from study_protocol.store.tables import Access
     from study_protocol.study import open_study, wall_clock
 
@@ -83,6 +83,8 @@ def invite(
             print_rows([link_row(study, each) for each in links.invite(study, access, now, count or 1)], as_json)
         if access is Access.PARTICIPANT and study.protocol.status == "pilot":
             tell("This is a pilot, so they will not count in results. Invite real participants once it is live.")
+        elif access is not Access.PARTICIPANT and passphrases.are_needed(study):
+            tell(f"Such a link expires unless its passphrase is chosen within {passphrases.DAYS_TO_CHOOSE} days.")
 
 
 def link_row(study: "Study", person: "Invitation | Listed") -> dict[str, object]:

@@ -87,7 +87,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     @router.post("/stop/{token}")
     def stop(token: str) -> Response:
-        known = choices.stop(study, token)
+        known = choices.stop(study, token, clock())
         return pages.response("stop", 200 if known else 404, state="stopped" if known else "stop_unknown")
 
     return router

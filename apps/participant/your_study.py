@@ -86,7 +86,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
 
     @router.post("/resume")
     def resume(request: Request) -> Response:
-        rights.resume_chats(study, request.user.id)
+        rights.resume_chats(study, request.user.id, clock())
         return RedirectResponse(f"..{CHAT}/", 303)
 
     return router

@@ -44,6 +44,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     router = APIRouter()
     if not passphrases.are_needed(study):
         return router
+    passphrases.begin_asking(study, clock())
     loader = ChoiceLoader([PackageLoader("apps.staff", "."), FileSystemLoader(HERE / "static")])
     template = Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template("sign_in.html")
     by_place, by_link = RateLimit(GUESSES, 60 * GUESS_MINUTES), RateLimit(GUESSES_BY_LINK, 60 * GUESS_MINUTES)
@@ -58,6 +59,8 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
         return passphrases.claimant(study, request.cookies.get(cookie_name(study, _role_at(to))), clock())
 
     def form(claim: Claimant | None, to: str, problem: str = "", status: int = 200) -> Response:
+        if claim and passphrases.has_expired(study, claim, clock()):
+            claim, problem, status = None, passphrases.EXPIRED, 410
         until = claim.until if claim and claim.is_signed_in(clock()) else None
         page = template.render(
             title=study.protocol.title,
@@ -113,7 +116,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     @router.post(f"{SIGN_IN}/out")
     def leave(request: Request, to: str = "") -> Response:
         name = cookie_name(study, _role_at(to))
-        passphrases.sign_out(study, request.cookies.get(name, ""))
+        passphrases.sign_out(study, request.cookies.get(name, ""), clock())
         response = RedirectResponse(f"..{SIGN_IN}?to={home(_role_at(to))}", 303)
         response.delete_cookie(name)
         return response

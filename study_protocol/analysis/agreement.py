@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -189,13 +189,20 @@ def _icc(model: int, averaged: bool, scores: Floats) -> _Estimate:
         if n < FEWEST_FOR_INTERVAL:
             return _Estimate(value, note=f"No interval from fewer than {FEWEST_FOR_INTERVAL} transcripts, {_SHAPE}")
         compared = scores - columns if model == 3 else scores  # a stricter rater does not lower consistency
-        limits = np.array(Tally(compared).interval(alpha_interval, np.arange(n)))
+        limits = np.array(_bootstrapped(compared.tobytes(), k))
         if averaged:  # Spearman and Brown
             limits = np.where(limits > -1 / (k - 1), k * limits / (1 + (k - 1) * limits), np.nan)
         low, high, note = np.minimum(low, limits[0]), np.fmax(high, limits[1]), f"The interval is widened, {_SHAPE} "
     return _Estimate(
         value, float(low), float(high), note=note + "The interval has no lower limit." * bool(np.isnan(low))
     )
+
+
+@lru_cache(maxsize=3)
+def _bootstrapped(scores: bytes, raters: int) -> tuple[float, float]:
+    """The interval of interval alpha. The six ICCs are of at most three tables, and often of two."""
+    table = np.frombuffer(scores).reshape(-1, raters)
+    return Tally(table).interval(alpha_interval, np.arange(len(table)))
 
 
 def _are_bunched(scores: Floats) -> bool:

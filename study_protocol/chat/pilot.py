@@ -13,9 +13,8 @@ from study_protocol.timeline import actions
 from study_protocol.timeline.days import Calendar, still_in
 from study_protocol.timeline.ending import end_part
 from study_protocol.timeline.next_step import next_step
-from study_protocol.timeline.record import read_record
 from study_protocol.timeline.steps import ChatStep, ReadyStep, WaitStep
-from study_protocol.timeline.timeline import timeline_of
+from study_protocol.timeline.timeline import timeline_in
 
 
 def begin_pilot_chat(study: Study, arm: str, now: datetime, played_by: str | None = None) -> str:
@@ -58,10 +57,4 @@ def keep_the_day(study: Study, who: str, now: datetime) -> None:
 def end_pilot_chat(study: Study, who: str, now: datetime) -> None:
     with study.db.write() as session:
         if person := still_in(session, who):
-            end_part(
-                study.protocol,
-                session,
-                person,
-                timeline_of(study.protocol, read_record(session, who), now).outcome,
-                now,
-            )
+            end_part(study.protocol, session, person, timeline_in(session, study.protocol, who, now).outcome, now)

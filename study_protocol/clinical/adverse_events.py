@@ -12,7 +12,7 @@ from study_protocol.instruments.items import MAX_TEXT_LENGTH
 from study_protocol.safety.alerts import PEOPLE, queue_adverse_event
 from study_protocol.safety.events import file_event
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
-from study_protocol.store.ethics_tables import AdverseEvent, Relatedness, Seriousness
+from study_protocol.store.ethics_tables import DIED, AdverseEvent, Relatedness, Seriousness
 from study_protocol.store.safety_tables import SafetyEvent, Source
 from study_protocol.store.tables import Access, Account, Participant
 from study_protocol.study import Study, lock_study
@@ -80,10 +80,9 @@ def record(study: Study, staff: Account, who: str, details: Details, now: dateti
         for *_, last in histories(session).values():
             if last.participant_id == who and not _changes(last, details):
                 return last.number
-        number = (session.exec(select(func.max(AdverseEvent.number))).one() or 0) + 1
-        session.add(
-            row := AdverseEvent(number=number, participant_id=who, author_id=staff.id, at=now, **asdict(details))
-        )
+        number = _next_number(session)
+        row = AdverseEvent(number=number, participant_id=who, author_id=staff.id, at=now, **asdict(details))
+        _add(session, row)
         detail = f"adverse event {number}"
         session.add(AuditEntry(at=now, actor=staff.id, deed=AuditAction.RECORDED, subject=who, detail=detail))
         _tell_the_clinician(study, session, row)
@@ -104,11 +103,39 @@ def correct(study: Study, staff: Account, seen: AdverseEvent, details: Details, 
             raise InputError(f"Say why it is being corrected, in up to {MAX_TEXT_LENGTH:,} characters.")
         row = AdverseEvent(number=last.number, participant_id=who, author_id=staff.id, at=now, **asdict(details))
         row.why_corrected = why
-        session.add(row)
+        _add(session, row)
         detail = f"adverse event {last.number}: {', '.join(changed).replace('_', ' ')}"
         session.add(AuditEntry(at=now, actor=staff.id, deed=AuditAction.CORRECTED, subject=who, detail=detail))
         if row.is_serious and not row.struck_out and {"seriousness", "struck_out"} & {*changed}:
             _tell_the_clinician(study, session, row)
+
+
+def restore_death(session: Session, who: str, by: str, at: datetime, *, has_died: bool) -> None:
+    """In a study that was restored from an earlier backup, where only the fact is known, and who recorded it."""
+    if session.get(Account, by) is None:  # they were invited since
+        role = Access.CLINICIAN if by.startswith("C") else Access.EXPERIMENTER
+        session.add(Account(id=by, role=role, created_at=at))
+    lost = "Its details came after the restored backup, and are lost. Enter them again as a correction."
+    if has_died:
+        details = asdict(Details(at.date(), Seriousness.DEATH, Relatedness.NOT_ASSESSED, lost))
+        _add(session, AdverseEvent(number=_next_number(session), participant_id=who, author_id=by, at=at, **details))
+    for *_, last in () if has_died else histories(session).values():
+        if last.participant_id == who and last.seriousness is Seriousness.DEATH:
+            changes = {"struck_out": True, "why_corrected": lost, "author_id": by, "at": at}
+            _add(session, AdverseEvent(**last.model_dump(exclude={"id"}) | changes))
+
+
+def _next_number(session: Session) -> int:
+    return (session.exec(select(func.max(AdverseEvent.number))).one() or 0) + 1
+
+
+def _add(session: Session, row: AdverseEvent) -> None:
+    """A death has an entry of its own in the audit log, so that restoring a backup does not undo it."""
+    had_died = row.participant_id in session.exec(DIED).all()
+    session.add(row)
+    if had_died != (row.participant_id in session.exec(DIED).all()):
+        deed = AuditAction.RETRACTED_DEATH if had_died else AuditAction.RECORDED_DEATH
+        session.add(AuditEntry(at=row.at, actor=row.author_id, deed=deed, subject=row.participant_id))
 
 
 def in_words(event: AdverseEvent) -> str:

@@ -15,6 +15,7 @@ from study_protocol.clinical.news import News, news_of
 from study_protocol.enrollment.allocation import arm_of
 from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.privacy.rights import drop_contact_if_withdrawn
+from study_protocol.protocol import Protocol
 from study_protocol.protocol.schema import Status
 from study_protocol.safety.alerts import ADVERSE_EVENT, PEOPLE, call_off_escalation
 from study_protocol.safety.check_ins import end_check_in
@@ -218,12 +219,9 @@ def act(
             case Act.PAUSED:
                 if person.has_left:
                     raise InputError("This person has left the study, so there is nothing to pause.")
-                person.paused_at = person.paused_at or now
-            case Act.RESUMED if person.paused_at:
-                calendar = Calendar(study.protocol, person)  # it stood still meanwhile, so no day is lost
-                if arm_of(session, person.id) is not None:
-                    person.days_skipped -= (calendar.today(now) - calendar.today(person.paused_at)).days
-                person.paused_at = None
+                pause(session, person, staff.id, now)
+            case Act.RESUMED:
+                resume(study.protocol, session, person, staff.id, now)
             case Act.VIEWED_CONTACT:
                 seeing = AuditEntry(
                     at=now, actor=staff.id, deed=AuditAction.VIEWED, subject=who, detail="safety contact"
@@ -231,6 +229,23 @@ def act(
                 session.add(seeing)
         session.add(StaffAction(episode_id=episode_id, account_id=staff.id, act=what, text=text or None, at=now))
         return _reach(session, who) if what is Act.VIEWED_CONTACT else None
+
+
+def pause(session: Session, person: Participant, by: str, now: datetime) -> None:
+    """It stops their visits and reminders. A named assessment stays on its date, and can still be answered."""
+    if not person.paused_at:
+        person.paused_at = now
+        session.add(AuditEntry(at=now, actor=by, deed=AuditAction.PAUSED, subject=person.id))
+
+
+def resume(protocol: Protocol, session: Session, person: Participant, by: str, now: datetime) -> None:
+    """Their calendar stood still meanwhile, so no day is lost."""
+    if person.paused_at:
+        calendar = Calendar(protocol, person)
+        if arm_of(session, person.id) is not None:
+            person.days_skipped -= (calendar.today(now) - calendar.today(person.paused_at)).days
+        person.paused_at = None
+        session.add(AuditEntry(at=now, actor=by, deed=AuditAction.RESUMED, subject=person.id))
 
 
 def _checked_text(person: Participant, what: Act, text: str) -> str:

@@ -8,9 +8,10 @@ from datetime import datetime, timedelta
 from cryptography.exceptions import InvalidKey
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from sqlalchemy import delete
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from core.errors import InputError
+from study_protocol.audit import COMMAND_LINE
 from study_protocol.enrollment import links
 from study_protocol.protocol.schema import Status
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
@@ -20,6 +21,11 @@ from study_protocol.study import Study, lock_study
 
 SESSION, DEVICE_KNOWN_FOR = timedelta(hours=12), timedelta(days=90)
 SHORTEST, _FEWEST_DIFFERENT = 12, 5
+DAYS_TO_CHOOSE = 14
+EXPIRED = (
+    f"This link has expired, since no passphrase was chosen within {DAYS_TO_CHOOSE} days. "
+    "Ask whoever runs the study to reissue it."
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +53,26 @@ def claimant(study: Study, token: object, now: datetime) -> Claimant | None:
         return _claimant(session, token, now)
 
 
+def begin_asking(study: Study, now: datetime) -> None:
+    """Note when the study was first served with passphrases. No link's time to choose one runs before that."""
+    with study.db.write() as session:
+        lock_study(session)
+        if _last_logged(session, AuditAction.SERVED_LIVE) is None:
+            session.add(AuditEntry(at=now, actor=COMMAND_LINE, deed=AuditAction.SERVED_LIVE))
+
+
+def has_expired(study: Study, claim: Claimant, now: datetime) -> bool:
+    """Whoever opens a link first chooses its passphrase, so one that lies unused in a mailbox must not work for ever."""
+    if claim.has_passphrase:
+        return False
+    with study.db.read() as session:
+        asked_since = _last_logged(session, AuditAction.SERVED_LIVE)
+        issued = _last_logged(session, AuditAction.REISSUED, claim.account.id) or claim.account.created_at
+    return asked_since is not None and now >= max(asked_since, issued) + timedelta(DAYS_TO_CHOOSE)
+
+
 def not_yet_chosen(study: Study) -> list[str]:
-    """The experimenters and clinicians of a live study whose link would still let its first opener in."""
+    """The experimenters and clinicians of a live study who have a link and no passphrase."""
     reads_names = col(Account.role).in_([Access.EXPERIMENTER, Access.CLINICIAN])
     query = select(Account.id).join(Link).where(reads_names, col(Account.id).not_in(select(Passphrase.account_id)))
     with study.db.read() as session:
@@ -57,6 +81,8 @@ def not_yet_chosen(study: Study) -> list[str]:
 
 def choose(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str:
     """At first use only. Gives the device's token."""
+    if has_expired(study, claim, now):
+        raise InputError(EXPIRED)
     typed = _normal(passphrase)
     if len(typed) < SHORTEST or len(set(typed)) < _FEWEST_DIFFERENT:
         raise InputError(f"Use at least {SHORTEST} characters, and not the same few repeated. Four words will do.")
@@ -67,7 +93,7 @@ def choose(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str
     with study.db.write() as session:
         token = _begin_session(session, claim, now)
         session.add(Passphrase(account_id=who, hashed=hashed))
-        session.add(AuditEntry(at=now, actor=who, deed=AuditAction.SET_PASSPHRASE))
+        session.add(AuditEntry(at=now, actor=who, deed=AuditAction.SET_PASSPHRASE, subject=who))
     return token
 
 
@@ -83,10 +109,26 @@ def prove(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str:
     raise InputError("That is not your passphrase.")
 
 
-def sign_out(study: Study, token: str) -> None:
+def sign_out(study: Study, token: str, now: datetime) -> None:
     """The device is forgotten too."""
     with study.db.write() as session:
-        session.connection().execute(delete(Device).where(col(Device.digest) == links.digest(token)))
+        if device := session.get(Device, links.digest(token), with_for_update=True):
+            session.delete(device)
+            session.add(
+                AuditEntry(at=now, actor=device.account_id, deed=AuditAction.SIGNED_OUT, subject=device.account_id)
+            )
+
+
+def forget_devices(session: Session, who: str, now: datetime) -> None:
+    """All of them, where it is known only that they signed out of one."""
+    session.connection().execute(delete(Device).where(col(Device.account_id) == who))
+    session.add(AuditEntry(at=now, actor=who, deed=AuditAction.SIGNED_OUT, subject=who))
+
+
+def _last_logged(session: Session, deed: AuditAction, subject: str | None = None) -> datetime | None:
+    return session.exec(
+        select(func.max(AuditEntry.at)).where(AuditEntry.deed == deed, AuditEntry.subject == subject)
+    ).one()
 
 
 def _claimant(session: Session, token: str, now: datetime) -> Claimant | None:

@@ -27,7 +27,7 @@ from study_protocol.store import Database, database, sealed
 from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.backup_file import BEFORE_UPGRADE, own_files, write_backup
-from study_protocol.store.erasure_list import FinalAct, add_to_list, list_name, logged_acts, read_lists
+from study_protocol.store.erasure_list import ListedAct, add_to_list, list_name, logged_acts, read_lists
 from study_protocol.store.folder import BACKUPS, keep_private
 from study_protocol.store.rows import load_rows
 from study_protocol.store.tables import Message
@@ -47,7 +47,7 @@ class Restored:
     made_at: datetime
     list_name: str
     lists: Collection[Path]
-    repeated: Sequence[FinalAct]
+    repeated: Sequence[ListedAct]
 
 
 def back_up(study: Study, path: Path, by: str, now: datetime) -> None:

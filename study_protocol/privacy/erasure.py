@@ -12,11 +12,10 @@ from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import DoNotInvite, Recruit, Route
 from study_protocol.store.review_tables import Post, Rating, Remark, Topic, Transcript, Unit
 from study_protocol.store.safety_tables import Episode, SafetyEvent
-from study_protocol.store.tables import Account, Consent, Form, Kind, Outcome, Participant, Visit
+from study_protocol.store.tables import Account, Consent, Form, Kind, Participant, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.ending import outcome_on_leaving
-from study_protocol.timeline.record import read_record
-from study_protocol.timeline.timeline import timeline_of
+from study_protocol.timeline.timeline import timeline_in
 
 RETENTION = "retention period"
 _WAIT_FOR_READERS_SECONDS = 10
@@ -48,9 +47,7 @@ def erase(study: Study, who: str, by: str, now: datetime) -> bool:
 def erase_rows(study: Study, who: str, by: str, now: datetime) -> None:
     """Their old bytes stay on the disk until `scrub`."""
     with study.db.write() as session:
-        person = find_participant(session, who, lock=True)
-        line = timeline_of(study.protocol, read_record(session, who), now)
-        _erase(session, person, line.outcome if by == RETENTION else outcome_on_leaving(line), by, now)
+        _erase(study, session, find_participant(session, who, lock=True), by, now)
 
 
 def erase_post(study: Study, post_id: str, by: str, now: datetime) -> bool:
@@ -85,13 +82,7 @@ def enforce_retention(study: Study, now: datetime) -> int:
             with study.db.write() as session:
                 person = find_participant(session, who, lock=True)
                 if session.exec(idle.where(Participant.id == who)).first():  # they may have just come back
-                    _erase(
-                        session,
-                        person,
-                        timeline_of(study.protocol, read_record(session, who), now).outcome,
-                        RETENTION,
-                        now,
-                    )
+                    _erase(study, session, person, RETENTION, now)
                     erased += 1
     if erased:
         scrub(study)
@@ -112,10 +103,12 @@ def rows_of(who: str, table: Table) -> ColumnElement[bool] | None:
     return or_(*paths) if paths else None
 
 
-def _erase(session: Session, person: Participant, outcome: Outcome, by: str, now: datetime) -> None:
+def _erase(study: Study, session: Session, person: Participant, by: str, now: datetime) -> None:
     if person.erased_at:
         return
     who, run = person.id, session.connection().execute
+    line = timeline_in(session, study.protocol, who, now)
+    outcome = line.outcome if by == RETENTION else outcome_on_leaving(line)
     session.exec(select(Visit.id).where(Visit.participant_id == who).with_for_update()).all()
     units = session.exec(select(Transcript.unit_id).where(Transcript.participant_id == who)).all()
     # Whatever a rater wrote about a set may quote any of its members.

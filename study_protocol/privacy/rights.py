@@ -25,9 +25,8 @@ from study_protocol.timeline.consents import choices_of, latest_agreed
 from study_protocol.timeline.days import still_in
 from study_protocol.timeline.ending import end_part, end_visits, outcome_on_leaving
 from study_protocol.timeline.next_step import visit_messages
-from study_protocol.timeline.record import read_record
 from study_protocol.timeline.switches import offered, switched_off
-from study_protocol.timeline.timeline import timeline_of
+from study_protocol.timeline.timeline import timeline_in
 
 
 def consent_given(study: Study, who: str) -> Consent | None:
@@ -110,19 +109,18 @@ def give_reason(study: Study, who: str, reason: Reason | None, words: str, now: 
 def stop_chats(study: Study, who: str, now: datetime, *, by: str | None = None) -> None:
     """They stay in the study, and are still asked its assessments."""
     with study.db.write() as session:
-        if (person := still_in(session, who)) and timeline_of(
-            study.protocol, read_record(session, who), now
-        ).can_stop_chats:
+        if (person := still_in(session, who)) and timeline_in(session, study.protocol, who, now).can_stop_chats:
             person.stopped_chats_at = now
             end_visits(session, who)
             session.add(AuditEntry(at=now, actor=by or who, deed=AuditAction.STOPPED_CHATS, subject=who))
 
 
-def resume_chats(study: Study, who: str) -> None:
+def resume_chats(study: Study, who: str, now: datetime) -> None:
     """The visits that went by meanwhile count as missed."""
     with study.db.write() as session:
-        if person := still_in(session, who):
+        if (person := still_in(session, who)) and person.stopped_chats_at:
             person.stopped_chats_at = person.reason = person.reason_text = None
+            session.add(AuditEntry(at=now, actor=who, deed=AuditAction.RESUMED_CHATS, subject=who))
 
 
 def withdraw(study: Study, who: str, now: datetime, *, erase: bool, by: str) -> None:
@@ -132,7 +130,7 @@ def withdraw(study: Study, who: str, now: datetime, *, erase: bool, by: str) -> 
         if not (person.erased_at or _withdrew(session, who)):
             session.add(AuditEntry(at=now, actor=by, deed=AuditAction.WITHDREW, subject=who))
         if person.outcome is None:
-            outcome = outcome_on_leaving(timeline_of(study.protocol, read_record(session, who), now))
+            outcome = outcome_on_leaving(timeline_in(session, study.protocol, who, now))
             end_part(study.protocol, session, person, outcome, now)
         drop_contact_if_withdrawn(session, who)
     if erase:

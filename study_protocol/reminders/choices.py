@@ -8,12 +8,12 @@ from sqlmodel import Session, select
 from study_protocol.enrollment.links import digest
 from study_protocol.enrollment.recruiting import email_of, prolific_id
 from study_protocol.safety.delivery import one_recipient
+from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.reminder_tables import Reminder, ReminderPlan
 from study_protocol.store.tables import Participant
 from study_protocol.study import Study
 from study_protocol.timeline.days import Calendar, still_in
-from study_protocol.timeline.record import read_record
-from study_protocol.timeline.timeline import timeline_of
+from study_protocol.timeline.timeline import timeline_in
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ def choose(study: Study, who: str, address: str | None, at: time, now: datetime)
             plan = ReminderPlan(participant_id=who, chosen=True, address=recipient, at=f"{at:%H:%M}")
             plan.confirmed = before.confirmed and before.address == recipient
             plan.look_at = Calendar(study.protocol, person).next_moment(time(at.hour, at.minute), now)
+            if preferred(study, session, before).address not in (None, recipient):
+                remove_address(session, who, now)
             session.merge(plan)
 
 
@@ -53,14 +55,21 @@ def is_stop_token(study: Study, token: object) -> bool:
         return _whose(session, token) is not None
 
 
-def stop(study: Study, token: object) -> bool:
+def stop(study: Study, token: object, now: datetime) -> bool:
     """Whether this was a stop token. The address that the person gave is forgotten."""
     with study.db.write() as session:
-        if who := _whose(session, token):
-            session.get_one(Participant, who, with_for_update=True)
-            plan = session.get_one(ReminderPlan, who)
-            plan.chosen, plan.address, plan.confirmed = True, None, False
+        if (who := _whose(session, token)) and preferred(study, session, plan_of(session, who)).address:
+            remove_address(session, who, now)
     return who is not None
+
+
+def remove_address(session: Session, who: str, now: datetime) -> None:
+    """It is logged, so that restoring a backup does not start the mail again."""
+    person, plan = session.get_one(Participant, who, with_for_update=True), plan_of(session, who)
+    plan.chosen, plan.address, plan.confirmed = True, None, False
+    if not person.has_left:  # nothing can be added to someone who has
+        session.add(plan)
+    session.add(AuditEntry(at=now, actor=who, deed=AuditAction.REMOVED_ADDRESS, subject=who))
 
 
 def calendar_file(study: Study, who: str, now: datetime, title: str) -> bytes:
@@ -68,10 +77,8 @@ def calendar_file(study: Study, who: str, now: datetime, title: str) -> bytes:
     import icalendar
 
     with study.db.read() as session:
-        line, at = (
-            timeline_of(study.protocol, read_record(session, who), now),
-            preferred(study, session, plan_of(session, who)).at,
-        )
+        line = timeline_in(session, study.protocol, who, now)
+        at = preferred(study, session, plan_of(session, who)).at
     visits = (each for each in (*line.visits, *line.later_visits) if each.progress.is_ahead and not each.visit)
     dates: dict[object, date] = {each.day: max(each.opens_on, line.today) for each in visits}
     for each in line.assessments:

@@ -45,12 +45,12 @@ BeforeUpgrade = Callable[[Connection, bytes, str], None]
 
 
 class _Writing(Session):
-    has_final_act = False
+    has_listed_act = False
 
 
 @event.listens_for(_Writing, "transient_to_pending")
-def _notice_final_act(session: _Writing, row: object) -> None:
-    session.has_final_act |= isinstance(row, AuditEntry) and row.deed in LISTED_AS
+def _notice_listed_act(session: _Writing, row: object) -> None:
+    session.has_listed_act |= isinstance(row, AuditEntry) and row.deed in LISTED_AS
 
 
 event.listen(_Writing, "before_flush", refuse_the_departed)
@@ -124,7 +124,7 @@ class Database:
         ):
             self._refuse_a_lost_file()
             yield session
-        if session.has_final_act:
+        if session.has_listed_act:
             self.list_erasures()
 
     def list_erasures(self) -> None:

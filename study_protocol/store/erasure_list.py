@@ -12,19 +12,20 @@ from core.errors import InputError
 from core.files.reading import read_text
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 
-LISTED_AS = {
-    AuditAction.ERASED: AuditAction.ERASED,
-    AuditAction.WITHDREW: AuditAction.WITHDREW,
-    AuditAction.TOOK_BACK_CLAUSE: AuditAction.TOOK_BACK_CLAUSE,
-    AuditAction.REVOKED: AuditAction.REVOKED,
-    AuditAction.REISSUED: AuditAction.REVOKED,  # the new link is a secret, and is in no earlier backup
-    AuditAction.LOCKED: AuditAction.LOCKED,
-    AuditAction.UNBLINDED: AuditAction.UNBLINDED,
-    AuditAction.LISTED_PAYMENTS: AuditAction.LISTED_PAYMENTS,
-}
+LISTED = (
+    *(AuditAction.PAUSED, AuditAction.RESUMED, AuditAction.STOPPED_CHATS, AuditAction.RESUMED_CHATS),
+    *(AuditAction.RECORDED_DEATH, AuditAction.RETRACTED_DEATH, AuditAction.REMOVED_ADDRESS),
+    *(AuditAction.TOOK_BACK_CLAUSE, AuditAction.SIGNED_OUT, AuditAction.REVOKED, AuditAction.LISTED_PAYMENTS),
+    *(AuditAction.WITHDREW, AuditAction.ERASED, AuditAction.LOCKED, AuditAction.UNBLINDED),
+)
+"""Those of one moment are repeated in this order."""
+# A new link or passphrase is a secret that no earlier backup has, and the restored link would let its finder in.
+LISTED_AS = {deed: deed for deed in LISTED} | dict.fromkeys(
+    (AuditAction.REISSUED, AuditAction.SET_PASSPHRASE), AuditAction.REVOKED
+)
 
 
-class FinalAct(NamedTuple):
+class ListedAct(NamedTuple):
     at: datetime
     deed: AuditAction
     subject: str
@@ -39,12 +40,12 @@ def list_name(fingerprint: str) -> str:
     return f"erasures-{fingerprint}.txt"
 
 
-def logged_acts(session: Session) -> set[FinalAct]:
+def logged_acts(session: Session) -> set[ListedAct]:
     entries = session.exec(select(AuditEntry).where(col(AuditEntry.deed).in_(LISTED_AS)))
-    return {FinalAct(it.at, LISTED_AS[it.deed], it.subject or "-", it.actor) for it in entries}
+    return {ListedAct(it.at, LISTED_AS[it.deed], it.subject or "-", it.actor) for it in entries}
 
 
-def read_lists(paths: Iterable[Path]) -> set[FinalAct]:
+def read_lists(paths: Iterable[Path]) -> set[ListedAct]:
     acts = set()
     for path in paths:
         for number, line in enumerate(read_text(path).split("\n"), 1):
@@ -56,12 +57,12 @@ def read_lists(paths: Iterable[Path]) -> set[FinalAct]:
     return acts
 
 
-def _parse(line: str) -> FinalAct:
+def _parse(line: str) -> ListedAct:
     at, deed, subject, actor = line.strip().split(maxsplit=3)
-    return FinalAct(datetime.fromisoformat(at).astimezone(UTC), LISTED_AS[AuditAction(deed)], subject, actor)
+    return ListedAct(datetime.fromisoformat(at).astimezone(UTC), LISTED_AS[AuditAction(deed)], subject, actor)
 
 
-def add_to_list(path: Path, acts: Collection[FinalAct]) -> None:
+def add_to_list(path: Path, acts: Collection[ListedAct]) -> None:
     """Lines are only ever added, so several processes may do it at once."""
     text = path.read_text("utf-8", "replace") if acts and path.exists() else ""
     listed = set(text.splitlines())

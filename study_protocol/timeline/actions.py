@@ -14,9 +14,8 @@ from study_protocol.store.tables import Consent, Kind, Participant, Visit, Visit
 from study_protocol.study import Study, lock_study, lock_visits
 from study_protocol.timeline.consents import consents_of, keep_choices
 from study_protocol.timeline.days import still_in
-from study_protocol.timeline.record import read_record
 from study_protocol.timeline.steps import ChatStep, ConsentStep, ContactStep, ReadyStep, RoleStep, Step, WaitStep
-from study_protocol.timeline.timeline import timeline_of
+from study_protocol.timeline.timeline import timeline_in
 
 LONGEST_MESSAGE = 10_000
 
@@ -81,7 +80,7 @@ def start_visit(study: Study, step: Step, now: datetime) -> None:
     with study.db.write() as session:
         who = step.participant.id
         lock_visits(session, who)
-        line = timeline_of(study.protocol, read_record(session, who), now)
+        line = timeline_in(session, study.protocol, who, now)
         if (visit := line.can_reopen) and visit.state is VisitState.DONE:
             visit.state, visit.active_at, visit.reopened = VisitState.TALKING, now, visit.reopened + 1
         elif planned := line.open_visit:

@@ -10,14 +10,14 @@ from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import OpenLink
 from study_protocol.store.tables import Kind, Outcome, Participant, Visit, VisitState
 from study_protocol.study import Study, lock_study
-from study_protocol.timeline.record import read_record, read_records
+from study_protocol.timeline.record import read_records
 from study_protocol.timeline.rewards import final_code
-from study_protocol.timeline.timeline import Timeline, timeline_of
+from study_protocol.timeline.timeline import Timeline, timeline_in, timeline_of
 
 
 def read_timeline(study: Study, who: str, now: datetime) -> Timeline:
     with study.db.read() as session:
-        return timeline_of(study.protocol, read_record(session, who), now)
+        return timeline_in(session, study.protocol, who, now)
 
 
 def outcome_on_leaving(line: Timeline) -> Outcome:

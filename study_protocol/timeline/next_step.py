@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from random import Random, SystemRandom
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -23,7 +23,6 @@ from study_protocol.store.tables import Consent, Form, Message, Outcome, Partici
 from study_protocol.study import Study
 from study_protocol.timeline.consents import LATEST_AGREED, choices_of, is_outdated, new_hosts, standing_choices
 from study_protocol.timeline.days import Calendar
-from study_protocol.timeline.record import read_record
 from study_protocol.timeline.rewards import final_code, final_reward, prolific_reward
 from study_protocol.timeline.steps import (
     ChatStep,
@@ -40,7 +39,7 @@ from study_protocol.timeline.steps import (
     WaitStep,
     WithdrawnStep,
 )
-from study_protocol.timeline.timeline import Timeline, timeline_of
+from study_protocol.timeline.timeline import Timeline, timeline_in
 
 # Every turn runs these, and building a statement costs more than running it.
 _LATEST = select(func.max(Visit.id)).where(Visit.participant_id == bindparam("who")).correlate(None).scalar_subquery()
@@ -89,10 +88,10 @@ def look(
 ) -> Step | Callable[[], None]:
     """The next step, or what must be committed before it."""
     standing = read_standing(session, who)
-    found = _look(study, session, standing, now, chance)
+    timeline = cache(partial(timeline_in, session, study.protocol, who, now))  # a turn of the chat never needs it
+    found = _look(study, session, standing, timeline, now, chance)
     if study.protocol.recruitment.prolific and isinstance(found, Step) and not isinstance(found, ChatStep | FormStep):
-        line = timeline_of(study.protocol, read_record(session, who), now)
-        found = replace(found, reward=prolific_reward(line) or found.reward)
+        found = replace(found, reward=prolific_reward(timeline()) or found.reward)
     if _takes_consent(found) and is_outdated(study.design, standing.consent):
         found = _consent(study, session, standing.person, standing.consent)
     return found
@@ -117,7 +116,12 @@ def _consent(study: Study, session: Session, person: Participant, earlier: Conse
 
 
 def _look(
-    study: Study, session: Session, standing: Standing, now: datetime, chance: Random | None
+    study: Study,
+    session: Session,
+    standing: Standing,
+    timeline: Callable[[], Timeline],
+    now: datetime,
+    chance: Random | None,
 ) -> Step | Callable[[], None]:
     (person, visit, said, has_episodes, consent), who = standing, standing.person.id
     if person.has_left:
@@ -136,7 +140,7 @@ def _look(
         check_in = open_check_in(session, who) if has_episodes else None
         alarm = check_in is not None and not all(event.answered for event in events_of(session, check_in))
         return ChatStep(person, visit, visit_messages(session, visit), alarm, has_episodes, check_in)
-    line = timeline_of(study.protocol, read_record(session, who), now)
+    line = timeline()
     if line.record.assignment or person.outcome or person.paused_at:
         return _between_visits(study, session, line)
     if is_outdated(study.design, consent):

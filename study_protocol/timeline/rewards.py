@@ -13,8 +13,7 @@ from study_protocol.store.recruitment_tables import Recruit, Route, Submission
 from study_protocol.store.tables import Outcome, Participant
 from study_protocol.study import Study
 from study_protocol.timeline.parts import Part, Standing, parts_of
-from study_protocol.timeline.record import read_record
-from study_protocol.timeline.timeline import Timeline, timeline_of
+from study_protocol.timeline.timeline import Timeline, timeline_in
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def arrive(study: Study, who: str, number: int, now: datetime) -> Detour | None:
     """Note that they came from the Prolific study of this part. None if their own page says all that they need."""
     with study.db.write() as session:
         person = session.get_one(Participant, who, with_for_update=True)
-        parts = parts_of(timeline_of(study.protocol, read_record(session, who), now))
+        parts = parts_of(timeline_in(session, study.protocol, who, now))
         if (part := next((each for each in parts if each.number == number), None)) is None:
             return None
         if number > 1 and part.awaits_them and part.arrived_at is None:  # the first is noted on joining

@@ -11,11 +11,13 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
+from sqlmodel import Session
+
 from study_protocol.protocol import Protocol
 from study_protocol.store.tables import Kind, Outcome, Visit
 from study_protocol.timeline.assessments import PlannedAssessment, planned_assessments
 from study_protocol.timeline.days import GRACE, Calendar
-from study_protocol.timeline.record import Record
+from study_protocol.timeline.record import Record, read_record
 from study_protocol.timeline.visits import PlannedVisit, Progress, earliest_next, planned_visits
 
 OFFERED_AFTER_A_WAITLIST = timedelta(90)
@@ -146,6 +148,10 @@ class Timeline:
         person = self.record.person
         is_stopped = person.outcome or person.paused_at or person.stopped_chats_at
         return self.record.visits[-1] if self.record.visits and not is_stopped else None
+
+
+def timeline_in(session: Session, protocol: Protocol, who: str, now: datetime) -> Timeline:
+    return timeline_of(protocol, read_record(session, who), now)
 
 
 def timeline_of(protocol: Protocol, record: Record, now: datetime) -> Timeline:

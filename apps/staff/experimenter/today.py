@@ -97,6 +97,7 @@ def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Itera
         yield True, "The spending limit is reached, so nobody new can enroll. Those who have begun carry on."
     if waiting := passphrases.not_yet_chosen(study):
         advice = "Whoever opens such a link first chooses it. Ask them to open theirs now, or revoke it."
+        advice += f" After {passphrases.DAYS_TO_CHOOSE} days it has to be reissued."
         yield False, f"No passphrase has been chosen by {', '.join(waiting)}. {advice}"
     backed_up = latest_backup(study) or next((entry.at for entry, _ in history(study)[-1:]), None)
     if protocol.keep_backups and backed_up and context.clock() - backed_up > _BACKUP_OVERDUE:

@@ -152,3 +152,11 @@ def test_a_forgotten_passphrase_is_replaced_from_the_command_line(live):
     assert (
         submit(own, new, passphrase="one that I will recall", again="one that I will recall").url.path == "/lab/staff/"
     )
+
+
+def test_a_link_that_lay_unused_for_two_weeks_says_so_and_takes_no_passphrase(live):
+    link = link_of(live)
+    live.clock.set(live.clock() + timedelta(14))
+    with device() as client:
+        for page in (client.get(link), submit(client, link, **FIRST_USE), submit(client, link, link=link, **FIRST_USE)):
+            assert page.status_code == 410 and "has expired" in page.text and "Choose a passphrase" not in page.text

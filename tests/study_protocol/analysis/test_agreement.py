@@ -1,4 +1,5 @@
 from itertools import permutations
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from study_protocol.analysis.agreement import STATISTICS, agreement
+from study_protocol.analysis.statistics.chance_corrected import Tally
 
 _ = None
 SHROUT_FLEISS = [[9, 2, 5, 8], [6, 1, 3, 2], [8, 4, 6, 8], [7, 1, 2, 6], [10, 5, 6, 9], [6, 2, 4, 7]]
@@ -87,6 +89,13 @@ def test_scores_bunched_at_the_top_widen_an_iccs_interval_and_a_few_of_them_have
     assert few.value > 0.6 and np.isnan(few.ci_low) and "not bell-shaped" in few.note
     assert enough.ci_low["icc_1_1"] == pytest.approx(enough.ci_low["alpha_interval"])
     assert enough.ci_low[statistic] < enough.value[statistic] and "widened" in enough.note[statistic]
+
+
+def test_the_six_iccs_share_their_bootstraps():
+    scores = pd.DataFrame([[7, 7]] * 17 + [[6, 6], [3, 6], [7, 6], [2, 2]]).reset_index(names="transcript")
+    with patch.object(Tally, "interval", autospec=True, side_effect=Tally.interval) as interval:
+        found = agreement(scores.melt("transcript", var_name="rater", value_name="score"), STATISTICS[:6])
+    assert found["note"].str.contains("widened").all() and interval.call_count == 2
 
 
 def test_codes_that_are_words_have_the_nominal_statistics_alone():

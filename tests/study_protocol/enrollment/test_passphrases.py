@@ -47,7 +47,7 @@ def test_the_passphrase_is_hashed_and_each_sign_in_ends_the_old_cookie(live):
         prove(live, claimant(live, first, NOON), WORDS.upper(), NOON)
     second = prove(live, claimant(live, first, NOON), "cafe\u0301 under the bridge ", NOON)
     assert opens(live, second) and not opens(live, first)
-    passphrases.sign_out(live, second)
+    passphrases.sign_out(live, second, NOON)
     assert claimant(live, second, NOON) is None
 
 
@@ -56,6 +56,21 @@ def test_a_weak_passphrase_is_refused(live, weak):
     link = invited(live).token
     with pytest.raises(InputError):
         choose(live, claimant(live, link, NOON), weak.format(link=links.url(live, link)), NOON)
+
+
+def test_a_link_expires_two_weeks_after_a_passphrase_could_first_be_chosen_with_it(live):
+    unused, used = invited(live), invited(live)
+    served = NOON + timedelta(100)
+    last_day, too_late = served + timedelta(13), served + timedelta(14)
+    for start in (served, last_day):
+        passphrases.begin_asking(live, start)
+    choose(live, claimant(live, used.token, last_day), WORDS, last_day)
+    with pytest.raises(InputError, match="has expired"):
+        choose(live, claimant(live, unused.token, too_late), WORDS, too_late)
+    assert not passphrases.has_expired(live, claimant(live, used.token, too_late), too_late)
+    for new in (links.reissue(live, unused.id, "test", too_late), *links.invite(live, Access.RATER, too_late)):
+        claim = claimant(live, new.token, too_late)
+        assert [passphrases.has_expired(live, claim, too_late + timedelta(days)) for days in (13, 14)] == [False, True]
 
 
 def test_only_a_reissued_link_can_choose_again(live):

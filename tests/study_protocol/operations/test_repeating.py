@@ -1,24 +1,33 @@
 import shutil
+from dataclasses import replace
+from datetime import time
 
 import pytest
 
+from apps.staff.clinician.case_pane import _regions
 from core.errors import InputError
 from study_protocol.analysis import blinding
-from study_protocol.enrollment import links
+from study_protocol.clinical import adverse_events, duty
+from study_protocol.clinical.adverse_events import Details
+from study_protocol.enrollment import links, passphrases
 from study_protocol.enrollment.lock import locked_at
 from study_protocol.operations.backup import back_up, daily_backup, restore
 from study_protocol.operations.payments import batch_again, batches, make_batch
 from study_protocol.privacy.erasure import enforce_retention, erase, erase_post
-from study_protocol.privacy.rights import withdraw
+from study_protocol.privacy.rights import resume_chats, stop_chats, withdraw
+from study_protocol.reminders import choices
 from study_protocol.review.posts import add_posts
+from study_protocol.safety.events import note_stray_text
+from study_protocol.store.ethics_tables import AdverseEvent, Relatedness, Seriousness
 from study_protocol.store.review_tables import Post
+from study_protocol.store.safety_tables import Act
 from study_protocol.store.tables import Access, Account, Kind, Message, Participant
 from study_protocol.study import open_study
 from study_protocol.timeline.ending import lock_data
 from tests.support.command import run
 from tests.support.conversations import add_course
 from tests.support.kept import POSTS
-from tests.support.marked import dump
+from tests.support.marked import CRISIS, dump, staff
 from tests.support.people import NOON, in_chat, rows
 from tests.support.prolific import BARE, DAY, RECRUITMENT, do_part, join, pid
 
@@ -68,6 +77,64 @@ def test_a_restored_study_has_all_that_was_done_for_good_since(make_study, clock
         back_up(new, tmp_path / "later.backup", "test", clock())
     with restored(tmp_path / "later.backup", key, tmp_path / "newer", new_database()) as newer:
         assert links.sign_in(newer, again.token)
+
+
+@pytest.mark.databases("sqlite", "postgres")
+def test_a_pause_or_a_stop_since_the_backup_holds_unless_it_was_undone(make_study, clock, new_database, tmp_path):
+    study = make_study(questionnaires={"post_test": ["gad7"]})
+    paused, resumed, stopped, back = (in_chat(study) for _ in range(4))
+    file, clinician = daily_backup(study, NOON), staff(study, Access.CLINICIAN)
+    for episode, who in enumerate((paused, resumed), 1):
+        note_stray_text(study, who, "zebra", CRISIS, NOON)
+        duty.act(study, clinician, episode, Act.PAUSED, NOON)
+    for who in (stopped, back):
+        stop_chats(study, who, NOON)
+    resume_chats(study, back, NOON)
+    duty.act(study, clinician, 2, Act.RESUMED, NOON + DAY)
+    with restored(file, study.design.folder / "secret.key", tmp_path / "new", new_database()) as new:
+        people = {it.id: it for it in rows(new, Participant)}
+        assert people == {it.id: it for it in rows(study, Participant)}
+        assert people[paused].paused_at and people[stopped].stopped_chats_at and people[resumed].days_skipped == -1
+        [waiting] = duty.queue(new)
+        case, clinician = duty.read_case(new, waiting.episode.id), staff(new, Access.CLINICIAN)
+        assert case.person.id == paused and "Resume" in "".join(_regions(new, clinician, case, NOON + DAY).values())
+        duty.act(new, clinician, waiting.episode.id, Act.RESUMED, NOON + DAY)
+        assert not any(it.paused_at for it in rows(new, Participant))
+
+
+@pytest.mark.databases("sqlite", "postgres")
+def test_a_restore_mails_nobody_who_has_since_died_or_given_up_the_address(study, key, new_database, tmp_path):
+    died, mistaken, unsubscribed, moved, later = people = [in_chat(study) for _ in range(5)]
+    death = Details(NOON.date(), Seriousness.DEATH, Relatedness.UNRELATED, "A secret cause")
+    for who in people:
+        choices.choose(study, who, "me@example.org", time(9), NOON)
+    adverse_events.record(study, staff(study, Access.EXPERIMENTER), mistaken, death, NOON)
+    file, invited_since = daily_backup(study, NOON), staff(study, Access.CLINICIAN)
+    adverse_events.record(study, invited_since, died, death, NOON)
+    [mistake, _] = rows(study, AdverseEvent)
+    adverse_events.correct(study, invited_since, mistake, replace(death, struck_out=True), "Not them", NOON + DAY)
+    for who, address in ((unsubscribed, ""), (moved, "new@example.org"), (later, "me@example.org")):
+        choices.choose(study, who, address, time(10), NOON)
+    assert "secret" not in study.db.erasure_list.read_text()
+    with restored(file, key, tmp_path / "new", new_database()) as new:
+        assert links.have_left(new) == {died}
+        assert [who for who in people if not choices.preference(new, who).address] == [unsubscribed, moved]
+        back_up(new, again := tmp_path / "again.backup", "test", NOON + DAY)
+    assert not restore(again, tmp_path / "newer", "test", NOON + DAY, key_file=key, url=new_database()).repeated
+
+
+def test_a_restore_lets_no_link_choose_a_second_passphrase_and_signs_nobody_back_in(make_study, tmp_path):
+    study, words = make_study(status="live"), "a café under the bridge"
+    early, late = links.invite(study, Access.CLINICIAN, NOON, 2)
+    device = passphrases.choose(study, passphrases.claimant(study, early.token, NOON), words, NOON)
+    file = daily_backup(study, NOON)
+    passphrases.choose(study, passphrases.claimant(study, late.token, NOON), words, NOON)
+    passphrases.sign_out(study, device, NOON)
+    told = run("restore", file, tmp_path / "new", "--key", study.design.folder / "secret.key").stderr
+    assert f"need `invite --reissue`: {late.id}." in told
+    with open_study(tmp_path / "new") as new:
+        assert not passphrases.claimant(new, late.token, NOON) and not passphrases.claimant(new, device, NOON)
+        assert passphrases.claimant(new, early.token, NOON).has_passphrase
 
 
 @pytest.mark.parametrize("left", ["the study's folder", "a copy of backups/", "a later backup beside it"])

@@ -179,9 +179,9 @@ def test_the_mail_has_the_current_link_and_a_stop_link_that_opens_nothing_else(r
     assert envelopes == [["o'neil+lab@example.org"]]
     assert link in body.split() and "Depression" not in subject + body
     token = body.split("https://study.example.org/stop/")[1].strip()
-    assert links.sign_in(study, token) is None and not choices.stop(study, link.rpartition("/")[2])
+    assert links.sign_in(study, token) is None and not choices.stop(study, link.rpartition("/")[2], NOON)
     assert choices.is_stop_token(study, token) and choices.preference(study, who).address
-    assert choices.stop(study, token) and choices.stop(study, token)
+    assert choices.stop(study, token, NOON) and choices.stop(study, token, NOON)
     assert (choices.preference(study, who).address, mailed(study, clock, mail, 48)) == (None, [])
 
 

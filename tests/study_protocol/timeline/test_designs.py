@@ -91,7 +91,7 @@ def test_someone_who_stops_the_chats_keeps_the_assessments_and_can_take_it_back(
     rights.stop_chats(study, who, NOON)
     assert progress(study, who, NOON + DAY) == ["completed", "cancelled", "cancelled", "upcoming"]
     assert [(it.reason, it.reason_text) for it in rows(study, Participant)] == [("no_time", "Exams")]
-    rights.resume_chats(study, who)
+    rights.resume_chats(study, who, NOON)
     assert progress(study, who, NOON + 2 * DAY) == ["completed", "missed", "open", "upcoming"]
     rights.stop_chats(study, who, NOON + 2 * DAY)
     line = fill_in(study, who, NOON + 7 * DAY).timeline

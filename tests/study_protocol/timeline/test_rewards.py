@@ -1,6 +1,7 @@
 import secrets
 from dataclasses import replace
 from datetime import time, timedelta
+from unittest.mock import patch
 
 import pytest
 
@@ -14,7 +15,7 @@ from study_protocol.reminders import choices
 from study_protocol.safety.events import note_stray_text
 from study_protocol.store.safety_tables import Act, Contact
 from study_protocol.store.tables import Access, Participant
-from study_protocol.timeline import actions
+from study_protocol.timeline import actions, timeline
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.rewards import arrive
@@ -53,6 +54,13 @@ def shown(study, who, now):
 )
 def test_a_time_point_is_a_day_with_something_to_do(make_study, template, settings, points):
     assert list(map(str, time_points(make_study(template, **settings).protocol))) == points
+
+
+def test_a_page_with_a_code_works_out_the_timeline_once(study):
+    do_part(study, who := join(study, 1), 1)
+    with patch.object(timeline, "timeline_of", wraps=timeline.timeline_of) as worked_out:
+        assert shown(study, who, NOON)[0] == "PART1"
+    assert worked_out.call_count == 1
 
 
 def test_a_code_belongs_to_the_study_that_the_person_came_from_and_not_to_their_day(study):
