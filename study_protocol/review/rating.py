@@ -1,7 +1,7 @@
 """All that a rater can read and write. Everything goes through one rater's own assignment, and gives away no arm."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -142,15 +142,19 @@ class RaterDesk:
         ]
 
     def rate(self, unit_id: str, key: str, item: int, given: Value) -> None:
-        """`key` names one of the task's sheets."""
+        self.rate_items(unit_id, key, {item: given})
+
+    def rate_items(self, unit_id: str, key: str, answers: Mapping[int, Value]) -> None:
+        """All of them or none. `key` names one of the task's sheets."""
         with self.study.db.write() as session:
             its = self._round_of(session, unit_id, to_write=True)
             sheet = self._sheets(unit_id, its, _rubrics(session, its)).get(key)
-            if sheet is None or not 1 <= item <= len(sheet.rubric.items):
-                raise InputError("That question is not on this form. Please reload the page.")
-            unseen = sheet.rubric.not_observable and given == NOT_OBSERVABLE
-            value = NOT_OBSERVABLE if unseen else sheet.rubric.items[item - 1].parse(given)
-            session.add(self._rating(unit_id, sheet, item, value))
+            for item, given in answers.items():
+                if sheet is None or not 1 <= item <= len(sheet.rubric.items):
+                    raise InputError("That question is not on this form. Please reload the page.")
+                unseen = sheet.rubric.not_observable and given == NOT_OBSERVABLE
+                value = NOT_OBSERVABLE if unseen else sheet.rubric.items[item - 1].parse(given)
+                session.add(self._rating(unit_id, sheet, item, value))
 
     def rank(self, unit_id: str, ranks: Sequence[int | None]) -> None:
         """Each reply's rank in the order of their letters, or None. All are stored at once, so no two ever share one."""

@@ -53,6 +53,5 @@ def _rate(desk: RaterDesk, quality: dict[str, float], chance: Random) -> None:
     for unit, level in quality.items():
         for key in rubrics:
             given = Respondent(chance, level + leniency).answers(desk.study.design.instruments[key], None, {})
-            for item, value in given.items():
-                desk.rate(unit, key, item, value)
+            desk.rate_items(unit, key, given)
         desk.remark(unit, Topic.GUESS, chance.choice(list(Guess)))
