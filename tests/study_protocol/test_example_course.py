@@ -1,4 +1,4 @@
-"""The model-written course in the manual, replayed with the notes and plans that were written for it."""
+"""A model-written course, replayed with the notes and plans that were written for it."""
 
 import json
 import re
@@ -9,7 +9,7 @@ import pytest
 from tests.support.people import come_back, finish, hear, in_chat, say
 from tests.support.script import in_turn
 
-ROOT = Path(__file__).parents[2]
+RECORDED = Path(__file__).parents[1] / "support/answers/example_course"
 MESSAGE = re.compile(r"(?m)^\*\*(Client|CA\+)\*\*\n\n((?:>.*\n)+)")
 
 
@@ -19,8 +19,8 @@ def by(speaker, text):
 
 @pytest.mark.anyio
 async def test_it_is_shown_word_for_word_and_day_three_knows_day_one(make_study, converse, model):
-    page = (ROOT / "docs/example-course.md").read_text("utf-8")
-    notes = json.loads((ROOT / "tests/support/answers/example_course.json").read_text("utf-8"))
+    page = RECORDED.with_suffix(".md").read_text("utf-8")
+    notes = json.loads(RECORDED.with_suffix(".json").read_text("utf-8"))
     model.script.answers |= {name: in_turn(*answers) for name, answers in {None: by("CA+", page), **notes}.items()}
     conversations = converse(study := make_study(arms={"only": "caplus"}))
     who, turns = in_chat(study), []

@@ -92,10 +92,14 @@ class Report:
     results: pd.DataFrame
 
 
-def make_report(study: Study, by: str, now: datetime, *, include_test: bool = False, blind: bool = False) -> Report:
+def make_report(
+    study: Study, by: str, now: datetime, *, include_test: bool = False, blind: bool = False, preface: str = ""
+) -> Report:
+    """`preface` is what the study's data cannot tell about itself, and is read before anything else."""
     with open_tables(study, now, include_test=include_test, blind=blind) as tables:
         sections = _filled(SECTIONS, data := Dataset(tables))
-        report = _laid_out(data, sections | {CHECKLISTS: list(checklist.checklists(data, sections))}, is_closed=False)
+        sections |= {CHECKLISTS: list(checklist.checklists(data, sections))}
+        report = _laid_out(data, sections, is_closed=False, preface=preface)
     audit.record(study, by, AuditAction.REPORTED, now, detail=", ".join(tables.scope))
     return report
 
@@ -114,7 +118,7 @@ def _filled(sections: Mapping[str, Callable[[Dataset], Iterable[Block]]], data: 
     return {title: blocks for title in wanted if (blocks := list(sections[title](data)))}
 
 
-def _laid_out(data: Dataset, sections: Mapping[str, list[Block]], *, is_closed: bool) -> Report:
+def _laid_out(data: Dataset, sections: Mapping[str, list[Block]], *, is_closed: bool, preface: str = "") -> Report:
     files = {it.file_name: it.content for blocks in sections.values() for it in blocks if not isinstance(it, Caution)}
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
     pages.tests["figure"] = lambda block: isinstance(block, Figure)
@@ -127,5 +131,6 @@ def _laid_out(data: Dataset, sections: Mapping[str, list[Block]], *, is_closed: 
         sections=sections,
         analysed=len(data.model(data.outcomes[0]).analysed),
         is_closed=is_closed,
+        preface=preface,
     )
     return Report(page, files, len(data.people), outcomes.results(data))
