@@ -1,1 +1,1 @@
-"""Metrics and exports."""
+"""A study's results: blinding, monitoring, the export, the statistics and the report."""

@@ -75,7 +75,7 @@ class Departure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Course:
+class PlanHistory:
     """`plan` is the yardstick if it is one, and `version` the number of the protocol that `planned` is."""
 
     plans: list[Plan]
@@ -90,7 +90,7 @@ def installed_versions(protocol: Protocol) -> dict[str, str]:
     return {name: str(counselor_class(arm.counselor).version) for name, arm in protocol.counselor_arms.items()}
 
 
-def course_of(data: Snapshot, *, blind: bool) -> Course:
+def plan_history(data: Snapshot, *, blind: bool) -> PlanHistory:
     real = [who for who in data.assignments if data.people[who].kind is Kind.REAL]
     allocations = sorted(data.assignments[who].at for who in real)
     first = allocations[0] if allocations else None
@@ -111,7 +111,7 @@ def course_of(data: Snapshot, *, blind: bool) -> Course:
     elif first and in_force:
         start, version = next((it for it in reversed(in_force) if it[0] <= first), in_force[0])
     else:
-        return Course(plans, None, first, None, None, [])
+        return PlanHistory(plans, None, first, None, None, [])
 
     files = {number: it.files for number, it in data.versions.items()}
     steps: list[tuple[datetime | None, Files]] = [(start, files[version])]
@@ -129,7 +129,7 @@ def course_of(data: Snapshot, *, blind: bool) -> Course:
         what = f"The plan was for Counsel Lab {plan.record.software}, and this analysis is by {software}"
         found.append(Departure("Analysis", what, None, by(None)))
     found.sort(key=lambda it: (it.at is None, it.at))
-    return Course(plans, plan, first, version, stored_protocol(steps[0][1]), found)
+    return PlanHistory(plans, plan, first, version, stored_protocol(steps[0][1]), found)
 
 
 def _upgrades(data: Snapshot, real: list[str], plan: Plan | None) -> Iterator[tuple[str, str, str, datetime]]:

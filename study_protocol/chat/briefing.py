@@ -138,6 +138,6 @@ def stored_trace(turn: Turn[Any]) -> dict[str, Any]:
     return dict(to_jsonable_python(turn.trace, fallback=repr))
 
 
-def keep_calls(session: Session, calls: Sequence[Call], visit: Visit, now: datetime) -> None:
-    if calls:
-        session.connection().execute(_INSERT_CALLS, [vars(it) | {"visit_id": visit.id, "at": now} for it in calls])
+def keep_calls(session: Session, calls: Sequence[Call], visit: Visit | None, now: datetime) -> None:
+    if rows := [vars(it) | {"visit_id": visit and visit.id, "at": now} for it in calls]:
+        session.connection().execute(_INSERT_CALLS, rows)

@@ -15,7 +15,7 @@ from study_protocol.chat.context import TurnContext
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import Message, Visit, VisitState
 from study_protocol.study import lock_visits
-from study_protocol.timeline.next_step import read_standing
+from study_protocol.timeline.next_step import whereabouts
 from study_protocol.timeline.steps import ChatStep
 
 TRIES, SECONDS_BETWEEN_TRIES = 15, 1.0
@@ -45,7 +45,7 @@ def _commit(context: TurnContext, now: datetime) -> Committed | None:
     step, live, messages = context.step, context.live, list(context.step.messages)
     with context.study.db.write() as session:
         lock_visits(session, context.who)
-        person, visit, count, has_episodes, _ = read_standing(session, context.who)
+        person, visit, count, has_episodes, _ = whereabouts(session, context.who)
         if visit is None:
             return None  # erased meanwhile
         keep_calls(session, context.calls, step.visit, now)

@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select
 
 from study_protocol.instruments import Instrument, Item, ItemKind, Scale, score, score_range
 from study_protocol.store.responses import definition, standing
-from study_protocol.store.tables import Answer, Form, Stage
+from study_protocol.store.tables import BEFORE_AN_ARM, Answer, Form, Stage
 
 LARGEST_NUMBER = 1000
 """A question that takes more could be asking for a phone number, a postal code or a student's id."""
@@ -14,7 +14,7 @@ LARGEST_NUMBER = 1000
 
 def intake_lines(session: Session, who: str) -> list[str]:
     """The intake's answers and the pre-test's scores. Free text is left out, since it may say who they are."""
-    before = col(Form.stage).in_((Stage.INTAKE, Stage.PRE_TEST)), col(Form.submitted_at).is_not(None)
+    before = col(Form.stage).in_(BEFORE_AN_ARM), col(Form.submitted_at).is_not(None)
     given = select(Form, Answer).join(Answer).where(Form.participant_id == who, *before)
     rows, lines = session.exec(given.order_by(col(Form.id))).all(), list[str]()
     for form in {form.id: form for form, _ in rows}.values():

@@ -1,4 +1,4 @@
-"""The notes that counselors draft, as they are stored and as the clinician reads them. They show no arm."""
+"""The notes that counselors draft, as they are stored and as the clinician reads them. A note tells which counselor wrote it."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,1 +1,1 @@
-"""Getting people into a study: links, recruiting, the cap, allocation and rewards."""
+"""Getting people into a study: links, recruiting, passphrases, the cap and allocation."""

@@ -14,7 +14,7 @@ from study_protocol.instruments import score
 from study_protocol.instruments.items import band_of
 from study_protocol.protocol.allocation import AllocationMethod, ScoreFactor
 from study_protocol.store.responses import answers_to, definition
-from study_protocol.store.tables import Assignment, Form, Participant, Stage
+from study_protocol.store.tables import BEFORE_AN_ARM, Assignment, Form, Participant, Stage
 from study_protocol.study import Study, lock_study
 
 WIDEST_GAP = 2
@@ -90,7 +90,7 @@ def levels_of(session: Session, who: str, factors: Sequence[str | ScoreFactor]) 
 
 
 def _score_level(session: Session, who: str, factor: ScoreFactor) -> str:
-    before = col(Form.stage).in_((Stage.INTAKE, Stage.PRE_TEST))
+    before = col(Form.stage).in_(BEFORE_AN_ARM)
     theirs = select(Form).where(Form.participant_id == who, Form.instrument == factor.instrument, before)
     form = session.exec(theirs).first()
     scores = score(definition(session, form.version), answers_to(session, form)) if form else {}

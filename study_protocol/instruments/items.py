@@ -50,7 +50,6 @@ class ItemKind(StrEnum):
 
 LISTED = (ItemKind.choice, ItemKind.multiple)
 LABELLED = (ItemKind.likert, *LISTED)
-TYPED = (ItemKind.number, ItemKind.text)
 POLED = (ItemKind.line, ItemKind.bipolar)
 CODED = (*LABELLED, ItemKind.bipolar)
 

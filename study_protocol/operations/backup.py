@@ -28,7 +28,7 @@ from study_protocol.store import key as keys
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.backup_file import BEFORE_UPGRADE, own_files, write_backup
 from study_protocol.store.erasure_list import ListedAct, add_to_list, list_name, logged_acts, read_lists
-from study_protocol.store.folder import BACKUPS, keep_private
+from study_protocol.store.folder import BACKUPS, DATABASE, keep_private
 from study_protocol.store.rows import load_rows
 from study_protocol.store.tables import Message
 from study_protocol.study import Study
@@ -98,7 +98,7 @@ def restore(
     """The study is built aside, and put in place only once it is whole."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Name a file that `counsel-lab backup` wrote.")
-    _refuse_to_overwrite(folder, [design.FILE_NAME, database.FILE_NAME, f"{database.FILE_NAME}-wal"])
+    _refuse_to_overwrite(folder, [design.FILE_NAME, DATABASE, f"{DATABASE}-wal"])
     with path.open("rb") as file, ExitStack() as undo:
         header = sealed.read_header(file)
         key = _key(header, folder / keys.FILE_NAME, key_file)

@@ -18,7 +18,7 @@ from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import ID_PARAMETERS, Payment, PaymentAction, Recruit, Route
 from study_protocol.store.tables import Kind, Outcome, Participant
 from study_protocol.study import Study, lock_study
-from study_protocol.timeline.parts import Standing, parts_of
+from study_protocol.timeline.parts import PartState, parts_of
 from study_protocol.timeline.record import read_records
 from study_protocol.timeline.timeline import Timeline, timeline_of
 
@@ -127,7 +127,7 @@ def allow_list(study: Study, number: int, kinds: Collection[Kind], by: str, now:
             for part in parts_of(line)[number - 1 : number]
         ]
     audit.record(study, by, AuditAction.VIEWED, now, detail=f"the allow-list of part {number}")
-    openings = [part.at for _, part in found if part.standing is Standing.UPCOMING and part.at]
+    openings = [part.at for _, part in found if part.standing is PartState.UPCOMING and part.at]
     return AllowList(sorted(its for its, part in found if part.awaits_them), len(openings), max(openings, default=None))
 
 
@@ -161,15 +161,15 @@ def _on_prolific(rules: Prolific, line: Timeline) -> Iterator[Earning]:
         by_code = Earning(1, "screened out", PaymentAction.SCREEN_OUT)
         yield by_code if rules.screen_out_code else _bonus(1, "screened out", rules.part_pay)
         return
-    parts = [each for each in parts_of(line) if each.standing is not Standing.NOT_THEIRS]
+    parts = [each for each in parts_of(line) if each.standing is not PartState.NOT_THEIRS]
     for part in parts:
-        if part.standing is Standing.EARNED and part.has_submission:
+        if part.standing is PartState.EARNED and part.has_submission:
             yield Earning(part.number, "finished", PaymentAction.APPROVE)
-        elif part.standing is Standing.EARNED:
+        elif part.standing is PartState.EARNED:
             yield _bonus(part.number, "finished with no submission", part.study.pay)
-        elif part.standing is Standing.UNFINISHED:
+        elif part.standing is PartState.UNFINISHED:
             yield _bonus(part.number, "began and did not finish", rules.part_pay)
-    if rules.bonus and all(each.standing is Standing.EARNED for each in parts):
+    if rules.bonus and all(each.standing is PartState.EARNED for each in parts):
         yield _bonus(WHOLE_STUDY, "finished every part", rules.bonus)
 
 

@@ -20,7 +20,7 @@ from study_protocol.instruments import Wording
 from study_protocol.operations.amendments import harms_to
 from study_protocol.operations.consent_check import consent_cautions
 from study_protocol.operations.prolific_cautions import prolific_cautions
-from study_protocol.operations.schedule_cautions import schedule_cautions
+from study_protocol.operations.schedule_cautions import Caution, schedule_cautions
 from study_protocol.protocol.languages import language_cautions
 from study_protocol.reminders.wording import load_reminder_text
 from study_protocol.safety.delivery import cautions, check_mail_server, deliver
@@ -108,7 +108,11 @@ def _plan(study: Study) -> Iterator[Found]:
 
 def _schedule(study: Study) -> Iterator[Found]:
     begun = _is_under_way(study)
-    found = *schedule_cautions(study.design, is_under_way=begun), *consent_cautions(study, is_under_way=begun)
+    yield from _levelled(*schedule_cautions(study.design, is_under_way=begun))
+    yield from _levelled(*consent_cautions(study, is_under_way=begun))
+
+
+def _levelled(*found: Caution) -> Iterator[Found]:
     for blocks, topic, message in found:
         yield Level.BEFORE_LIVE if blocks else Level.WARNING, topic, message
 
@@ -137,8 +141,7 @@ def _unusable(topic: str, *addresses: str) -> Iterator[Found]:
 
 def _wording(study: Study) -> Iterator[Found]:
     forms = study.protocol.questionnaires
-    for blocks, caution in language_cautions(study.design):
-        yield Level.BEFORE_LIVE if blocks else Level.WARNING, "language", caution
+    yield from _levelled(*(Caution(blocks, "language", message) for blocks, message in language_cautions(study.design)))
     for key, instrument in study.design.instruments.items():
         if instrument.wording is Wording.stand_in and key not in forms.accept_stand_in:
             advice = "Load the official text with `counsel-lab wording`, or list it in questionnaires.accept_stand_in."
@@ -174,8 +177,7 @@ def _recruiting(study: Study) -> Iterator[Found]:
     protocol, rules = study.protocol, study.protocol.recruitment
     if rules.open_link and cap_on(protocol) is None:
         yield Level.WARNING, "recruitment", "Anybody with the open link can join. Set recruitment.cap or sample_size."
-    for blocks, topic, message in prolific_cautions(study.design, is_under_way=_is_under_way(study)):
-        yield Level.BEFORE_LIVE if blocks else Level.WARNING, topic, message
+    yield from _levelled(*prolific_cautions(study.design, is_under_way=_is_under_way(study)))
     if rules.sona and not os.environ.get(variable := rules.sona.credit_token_env):
         yield Level.BEFORE_LIVE, "sona", f"Put the credit token in the environment variable {variable}."
 

@@ -1,6 +1,6 @@
 """Erasing a person. Every row that leads to them by foreign keys goes, so a new table is covered without being named."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Table, delete, or_, update
@@ -54,8 +54,7 @@ def erase_post(study: Study, post_id: str, by: str, now: datetime) -> bool:
     """A post is no participant's, so it goes by itself, with its replies and all that raters made of them."""
     with study.db.write() as session:
         if session.get(Post, post_id, with_for_update=True):
-            for kind, unit in ((Remark, Remark.unit_id), (Rating, Rating.unit_id), (Post, Post.id), (Unit, Unit.id)):
-                session.connection().execute(delete(kind).where(col(unit) == post_id))
+            _delete_units(session, [post_id])
             session.add(AuditEntry(at=now, actor=by, deed=AuditAction.ERASED, subject=post_id))
     return scrub(study)
 
@@ -124,10 +123,14 @@ def _erase(study: Study, session: Session, person: Participant, by: str, now: da
         elif blanks := KEPT[table.name]:
             run(update(table).where(theirs).values(**blanks))
     emptied = {*units} - {*session.exec(select(Transcript.unit_id).where(col(Transcript.unit_id).in_(units)))}
-    for kind, unit in ((Remark, Remark.unit_id), (Rating, Rating.unit_id), (Unit, Unit.id)):
-        run(delete(kind).where(col(unit).in_(emptied)))
+    _delete_units(session, emptied)
     person.outcome, person.erased_at = person.outcome or outcome, now
     session.add(AuditEntry(at=now, actor=by, deed=AuditAction.ERASED, subject=who))
+
+
+def _delete_units(session: Session, ids: Collection[str]) -> None:
+    for kind, unit in ((Remark, Remark.unit_id), (Rating, Rating.unit_id), (Post, Post.id), (Unit, Unit.id)):
+        session.connection().execute(delete(kind).where(col(unit).in_(ids)))
 
 
 def scrub(study: Study) -> bool:

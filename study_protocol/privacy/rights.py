@@ -16,12 +16,12 @@ from study_protocol.safety.events import note_stray_text, open_episode
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.recruitment_tables import Payment, Recruit, Route, Submission
 from study_protocol.store.reminder_tables import ReminderPlan
-from study_protocol.store.responses import definition, standing
+from study_protocol.store.responses import answers_to, definition
 from study_protocol.store.safety_tables import Act, Contact, Episode, SafetyEvent, Source, StaffAction
-from study_protocol.store.tables import Answer, Consent, Form, Reason, Visit
+from study_protocol.store.tables import Consent, Form, Reason, Visit
 from study_protocol.study import Study
 from study_protocol.timeline.actions import tidy
-from study_protocol.timeline.consents import choices_of, latest_agreed
+from study_protocol.timeline.consents import choices_of, consents_of, latest_agreed
 from study_protocol.timeline.days import still_in
 from study_protocol.timeline.ending import end_part, end_visits, outcome_on_leaving
 from study_protocol.timeline.next_step import visit_messages
@@ -40,7 +40,7 @@ def own_data(study: Study, who: str, now: datetime) -> dict[str, Any]:
     with study.db.read() as session:
         person, contact = erasure.find_participant(session, who), session.get(Contact, who)
         recruit, plan = session.get(Recruit, who), session.get(ReminderPlan, who)
-        consents = session.exec(select(Consent).where(Consent.participant_id == who).order_by(col(Consent.id)))
+        consents = consents_of(session, who)
         visits = session.exec(select(Visit).where(Visit.participant_id == who).order_by(col(Visit.day))).all()
         forms = session.exec(select(Form).where(Form.participant_id == who).order_by(col(Form.id))).all()
         stray = select(SafetyEvent).join(Episode).where(col(SafetyEvent.text).is_not(None))
@@ -88,7 +88,7 @@ def _conversation(session: Session, visit: Visit) -> dict[str, object]:
 
 def _questionnaire(session: Session, form: Form) -> dict[str, object]:
     instrument, answers = definition(session, form.version), []
-    for number, given in standing(session.exec(select(Answer).where(Answer.form_id == form.id))).items():
+    for number, given in answers_to(session, form).items():
         item = instrument.items[number - 1]
         meaning = item.meaning(given)
         answers.append({"question": item.text or f"{item.left} / {item.right}", "answer": given, "meaning": meaning})

@@ -26,10 +26,8 @@ def unconfirmed(study: Study, who: str) -> str | None:
 
 def send_code(study: Study, who: str, address: str) -> bool:
     """Whether the mail server took it."""
-    text, server = (
-        load_reminder_text(study.design.folder, study.protocol.language),
-        study.protocol.reminders.mail_server,
-    )
+    text = load_reminder_text(study.design.folder, study.protocol.language)
+    server = study.protocol.reminders.mail_server
     assert server
     try:
         return mail_to(server, address, text.code_subject, text.code.replace("{code}", _code(study, who, address)))

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from zlib import crc32
@@ -26,7 +26,7 @@ from study_protocol.review.transcripts import masked_lines
 from study_protocol.store.judge_tables import Judgment
 from study_protocol.store.responses import keep_definition
 from study_protocol.store.review_tables import Transcript
-from study_protocol.store.tables import Kind, ModelCall, Visit
+from study_protocol.store.tables import Kind, Visit
 from study_protocol.study import Clock, Study, lock_study
 from study_protocol.timeline.consents import may_send
 
@@ -176,10 +176,9 @@ class Judging:
         now = self._clock()
         with self._study.db.write() as session:
             query = select(Visit).where(Visit.participant_id == of[0], Visit.day == of[1])
-            if (visit := session.exec(query.with_for_update()).first()) is None:
-                session.add_all(ModelCall(at=now, **asdict(call)) for call in calls)
+            keep_calls(session, calls, visit := session.exec(query.with_for_update()).first(), now)
+            if visit is None:
                 return False
-            keep_calls(session, calls, visit, now)
             if before := session.exec(select(Judgment).where(Judgment.visit_id == visit.id, *self._same)).first():
                 if before.answers:  # another run got there first
                     return True

@@ -126,13 +126,8 @@ def create_round(study: Study, plan: RoundPlan, now: datetime, codes: Mapping[st
         days = {each.id: None if plan.whole_course else chance.choice(each.days) for each in sample}
         for index, group in enumerate(groups):
             label = f"Set {ascii_uppercase[index % 26]}{index // 26 or ''}" if plan.as_sets else None
-            _add_unit(
-                session,
-                made,
-                label,
-                shares[index] or [*plan.simulated_raters],
-                [(each, days[each.id]) for each in group],
-            )
+            raters = shares[index] or [*plan.simulated_raters]
+            _add_unit(session, made, label, raters, [(each, days[each.id]) for each in group])
     return made
 
 

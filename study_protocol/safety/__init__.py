@@ -1,1 +1,1 @@
-"""The study's side of the safety layer: events, alerts, and what staff do about them."""
+"""The study's side of the safety layer: events, check-ins, alerts, and the support that a page shows."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from apprise import Apprise
     from apprise.plugins.email import NotifyEmail
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = re.compile(r"\$\{(\w+)\}")
 _RECIPIENT = re.compile(r"\w[\w+'-]*(\.[\w+'-]+)*@([a-z\d]+(-+[a-z\d]+)*\.)+[a-z][a-z\d-]*[a-z\d]", re.ASCII)
 _PHONE = re.compile(r"\+?\d{7,15}")
 _AT_IN_A_LOGIN = re.compile(r"^(mailtos?://[^/?@]*)@(?=[^/?]*@)")
@@ -62,10 +62,10 @@ def service(address: str) -> "Apprise":
 
 
 def _url(address: str) -> str:
-    if unset := [name for name in _VARIABLE.findall(address) if not os.environ.get(name)]:
+    if unset := [name for name in VARIABLE.findall(address) if not os.environ.get(name)]:
         raise InputError(f"Set the environment variable {unset[0]}, which the address {address} names.")
-    whole = _VARIABLE.fullmatch(address)
-    url = os.environ[whole[1]] if whole else _VARIABLE.sub(lambda name: quote(os.environ[name[1]], safe=""), address)
+    whole = VARIABLE.fullmatch(address)
+    url = os.environ[whole[1]] if whole else VARIABLE.sub(lambda name: quote(os.environ[name[1]], safe=""), address)
     return _AT_IN_A_LOGIN.sub(r"\1%40", url)
 
 

@@ -39,8 +39,7 @@ from study_protocol.store.folder import (
 )
 from study_protocol.store.tables import StudyKey
 
-FILE_NAME = DATABASE
-_SERVING_FILE = f"{FILE_NAME}-server"
+_SERVING_FILE = f"{DATABASE}-server"
 BeforeUpgrade = Callable[[Connection, bytes, str], None]
 
 
@@ -70,7 +69,7 @@ class Database:
         fill: Callable[[Connection], None] | None = None,
         before_upgrade: BeforeUpgrade | None = None,
     ) -> None:
-        self._file = None if url else folder / FILE_NAME
+        self._file = None if url else folder / DATABASE
         self.has_failed = False  # until whoever tells staff of it sets it back
         keep_private(folder)
         if self._file:
@@ -80,7 +79,7 @@ class Database:
                 self._file.touch(0o600)
             _check_without_writing(self._file, folder / keys.FILE_NAME)
             self._inode = self._file.stat().st_ino
-        self.engine = engines.postgres(url) if url else engines.sqlite(folder / FILE_NAME)
+        self.engine = engines.postgres(url) if url else engines.sqlite(folder / DATABASE)
         self._claims = SharedClaims(self.engine) if url else Claims()
         self._reader = self._writer = self.engine
         if url:

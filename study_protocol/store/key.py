@@ -20,9 +20,9 @@ def read_key(path: Path) -> bytes:
     return bytes.fromhex(text)
 
 
-def create_key(path: Path, key: bytes | None = None) -> None:
+def create_key(path: Path, key: bytes) -> None:
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        file.write((key or os.urandom(32)).hex() + "\n")
+        file.write(key.hex() + "\n")
         file.flush()
         os.fsync(file.fileno())
 

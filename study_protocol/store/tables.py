@@ -51,6 +51,9 @@ class Stage(StrEnum):
     POST_TEST = "post_test"
 
 
+BEFORE_AN_ARM = Stage.INTAKE, Stage.PRE_TEST
+
+
 class InputMode(StrEnum):
     """Dictated words wait in the message box to be checked. Hands-free ones are sent as they were heard."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import date, datetime
 
-from sqlmodel import Session, select
+from sqlmodel import select
 
 from core.counselors import Move
 from study_protocol.enrollment.capacity import is_full
@@ -63,10 +63,6 @@ def give_contact(study: Study, step: ContactStep, country: object = None, detail
         who = step.participant.id
         if still_in(session, who) and session.get(Contact, who) is None:
             session.add(Contact(participant_id=who, country=str(country) if known else None, details=written or None))
-
-
-def _visit_on(session: Session, participant_id: str, day: int) -> Visit | None:
-    return session.exec(select(Visit).where(Visit.participant_id == participant_id, Visit.day == day)).first()
 
 
 def choose_role(study: Study, step: RoleStep, role: object) -> None:

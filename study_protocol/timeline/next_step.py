@@ -19,7 +19,17 @@ from study_protocol.protocol.safety import ScreenOut
 from study_protocol.safety.events import events_of, open_check_in
 from study_protocol.store.responses import answers_to, definition
 from study_protocol.store.safety_tables import Contact, Episode
-from study_protocol.store.tables import Consent, Form, Message, Outcome, Participant, Stage, Visit, VisitState
+from study_protocol.store.tables import (
+    BEFORE_AN_ARM,
+    Consent,
+    Form,
+    Message,
+    Outcome,
+    Participant,
+    Stage,
+    Visit,
+    VisitState,
+)
 from study_protocol.study import Study
 from study_protocol.timeline.consents import LATEST_AGREED, choices_of, is_outdated, new_hosts, standing_choices
 from study_protocol.timeline.days import Calendar
@@ -43,7 +53,7 @@ from study_protocol.timeline.timeline import Timeline, timeline_in
 
 # Every turn runs these, and building a statement costs more than running it.
 _LATEST = select(func.max(Visit.id)).where(Visit.participant_id == bindparam("who")).correlate(None).scalar_subquery()
-_STANDING = (
+_WHEREABOUTS = (
     select(
         Participant,
         Visit,
@@ -59,7 +69,7 @@ _STANDING = (
 _MESSAGES = select(Message).where(Message.visit_id == bindparam("visit")).order_by(col(Message.position))
 
 
-class Standing(NamedTuple):
+class Whereabouts(NamedTuple):
     """A person, their latest visit and its number of messages, whether they have had a safety episode, and their consent."""
 
     person: Participant
@@ -79,21 +89,21 @@ def next_step(study: Study, participant_id: str, now: datetime, chance: Random |
         found()
 
 
-def read_standing(session: Session, who: str) -> Standing:
-    return Standing(*session.exec(_STANDING, params={"who": who}).one())  # type: ignore[call-overload]
+def whereabouts(session: Session, who: str) -> Whereabouts:
+    return Whereabouts(*session.exec(_WHEREABOUTS, params={"who": who}).one())  # type: ignore[call-overload]
 
 
 def look(
     study: Study, session: Session, who: str, now: datetime, chance: Random | None = None
 ) -> Step | Callable[[], None]:
     """The next step, or what must be committed before it."""
-    standing = read_standing(session, who)
+    where = whereabouts(session, who)
     timeline = cache(partial(timeline_in, session, study.protocol, who, now))  # a turn of the chat never needs it
-    found = _look(study, session, standing, timeline, now, chance)
+    found = _look(study, session, where, timeline, now, chance)
     if study.protocol.recruitment.prolific and isinstance(found, Step) and not isinstance(found, ChatStep | FormStep):
         found = replace(found, reward=prolific_reward(timeline()) or found.reward)
-    if _takes_consent(found) and is_outdated(study.design, standing.consent):
-        found = _consent(study, session, standing.person, standing.consent)
+    if _takes_consent(found) and is_outdated(study.design, where.consent):
+        found = _consent(study, session, where.person, where.consent)
     return found
 
 
@@ -118,12 +128,12 @@ def _consent(study: Study, session: Session, person: Participant, earlier: Conse
 def _look(
     study: Study,
     session: Session,
-    standing: Standing,
+    where: Whereabouts,
     timeline: Callable[[], Timeline],
     now: datetime,
     chance: Random | None,
 ) -> Step | Callable[[], None]:
-    (person, visit, said, has_episodes, consent), who = standing, standing.person.id
+    (person, visit, said, has_episodes, consent), who = where, where.person.id
     if person.has_left:
         return WithdrawnStep(person)
     if person.outcome is Outcome.SCREENED_OUT:
@@ -239,7 +249,7 @@ def _form(
 
 def rules_on(study: Study, stage: Stage, key: str) -> list[ScreenOut]:
     """Nobody is screened out once they have an arm."""
-    rules = study.protocol.safety.screen_out if stage in (Stage.INTAKE, Stage.PRE_TEST) else ()
+    rules = study.protocol.safety.screen_out if stage in BEFORE_AN_ARM else ()
     return [rule for rule in rules if rule.instrument == key]
 
 

@@ -11,7 +11,7 @@ from study_protocol.timeline.timeline import Timeline
 from study_protocol.timeline.visits import Progress
 
 
-class Standing(StrEnum):
+class PartState(StrEnum):
     UPCOMING = "upcoming"
     OPEN = "open"
     EARNED = "earned"
@@ -29,7 +29,7 @@ class Part:
 
     number: int
     study: ProlificStudy
-    standing: Standing
+    standing: PartState
     at: datetime | None
     arrived_at: datetime | None
     has_submission: bool
@@ -38,12 +38,12 @@ class Part:
     @property
     def has_code(self) -> bool:
         """One that was paid by a bonus would be paid a second time by its code."""
-        return self.standing is Standing.EARNED and not self.was_bonus
+        return self.standing is PartState.EARNED and not self.was_bonus
 
     @property
     def awaits_them(self) -> bool:
         """Whether they have a reason to open its Prolific study now."""
-        return self.standing is Standing.OPEN or (self.has_code and not self.has_submission)
+        return self.standing is PartState.OPEN or (self.has_code and not self.has_submission)
 
 
 def parts_of(line: Timeline) -> list[Part]:
@@ -57,34 +57,34 @@ def parts_of(line: Timeline) -> list[Part]:
     for number, (study, point) in enumerate(pairs, 1):
         standing, at = _standing(line, point, is_first=number == 1)
         if len(pairs) == 1 and record.person.outcome is Outcome.COMPLETED and at is None:
-            standing, at = Standing.EARNED, line.at  # under a schedule that has since been amended
+            standing, at = PartState.EARNED, line.at  # under a schedule that has since been amended
         arrived_at = record.arrivals.get(number)
         has_submission = arrived_at is not None or not is_tracked
         parts.append(Part(number, study, standing, at, arrived_at, has_submission, number in record.paid_by_bonus))
     return parts
 
 
-def _standing(line: Timeline, point: TimePoint, *, is_first: bool) -> tuple[Standing, datetime | None]:
+def _standing(line: Timeline, point: TimePoint, *, is_first: bool) -> tuple[PartState, datetime | None]:
     """Where there is an assessment it earns the part, so that missing a chat is no reason to withhold an outcome."""
     record = line.record
-    not_earned = Standing.UNFINISHED if is_first and record.agreed else Standing.MISSED
+    not_earned = PartState.UNFINISHED if is_first and record.agreed else PartState.MISSED
     if record.assignment is None:
-        return not_earned if line.is_over else Standing.OPEN if is_first else Standing.UPCOMING, None
+        return not_earned if line.is_over else PartState.OPEN if is_first else PartState.UPCOMING, None
     planned = [each for each in line.visits if point.has_visit and each.day == point.day]
     visits = [each.visit for each in planned if each.visit and record.came_to(each.visit)]
     asked = [each for each in line.assessments if each.name in point.assessments]
     if not (planned or asked):
-        return (Standing.EARNED, record.assignment.at) if is_first else (Standing.NOT_THEIRS, None)
+        return (PartState.EARNED, record.assignment.at) if is_first else (PartState.NOT_THEIRS, None)
     progress = {each.progress for each in planned} | {each.progress for each in asked}
     if progress & {Progress.OPEN, Progress.UNDER_WAY} or line.owes_forms in visits:
-        return Standing.OPEN, None
+        return PartState.OPEN, None
     if Progress.UPCOMING in progress:
         openings = [line.opens_at(each) for each in planned if each.progress is Progress.UPCOMING]
-        return Standing.UPCOMING, min(openings or [each.opens_at for each in asked if each.progress.is_ahead])
+        return PartState.UPCOMING, min(openings or [each.opens_at for each in asked if each.progress.is_ahead])
     if any(each.progress is Progress.CANCELLED and each.opens_on > line.today for each in planned):
         return not_earned, None  # their post-test ended a shorter schedule, which has since been amended
     if ({each.progress for each in asked} or progress) == {Progress.COMPLETED}:
         done = [each.completed_at for each in asked if each.completed_at] + [each.active_at for each in visits]
-        return Standing.EARNED, max(done, default=line.at)
+        return PartState.EARNED, max(done, default=line.at)
     has_begun = visits or any(form.assessment in point.assessments for form in record.forms)
-    return Standing.UNFINISHED if has_begun else not_earned, None
+    return PartState.UNFINISHED if has_begun else not_earned, None

@@ -12,7 +12,7 @@ from study_protocol.protocol import Protocol
 from study_protocol.store.recruitment_tables import Recruit, Route, Submission
 from study_protocol.store.tables import Outcome, Participant
 from study_protocol.study import Study
-from study_protocol.timeline.parts import Part, Standing, parts_of
+from study_protocol.timeline.parts import Part, PartState, parts_of
 from study_protocol.timeline.timeline import Timeline, timeline_in
 
 
@@ -73,13 +73,13 @@ def prolific_reward(line: Timeline) -> Reward | None:
     if person.paused_at:
         return replace(reward, advice="prolific_paused")
     is_out = not line.record.assignment or person.outcome is Outcome.WITHDRAWN
-    if not has_code and (is_out or (came_for and came_for.standing is Standing.UNFINISHED)):
-        is_owed = rules.part_pay and any(each.standing is Standing.UNFINISHED for each in parts if each.has_submission)
+    if not has_code and (is_out or (came_for and came_for.standing is PartState.UNFINISHED)):
+        is_owed = rules.part_pay and any(each.standing is PartState.UNFINISHED for each in parts if each.has_submission)
         return Reward(advice="prolific_return_paid" if is_owed else "prolific_return")
     if not is_out and (due := next((each for each in parts if each.awaits_them and not each.has_submission), None)):
-        advice = "prolific_start" if due.standing is Standing.OPEN else "prolific_claim"
+        advice = "prolific_start" if due.standing is PartState.OPEN else "prolific_claim"
         return replace(reward, advice=advice, advice_part=due.number)
-    later = [each.number for each in parts if each.standing is Standing.UPCOMING and each.study.study_id]
+    later = [each.number for each in parts if each.standing is PartState.UPCOMING and each.study.study_id]
     return replace(reward, advice="prolific_next", advice_part=later[0]) if later and has_code else reward
 
 
@@ -93,7 +93,7 @@ def arrive(study: Study, who: str, number: int, now: datetime) -> Detour | None:
         if number > 1 and part.awaits_them and part.arrived_at is None:  # the first is noted on joining
             session.add(Submission(account_id=who, part=number, at=now))
     has_left = person.outcome in (Outcome.SCREENED_OUT, Outcome.WITHDRAWN) or person.paused_at
-    if part.standing is Standing.OPEN or (has_left and part.standing is not Standing.EARNED):
+    if part.standing is PartState.OPEN or (has_left and part.standing is not PartState.EARNED):
         return None
     return Detour(person, part, _code_of(part, parts) if part.has_code else None)
 
@@ -101,15 +101,15 @@ def arrive(study: Study, who: str, number: int, now: datetime) -> Detour | None:
 def _came_for(parts: list[Part]) -> Part | None:
     """The part whose Prolific study they have open, as far as can be told. Any other's code would be refused there."""
     arrived = [each for each in parts if each.arrived_at]
-    if under_way := [each for each in arrived if each.standing is Standing.OPEN]:
+    if under_way := [each for each in arrived if each.standing is PartState.OPEN]:
         return under_way[-1]
-    earned = [each for each in parts if each.has_submission and each.standing is Standing.EARNED]
+    earned = [each for each in parts if each.has_submission and each.standing is PartState.EARNED]
     return max(reversed([*earned, *arrived]), key=lambda each: each.at or each.arrived_at or 0, default=None)
 
 
 def _is_current(line: Timeline, part: Part, parts: list[Part]) -> bool:
     """After its own day, a code gives way to whatever has opened since. Its link on Prolific brings it back."""
-    later = {each.standing for each in parts[part.number :]} - {Standing.UPCOMING, Standing.NOT_THEIRS}
+    later = {each.standing for each in parts[part.number :]} - {PartState.UPCOMING, PartState.NOT_THEIRS}
     is_from_today = part.at is not None and line.calendar.today(part.at) >= line.today
     return is_from_today or not (later or (not line.is_over and (line.open_visit or line.can_reopen)))
 

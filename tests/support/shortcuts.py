@@ -1,5 +1,6 @@
 """Work that a thousand tests would repeat, done once."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,8 +10,9 @@ from jinja2 import Environment
 from sqlalchemy import event
 
 from core.files.reading import YamlFile
-from study_protocol.store import database, engines
+from study_protocol.store import engines
 from study_protocol.store import key as keys
+from study_protocol.store.folder import DATABASE
 
 
 def parse_each_text_once(monkeypatch):
@@ -52,7 +54,7 @@ def skip_waiting_for_the_disk(monkeypatch):
 
 def copy_tables(source, folder):
     """Gives `folder` the empty tables of `source`, under a key of its own."""
-    keys.create_key(folder / keys.FILE_NAME)
+    keys.create_key(folder / keys.FILE_NAME, os.urandom(32))
     fingerprint = keys.fingerprint(keys.read_key(folder / keys.FILE_NAME))
-    with closing(sqlite3.connect(shutil.copy(source / database.FILE_NAME, folder))) as connection, connection:
+    with closing(sqlite3.connect(shutil.copy(source / DATABASE, folder))) as connection, connection:
         connection.execute("UPDATE study_key SET fingerprint = ?", [fingerprint])

@@ -13,11 +13,10 @@ from core.files.reading import YamlFile
 from study_protocol.instruments import Instrument, Item, ItemKind, score_range
 from study_protocol.instruments.metrics import METRICS
 from study_protocol.protocol.endpoints import CHANGE, Endpoint, score_prefix
-from study_protocol.store.tables import Stage
+from study_protocol.store.tables import BEFORE_AN_ARM, Stage
 
 STRATUM = "stratum_"
 WITH_A_CHAT = Stage.BEFORE_CHAT, Stage.DAILY
-BEFORE_AN_ARM = Stage.INTAKE, Stage.PRE_TEST
 ASSESSING = Stage.ASSESSMENT, Stage.POST_TEST
 _WHEN = {"intake": "", "pre_test": ", before", "before_chat": ", before the chat", "daily": "", "post_test": ", after"}
 

@@ -5,13 +5,14 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from study_protocol.analysis.export.codebook import ASSESSING, BEFORE_AN_ARM
+from study_protocol.analysis.export.codebook import ASSESSING
 from study_protocol.analysis.export.snapshot import Snapshot
 from study_protocol.analysis.statistics.comparison import Row
 from study_protocol.clinical.adverse_events import histories
 from study_protocol.clinical.news import ACKNOWLEDGING
 from study_protocol.protocol import Protocol
 from study_protocol.store.safety_tables import Act, Purpose, Source
+from study_protocol.store.tables import BEFORE_AN_ARM
 
 _SAME_SITTING = timedelta(hours=1)
 

@@ -21,6 +21,7 @@ from study_protocol.store.responses import definition, latest
 from study_protocol.store.review_tables import Transcript
 from study_protocol.store.safety_tables import Alert, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import (
+    BEFORE_AN_ARM,
     IS_EXAMPLE,
     Answer,
     Assignment,
@@ -188,7 +189,7 @@ class Snapshot:
         forms = defaultdict[str, list[Filled]](list)
         for it in rows(select(Form).join(Participant).where(self._counted).order_by(col(Form.id))):
             instrument, assignment = self.instruments[it.version], self.assignments.get(it.participant_id)
-            arm = assignment.arm if assignment and it.stage not in (Stage.INTAKE, Stage.PRE_TEST) else None
+            arm = assignment.arm if assignment and it.stage not in BEFORE_AN_ARM else None
             standing = instrument.counted(latest(answers[it.id]))
             not_shown = instrument.not_shown(standing, arm)
             if self.blind:  # an item that only some arms are asked would tell which is which

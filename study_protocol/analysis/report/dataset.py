@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from study_protocol.analysis.departures import Course, course_of
+from study_protocol.analysis.departures import PlanHistory, plan_history
 from study_protocol.analysis.export.codebook import outcome_label
 from study_protocol.analysis.export.snapshot import grouped
 from study_protocol.analysis.export.tables import Tables, coded
@@ -137,8 +137,8 @@ class Dataset:
         return list(effects(labels)) if len(factor_labels(self.protocol.arms)) > 1 and not self.tables.codes else []
 
     @cached_property
-    def course(self) -> Course:
-        return course_of(self.tables.data, blind=bool(self.tables.codes))
+    def course(self) -> PlanHistory:
+        return plan_history(self.tables.data, blind=bool(self.tables.codes))
 
     def answered(self, key: str) -> list[Instrument]:
         """Each wording of an instrument that was answered, the commonest first."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from study_protocol.analysis.departures import Course, Departure
+from study_protocol.analysis.departures import Departure, PlanHistory
 from study_protocol.analysis.report.blocks import MISSING, Block, Caution, cross_table
 from study_protocol.analysis.report.dataset import Dataset
 
@@ -29,7 +29,7 @@ def departure_cautions(data: Dataset) -> Iterator[str]:
         yield f"The study departed from its plan, in: {', '.join(topics).lower()}.{then} A table below lists each change."
 
 
-def _yardstick(course: Course) -> Iterator[str]:
+def _yardstick(course: PlanHistory) -> Iterator[str]:
     if plan := course.plan:
         yield f"The plan was written on {plan.at:%Y-%m-%d at %H:%M} UTC, before any real participant had an arm."
         yield f"It is of version {plan.version} of the protocol, and its file’s SHA-256 is {plan.record.sha256}."

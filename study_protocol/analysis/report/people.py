@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from study_protocol.analysis.export.codebook import BEFORE_AN_ARM
 from study_protocol.analysis.report.blocks import MISSING, Block, Caution, cross_table, mean_sd
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.statistics.comparison import describe
+from study_protocol.store.tables import BEFORE_AN_ARM
 
 _MOST_DAYS_BY_WEEK = 100
 

@@ -12,10 +12,9 @@ from core.llm.providers import Provider, is_loopback, is_own, provider_at
 from core.llm.spec import ModelSpec, WhisperSpec
 from study_protocol.protocol import Design, Protocol
 from study_protocol.protocol.providers import host_of, provider_name
-from study_protocol.safety.delivery import service
+from study_protocol.safety.delivery import VARIABLE, service
 
 SERVER, NETWORK = "The study’s server", "The team’s own network"
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _UNSET = "unsetvariable"
 
 
@@ -93,9 +92,7 @@ def _messages(protocol: Protocol) -> Iterator[Destination]:
 def _through(address: str, purpose: str, data: str, *, names_recipients: bool) -> Iterator[Destination]:
     """A password need not be set for the sheet to be written."""
     try:
-        plugins: list[Any] = list(
-            service(_VARIABLE.sub(lambda it: it[0] if os.environ.get(it[1]) else _UNSET, address))
-        )
+        plugins: list[Any] = list(service(VARIABLE.sub(lambda it: it[0] if os.environ.get(it[1]) else _UNSET, address)))
     except InputError:
         plugins = []
     if not plugins or any(_UNSET in (_host(plugin) or "") for plugin in plugins):

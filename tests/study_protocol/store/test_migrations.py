@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 
 import pytest
@@ -33,7 +34,7 @@ def visit(number, who, day, version, writer):
 
 @pytest.fixture
 def upgraded(tmp_path, new_database):
-    keys.create_key(tmp_path / keys.FILE_NAME)
+    keys.create_key(tmp_path / keys.FILE_NAME, os.urandom(32))
     fingerprint = keys.fingerprint(keys.read_key(tmp_path / keys.FILE_NAME))
     first = [
         f"study_key (fingerprint) VALUES ('{fingerprint}')",
