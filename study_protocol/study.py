@@ -59,7 +59,11 @@ class Study:
 
 
 def lock_study(session: Session) -> None:
-    """Keep out every other transaction that asks for this lock, until this one ends."""
+    """Keep out every other transaction that asks for this lock, until this one ends.
+
+    It is for what concerns everyone, such as a place under the cap, an allocation or an amendment. What one person
+    stores locks only them.
+    """
     session.exec(select(StudyKey).with_for_update()).one()
 
 

@@ -1,4 +1,9 @@
-"""How far raters agree: intraclass correlations, Krippendorff's alpha and Fleiss' kappa."""
+"""How far raters agree: intraclass correlations, Krippendorff's alpha and Fleiss' kappa.
+
+ICC 1 is one-way, so it takes the transcripts with equally many raters, as kappa does. ICC 2 is absolute agreement and
+ICC 3 is consistency, and both need every rater. Alpha takes all with two scores or more. Every interval is for these
+raters on other transcripts, since a few raters cannot show how strict others would be.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
@@ -156,7 +161,11 @@ def _estimate(
 
 
 def _icc(model: int, averaged: bool, scores: Floats) -> _Estimate:
-    """Shrout and Fleiss (1979). In model 1 each row may have its own raters, so its gaps are closed up."""
+    """Shrout and Fleiss (1979). In model 1 each row may have its own raters, so its gaps are closed up.
+
+    The interval is from the F distribution, which suits only bell-shaped scores. For any others it is widened to hold
+    the bootstrap's for interval alpha, and so differs from the one that R or SPSS prints.
+    """
     scores = scores[~np.isnan(scores)].reshape(len(scores), -1)
     n, k = scores.shape
     centred = scores - scores.mean()

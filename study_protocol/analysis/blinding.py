@@ -1,4 +1,7 @@
-"""Keeping the experimenter blind to which arm is which, until somebody decides otherwise."""
+"""Keeping the experimenter blind to which arm is which, until somebody decides otherwise.
+
+It guards against seeing by accident. A conversation's style can still give its arm away, and with it the code.
+"""
 
 import hashlib
 from collections.abc import Collection, Iterator, Mapping
@@ -91,6 +94,7 @@ def _codes(study: Study, arms: Collection[str], word: str, salt: str) -> dict[st
 
 
 def unblind(study: Study, by: Account, reason: str, now: datetime) -> None:
+    """For every experimenter, and for good. Recruitment goes on, since an emergency may call for this mid-study."""
     if by.role is not Access.EXPERIMENTER:
         raise InputError("Only an experimenter can unblind the study.")
     if not reason.strip():

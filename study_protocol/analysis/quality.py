@@ -1,4 +1,8 @@
-"""Data quality: who kept to the protocol, by the protocol's own rules."""
+"""Data quality: who kept to the protocol, by the protocol's own rules.
+
+A flag takes nobody out of the main results. Time spent is also an outcome, so selecting on it biases the per-protocol
+comparison.
+"""
 
 from collections.abc import Sequence
 

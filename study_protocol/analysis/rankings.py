@@ -60,7 +60,11 @@ def read_rankings(study: Study, codes: Mapping[str, str], name: str | None = Non
 
 
 def rankings_of(session: Session, of: Round, codes: Mapping[str, str]) -> Rankings:
-    """Only a rater's finished posts count, so that every arm's mean is over the same posts and raters."""
+    """Only a rater's finished posts count, so that every arm's mean is over the same posts and raters.
+
+    A difference is paired by post, and its interval is not corrected for the number of pairs. For kappa each reply is a
+    thing rated and each score a category, so a near miss counts as a miss.
+    """
     ratings = pd.DataFrame(_ratings_of(session, of, codes), columns=_COLUMNS).dropna(subset="item")
     finished = ratings["finished"].astype(bool)
     counted = ratings[finished].dropna(subset="value").astype({"value": float})

@@ -26,7 +26,10 @@ CHECKS_A_MESSAGE = 3
 
 
 def is_used_up(protocol: Protocol, step: ChatStep) -> bool:
-    """Never while a check-in is open. What the safety layer answered is not counted."""
+    """Never while a check-in is open. What the safety layer answered is not counted.
+
+    The spending limit only pauses enrollment, so this is what bounds the cost of one person.
+    """
     if step.check_in or step.visit.state is not VisitState.TALKING:
         return False
     used = sum(

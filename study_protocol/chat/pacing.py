@@ -1,4 +1,8 @@
-"""Matched pacing: holding back a quick arm's replies, so that people in every arm wait alike."""
+"""Matched pacing: holding back a quick arm's replies, so that people in every arm wait alike.
+
+Waiting adds to the minutes spent, and can give an arm away. Each arm's latest waits for the same move are matched, so
+an arm counts only once it has spoken. The safety layer's replies are never held.
+"""
 
 import asyncio
 import time

@@ -1,4 +1,8 @@
-"""An experimenter writing to several arms at once. Each arm talks with a pilot of its own, through `Conversations`."""
+"""An experimenter writing to several arms at once. Each arm talks with a pilot of its own, through `Conversations`.
+
+Prompts are never stored or logged. They stay in this process's memory, as does a message that waits for a slow arm,
+which a restart therefore loses.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Sequence

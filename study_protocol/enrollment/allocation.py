@@ -64,7 +64,10 @@ def virtual_arms(ratios: Mapping[str, int]) -> list[tuple[str, int]]:
 def minimize(
     arms: Sequence[ArmT], earlier: Sequence[tuple[ArmT, Levels]], levels: Levels, probability: float, chance: Random
 ) -> ArmT:
-    """Pocock and Simon's method with the variance as the measure, and the arm's total as one more factor."""
+    """Pocock and Simon's method with the variance as the measure, and the arm's total as one more factor.
+
+    The arm that balances best is taken with this `probability`. One that is `WIDEST_GAP` ahead is never taken.
+    """
     totals = Counter(arm for arm, _ in earlier)
     smallest = min(totals[arm] for arm in arms)
     alike = {arm: totals[arm] for arm in arms if totals[arm] - smallest < WIDEST_GAP}

@@ -1,4 +1,8 @@
-"""Whether the study is taking more people: its cap, its spending limit, and the lock on its data."""
+"""Whether the study is taking more people: its cap, its spending limit, and the lock on its data.
+
+Whoever is randomized keeps their place, even if they drop out. The spending limit stops only newcomers, so spending
+passes it while those who have consented carry on.
+"""
 
 from datetime import datetime, timedelta
 from enum import StrEnum

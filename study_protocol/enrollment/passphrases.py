@@ -1,4 +1,8 @@
-"""In a live study, a link only says who a member of staff claims to be. Their passphrase begins a session."""
+"""In a live study, a link only says who a member of staff claims to be. Their passphrase begins a session.
+
+A passphrase is stored as an Argon2id hash. A browser in which it was given needs only the passphrase for the next
+session, and any other needs the link as well.
+"""
 
 import os
 import unicodedata

@@ -1,4 +1,7 @@
-"""Two ways into a study besides a bare personal link: a roster, and the open link."""
+"""Two ways into a study besides a bare personal link: a roster, and the open link.
+
+Nothing can stop one person from joining by the open link in two browsers, unless a platform gives their id.
+"""
 
 import hmac
 import re

@@ -63,7 +63,13 @@ TIMED_METRICS = [name for name, told in METRICS.items() if told["unit"] in ("min
 
 
 def visit_metrics(messages: Sequence[TimedMessage]) -> VisitMetrics:
-    """The metrics of a visit whose messages are in the order they were sent."""
+    """The metrics of a visit whose messages are in the order they were sent.
+
+    A counselor's message is timed when it was complete, so a slow counselor lengthens `session_minutes`.
+    Informativeness is the CA+ paper's product, but the paper does not say how it computed entropy, and its figures
+    imply less than the one bit that two different words give. So ours are far larger, and compare only arms of one
+    study.
+    """
     responses = [words(message.text) for message in messages if message.role == "client"]
     rounds = sum((first.role, second.role) == _CLIENT_TO_COUNSELOR for first, second in pairwise(messages))
     length = _mean([len(response) for response in responses])
@@ -85,6 +91,7 @@ def session_minutes(messages: Sequence[TimedMessage]) -> float:
 
 
 def _gap_seconds(messages: Sequence[TimedMessage], roles: tuple[str, str] | None = None) -> Iterator[float]:
+    """A gap over `LONGEST_GAP` is a break, and is left out whole."""
     for first, second in pairwise(messages):
         gap = second.sent_at - first.sent_at
         # A clock that was set back gives a negative gap, whose true length is unknown.

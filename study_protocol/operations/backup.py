@@ -95,7 +95,12 @@ def latest_backup(study: Study) -> datetime | None:
 def restore(
     path: Path, folder: Path, by: str, now: datetime, *, key_file: Path | None = None, url: str | None = None
 ) -> Restored:
-    """The study is built aside, and put in place only once it is whole."""
+    """The study is built aside, and put in place only once it is whole.
+
+    What the lists of erasures have of the time since is then repeated. They are looked for beside the backup, and in
+    the backups of the new folder, the key's folder and the folder that it was made from. All else of that time is lost,
+    and alerts that were waiting go out again.
+    """
     if not path.is_file():
         raise InputError(f"There is no file {path}. Name a file that `counsel-lab backup` wrote.")
     _refuse_to_overwrite(folder, [design.FILE_NAME, DATABASE, f"{DATABASE}-wal"])

@@ -1,4 +1,8 @@
-"""What a whole visit would cost, going by a short one."""
+"""What a whole visit would cost, going by a short one.
+
+It leaves out judging, a provider's discount for cached prompts, and the growth of a counselor's memory from visit to
+visit.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

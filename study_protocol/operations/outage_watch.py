@@ -1,4 +1,7 @@
-"""Paging staff while nothing can be stored. No other alert can go out then, since the outbox is in the database."""
+"""Paging staff while nothing can be stored. No other alert can go out then, since the outbox is in the database.
+
+A server that is down pages nobody, so its health route must be watched from outside too.
+"""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta

@@ -1,6 +1,8 @@
 """Who has earned what on Prolific or SONA, and the lists that pay them. It names no arm. Its ids are identified data.
 
 A payment goes into one batch only, which is stored before its lists are handed out, so nobody is listed twice.
+
+Erasing a person erases their id and payments, so a bonus that was not yet listed is lost.
 """
 
 from collections import Counter, defaultdict

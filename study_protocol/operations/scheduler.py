@@ -44,7 +44,10 @@ class _Job:
 
 
 def without_jumps(clock: Clock) -> Clock:
-    """For erasing, which cannot be undone: a jump forward counts only once it has held for a day of housekeeping."""
+    """For erasing, which cannot be undone: a jump forward counts only once it has held for a day of housekeeping.
+
+    A clock that is wrong at the start is believed.
+    """
     origins = deque[datetime](maxlen=24 * 3600 // HOUSEKEEPING_SECONDS)
 
     def steady() -> datetime:

@@ -24,7 +24,10 @@ class Agreed:
 def agree(
     study: Study, step: ConsentStep, answers: Mapping[str, str], now: datetime, time_zone: object = None
 ) -> dict[int, str | None]:
-    """Returns what is in the way, by question: the explanation after a wrong answer, and None for a missing one."""
+    """Returns what is in the way, by question: the explanation after a wrong answer, and None for a missing one.
+
+    Wrong answers are not stored, and can be tried again without limit.
+    """
     problems = dict[int, str | None]()
     for number, question in enumerate(study.protocol.consent.questions, 1):
         if (given := answers.get(f"question-{number}")) != str(question.answers.index(question.right) + 1):

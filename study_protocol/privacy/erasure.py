@@ -134,6 +134,11 @@ def _delete_units(session: Session, ids: Collection[str]) -> None:
 
 
 def scrub(study: Study) -> bool:
+    """Whether the erased rows' bytes have left the disk.
+
+    On SQLite, writers wait meanwhile, and it needs free disk of twice the database's size. On PostgreSQL it does
+    nothing: old rows stay in the server's files and logs until they are vacuumed and overwritten.
+    """
     study.db.rewrite()
     if not (gone := study.db.empty_log(_WAIT_FOR_READERS_SECONDS)):
         log.warning("Erased rows are still in the database's log, which a long read is holding. It is emptied later.")

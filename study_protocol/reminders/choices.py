@@ -73,7 +73,10 @@ def remove_address(session: Session, who: str, now: datetime) -> None:
 
 
 def calendar_file(study: Study, who: str, now: datetime, title: str) -> bytes:
-    """An event with an alarm for each visit and assessment to come. Calendars get shared, so it holds no sign-in link or pseudonym."""
+    """An event with an alarm for each visit and assessment to come. Calendars get shared, so it holds no sign-in link or pseudonym.
+
+    It cannot know of later pauses or postponed days.
+    """
     import icalendar
 
     with study.db.read() as session:

@@ -34,7 +34,10 @@ class _Mail:
 
     @property
     def headers(self) -> dict[str, str]:
-        """RFC 8058's, from which a mail client makes a button of its own."""
+        """RFC 8058's, from which a mail client makes a button of its own.
+
+        That standard also wants an https link, and the mail server to sign these headers with DKIM.
+        """
         return {"List-Unsubscribe": f"<{self.stop}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
 
 
@@ -66,6 +69,10 @@ def _worth_a_look(study: Study, now: datetime) -> Sequence[str]:
 
 
 def _claim(study: Study, who: str, text: ReminderText, now: datetime) -> _Mail | None:
+    """Today's mail, if one is due. Only today's ever goes, and one that is late waits for the person's daytime.
+
+    Nobody is reminded who has been active since an hour before their time.
+    """
     with study.db.write() as session:
         locked = select(Participant).where(Participant.id == who, *taking_part()).with_for_update()
         if (person := session.exec(locked).first()) is None:

@@ -46,7 +46,11 @@ def file_event(session: Session, who: str, event: SafetyEvent) -> Episode:
 
 
 def raise_event(study: Study, session: Session, who: str, event: SafetyEvent, *, is_worse: bool = False) -> None:
-    """A person has one open episode at a time, and one open check-in."""
+    """A person has one open episode at a time, and one open check-in.
+
+    A check-in is asked once a visit, unless things are worse. An open episode pages again for something worse, for a
+    crisis of another category, for new words of crisis after an acknowledgement, and for any after `PAGE_AGAIN_AFTER`.
+    """
     person = session.get_one(Participant, who, with_for_update=True)
     check_in = open_check_in(session, who)
     earlier = [each for each in events_of(session, check_in) if each.risk is Risk.CRISIS] if check_in else []

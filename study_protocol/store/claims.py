@@ -3,6 +3,8 @@
 On PostgreSQL a claim is an advisory lock. All of a process's are held by one connection, so they go when it does. A claim
 spares doubled work, and never guards the data: a restart of the database drops them all, and so whatever stores the
 work's result checks that nobody has been quicker.
+
+A process that is frozen but alive keeps its claims until it is ended. A connection pooler must be in session mode.
 """
 
 import asyncio

@@ -16,7 +16,11 @@ _NONCE_BYTES = 12
 
 
 class Encrypted(TypeDecorator[Any]):
-    """Any JSON value, stored as a random nonce followed by its AES-256-GCM ciphertext."""
+    """Any JSON value, stored as a random nonce followed by its AES-256-GCM ciphertext.
+
+    Coded answers, arms, risk levels, times and the protocol are not encrypted. The key is in the study's folder, so
+    this protects a database or a backup that is taken without it.
+    """
 
     impl = LargeBinary
     cache_ok = True

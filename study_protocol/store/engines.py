@@ -37,6 +37,7 @@ def sqlite(path: Path) -> Engine:
 
 
 def postgres(url: str) -> Engine:
+    """Version 14 is the oldest with the SQL that we use. At its default of 100 connections it serves four processes."""
     address = make_url(url).set(drivername="postgresql+psycopg")
     defaults = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "client_encoding": "utf8", **_KEEPALIVES}
     try:

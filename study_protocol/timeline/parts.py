@@ -1,4 +1,7 @@
-"""How someone from Prolific stands with each part of the study. A part is a time point with its Prolific study."""
+"""How someone from Prolific stands with each part of the study. A part is a time point with its Prolific study.
+
+A submission on Prolific times out within hours, which is why one Prolific study cannot span several days.
+"""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -48,7 +48,10 @@ def final_code(protocol: Protocol, session: Session, who: str) -> str:
 
 
 def final_reward(protocol: Protocol, session: Session, person: Participant) -> Reward | None:
-    """Only someone who completed the study has a code."""
+    """Only someone who completed the study has a code.
+
+    SONA's link holds the credit token, which the participant can therefore read. Without the token they get the code.
+    """
     if person.completion_code is None:
         return None
     recruit, sona = session.get(Recruit, person.id), protocol.recruitment.sona

@@ -1,4 +1,7 @@
-"""The tables as they may be shared: free text anonymized, and times, great ages and id numbers coarsened."""
+"""The tables as they may be shared: free text anonymized, and times, great ages and id numbers coarsened.
+
+Moved times cannot be compared between people, and give no weekday or season. Completion codes are kept.
+"""
 
 import re
 from collections.abc import Callable, Iterator

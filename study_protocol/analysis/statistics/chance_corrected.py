@@ -3,6 +3,9 @@
 A plain bootstrap cannot draw a kind of disagreement that the sample lacks, so it is far too narrow where raters nearly
 always agree or a score is rare. As Jeffreys' prior does for a proportion, half an imagined transcript is therefore added:
 one on which the raters disagree for the lower limit, and one on which they agree for the upper.
+
+Alpha is as in Krippendorff (2011). Even perfect agreement has a lower limit, which rises with the number of
+transcripts.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Comparing arms. The person is the unit, since one person's days are not independent."""
+"""Comparing arms. The person is the unit, since one person's days are not independent.
+
+Everyone with a value is analysed in the arm that they were given. Tests are two-sided, and intervals are 95%.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -175,7 +178,10 @@ def describe(values: Values) -> dict[str, float]:
 
 
 def _hedges_g(found: Estimate, sd: float, df: int) -> dict[str, float]:
-    """Its interval inverts the test's own noncentral t, so it leaves out 0 exactly when p is under .05."""
+    """Its interval inverts the test's own noncentral t, so it leaves out 0 exactly when p is under .05.
+
+    It is the model's difference over the pooled SD of the values as observed, with the correction for small samples.
+    """
     t = found.value / found.error
     scale, reach = found.error / sd * (1 - 3 / (4 * df - 1)), 10 + 4 * abs(t)
 

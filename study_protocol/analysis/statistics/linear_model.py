@@ -4,6 +4,10 @@ With one time it is ANCOVA with HC2 errors, and with no covariate either it is W
 mixed model for repeated measures (MMRM), which statsmodels lacks: REML, an unstructured covariance, and CR2 errors.
 
 In the subscripts, i is a person, and s and t are times.
+
+HC2 is MacKinnon and White's (1985), and CR2 is Bell and McCaffrey's (2002). Both let the arms differ in size and
+spread. The MMRM takes what is missing to be missing at random. Its degrees of freedom count only those who gave the
+time that is tested, so they are fewer than those of R's `mmrm`.
 """
 
 from dataclasses import dataclass

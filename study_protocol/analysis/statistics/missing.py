@@ -20,6 +20,9 @@ class Imputed:
     """Each arm's missing `values` are drawn from a normal model of them and the `predictors`, fitted to that arm alone.
 
     That takes them to be missing at random. The seed is fixed, so the same data always give the same result.
+
+    `predictors` come in order of worth. A small arm uses fewer of them, and one is left out if it varies less than half
+    as much among those with a value as in the whole arm.
     """
 
     def __init__(self, arms: ArrayLike, values: Floats, predictors: Floats, covariates: Floats) -> None:

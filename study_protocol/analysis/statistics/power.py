@@ -1,4 +1,9 @@
-"""What a sample can detect: a two-sided t test with 80% power, between two arms or within one."""
+"""What a sample can detect: a two-sided t test with 80% power, between two arms or within one.
+
+Power is from the noncentral t, on the weakest primary comparison. Attrition shrinks each arm, and a baseline that
+correlates at r leaves 1 - r² of the variance. With several arms against the reference, α is divided among them, as in
+the first step of Holm's correction.
+"""
 
 from bisect import bisect_left
 from dataclasses import dataclass

@@ -1,6 +1,8 @@
 """The difference between two shares of people, by Miettinen and Nurminen's (1985) score test and its interval.
 
 The interval in statsmodels 0.15 differs from Newcombe's (1998) worked examples, and fails when a share is 0 or 1.
+
+The test is less exact where hardly anyone has the event.
 """
 
 from math import inf, sqrt

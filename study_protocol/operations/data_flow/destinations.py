@@ -1,4 +1,7 @@
-"""Every place that the protocol has data sent to, and what is sent. Of an address, only the host is ever given."""
+"""Every place that the protocol has data sent to, and what is sent. Of an address, only the host is ever given.
+
+Whatever a study's own counselor sends elsewhere by itself cannot be known here.
+"""
 
 import os
 import re

@@ -1,4 +1,12 @@
-"""The layers put together: patterns, the name finders, and the terms that the caller knows."""
+"""The layers put together: patterns, the name finders, and the terms that the caller knows.
+
+A name that is found once is masked everywhere, in any letter case. One that is also an everyday word, such as Hope, is
+masked where the words around it suggest a name. Ages under 90, job titles and nationalities are kept.
+
+Some names are missed, above all an unlisted one in lower case with no cue near it, so a person must check the result.
+Brands, rare words and other languages are often masked as people. Two people who are known only by the same first name
+share a placeholder, and a nickname gets its own.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Sequence

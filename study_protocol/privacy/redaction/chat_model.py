@@ -24,7 +24,10 @@ class Names(BaseModel):
 
 
 async def terms_by_model(gateway: Gateway, texts: Sequence[str]) -> list[Term]:
-    """Terms for `hide`. Raises `ModelError` if any passage gets no answer."""
+    """Terms for `hide`. Raises `ModelError` if any passage gets no answer.
+
+    The model is sent the unmasked text.
+    """
     system, examples = _TEMPLATES.few_shot("names")
     room = gateway.task_models.get(_TASK, gateway.model).context - _ANSWER_TOKENS - _PROMPT_TOKENS
     proposed: list[Term] = []

@@ -1,4 +1,7 @@
-"""Finding the names of people, places and organizations in Chinese, by jieba's tags and by surnames and titles."""
+"""Finding the names of people, places and organizations in Chinese, by jieba's tags and by surnames and titles.
+
+It is apt to miss nicknames, and given names that stand alone.
+"""
 
 import re
 from collections.abc import Iterator
