@@ -1,10 +1,9 @@
 """How long `make demo` takes to give a real reply in a browser: python -m benchmarks.demo.
 
-It clones this repository, and runs once with empty caches and once more. A script fills in the forms, and that time is
-left out.
+It clones this repository, and runs once with empty caches and once more. From the start page it takes part, has the
+forms filled in at a tap, and sends one message. The simulated study is being made all the while.
 """
 
-import json
 import os
 import signal
 import subprocess
@@ -20,19 +19,9 @@ PATIENCE = 600_000
 
 
 def reach_chat(page: Page) -> None:
-    """Whatever form is shown gets the first answer to each question."""
-    start, box = page.get_by_role("button", name="Start today’s conversation"), page.locator("#composer textarea")
-    while True:
-        expect(page.locator("form").or_(start).or_(box).first).to_be_visible(timeout=PATIENCE)
-        if not page.locator("form").count():
-            return
-        key = page.locator("form").get_attribute("data-key")
-        for field in page.locator("form [type=checkbox], form .question .option:first-child input").all():
-            field.check()
-        for field in page.locator("form [type=text]").all():
-            field.fill("30")
-        page.locator("form button.main").click()
-        expect(page.locator(f'form[data-key="{key}"]')).to_have_count(0)
+    """From a new pilot's consent form."""
+    page.get_by_role("button", name="Fill in all").click(timeout=PATIENCE)
+    expect(page.locator("#composer textarea")).to_be_visible(timeout=PATIENCE)
 
 
 def at_rest(page: Page) -> None:
@@ -40,9 +29,7 @@ def at_rest(page: Page) -> None:
 
 
 def say_something(page: Page) -> Locator:
-    """Opens today's conversation and sends one message. Gives the reply, once it shows a sentence."""
-    if (start := page.get_by_role("button", name="Start today’s conversation")).count():
-        start.click()
+    """Sends one message after the counselor's first. Gives the reply, once it shows a sentence."""
     at_rest(page)
     replies = page.locator("#log [data-testid=bot]")
     expect(replies.first).to_be_visible()
@@ -56,22 +43,33 @@ def say_something(page: Page) -> Locator:
 
 def run(clone: Path, environment: dict[str, str], browser: Browser) -> str:
     began = time.perf_counter()
-    command = ["make", "-s", "demo", "ARGS=--json --port 0"]
+    command = ["make", "-s", "demo", "ARGS=--port 0"]
     with subprocess.Popen(
-        command, cwd=clone, env=environment, stdout=subprocess.PIPE, text=True, process_group=0
+        command,
+        cwd=clone,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        process_group=0,
     ) as make:
         try:
-            assert make.stdout
-            link = next(json.loads(line)["link"] for line in make.stdout if line.startswith("{"))
-            links = time.perf_counter() - began
+            assert make.stderr
+            link = next(line.split()[-1] for line in make.stderr if line.startswith("Start here"))
+            ready = time.perf_counter() - began
             page = browser.new_page()
             page.goto(link)
-            reach_chat(page)
             began = time.perf_counter()
+            page.get_by_role("link", name="Take part").click()
+            reach_chat(page)
             reply = say_something(page)
             chat = time.perf_counter() - began
             at_rest(page)
-            return f"{links:.0f} s to the links, {chat:.0f} s more to a reply: {reply.inner_text()}"
+            said = reply.inner_text()
+            page.goto(link)
+            expect(page.locator("#progress")).to_have_attribute("data-progress", "ready", timeout=PATIENCE)
+            report = time.perf_counter() - began
+            return f"{ready:.0f} s to the start page. From there, {chat:.0f} s to a reply, and the report within {report:.0f} s: {said}"
         finally:
             os.killpg(make.pid, signal.SIGINT)
 

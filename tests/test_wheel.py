@@ -1,9 +1,11 @@
 """The package as it is installed, away from the checkout."""
 
 import os
+import re
 import subprocess
 import sys
 import sysconfig
+import time
 import venv
 from pathlib import Path
 from zipfile import ZipFile
@@ -48,5 +50,11 @@ def test_the_demo_runs_from_the_wheel_alone(wheel, tmp_path):
     with Server("demo", "--model", "dry-run", command=command, cwd=tmp_path, env=environment) as server:
         links = [line.split(",")[-1] for line in server.log.splitlines() if "/join/" in line]
         pages = [httpx2.get(link, follow_redirects=True, trust_env=False) for link in links]
+        start = re.search(r"Start here: (\S+)", server.log)[1]
+        with httpx2.Client(base_url=start, follow_redirects=True, trust_env=False, timeout=60) as client:
+            while client.get("progress").json() == "preparing":
+                time.sleep(0.5)
+            onward = [client.get(link) for link in re.findall(r'<a [^>]*href="([^"]+)"', client.get("").text)]
+    assert [page.status_code for page in onward] == [200] * 7
     assert sorted(page.url.path for page in pages if page.is_success) == ["/chat/", *["/staff/"] * 3]
     assert server.process.returncode == 0

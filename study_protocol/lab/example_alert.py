@@ -54,7 +54,7 @@ def _raise_crisis(study: Study, session: Session, now: datetime) -> int:
         for place, (role, text) in enumerate(_SAID)
     ]
     lines = [f"{line.place}: {line.line}" for line in own_lines(study.protocol, session, person)]
-    words = CrisisTalk(study.design.script, lines, study.design.alerted).first(Category.SUICIDE)
+    words = CrisisTalk(study.design.script, lines, notice="").first(Category.SUICIDE)
     reply = Message(visit_id=visit.id, position=len(said), role=Role.COUNSELOR, text=words, sent_at=now)
     reply.safety_state = State.ASKING
     session.add_all([*said, reply])
