@@ -121,8 +121,9 @@ def restore_death(session: Session, who: str, by: str, at: datetime, *, has_died
         _add(session, AdverseEvent(number=_next_number(session), participant_id=who, author_id=by, at=at, **details))
     for *_, last in () if has_died else histories(session).values():
         if last.participant_id == who and last.seriousness is Seriousness.DEATH:
-            changes = {"struck_out": True, "why_corrected": lost, "author_id": by, "at": at}
-            _add(session, AdverseEvent(**last.model_dump(exclude={"id"}) | changes))
+            row = AdverseEvent(**last.model_dump(exclude={"id"}))
+            row.struck_out, row.why_corrected, row.author_id, row.at = True, lost, by, at
+            _add(session, row)
 
 
 def _next_number(session: Session) -> int:

@@ -77,7 +77,7 @@ def open_episodes(study: Study) -> list[tuple[Episode, Participant]]:
     return [(episode, person) for episode, person, _ in queue(study)]
 
 
-def _listed(study: Study) -> Select[tuple[Episode, Participant]]:
+def _listed(study: Study) -> Select[Episode, Participant]:
     """The demo's example is gone once the study is live."""
     return _EPISODES.where(PEOPLE) if study.protocol.status is Status.LIVE else _EPISODES
 

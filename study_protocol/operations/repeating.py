@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from core.safety.script import load_script
 from study_protocol import audit
@@ -62,9 +62,9 @@ def repeat(folder: Path, protocol: Protocol, database: Database, acts: Collectio
                 with study.db.write() as session:
                     _repeat_in(session, protocol, act)
     with study.db.write() as session:
-        for person in session.exec(select(Participant).where(col(Participant.paused_at).is_not(None))).all():
-            if not open_episode(session, person.id):  # which is the only place from which a clinician resumes someone
-                session.add(Episode(participant_id=person.id, opened_at=person.paused_at))
+        for who, paused_at in session.exec(select(Participant.id, Participant.paused_at)).all():
+            if paused_at and not open_episode(session, who):  # the only place from which a clinician resumes someone
+                session.add(Episode(participant_id=who, opened_at=paused_at))
     if any(act.deed is AuditAction.ERASED for act in due):
         erasure.scrub(study)
     return due

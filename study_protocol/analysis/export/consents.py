@@ -36,7 +36,8 @@ class Consents:
 
     def decisions(self) -> Iterator[Row]:
         for who in self._data.people:
-            for it in (*self._decisions[who], *self._choices[who]):
+            theirs: list[Consent | ConsentChoice] = [*self._decisions[who], *self._choices[who]]
+            for it in theirs:
                 row = self._data.who(who) | {"at": it.at, "agreed": it.agreed, "consent_version": it.version}
                 yield row | (
                     {"hosts": ";".join(it.hosts or ()) or None} if isinstance(it, Consent) else {"clause": it.clause}
