@@ -9,6 +9,7 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 import gradio as gr
 from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
 
 from apps.participant.frame import Frame
 from apps.participant.pages import CSS, SCRIPT, Pages
@@ -32,13 +33,13 @@ def study_chat(title: str, pages: Pages) -> FastAPI:
         pwa=False,
     )
     app.add_middleware(Frame, pages=pages)
+    app.add_middleware(GZipMiddleware, compresslevel=6)  # Gradio compresses its files, but not the page
     return app
 
 
 def _lay_out(title: str, pages: Pages) -> gr.Blocks:
     blocks = gr.Blocks(title=title, analytics_enabled=False, fill_width=True)
     with blocks, gr.Column(elem_id="frame"):
-        _region("header", pages.render("header", signed_in=True, in_chat=True))
         _region("care")
         _region("page")
         log = gr.Chatbot(

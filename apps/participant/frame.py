@@ -1,4 +1,4 @@
-"""Gradio's own page, which is fixed in English, put into the study's language."""
+"""Gradio's own page, put into the study's language and given what must not wait for Gradio: the way to help."""
 
 import re
 
@@ -10,6 +10,8 @@ from apps.web.address import inner_path
 
 # Link previews would advertise Gradio, with an image from another host.
 _UNWANTED = re.compile(rb'<meta\s+(property="og:|name="twitter:)[^>]*>|<link rel="manifest"[^>]*>')
+# Nothing is shown while an ordinary style sheet is on its way.
+_BLOCKING, _NOT_BLOCKING = b'<link rel="stylesheet"', b"""<link media="print" onload="media='all'" rel="stylesheet" """
 
 
 class Frame:
@@ -17,7 +19,12 @@ class Frame:
 
     def __init__(self, app: ASGIApp, pages: Pages) -> None:
         self._app = app
-        self._head, self._lang = pages.render("head").encode(), f'lang="{pages.language}"'.encode()
+        self._changes = {
+            b'lang="en"': f'lang="{pages.language}"'.encode(),
+            _BLOCKING: _NOT_BLOCKING,
+            b"<gradio-app": f"{pages.render('loading')}<gradio-app".encode(),
+            b"</head>": f"{pages.render('head')}</head>".encode(),
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or inner_path(scope) != "/":
@@ -29,8 +36,10 @@ class Frame:
             if message["type"] == "http.response.start":
                 del MutableHeaders(scope=message)["content-length"]
             elif body := message.get("body"):
-                body = _UNWANTED.sub(b"", body.replace(b'lang="en"', self._lang, 1))
-                message["body"] = body.replace(b"</head>", self._head + b"</head>", 1)
+                body = _UNWANTED.sub(b"", body)
+                for old, new in self._changes.items():
+                    body = body.replace(old, new, 1)
+                message["body"] = body
             await send(message)
 
         await self._app(scope, receive, send_changed)

@@ -29,6 +29,7 @@ _LARGER = {
 }
 SECONDS_BETWEEN_CHECKS = 2
 _LIBRARY_FILES = re.compile(rf"{CHAT}/(theme\.css|(assets|static)/.+)|{STAFF_PAGES}/(static/.+|favicon\.png)")
+_ASKED_FOR_BY_HASH = re.compile(rf"{CHAT}/(theme\.css|assets/.+-[\w-]{{8,}}\.(js|css))")
 # Gradio also takes uploads, fetches URLs and has a queue, none of which is needed.
 _CHAT_ROUTES = re.compile(rf"{CHAT}(/|/config)?")
 # Streamlit serves a download or a plot to whoever names it. Only the console has any, or takes uploads.
@@ -56,19 +57,17 @@ class Gate:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        is_library_file, answered = _LIBRARY_FILES.fullmatch(inner_path(scope)) is not None, False
+        path, answered = inner_path(scope), False
 
         async def send_guarded(message: Message) -> None:
             nonlocal answered
             answered = True
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(
-                    _HEADERS | ({} if is_library_file else {"Cache-Control": "no-store"})
-                )
+                MutableHeaders(scope=message).update(_HEADERS | _caching(path, message["status"]))
             await send(message)
 
         try:
-            app = self._app if is_library_file else await self._admit(scope)
+            app = self._app if _LIBRARY_FILES.fullmatch(path) else await self._admit(scope)
             await self._run(app, scope, receive, send_guarded)
         except StorageError as error:
             log.error("A request was refused. %s", error)
@@ -117,6 +116,13 @@ class Gate:
             return _WhileSignedIn(self._app, signed_in)
         scope["user"] = account
         return self._app
+
+
+def _caching(path: str, status: int) -> dict[str, str]:
+    if not _LIBRARY_FILES.fullmatch(path):
+        return {"Cache-Control": "no-store"}
+    is_for_good = status == 200 and _ASKED_FOR_BY_HASH.fullmatch(path)
+    return {"Cache-Control": "max-age=31536000, immutable"} if is_for_good else {}
 
 
 async def _read_body(scope: Scope, receive: Receive) -> bytes | None:

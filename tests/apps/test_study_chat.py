@@ -124,8 +124,8 @@ def test_crisis_lines_are_one_tap_away_even_when_signed_out(chatting, browser, l
     for person in (chatting, Participant(browser, link(enrolled=False)), Participant(browser, running[1].url)):
         expect(person.page.locator(".card, .status")).to_be_visible()
         person.page.evaluate("window.scrollTo(0, 9999)")
-        expect(person.page.get_by_role("button", name="Get help")).to_be_in_viewport()
-        person.click("Get help")
+        expect(person.page.get_by_text("Get help", exact=True).first).to_be_in_viewport()
+        person.page.locator("#help summary").tap()
         expect(person.page.get_by_role("link", name="Call or text 988")).to_have_attribute("href", "tel:988")
         assert person.page.evaluate("document.documentElement.scrollWidth") <= 375
 

@@ -5,7 +5,7 @@ const study = { regions: {} };
   const find = (selector) => document.querySelector(selector);
   let shown = {};
   let queue = Promise.resolve();
-  let [queued, stream, retry] = [0, null, null];
+  let [queued, pressed, stream, retry] = [0, 0, null, null];
 
   study.key = () => find("#page [data-key]")?.dataset.key;
 
@@ -21,6 +21,7 @@ const study = { regions: {} };
 
   function draw(update) {
     shown = update.shown ?? shown;
+    if (update.regions?.page) find("#loading")?.remove();
     for (const [name, html] of Object.entries(update.regions ?? {})) study.regions[name](html);
     document.dispatchEvent(new CustomEvent("study-update", { detail: update }));
   }
@@ -71,8 +72,13 @@ const study = { regions: {} };
 
   // What the participant does reaches the server in order. The promise is kept at its first answer, or its failure.
   study.ask = (said) => {
-    queued++;
-    return (queue = queue.then(() => new Promise((resolve) => exchange(said, resolve))).then(() => queued--));
+    const isPress = said.action !== "save";
+    const count = (step) => {
+      queued += step;
+      if (isPress) find("#sending").hidden = !(pressed += step);
+    };
+    count(1);
+    return (queue = queue.then(() => new Promise((resolve) => exchange(said, resolve))).then(() => count(-1)));
   };
 
   // A form is saved and not drawn again, since it may hold answers that the server has not got.
@@ -91,6 +97,9 @@ const study = { regions: {} };
   study.wake = () => !document.hidden && find("#page time, .status") && catchUp();
   document.addEventListener("visibilitychange", study.wake);
   window.addEventListener("online", study.wake);
+  // Gradio never asks again for a script of its own that did not arrive.
+  const isLaidOut = () => ["care", "page", "below"].every((name) => study.regions[name]) && find("#composer textarea") && find("#log [role=log]");
+  window.addEventListener("online", () => isLaidOut() || location.reload());
 
   // While a clinician may be writing to this person or pausing their study, ask now and then whether they have.
   setInterval(async () => {
@@ -103,8 +112,7 @@ const study = { regions: {} };
   }, LOOK);
 
   new MutationObserver((_, observer) => {
-    const isLaidOut = ["header", "care", "page", "below"].every((name) => study.regions[name]);
-    if (!(isLaidOut && find("#composer textarea") && find("#log [role=log]"))) return;
+    if (!isLaidOut()) return;
     observer.disconnect();
     catchUp(true);
   }).observe(document.documentElement, { childList: true, subtree: true });

@@ -375,6 +375,6 @@
     if (target.closest("#hands-free-leave")) return leave();
     if (target.closest("#hands-free")) return run ? halt(t("paused")) : resume();
     if (target.closest("a[href^='tel:']")) return halt(t("paused"));
-    if (!run && !target.closest("button, a, .sheet")) resume();
+    if (!run && !target.closest("button, a, summary, .sheet")) resume();
   });
 })();

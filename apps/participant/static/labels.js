@@ -1,4 +1,4 @@
-// Gradio takes its language from the browser, labels the chat and its own loading in English, and has a screen reader read out every
+// Gradio takes its language from the browser, labels the chat in English, and has a screen reader read out every
 // piece of a reply as it streams. This undoes all three. It is a template, filled in by the server.
 (() => {
   const root = document.documentElement;
@@ -12,16 +12,12 @@
     "#log .scroll-down-button-container button": { "aria-label": {{ t("scroll_down") | tojson }}, title: "" },
   };
 
-  const loading = {{ t("loading") | tojson }};
-
   function mend() {
-    for (const element of document.querySelectorAll("[data-testid=status-tracker] p"))
-      if (element.textContent !== loading) element.textContent = loading;
     for (const [selector, attributes] of Object.entries(wanted))
       for (const element of document.querySelectorAll(selector))
         for (const [name, value] of Object.entries(attributes))
           if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
 
-  new MutationObserver(mend).observe(root, { childList: true, characterData: true, subtree: true, attributeFilter: ["lang", "aria-label"] });
+  new MutationObserver(mend).observe(root, { childList: true, subtree: true, attributeFilter: ["lang", "aria-label"] });
 })();

@@ -45,7 +45,7 @@ function draw(html) {
 
 // A redraw must not drop the keyboard's place.
 function twinOf(control) {
-  const name = ["data-action", "popovertarget", "href", "data-keep"].find((each) => control.hasAttribute(each));
+  const name = ["data-action", "data-opens", "href", "data-keep"].find((each) => control.hasAttribute(each));
   return name ? `${control.tagName}[${name}="${CSS.escape(control.getAttribute(name))}"]` : "h1";
 }
 

@@ -23,7 +23,7 @@
     });
   }
 
-  document.addEventListener("toggle", ({ target, newState }) => target.id === "switches" && newState === "open" && exchange(), true);
+  document.addEventListener("click", ({ target }) => target.closest("[data-opens=switches]") && exchange());
   document.addEventListener("change", ({ target }) => {
     if (!target.closest("#switches")) return;
     exchange({ method: "POST", keepalive: true, body: new URLSearchParams({ key: target.value, on: target.checked }) });

@@ -330,6 +330,10 @@ sign_out_text: After you sign out, your personal link is the only way back in. K
 sign_out_kept: I have my link somewhere safe
 sign_out_offer: If other people use this device, sign out when you finish.
 loading: Loading…
+loading_slow: >-
+  On a slow connection, this can take a minute. If nothing more appears, try again, or open your personal link in an
+  up-to-date browser with JavaScript on. An iPhone or iPad needs iOS 16.4 or later.
+sending: Sending…
 back_to_study: Back to the study
 back: Back
 link_title: Your personal link

@@ -275,6 +275,8 @@ sign_out_text: 退出登录后，只能用你的专属链接回来。请先把�
 sign_out_kept: 我已经保存好链接
 sign_out_offer: 如果还有别人使用这台设备，请在结束时退出登录。
 loading: 加载中…
+loading_slow: 网速较慢时，可能需要一分钟。如果一直没有新内容，请重试，或用已启用 JavaScript 的新版浏览器打开你的个人链接。iPhone 或 iPad 需要 iOS 16.4 或更高版本。
+sending: 发送中…
 back_to_study: 回到研究
 back: 返回
 link_title: 你的专属链接

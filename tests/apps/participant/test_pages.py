@@ -28,4 +28,4 @@ def test_another_language_is_a_file_in_the_study(make_folder):
         (folder / name).mkdir(exist_ok=True)
         (folder / name / "de.yaml").write_text(text, encoding="utf-8")
     page = Pages(load_design(folder)).render("signed_out")
-    assert '<html lang="de">' in page and ">Hilfe</button>" in page
+    assert '<html lang="de">' in page and ">Hilfe<" in page
