@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --n
 # Each process that the tests start would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-slow test-all test-servers test-extras lint chromium servers extras espeak
+.PHONY: install demo test test-slow test-all test-servers test-extras lint chromium other-browsers servers extras espeak
 
 install: $(INSTALLED)
 
@@ -15,7 +15,7 @@ demo: $(INSTALLED)
 test: chromium
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: chromium servers extras espeak
+test-slow: chromium other-browsers servers extras espeak
 	$(PYTEST) -m slow $(ARGS)
 
 test-all: test test-slow
@@ -34,6 +34,10 @@ lint: $(INSTALLED)
 
 chromium: $(INSTALLED)
 	$(BIN)/python scripts/chromium.py
+
+other-browsers:
+	{ command -v WebKitWebDriver && command -v Xvfb && command -v firefox-esr; } >/dev/null \
+		|| scripts/install_packages.sh webkit2gtk-driver xvfb firefox-esr fonts-dejavu-core
 
 servers:
 	scripts/install_servers.sh
