@@ -10,7 +10,7 @@ class InputError(CounselLabError):
 
 
 class ModelError(CounselLabError):
-    """A model gave no usable answer, retries included."""
+    """A model gave no usable answer, retries included. If a reply lets it pass, the participant is offered a retry."""
 
 
 class RefusalError(ModelError):

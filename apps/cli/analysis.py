@@ -30,7 +30,22 @@ def compare(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Compare arms, from the columns `participant`, `arm` and optionally `day`, on the other numeric columns."""
+    """Compare arms, from the columns `participant`, `arm` and optionally `day`, on the other numeric columns.
+
+    Each person counts once, by the mean of their rows unless --at or --trend is given. Time points that are words, such
+    as baseline and week4, are not averaged: choose among them with --at. They are also recognized in columns such as
+    `visit`, `timepoint`, `wave` and `redcap_event_name`. Ids and the bookkeeping columns of Qualtrics, REDCap and the
+    export are left out, and so are rows with `after_waitlist` 1.
+
+    A covariate has one value for each person, and up to 30 categories. A missing number counts as the mean, and a
+    missing category as one more category.
+
+    It prints a row for each `outcome` and `arm` against the `reference`. `difference` is the arm's mean less the
+    reference's, with its 95% interval from `ci_low` to `ci_high`. `p` and `df` are from Welch's test, or with
+    covariates from ANCOVA with HC2 errors, and `p_holm` is corrected over all the rows. `hedges_g` has its interval
+    from `g_low` to `g_high`. `n`, `mean`, `sd`, `reference_n`, `reference_mean` and `reference_sd` are unadjusted, and
+    `note` says why a test is missing.
+    """
     from core.files.tables import read_table
     from study_protocol.analysis.own_data.trial import Question, compare_table
 
@@ -46,7 +61,20 @@ def agreement(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Measure how far raters agree, from the columns `transcript`, `rater` and `score`, which may hold words."""
+    """Measure how far raters agree, from the columns `transcript`, `rater` and `score`, which may hold words.
+
+    There is one row for each transcript and rater, and a missing score is no rating. Several codes in one cell, as in
+    `sleep; work`, count as one combination.
+
+    It prints a row for each `statistic`, with its `value`, its 95% interval from `ci_low` to `ci_high`, the number of
+    `transcripts` used, and a `note` on any that were dropped or on why a value is missing.
+
+    icc_1_1 and icc_1_k are the one-way ICC, for transcripts that each have their own raters. icc_2_1 and icc_2_k are
+    the two-way ICC of absolute agreement, and icc_3_1 and icc_3_k that of consistency; these use only transcripts that
+    every rater scored. An ICC that ends in 1 is for one rater's score, and in k for the raters' mean. alpha_nominal,
+    alpha_ordinal and alpha_interval are Krippendorff's alpha. Codes get only alpha_nominal and fleiss_kappa. An
+    interval for alpha or kappa needs 20 transcripts.
+    """
     from core.files.tables import read_table
     from study_protocol.analysis.agreement import agreement
     from study_protocol.analysis.own_data.ratings import COLUMNS, ratings_in

@@ -43,7 +43,14 @@ def import_(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Add conversations held elsewhere, from a table or chat-format JSON Lines."""
+    """Add conversations held elsewhere, from a table or chat-format JSON Lines.
+
+    A table has the columns `participant`, `role` and `text`, and optionally `day`, `arm` and `sent_at`. Imported text
+    is not screened for risk, and raises no alert.
+
+    It prints a row for each person and day: `source_id`, the pseudonym as `participant`, `arm`, `day`, `messages`, and
+    a `status` of added or skipped. Repeat the import to see again which id has which pseudonym.
+    """
     from study_protocol.operations.importing import add_conversations, read_conversations
     from study_protocol.study import open_study, wall_clock
 
@@ -91,7 +98,14 @@ def metrics(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Measure each person's day, from the columns `participant`, `day`, `role`, `text` and `sent_at`."""
+    """Measure each person's day, from the columns `participant`, `day`, `role`, `text` and `sent_at`.
+
+    The file is read as `import` reads it, so chat-format JSON Lines will do, and `day` and `sent_at` are optional.
+
+    It prints a row for each person and day: `participant`, `arm` if the file has any, `day`, `session_minutes`,
+    `rounds`, `words_per_response`, `entropy_bits`, `informativeness`, `response_seconds` and `wait_minutes`. A day with
+    no times has no time metrics.
+    """
     from core.progress import progress_bar
     from study_protocol.operations.importing import read_conversations
 

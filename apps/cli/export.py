@@ -54,7 +54,14 @@ def export(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Write the study's tables, their codebook, the protocol's versions and a manifest."""
+    """Write the study's tables, their codebook, the protocol's versions and a manifest.
+
+    It is safe while the study runs. Unless --identified is given, free text is anonymized and each person's times are
+    moved to begin on 1 January 2000. manifest.json has the versions of the software and the protocol, row counts and
+    each file's SHA-256.
+
+    It prints a row for each `table`, with its `file` and its number of `rows`.
+    """
     from study_protocol.analysis.export.codebook import fixed_columns
     from study_protocol.analysis.export.long_texts import LONG_TEXTS
     from study_protocol.analysis.export.writing import export

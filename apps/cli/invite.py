@@ -38,7 +38,12 @@ def invite(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Make, revoke or replace links. Whoever holds a personal link is that person, so send each to one person only."""
+    """Make, revoke or replace links. Whoever holds a personal link is that person, so send each to one person only.
+
+    It prints a row for each person, with their `id`, `role` and `link`, followed by a roster's own columns. Of those,
+    `email`, `name` and `time_zone` are used if they are there. Loading a roster again prints the same links, updates
+    the details and adds the new rows.
+    """
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.enrollment import links, passphrases, recruiting
     from study_protocol.store.tables import Access

@@ -28,7 +28,12 @@ def judge(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Have the protocol's judge model rate each finished visit, blind to arm. A rerun does only what is missing."""
+    """Have the protocol's judge model rate each finished visit, blind to arm. A rerun does only what is missing.
+
+    It prints a row for each visit: `participant`, `day`, `status`, and each of the rubric's scores. The items' scores
+    and reasons are in the export, as `judgments`. The exit status is 1 if the model cannot be reached or nothing could
+    be judged.
+    """
     import asyncio
 
     from core.llm import Models

@@ -25,7 +25,13 @@ def add(
     base_url: BaseUrl = None,
     as_json: Json = False,
 ) -> None:
-    """Distil books into tagged instruction-example pairs. Run it again to resume."""
+    """Distil books into tagged instruction-example pairs. Run it again to resume.
+
+    It sends the books' text to the protocol's model, or to --model, and writes a file for each book in DIR/knowledge.
+
+    It prints a row for each `book`: its `passages`, how many were `already_done`, `distilled`, `failed` and
+    `not_tried`, the `pairs_added` and the `file`. The exit status is 1 if a passage failed.
+    """
     import asyncio
 
     from core.knowledge.adding import Addition, only_writer
@@ -89,7 +95,11 @@ def search(
     starter: Annotated[bool, typer.Option(help="Search the starter base as well as the study's books.")] = True,
     as_json: Json = False,
 ) -> None:
-    """Show the pairs that a counselor would retrieve."""
+    """Show the pairs that a counselor would retrieve.
+
+    It prints the nearest first, each with its `similarity`, `instruction`, `example` and `source`, and off a terminal
+    with its other fields too. A tag that would leave no pair is ignored.
+    """
     from core.knowledge import Approach, Function, KnowledgeBase, Phase
     from core.knowledge.pairs import LANGUAGES, language_of
     from study_protocol.protocol.design import load_protocol

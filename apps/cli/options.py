@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.output import OUTPUT_HELP
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,12 @@ BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint
 def command_group(about: str, *commands: Callable[..., None]) -> typer.Typer:
     """The list of commands gives each one's first sentence whole, where Typer would cut it off."""
     group = typer.Typer(
-        help=about, no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+        help=about,
+        epilog=OUTPUT_HELP,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
     )
     for command in commands:
         summary = re.split(r"\.(?:\s|$)", command.__doc__ or "")[0]

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from core.files.tables import Table
     from core.llm.jobs import Progress
 
+OUTPUT_HELP = (
+    "Results go to standard output: a table on a terminal, CSV in a pipe, or one JSON object a line with `--json`, in "
+    "which what is missing is `null`. Progress, warnings and whatever was assumed or left out go to standard error.\n\n"
+    "The exit status is 0 when done, 2 for bad input, and 1 for any other failure."
+)
 _FOLDED_WIDTH = 30
 
 

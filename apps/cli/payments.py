@@ -28,7 +28,15 @@ def payments(
     pilots: Annotated[bool, typer.Option("--pilots", help="In a live study, also those who joined its pilot.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Say who has earned what on Prolific or SONA. It shows their ids, and is logged."""
+    """Say who has earned what on Prolific or SONA. It shows their ids, and is logged.
+
+    It prints a row for each person and each thing that they earned or began: `participant`, `platform`, `platform_id`,
+    `status`, `part`, `reason`, `action`, `amount` and `batch`.
+
+    With --out, it writes the lists that have anyone in them to FOLDER/batch-N. approve-part-N.txt is for Prolific's
+    bulk approval, and bonuses.txt is to be pasted once into its bulk bonus. screened-out.txt has those who were given
+    the screen-out code. sona-credit.txt has those who completed, and sona-unfinished.txt those who did not.
+    """
     from study_protocol.audit import COMMAND_LINE
     from study_protocol.enrollment.links import kind_now
     from study_protocol.operations import payments as ledger

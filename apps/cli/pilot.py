@@ -22,7 +22,16 @@ _EFFECT_HELP = "Move that outcome by D standard deviations in every arm but the 
 def talk(
     folder: Folder, arm: Annotated[str, typer.Option(help="The arm to talk with.")], as_json: Json = False
 ) -> None:
-    """Hold a pilot conversation in the terminal, a message a line. /next goes on to the next day."""
+    """Hold a pilot conversation in the terminal, a message a line. /next goes on to the next day.
+
+    It makes a new pilot participant, who skips the forms. /safe, /unsure and /unsafe press a check-in's buttons, and
+    the end of the input leaves without a goodbye.
+
+    With --json, each line is an event with a `type`. A "text" event has a piece of a message in `text`. A "done" event
+    ends the message, with its `move`, whole `text`, `risk` and `trace`, a `speaker` of counselor or safety, and
+    `check_in`, which is true while the page would show the buttons. An "error" event has a `message`, and the command
+    reads on.
+    """
     import asyncio
 
     from apps.cli.talk import converse
@@ -52,7 +61,13 @@ def simulate(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Take simulated participants through the whole protocol, on a simulated clock."""
+    """Take simulated participants through the whole protocol, on a simulated clock.
+
+    Every visit calls the study's models, so rehearse a long study with the model dry-run. --effect can move a
+    questionnaire's score, session_minutes, minutes_without_waiting or response_seconds.
+
+    It prints a row for each `arm`, with its `participants` and `visits`.
+    """
     import asyncio
 
     from core.llm import Models

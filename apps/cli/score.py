@@ -27,7 +27,14 @@ def score(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Score a questionnaire, from columns such as `sus_1` to `sus_10` that hold the answers before any reversal."""
+    """Score a questionnaire, from columns such as `sus_1` to `sus_10` that hold the answers before any reversal.
+
+    The columns are named by the instrument's key and each item's number, and hold codes, not labels. `--column sus=Q7_`
+    names them all at once, as Q7_1 to Q7_10. -98 is "prefer not to answer" and -99 is "not observable", where the item
+    offers that. Any other value that the item does not take is refused.
+
+    It prints each row with a column for each score. A score is missing if too few of its items were answered.
+    """
     from core.files.tables import column_key, read_table
     from study_protocol import instruments
 

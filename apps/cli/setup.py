@@ -50,7 +50,14 @@ def check(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Validate the protocol, try every arm, forecast the cost, and list what stands in the way of going live."""
+    """Validate the protocol, try every arm, forecast the cost, and list what stands in the way of going live.
+
+    It prints a row for each finding, with its `level`, `topic` and `message`. The level is ok, warning, before_live,
+    refused or failed. The schedule goes to standard error, or with --json comes as findings with the topic schedule.
+
+    The exit status is 1 if something that it tried failed, and 2 if an amendment is refused or a live study is not
+    ready.
+    """
     import asyncio
     from dataclasses import asdict
 
@@ -120,7 +127,11 @@ def wording(
     language: Annotated[str | None, typer.Option(help="The wording's language, if not the protocol's.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Load an instrument's official wording, and show it as participants will read it."""
+    """Load an instrument's official wording, and show it as participants will read it.
+
+    It prints a row for each `item`, with its `text` and its poles `left` and `right`. A file that does not fit the
+    instrument changes nothing.
+    """
     from study_protocol.instruments import install_wording
     from study_protocol.protocol.design import load_protocol
 

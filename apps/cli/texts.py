@@ -33,7 +33,12 @@ def screen(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Screen the column `text` for risk. With --model, a chat model also reads each text, as in a study."""
+    """Screen the column `text` for risk. With --model, a chat model also reads each text, as in a study.
+
+    It prints each row with three more columns. `risk` is none, concern or crisis. `category` is suicide, self_harm,
+    harm_to_others, abuse, overdose, panic, methods, distress or someone_else. `action` is what a study would do: none,
+    offer (of help), check_in or page. Where the model fails, the local result stands.
+    """
     import asyncio
 
     from core.files.tables import read_table
@@ -61,7 +66,14 @@ def functioning(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Give the column `text` a dimension of daily functioning (1-37) and a score (0-2)."""
+    """Give the column `text` a dimension of daily functioning (1-37) and a score (0-2).
+
+    It prints each row with the `dimension` and `score` of its main finding, which is the first with the highest score.
+    0 is doing well, 1 is some difficulty, and 2 needs attention. Without --model, only English is understood.
+
+    The table of --examples has English `text`, a `dimension` as a number or a name, and a `score`. Columns named
+    `true_dimension` and `true_score` are used if they are there.
+    """
     import asyncio
 
     from core.counselors.caiti.segments import HAN
@@ -101,6 +113,8 @@ def redact(
     """Replace names, places, contact details, dates and id numbers in the column `text`. A person must still check.
 
     Placeholders are consistent for each `participant`, or across the file if it has no such column.
+
+    It prints each row with `redacted` in place of `text`. The other columns are printed as they are.
     """
     import asyncio
 

@@ -1,4 +1,8 @@
-"""Who a simulated client is, and what a scripted one says."""
+"""Who a simulated client is, and what a scripted one says.
+
+`--personas` takes a table with a simulated client a row, such as the one that `lab personas` writes. All the columns
+but `id`, `diagnosis` and `manner` are in the person's own voice.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -14,14 +18,23 @@ class ClientPersona(Settings):
     """The MACBT paper's six fields, and two of ours. All but `diagnosis` and `manner` are in the person's own voice."""
 
     id: str
+    """A name that no other row has. A row without one is named by its number."""
     diagnosis: str = ""
+    """The likely condition or kind of problem, in a few words."""
     presenting_complaint: str
+    """What they would say first."""
     main_problem: str
+    """The situation and history behind it."""
     core_symptoms: str = ""
+    """What they feel, think and do."""
     emotional_triggers: str = ""
+    """When it gets worse."""
     goals: str = ""
+    """What they want from counseling."""
     held_back: str = ""
+    """What they find hardest to say, and tell only once they feel understood or are asked with care."""
     manner: str = ""
+    """An instruction to the model on how this person talks and takes help."""
 
     @property
     def facts(self) -> list[str]:

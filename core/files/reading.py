@@ -1,4 +1,9 @@
-"""Reading the text and YAML files that people write, with errors that name the line and the fix."""
+"""Reading the text and YAML files that people write, with errors that name the line and the fix.
+
+The encoding of a text file is detected, and valid UTF-8 is always read as UTF-8. A code page is a guess, so standard
+error says which one was taken. The guess is good for sentences and poor for a few names, so save files as UTF-8 ("CSV
+UTF-8" in Excel), or give a table's encoding with `--encoding`, which takes any of Python's codec names.
+"""
 
 import difflib
 import re

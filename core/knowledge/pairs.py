@@ -59,12 +59,19 @@ class StoredPair(Settings):
     """A pair as a file holds it. Its texts are bounded because they go into a prompt at every turn."""
 
     instruction: Line = Field(max_length=300)
+    """What the counselor should do."""
     example: Line = Field(max_length=400)
+    """What a counselor might say in doing it."""
     situation: Line = Field(max_length=400)
+    """When the pair applies, as a client would say it. It is searched together with `instruction`."""
     approach: Approach
+    """The school that it comes from."""
     stages: tuple[Phase, ...] = Field(min_length=1)
+    """The phases of counseling that it suits, one or more."""
     function: Function
+    """What it does in the conversation."""
     evidence: Line = Field("", max_length=LONGEST_EVIDENCE)
+    """A research finding about the technique, if the source states one."""
 
     @field_validator("instruction", "example", "situation")
     @classmethod

@@ -1,4 +1,9 @@
-"""The YAML files that hold pairs: the starter base, and a study's own in its `knowledge` folder."""
+"""The YAML files that hold pairs: the starter base, and a study's own in its `knowledge` folder.
+
+Each YAML file in the study's `knowledge` folder has a list of `passages`, and each passage has its instruction-example
+pairs. `counsel-lab knowledge add` writes one file for each book. You can edit or delete those, or write your own, and
+the server reads them when it starts. Every pair must be in the study's language, which must be English or Chinese.
+"""
 
 import hashlib
 import io
@@ -22,12 +27,17 @@ _HEADER = """\
 
 
 class DistilledPassage(Settings):
-    """The pairs that came from one place in a book. Those that a person wrote have no model and no digest."""
+    """A passage holds the pairs that came from one place in a book."""
 
     source: Line = Field(min_length=1)
+    """Where they come from, such as a title, chapter and page."""
     model: str = ""
+    """The model that distilled them. Leave it out of a passage of your own."""
     digest: str = ""
+    """It marks the passage as done, so a deleted pair stays deleted. A deleted passage is distilled again when the book
+    is next added."""
     pairs: tuple[StoredPair, ...]
+    """The passage's pairs."""
 
     @field_validator("pairs", mode="before")
     @classmethod

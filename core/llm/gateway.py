@@ -128,8 +128,7 @@ class Models:
 class Gateway:
     """What a counselor calls. Its methods raise `ModelError` when no usable answer can be had.
 
-    `systems` gathers the system prompts that it has spoken from, so that a leak of one can be recognized.
-    `repaired` is told the name of each repair to a small model's prose. `note` is added to all that it speaks from.
+    `task` is a name of your choosing. Calls are recorded under it, and an arm's `task_models` can give it a model.
     """
 
     models: Models
@@ -138,15 +137,18 @@ class Gateway:
     background: bool = False
     record: Callable[[Call], object] = lambda call: None
     systems: set[str] = field(default_factory=set)
+    """The system prompts that it has spoken from, so that a leak of one can be recognized."""
     reply_tokens: int = REPLY_TOKENS
     repaired: Callable[[str], object] = lambda name: None
+    """It is told the name of each repair to a small model's prose."""
     note: str = ""
+    """It is added to all that it speaks from."""
 
     def model_for(self, task: str) -> ModelSpec:
         return self.task_models.get(task, self.model)
 
     def speak(self, task: str, prompt: Prompt) -> AsyncGenerator[str]:
-        """Stream a counselor's message a whole sentence at a time, in at most `reply_tokens`."""
+        """Stream a counselor's message a whole sentence at a time, in at most the protocol's `reply_tokens`."""
         self.systems.add(prompt.system)
         note = f"{prompt.note}\n\n{self.note}".strip() if self.note else prompt.note
         prompt = replace(prompt, note=note, max_tokens=min(prompt.max_tokens, self.reply_tokens))
@@ -155,7 +157,7 @@ class Gateway:
         return self._sentences(task, prompt, speech, can_wait=lambda: bool(speech.said))
 
     async def write(self, task: str, prompt: Prompt) -> str:
-        """Any other prose, whole."""
+        """Return any other prose, whole."""
         speech = TidiedSpeech(self.repaired) if self.model_for(task).is_small else Speech()
         sentences = self._sentences(task, prompt, speech, can_wait=lambda: self.background)
         return "".join([sentence async for sentence in sentences]).strip()
@@ -197,7 +199,7 @@ class Gateway:
     async def ask(
         self, task: str, prompt: Prompt, answer: type[AnswerT], *, schema: JsonSchema | None = None
     ) -> AnswerT:
-        """Ask for JSON of the schema of `answer`, or of a narrower `schema`, and validate it."""
+        """Return an instance of the pydantic model `answer`. The model is given its schema, or a narrower `schema`."""
         connection, schema, attempt = self.models.connect(self.model_for(task)), schema or strict_schema(answer), 0
         in_words = connection.ignores_schemas
         while True:

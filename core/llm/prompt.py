@@ -25,18 +25,29 @@ _CONTROL_TOKEN = re.compile(r"<(?=[|｜]|/?(?:s|think)>|(?:start|end)_of_turn>)|
 
 
 class Chat(NamedTuple):
+    """One message as a model reads it."""
+
     role: Literal["system", "user", "assistant"]
+    """A client's message is the `user`'s, and a counselor's is the `assistant`'s."""
     text: str
+    """Its words."""
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """What stays the same comes first and what changes each turn last, so that providers' prefix caches work."""
+    """What a model is asked. It is cut to fit the model's context, oldest messages first.
+
+    What stays the same comes first and what changes each turn last, so that providers' prefix caches work.
+    """
 
     system: str
+    """The system prompt. If it is empty, none is sent."""
     history: Sequence[Chat] = ()
+    """The conversation, such as `turn.history`."""
     note: str = ""
+    """This turn's instruction, which follows the conversation."""
     max_tokens: int = MOST_TOKENS
+    """The longest answer."""
 
     def messages(self) -> list[Chat]:
         """The prompt as chat messages that start with the user and alternate, which some chat templates insist on."""

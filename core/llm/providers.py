@@ -1,4 +1,14 @@
-"""What is known of each provider of models, from `providers.yaml`."""
+"""What is known of each provider of models, from `providers.yaml`.
+
+`--provider` gives `init` and `demo` a provider's address and suggested model. In a protocol, a provider is known by its
+host, or behind a gateway by the model's `provider`. No hosted provider has been run for real, and providers retire
+models often, so run `check` first. Asking a provider not to store a conversation is no contract, and some have no field
+for it.
+
+A key goes only to the host that it is for. Any host that is not listed has the variable `API_KEY_` followed by its name
+in capitals, with `_` for a dot and `__` for a hyphen, as in `API_KEY_MODELS_EXAMPLE_ORG` or `API_KEY_LOCALHOST`. A
+model's `api_key_env` names another variable.
+"""
 
 import ipaddress
 import re

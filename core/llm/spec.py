@@ -17,14 +17,14 @@ _OURS_TO_SEND = ("model", "messages", "stream", "response_format", "max_tokens",
 
 class _Named(Settings):
     name: str = Field(min_length=1)
-    """A built-in one, or the endpoint's name for its model."""
+    """The name of a bundled model, or the endpoint's name for its model."""
     base_url: str | None = None
-    """Of an OpenAI-compatible endpoint."""
+    """The address of an OpenAI-compatible endpoint."""
     provider: str | None = None
-    """Which [provider](models.md#providers) answers there, such as `ollama`. Otherwise known by the host."""
+    """Which [provider](models.md#providers) answers there, such as `ollama`. Otherwise it is known by the host."""
     api_key_env: str = Field("", validate_default=True)
-    """The variable that holds the key. Otherwise [the host's own](models.md#keys), such as `OPENAI_API_KEY`. It may be
-    unset if the server needs none."""
+    """The environment variable that holds the key. Otherwise it is [the host's own](models.md#keys), such as
+    `OPENAI_API_KEY`. It may be unset if the server needs no key."""
 
     @model_validator(mode="before")
     @classmethod
@@ -105,23 +105,23 @@ class ModelSpec(_Named):
     """`local`, `local:SIZE`, a GGUF file, `dry-run`, or a name at an OpenAI-compatible `base_url`."""
 
     small: bool | None = None
-    """Whether it gets [short prompts and repairs](models.md#small-models). Otherwise true only for the bundled models
-    and `.gguf` files."""
+    """Whether it gets [short prompts and repairs](models.md#small-models), and is spared the tasks that it cannot do.
+    By default, only the bundled models and `.gguf` files are small."""
     context_tokens: int | None = Field(None, ge=1024)
-    """Otherwise 32,000, or 4,096 on a local model. Prompts are cut to fit, oldest messages first. It is halved if the
-    server says that it is too much."""
+    """The size of its context, which is otherwise 32,000 tokens, or 4,096 on a local model. Prompts are cut to fit,
+    oldest messages first. It is halved if the server says that it is too much."""
     timeout_seconds: float | None = Field(None, gt=0)
-    """The longest silence. Otherwise 30, or 300 on a local model. The [time for a whole answer](models.md#limits)
-    follows from it."""
+    """The longest silence before a call is tried again, which is otherwise 30 seconds, or 300 on a local model. [A
+    whole answer](models.md#limits) may take ten times as long."""
     max_concurrent: int | None = Field(None, ge=1)
-    """Calls at once. Otherwise 32, or 1 on a local model. Replies go ahead of note-taking, and on a local model
-    interrupt it."""
+    """How many calls run at once, which is otherwise 32, or 1 on a local model. Replies go ahead of note-taking, and on
+    a local model interrupt it."""
     temperature: float = Field(0.7, ge=0, le=2)
-    """For prose. Structured answers use 0."""
+    """The sampling temperature for prose. Structured answers use 0."""
     reasoning_effort: str | None = Field(None, pattern=r"^[a-z]+$")
-    """Sent as written, such as `none` or `low`. The model decides which values it takes."""
+    """It is sent as written, such as `none` or `low`. The model decides which values it takes."""
     extra_body: dict[str, JsonValue] = {}
-    """Sent with each call as written, for a provider's own parameters."""
+    """A provider's own parameters, which are sent with each call as written."""
 
     def __hash__(self) -> int:
         return hash((self.name, self.base_url))

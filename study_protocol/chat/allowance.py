@@ -1,4 +1,13 @@
-"""How much one person may write in a day. It counts only what they wrote, so it comes as soon in one arm as in another."""
+"""How much one person may write in a day. It counts only what they wrote, so it comes as soon in one arm as in another.
+
+A participant can send `limits.messages_a_day` messages in a day's visit, however often it is reopened. A message counts
+once for each 1,000 characters or part of that. What the safety layer answers is not counted, and the allowance does not
+apply while a check-in is open.
+
+A message past the allowance is still read for risk, and is stored and answered if any is found. Once a visit has had
+three times as many risk checks as the allowance, only the local risk screen reads further messages. `talk` and
+`simulate` have no allowance or rate limit.
+"""
 
 import asyncio
 from contextlib import suppress

@@ -14,6 +14,7 @@ from core.safety.screen import Risk
 from study_protocol.store.tables import ModelCall
 from study_protocol.study import Study
 
+LONGEST_PASTED = 50_000
 _SPEAKER = re.compile(
     r"^[ \t*]*(?:(?P<client>client|patient|participant|user|来访者|患者)|counsell?or|therapist|clinician|assistant|咨询师|治疗师)[ *]*[:：]\**",
     re.IGNORECASE | re.MULTILINE,

@@ -1,4 +1,13 @@
-"""Reading a roster: any table with a row for each person."""
+"""Reading a roster: any table with a row for each person.
+
+A roster is a table with a row for each person, and needs no particular column. Its cells are stored encrypted, and are
+not exported.
+
+- `email` says who is the same person, and is the address for reminders. Without it the whole row says so, and a changed
+  cell makes a new person.
+- `name`, `first name` and the like are hidden in that person's transcripts, as is the address.
+- `time_zone`, such as `Europe/London`, is used in place of the browser's if it is there when they consent.
+"""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What an earlier answer must be for an item to be shown."""
+"""What an earlier answer must be for an item to be shown. The page tests the same, in questions.js."""
 
 from collections.abc import Iterable
 from typing import Annotated, Self
@@ -16,12 +16,17 @@ OneOrMore = BeforeValidator(_as_list)
 
 
 class Condition(Settings):
-    """The page tests the same, in questions.js."""
+    """Give either `answer`, or a range with one or both of `at_least` and `below`. A hidden item is not required, and
+    what was entered in it is not scored or exported, though a safety event that it raised stands."""
 
     item: int = Field(ge=1)
+    """The number of an earlier item of the same questionnaire, other than free text."""
     answer: Annotated[tuple[float, ...], OneOrMore] = ()
+    """The code or codes that show this item."""
     at_least: float | None = None
+    """An answer of this or more shows it."""
     below: float | None = None
+    """An answer below this shows it."""
 
     @field_validator("answer", mode="before")
     @classmethod

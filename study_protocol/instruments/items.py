@@ -40,12 +40,19 @@ FilledText = Annotated[Text, AfterValidator(_filled)]
 
 class ItemKind(StrEnum):
     likert = "likert"
+    """One point is chosen on a scale of whole numbers. It needs `labels`, or `min` and `max`."""
     line = "line"
+    """A mark is placed on a slider from `min` to `max`, whose ends `left` and `right` can name."""
     bipolar = "bipolar"
+    """One point is chosen between the poles `left` and `right`. It needs `min` and `max`, and no `text`."""
     choice = "choice"
+    """One of two or more `labels` is chosen."""
     multiple = "multiple"
+    """One or more of the `labels` are ticked. It cannot be scored or used as an allocation factor."""
     number = "number"
+    """A number from `min` to `max` is typed."""
     text = "text"
+    """Free text is typed, and the risk screen reads it."""
 
 
 LISTED = (ItemKind.choice, ItemKind.multiple)
@@ -58,14 +65,26 @@ class AnswerFormat(Settings):
     """The form of an answer, which an instrument's items may share."""
 
     kind: ItemKind
+    """How the item is answered."""
     min: float = 0.0
+    """The lowest answer. With `labels`, it is otherwise their lowest code."""
     max: float = 0.0
+    """The highest answer. With `labels`, it is otherwise their highest code."""
     step: float = Field(default=1.0, gt=0)
+    """The distance between two possible answers."""
     labels: dict[int, FilledText] = Field(default_factory=dict)
+    """The answers' labels. A list has one for every point, and is coded from `min`, or else from 1. They can also be
+    given by code, as in `{1: Never, 7: Always}`."""
     left: Text = ""
+    """The words at the low end of a `line` or `bipolar` item."""
     right: Text = ""
+    """The words at its high end."""
     optional: bool = False
+    """Whether it may be left unanswered."""
     decline: bool | None = None
+    """Whether it offers "Prefer not to answer", which is coded −98. By default, risk items do, and so do the intake's
+    items that are not scored or checks, unless they are `optional`. It is not offered before allocation on an item that
+    a screen-out rule depends on."""
 
     @property
     def codes(self) -> list[int]:
@@ -134,17 +153,30 @@ class AnswerFormat(Settings):
 
 class Item(AnswerFormat):
     text: Text = ""
+    """The question or statement."""
     name: Slug | None = None
+    """The name of an intake item's column in the export, and of the item as an allocation factor."""
     bands: tuple[float, ...] = ()
+    """Where each level starts, for allocation. `[6, 9]` gives under 6, 6 to under 9, and 9 or more."""
     expected: int | None = None
+    """The right answer to an attention check."""
     group: Text = ""
+    """A heading that it shares with its neighbors."""
     concern_from: float | None = None
+    """An answer of this or more raises a safety event as a concern. So does declining a risk item."""
     crisis_from: float | None = None
+    """An answer of this or more raises a safety event as a crisis."""
     risk_category: Category | None = None
+    """The category of that safety event."""
     only_if: Condition | None = None
+    """The earlier answer that the item is shown for."""
     only_in_arms: Annotated[tuple[str, ...], OneOrMore] = ()
+    """The arms in which it is asked. Nobody is asked it before allocation."""
     none_option: int | None = None
+    """In a `multiple` item, the code of "none of these". It cannot be ticked with another, and reaches no threshold."""
     decline_option: int | None = None
+    """In a `choice` item, the code of its own "prefer not to say", so that no second one is added. Where `decline` is
+    on by default, the usual English and Chinese wordings are recognized without this."""
 
     @property
     def can_decline(self) -> bool:

@@ -1,4 +1,12 @@
-"""Finding instruments and their wording: those that ship, and those in a study's folder."""
+"""Finding instruments and their wording: those that ship, and those in a study's folder.
+
+The published instruments come with their structure, scoring and citation, but not their official text. Their wording is
+a model-written stand-in that has not been validated, so published norms do not apply to it. The Chinese wording is a
+model-written translation of the English, and the raters' rubrics have none.
+
+The details of the citations, and the order of the items of `seq`, `brs`, `gse`, `bus11`, `wai_sr` and `ccs`, were
+recalled and not checked against a source. Compare them with your official copy.
+"""
 
 import os
 import re

@@ -1,4 +1,21 @@
-"""The behavioral metrics of one visit, as docs/measures.md defines them."""
+"""The behavioral metrics of one visit.
+
+The seven metrics from `session_minutes` to `wait_minutes` are computed from a visit's stored messages. A tap on a
+check-in's button is no message, and a reply of the safety layer counts as the counselor's. In a study's export, a visit
+in which the person wrote nothing has no metrics.
+
+**Gaps.** A gap is the time between two consecutive messages. One of more than eight minutes is a break, and is left out
+whole from all three time metrics, as is a negative gap. A counselor message's time is when it was complete, so a slow
+counselor lengthens `session_minutes` and not `minutes_without_waiting`.
+
+**Words.** Words are put in lower case, and punctuation and emoji do not count. `don't`, `part-time`, `3.5`, `1,200` and
+`9:30` are one word each. Chinese is segmented by jieba, also within mixed text, and other scripts without spaces are
+not segmented. Word counts are not comparable between languages.
+
+**Informativeness.** The product is the CA+ paper's formula, but the paper does not say how it computed entropy, and its
+figures imply one near 0.4. Those here are many times larger, so compare them between the arms of one study and not with
+the paper's.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,19 +58,31 @@ class VisitMetrics:
     """
 
     session_minutes: float = _metric(
-        "Minutes spent", "minutes", "Sum of the gaps between messages, leaving out those over 8 minutes"
+        "Minutes spent",
+        "minutes",
+        "Sum of the gaps between consecutive messages of either role, leaving out those over 8 minutes",
     )
     rounds: int = _metric("Rounds", "rounds", "Counselor messages that directly follow a client message")
-    words_per_response: float | None = _metric("Words per response", "words", "Mean words in a client message")
-    entropy_bits: float | None = _metric("Word entropy (bits)", "bits", "Shannon entropy of the client's words")
+    words_per_response: float | None = _metric(
+        "Words per response", "words", "Mean number of words in a client message. Missing if they sent none"
+    )
+    entropy_bits: float | None = _metric(
+        "Word entropy (bits)",
+        "bits",
+        "Shannon entropy, base 2, of the client's lower-cased words, pooled over the visit. Missing with no word",
+    )
     informativeness: float | None = _metric(
-        "Informativeness", "words × bits × rounds", "words_per_response × entropy_bits × rounds"
+        "Informativeness", "words × bits × rounds", "words_per_response × entropy_bits × rounds. Missing if a factor is"
     )
     response_seconds: float | None = _metric(
-        "Client’s response time (s)", "seconds", "Mean gap from a counselor message to the client's answer"
+        "Client’s response time (s)",
+        "seconds",
+        "Mean gap from a counselor message to the client message that directly follows. Missing if no gap counts",
     )
     wait_minutes: float = _metric(
-        "Minutes waiting", "minutes", "The part of session_minutes spent waiting for the counselor"
+        "Minutes waiting",
+        "minutes",
+        "The part of session_minutes from a client message to the counselor message that directly follows",
     )
 
 
@@ -63,13 +92,7 @@ TIMED_METRICS = [name for name, told in METRICS.items() if told["unit"] in ("min
 
 
 def visit_metrics(messages: Sequence[TimedMessage]) -> VisitMetrics:
-    """The metrics of a visit whose messages are in the order they were sent.
-
-    A counselor's message is timed when it was complete, so a slow counselor lengthens `session_minutes`.
-    Informativeness is the CA+ paper's product, but the paper does not say how it computed entropy, and its figures
-    imply less than the one bit that two different words give. So ours are far larger, and compare only arms of one
-    study.
-    """
+    """The metrics of a visit whose messages are in the order they were sent."""
     responses = [words(message.text) for message in messages if message.role == "client"]
     rounds = sum((first.role, second.role) == _CLIENT_TO_COUNSELOR for first, second in pairwise(messages))
     length = _mean([len(response) for response in responses])

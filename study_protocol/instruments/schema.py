@@ -1,4 +1,10 @@
-"""An instrument's definition: its items, and the scales that are computed from them."""
+"""An instrument's definition: its items, and the scales that are computed from them.
+
+A questionnaire or a rubric is a YAML file, `instruments/KEY.yaml` in the study's folder, and a protocol names it by its
+key. A key starts with a letter and holds only lower-case letters, digits and `_`. A file with the key of a built-in
+instrument replaces that instrument and its Chinese wording. Any edit to the structure, scoring or words makes a new
+version, and each answer is stored under the version that was shown.
+"""
 
 import hashlib
 from collections.abc import Mapping
@@ -22,26 +28,44 @@ class Wording(StrEnum):
 
 
 class ClinicalChange(Settings):
-    """`response` is a share of the baseline, `remission` the worst score that counts as well, and `reliable_change` in points."""
+    """These thresholds let the report count response, remission and reliable change."""
 
     better: Literal["lower", "higher"] = "lower"
+    """Whether a lower or a higher score is the better one."""
     response: float | None = Field(default=None, gt=0, le=1)
+    """The improvement that counts as a response, as a share of the baseline score."""
     remission: float | None = None
+    """The worst score that counts as remission."""
     reliable_change: float | None = Field(default=None, gt=0)
+    """The change that counts as reliable, in points."""
 
 
 class Scale(Settings):
-    """How one score is computed. Items are given by number, from 1."""
+    """Each entry of `scores` defines one score, and names its items by number, from 1.
+
+    A score leaves out the items that an answer skipped through `only_if`: a mean is of the rest, and a sum adds the
+    rest without prorating. If the earlier item was declined or left empty, those that follow on it count as unanswered.
+    Free text and select-all items cannot be scored, and a score's items must all be asked in the same arms.
+    """
 
     method: Literal["mean", "sum", "check"]
+    """A `check` is 1 if every item has its `expected` answer, and otherwise 0."""
     items: tuple[int, ...]
+    """The numbers of the items that it is computed from."""
     reverse: tuple[int, ...] = ()
+    """The numbers of the reverse-scored items, which count as `min` + `max` − the answer."""
     from_zero: bool = False
+    """Whether each answer is counted from its item's `min`, as in the SUS."""
     multiplier: float = Field(default=1.0, gt=0)
+    """The result is multiplied by this."""
     max_missing: int = Field(default=0, ge=0)
+    """How many items may be unanswered before the score is missing. A mean uses the rest, and a sum is prorated."""
     max_declined: int = Field(default=0, ge=0)
+    """The same allowance, for when every unanswered item was declined."""
     norms: Text = ""
+    """Published reference values, in words."""
     clinical: ClinicalChange | None = None
+    """The thresholds for clinical change."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -60,20 +84,34 @@ class Scale(Settings):
 
 
 class Instrument(Settings):
+    """Beside these fields, a file may have a `response` block with an item's `kind`, `min`, `max`, `step`, `labels`,
+    `left`, `right`, `optional` and `decline`. It applies to every item that names no other kind."""
+
     key: Slug
     name: FilledText
+    """The name by which staff and the report know it."""
     title: FilledText = "A few questions"
+    """The heading that respondents see."""
     citation: Text = ""
+    """The publication that it comes from."""
     terms: Text = ""
+    """Its licence, or the permission that it needs."""
     instructions: Text = ""
+    """The text that respondents read above the items."""
     items: tuple[Item, ...]
+    """The questions, in order. With a `response` block, an item can be its text alone."""
     shuffle: bool = False
+    """Whether the items are shown in random order. It cannot be combined with `only_if`."""
     not_observable: bool = False
+    """Whether a rater may answer "not observable". That is coded −99, left out of a mean, and unanswered in a sum."""
     daily: bool = True
+    """Set it to `false` for a scale that is unfit for daily use, and `check` warns if it is asked too often."""
     wording: Wording = Wording.own
+    """Whose words these are. A `stand-in` blocks going live, unless the protocol lists it in `accept_stand_in`."""
     still_stand_in: tuple[str, ...] = ()
     """What official wording left as it was, among "instructions", "labels", "poles" and "headings"."""
     scores: dict[Slug, Scale] = Field(default_factory=dict)
+    """The scores, by name."""
 
     @property
     def has_stand_ins(self) -> bool:
@@ -128,7 +166,12 @@ class Instrument(Settings):
         }
 
     def as_rubric(self) -> Self:
-        """Itself, if raters and the judge can fill it in."""
+        """Itself, if raters and the judge can fill it in.
+
+        Any instrument can be a rubric for raters or the judge, unless it has an item with `kind: multiple`, `only_if`,
+        `only_in_arms` or `decline`. Use `not_observable` for what a transcript cannot show. The judge skips free-text
+        items, and rates a `line` or `number` of more than 20 steps on 11 points.
+        """
         for number, item in enumerate(self.items, 1):
             if item.kind is ItemKind.multiple or item.only_if or item.only_in_arms or item.decline:
                 raise InputError(

@@ -27,6 +27,8 @@ def score(instrument: Instrument, answers: Mapping[int, float | str | None]) -> 
 def score_range(instrument: Instrument, name: str) -> tuple[float, float]:
     """The lowest and the highest that a score can be, with its conditional items shown or skipped."""
     scale = instrument.scores[name]
+    if scale.method == "check":
+        return 0, 1
     items = {number: instrument.items[number - 1] for number in scale.items}
     ends = [
         {number: it.max if highest != (number in scale.reverse) else it.min for number, it in items.items()}

@@ -24,8 +24,12 @@ Labels = Annotated[dict[int, str] | list[str], BeforeValidator(_labels)]
 
 class ResponseWords(Settings):
     labels: Labels | None = None
+    """The answers' labels, as a list with one for every point, or by code. A `likert` item needs its two ends at least,
+    as in `{0: First, 3: Last}`."""
     left: FilledText | None = None
+    """The words at the low end of a `line` or `bipolar` item."""
     right: FilledText | None = None
+    """The words at its high end. Give both poles or neither."""
 
     @model_validator(mode="after")
     def _has_both_poles_or_neither(self) -> Self:
@@ -35,8 +39,12 @@ class ResponseWords(Settings):
 
 
 class ItemWords(ResponseWords):
+    """Each entry of `items` is an item's text alone, or has these fields."""
+
     text: Text | None = None
+    """The question or statement."""
     group: Text | None = None
+    """The heading that it stands under."""
 
     @model_validator(mode="before")
     @classmethod
@@ -45,10 +53,13 @@ class ItemWords(ResponseWords):
 
 
 class Words(ResponseWords):
-    """A wording file. Its own labels and poles go to each item that can take them and gives none."""
+    """A wording file must have `items`, and may have these fields beside it. Its own labels and poles go to each item
+    that can take them and gives none."""
 
     title: FilledText | None = None
+    """The heading that respondents see."""
     instructions: Text | None = None
+    """The text that they read above the items."""
     items: tuple[ItemWords, ...]
 
 

@@ -1,4 +1,15 @@
-"""Reading wording as people save it: an item a line, or YAML."""
+"""Reading wording as people save it: an item a line, or YAML.
+
+`counsel-lab wording` keeps an instrument's wording as `wording/KEY.LANGUAGE.yaml` in the study's folder, in place of
+any loaded before. It changes words only, never structure or scoring. Give every item once, in the published order, and
+keep the poles in their published order too, since scoring depends on it.
+
+A text file has an item a line. Numbering, bullets and blank lines are allowed. Write a bipolar item as `left | right`,
+and a line with its ends as `text | left | right`; a tab will do for the bar. Instructions, labels, headings and any
+poles that are not given remain stand-ins, so the export calls that wording `partly-official`.
+
+A YAML file can replace all of the words.
+"""
 
 import re
 from collections.abc import Callable

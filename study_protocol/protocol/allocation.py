@@ -20,7 +20,7 @@ class AllocationMethod(StrEnum):
 
 class ScoreFactor(Settings):
     instrument: Name
-    """In the intake or pre-test."""
+    """The key of a questionnaire in the intake or pre-test."""
     score: Name
     """One of its scores, such as `total`."""
     bands: tuple[float, ...] = Field(min_length=1)
@@ -42,13 +42,14 @@ Factor = Annotated[str | ScoreFactor, WrapValidator(_name_or_score)]
 
 class Allocation(Settings):
     method: AllocationMethod = AllocationMethod.MINIMIZATION
-    """See [Allocation](protocol.md#allocation)."""
+    """An arm is [drawn](protocol.md#allocation) by Pocock and Simon's minimization, or from permuted blocks within each
+    stratum."""
     factors: Annotated[tuple[Factor, ...], BeforeValidator(as_list)] = ("age", "gender", "occupation", "education")
-    """Intake items by name, and scores. A number is cut at its `bands`."""
+    """What the arms are balanced on: intake items by name, and scores. A number is cut at its `bands`."""
     probability: float = Field(0.8, ge=0.5, le=1)
-    """Minimization: the chance of taking the arm that balances best."""
+    """In minimization, the chance of taking the arm that balances best."""
     per_arm_in_a_block: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field((1, 2), min_length=1)
-    """Blocks: each block holds every arm one of these numbers of times, chosen at random, multiplied by its ratio."""
+    """Each block holds every arm one of these numbers of times, chosen at random and multiplied by the arm's ratio."""
 
     @property
     def factor_keys(self) -> list[str]:
@@ -94,7 +95,7 @@ def range_of(key: str, score: str, asked: Mapping[str, Instrument]) -> tuple[flo
         raise InputError(f"'{key}' has no score '{score}'. {suggest(score, scores) if scores else 'It has none.'}")
     if asked[key].items[scores[score].items[0] - 1].only_in_arms:
         raise InputError(f"the items of '{score}' are only in some arms, so they are not asked before allocation.")
-    return (0, 1) if scores[score].method == "check" else score_range(asked[key], score)
+    return score_range(asked[key], score)
 
 
 def thin_strata(rules: Allocation, levels: list[int], ratios: Mapping[str, int], people: int | None) -> str | None:

@@ -27,21 +27,22 @@ class Arm(Settings):
     own](your-own-counselor.md), or [`none`](designs.md#arms-with-no-counselor). `prompt: FILE` in its place is the
     baseline with that prompt."""
     options: dict[str, Any] = {}
-    """The counselor's own, which its page lists."""
+    """The counselor's own [options](settings.md#counselors-options)."""
     memory: bool = False
-    """With a prompt or the baseline: it [remembers earlier visits](counselors.md#memory) by a running summary."""
+    """Whether a prompt or the baseline [remembers earlier visits](counselors.md#memory) by a running summary."""
     model: ModelSpec | None = None
-    """In place of the study's."""
+    """The arm's model, in place of the study's."""
     task_models: dict[str, ModelSpec] = {}
-    """By the name of one of the counselor's tasks."""
+    """A model for any of the counselor's tasks, by the task's name."""
     ratio: int = Field(1, ge=1, le=10)
     """Its [share of the participants](protocol.md#unequal-ratios), against the other arms' ratios."""
     factors: dict[Name, Annotated[str, BeforeValidator(_is_label)]] = {}
     """Its label on each factor of a [factorial design](designs.md#factorial-arms), as `{tone: warm, length: brief}`."""
     page: str | None = None
-    """With no counselor: a Markdown file in the study's folder, for its people to read."""
+    """For an arm with no counselor, a Markdown file in the study's folder that its people can read."""
     then: Name | None = None
-    """With no counselor: the arm whose counselor its people are offered once their last assessment is over."""
+    """For an arm with no counselor, the arm whose counselor its people are offered once their last assessment is over.
+    They have 90 days to begin."""
 
     @property
     def has_counselor(self) -> bool:

@@ -20,7 +20,7 @@ class Question(Settings):
     wrong: Annotated[tuple[Words, ...], BeforeValidator(as_list)] = Field(min_length=1)
     """The other answers."""
     explain: Words
-    """Shown after a wrong answer, before they try again."""
+    """What is shown after a wrong answer, before they try again."""
 
     @model_validator(mode="after")
     def _has_one_right_answer(self) -> Self:
@@ -40,9 +40,10 @@ class ConsentSettings(Settings):
     questions: tuple[Question, ...] = Field((), max_length=10)
     """[Questions of understanding](ethics.md#questions-of-understanding), to be answered rightly before agreeing."""
     provider_names: dict[str, Words] = {}
-    """By host, [what participants are told that it is](ethics.md#naming-the-providers)."""
+    """By host, [the name that participants are told](ethics.md#naming-the-providers) for the provider there."""
     minor_edits: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
-    """Edits after which [nobody is asked again](ethics.md#asking-again), each as `check` prints it."""
+    """The edits to the consent after which [nobody is asked again](ethics.md#asking-again), each as `check` prints
+    it."""
 
     @field_validator("optional")
     @classmethod

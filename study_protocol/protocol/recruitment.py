@@ -13,7 +13,7 @@ STAND_IN_CODE = "REPLACEME"
 
 class EligibilityRule(Settings):
     question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-    """To be answered yes or no."""
+    """A question to be answered yes or no."""
     must_be: bool = True
     """The answer that lets someone in."""
 
@@ -62,7 +62,8 @@ class ProlificStudy(Settings):
 
 class Prolific(Settings):
     codes: Annotated[tuple[ProlificStudy, ...], BeforeValidator(as_list)]
-    """One for each [time point](recruiting.md#time-points), in order. For one sitting, the code alone will do."""
+    """There is one entry for each [time point](recruiting.md#time-points), in order. For one sitting, the code alone
+    will do."""
     screen_out_code: Code | None = None
     """The first study's code for people who are not eligible."""
     part_pay: Money | None = None
@@ -96,7 +97,7 @@ class Prolific(Settings):
 
 class Sona(Settings):
     url: str
-    """Your school's site."""
+    """The address of your school's SONA site."""
     experiment_id: int = Field(ge=1)
     """The study's number there."""
     credit_token_env: str = Field("SONA_CREDIT_TOKEN", pattern=r"^[A-Z_][A-Z0-9_]*$")
@@ -116,11 +117,11 @@ class Recruitment(Settings):
     cap: int | None = Field(None, ge=0, le=1_000_000)
     """The most who are randomized. With the open link, it is otherwise `sample_size`."""
     eligibility: tuple[EligibilityRule, ...] = ()
-    """Asked before anything is stored."""
+    """The questions that are asked before anything is stored."""
     prolific: Prolific | None = None
-    """For people [from Prolific](recruiting.md#prolific)."""
+    """The settings for people [from Prolific](recruiting.md#prolific)."""
     sona: Sona | None = None
-    """For people [from SONA](recruiting.md#sona)."""
+    """The settings for people [from SONA](recruiting.md#sona)."""
 
     @model_validator(mode="after")
     def _needs_the_open_link(self) -> Self:

@@ -42,11 +42,11 @@ class CrisisLine(Settings):
 
 class Alerts(Settings):
     notify: Addresses = ()
-    """[Apprise addresses](safety.md#telling-staff) to page. Needed to go live."""
+    """The [Apprise addresses](safety.md#telling-staff) to page. One is needed to go live."""
     backup: Addresses = ()
-    """Paged if nobody acknowledges in time."""
+    """The addresses that are paged if nobody acknowledges in time."""
     hours: str | None = None
-    """When someone responds, as participants are told it. Needed with `notify`."""
+    """The hours in which someone responds, as participants are told them. It is needed with `notify`."""
     escalate_after_minutes: float = Field(15, gt=0, le=1440)
     """How long an alert waits to be acknowledged."""
     digest_at: TimeOfDay = time(9)
@@ -63,15 +63,15 @@ class Alerts(Settings):
 
 class ScreenOut(Settings):
     instrument: Name
-    """In the intake or pre-test."""
+    """The key of a questionnaire in the intake or pre-test."""
     item: int | None = Field(None, ge=1)
     """The number of one of its items."""
     score: Name | None = None
-    """In place of `item`: one of its scores, such as `total`. Whoever has no such score is ruled out."""
+    """One of its scores, such as `total`, in place of `item`. Whoever has no such score is ruled out."""
     below: float | None = None
     """An answer or score below this rules someone out."""
     at_least: float | None = None
-    """One of this or more does."""
+    """An answer or score of this or more rules someone out."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -101,30 +101,31 @@ class ScreenOut(Settings):
 
 class Safety(Settings):
     crisis_lines: tuple[CrisisLine, ...] = Field(min_length=1)
-    """One tap away on every page. The template's are from public pages, some of them old."""
+    """The crisis lines, which are one tap away on every page. The template's are from public pages, some of them
+    old."""
     crisis_lines_confirmed: bool = False
-    """Must be `true` to go live."""
+    """Whether you have checked them. It must be `true` to go live."""
     sensitivity: Literal["standard", "high"] = "standard"
-    """`high` flags more, rightly and wrongly."""
+    """With `high`, the risk screen flags more, rightly and wrongly."""
     model: ModelSpec | None = None
-    """Reads each message for risk and writes the replies in a crisis, in place of the study's."""
+    """The model that reads each message for risk and writes the replies in a crisis, in place of the study's."""
     model_deadline_seconds: float = Field(1.5, ge=0, le=30)
     """The longest that a reply waits for the risk check. After a flagged message it is at least 6."""
     check_in_minutes: float = Field(10, gt=0, le=1440)
     """How long a check-in may go unanswered before staff are paged."""
     alerts: Alerts = Alerts()
-    """How staff are told."""
+    """How staff are told of a risk."""
     accept_unscreened_language: bool = False
-    """Must be `true` to go live in a [language](languages.md) other than English or Chinese, which the local screen
+    """It must be `true` to go live in a [language](languages.md) other than English or Chinese, which the local screen
     cannot read."""
     accept_failing_model: str | None = None
     """The name of a model that may go live although it fails the [known cases](safety.md#known-cases) of risk."""
     ask_contact: bool = False
-    """Ask for a country and a safety contact, which only the clinician sees."""
+    """Whether participants are asked for a country and a safety contact, which only the clinician sees."""
     screen_out: Annotated[tuple[ScreenOut, ...], BeforeValidator(as_list)] = ()
     """Answers and scores that [rule someone out](safety.md#screening-people-out)."""
     worsening: Annotated[tuple[Worsening, ...], BeforeValidator(as_list)] = ()
     """Changes from a person's own baseline that [flag them to the clinician](ethics.md#worsening-scores)."""
     flag_reliable_deterioration: bool = True
-    """Also flag it on each scale that defines it, such as the PHQ-9 and GAD-7, unless `worsening` has a rule for that
-    score."""
+    """Whether reliable deterioration is flagged too, on each scale that defines it, such as the PHQ-9 and GAD-7. A rule
+    in `worsening` for that score takes its place."""

@@ -22,21 +22,22 @@ class MissedDay(StrEnum):
 
 class Visits(Settings):
     days: Days = 1
-    """As `[1, 8, 15]`, or as `every 7`, which is days 1, 8, 15 and so on. Otherwise every day."""
+    """The days that have a visit, as `[1, 8, 15]`, or as `every 7`, which is days 1, 8, 15 and so on. By default every
+    day has one."""
     open_for_days: int = Field(1, ge=1, le=90)
     """For how many days each visit can be made, counting its own."""
     a_day: Literal["one", "any"] = "one"
     """With `any`, use is free: the day's chat can be opened again, and no day is owed."""
     start_within_days: int | None = Field(None, ge=0, le=90)
-    """How many days day 1 waits for a first conversation. Otherwise 3 where there is one visit every day and no named
-    assessment, and 0 in any other study."""
+    """How many days day 1 waits for a first conversation. Otherwise it is 3 where there is one visit every day and no
+    named assessment, and 0 in any other study."""
     hours_between: float = Field(6, ge=0, le=20)
     """The least time from the start of one visit to the opening of the next."""
     forms_open_for_days: int = Field(2, ge=0, le=30)
     """For how many more days someone who left without a visit's questionnaires can still answer them."""
     postpone_for_days: int = Field(14, ge=1, le=1000)
-    """With `missed_day: postpone`, in a study with a post-test or assessments: how long a visit waits before the rest
-    are given up."""
+    """How many days a postponed visit waits before the rest are given up. It applies only in a study with a post-test
+    or assessments."""
 
     def on(self, days: int) -> tuple[int, ...]:
         return tuple(range(1, days + 1, self.days)) if isinstance(self.days, int) else self.days
@@ -50,11 +51,11 @@ class Assessment(Settings):
     day: int = Field(ge=0, le=3650)
     """It opens this many days after the day of allocation."""
     ask: Names = Field(min_length=1)
-    """Its questionnaires."""
+    """The keys of its questionnaires."""
     open_for_days: int = Field(7, ge=1, le=365)
     """For how many days it can be answered, counting its own."""
     remind_after_days: tuple[Annotated[int, Field(ge=0)], ...] | None = None
-    """The days of its reminders, counted from its opening. Otherwise 0, 2 and its last day."""
+    """The days of its reminders, counted from its opening. Otherwise they are 0, 2 and its last day."""
 
     @model_validator(mode="after")
     def _reminds_while_open(self) -> Self:
@@ -67,25 +68,28 @@ class Assessment(Settings):
 
 class Questionnaires(Settings):
     intake: Name | None = "intake"
-    """Asked first, or `null`."""
+    """The questionnaire that is asked first, or `null` for none."""
     pre_test: Names = ()
-    """Once, before allocation."""
+    """These are asked once, before allocation."""
     before_chat: Names = ()
-    """Before each visit's chat."""
+    """These are asked before each visit's chat."""
     daily: Names = ()
-    """After each visit's chat."""
+    """These are asked after each visit's chat."""
     only_on_days: dict[Name, Days] = {}
-    """[The days of one that goes with a chat](designs.md#visits), as `[1, 14]` or `every 14`."""
+    """By key, [the only days](designs.md#visits) on which one is asked with the chat, as `[1, 14]`, or as `every 14`,
+    which is days 14, 28 and so on."""
     only_in_arms: dict[Name, Names] = {}
-    """The arms in which one is asked after allocation, such as a usability scale that means nothing to a waitlist."""
+    """By key, the only arms in which one is asked after allocation, such as a usability scale that means nothing to a
+    waitlist."""
     assessments: dict[Name, Assessment] = {}
-    """[Asked of everyone at fixed times after allocation](designs.md#assessments), by name."""
+    """The [assessments](designs.md#assessments), by name. Everyone is asked them at fixed times after allocation,
+    whether or not they chat."""
     post_test: Names = ()
-    """An assessment that opens when a person's visits are over, whether or not they came."""
+    """These are asked as an assessment when a person's visits are over, whether or not they came."""
     post_test_open_for_days: int | None = Field(None, ge=1, le=365)
-    """For how many days the post-test can be answered. Otherwise until the data are locked."""
+    """For how many days the post-test can be answered. Otherwise it is open until the data are locked."""
     accept_stand_in: Names = ()
-    """Those that may go live without their official wording."""
+    """The keys of those that may go live without their official wording."""
 
     def on_day(self, keys: Names, day: int) -> list[str]:
         rules = ((key, self.only_on_days.get(key, 1)) for key in keys)

@@ -41,11 +41,11 @@ class Review(Settings):
 
 class Reminders(Settings):
     mail_server: Address | None = None
-    """An Apprise e-mail address. `${NAME}` stands for an environment variable. Any `to`, `cc` or `bcc` in it is
-    ignored. Without one, participants are offered only the calendar file."""
+    """The mail server, as an Apprise address such as `mailtos://USER:${PASSWORD}@HOST?from=study@example.org`. Any
+    `to`, `cc` or `bcc` in it is ignored. Without one, participants are offered only the calendar file."""
     at: TimeOfDay = time(19)
-    """In each participant's own zone, unless they choose another time. A change applies after their next reminder falls
-    due."""
+    """When reminders are sent, in each participant's own zone, unless they choose another time. A change applies after
+    their next reminder falls due."""
     give_up_after_days: int = Field(3, ge=1, le=30)
     """For how many days someone is reminded after their last visit, or after allocation if they never began."""
 
@@ -59,97 +59,104 @@ class Reminders(Settings):
 
 class Limits(Settings):
     messages_a_minute: int = Field(60, ge=1, le=1_000_000)
-    """From one participant's pages."""
+    """How many messages one participant can send in any minute."""
     messages_a_day: int = Field(300, ge=1, le=1_000_000)
-    """One participant's [daily allowance](limits.md#the-daily-allowance). A message counts once for each 1,000
-    characters or part of that."""
+    """One participant's [daily allowance](limits.md#the-daily-allowance) of messages. A message counts once for each
+    1,000 characters or part of that."""
     sign_ups_an_hour: int = Field(1000, ge=1, le=1_000_000)
-    """By the open link, from one address."""
+    """How many people can join by the open link in any hour, from one IPv4 address or IPv6 /64 network."""
 
 
 class VoiceSettings(Settings):
     model: WhisperSpec = WhisperSpec(name="local")
-    """Whisper on this machine, or an endpoint that transcribes."""
+    """The model that transcribes speech, which is Whisper on this machine or an endpoint."""
     pause_seconds: float = Field(3, ge=1.5, le=10)
     """The silence that ends a message in [hands-free mode](voice.md#hands-free)."""
 
 
 class Protocol(Settings):
     format: Literal[1] = 1
-    """This file's format."""
+    """The version of this file's format."""
     title: str = Field(min_length=1)
-    """Shown to participants."""
+    """The study's title, which participants see."""
     status: Status = Status.PILOT
-    """See [Going live](running-a-study.md#going-live)."""
+    """In a `pilot`, nobody counts in the results. A `live` study is served only once `check` finds nothing in the way
+    of [going live](running-a-study.md#going-live)."""
     contact: str | None = None
-    """Whom participants can ask."""
+    """Whom participants can ask about the study. It is needed to go live."""
     registration: str | None = None
     """The registry, with the study's number, address and date there, for the report's methods."""
     ethics_approval: str | None = None
     """The board that approved the study, with its number, for the report's methods."""
     consent: ConsentSettings = ConsentSettings()
-    """What goes with [the consent](ethics.md#consent)."""
+    """The clauses and questions that go with [the consent](ethics.md#consent)."""
     language: str = "en"
-    """`en`, `zh`, or [any other with its files](languages.md)."""
+    """The language that participants read: `en`, `zh`, or [any other with its files](languages.md)."""
     model: ModelSpec = ModelSpec(name="local")
-    """A name alone will do. See [Models](models.md)."""
+    """The [model](models.md) for every call that has no model of its own. A name alone will do."""
     arms: dict[Name, Arm] = Field(min_length=1)
-    """By name."""
+    """The arms, by name. A counselor's name alone will do for an arm."""
     reply_tokens: int = Field(REPLY_TOKENS, ge=1, le=MOST_TOKENS)
-    """The longest message of a counselor, in every arm. A message that reaches it ends at its last whole sentence."""
+    """The longest message of a counselor in any arm, in tokens. A message that reaches it ends at its last whole
+    sentence."""
     roles: Names = ()
-    """[Personas](counselors.md#personas) that participants choose among before allocation."""
+    """The keys of the [personas](counselors.md#personas) that participants choose among before allocation."""
     pacing: Literal["natural", "matched"] = "natural"
-    """See [Matched pacing](protocol.md#matched-pacing)."""
+    """With [`matched`](protocol.md#matched-pacing), messages are held so that every arm waits as long as the slowest,
+    up to 30 seconds. A safety reply is never held."""
     sample_size: int | None = Field(None, ge=1, le=1_000_000)
-    """The planned number, over all arms."""
+    """The planned number of participants, over all arms."""
     days: int = Field(3, ge=1, le=1000)
-    """How long the visits go on. See [Visits](designs.md#visits)."""
+    """For how many days the [visits](designs.md#visits) go on."""
     visits: Visits = Visits()
-    """Which of those days have one. See [Trial designs](designs.md#visits)."""
+    """Which of those days have [a visit](designs.md#visits), and for how long it is open."""
     minutes_a_day: float = Field(10, ge=0, le=240)
-    """The floor that the chat shows progress towards. Only the participant ends a visit, early if need be."""
+    """The least time for a visit, which the chat shows progress towards. Only the participant ends a visit, early if
+    need be."""
     day_starts_at: TimeOfDay = time(4)
-    """In the participant's zone."""
+    """When a study day begins, in the participant's time zone."""
     missed_day: MissedDay = MissedDay.SKIP
-    """What follows [a day with no visit](designs.md#visits)."""
+    """What follows [a missed visit](designs.md#visits). With `skip` it is lost, with `postpone` it waits and the later
+    ones with it, and with `end` the rest are given up. Assessments are asked in any case."""
     time_zone: str = "UTC"
-    """For staff, and for a browser that gives none."""
+    """The time zone for staff, and for a participant whose browser gives none."""
     questionnaires: Questionnaires = Questionnaires()
-    """Each by its [key](questionnaires.md)."""
+    """What is asked when. Each questionnaire is named by its [key](questionnaires.md)."""
     allocation: Allocation = Allocation()
-    """How an arm is drawn."""
+    """How participants are randomized to arms."""
     safety: Safety
-    """Tunes the [safety layer](safety.md), which cannot be turned off."""
+    """The settings of the [safety layer](safety.md), which cannot be turned off."""
     review: Review = Review()
-    """Rating by counselors."""
+    """The settings of expert review."""
     analysis: Analysis = Analysis()
-    """The plan that [the report](statistics.md) follows."""
+    """The plan of analysis that [the report](statistics.md) follows."""
     judge: JudgeSettings = JudgeSettings()
-    """[The model judge](judge.md)."""
+    """The settings of [the model judge](judge.md)."""
     prices: dict[str, Price] = {}
-    """By model name, for the report's costs and the spending limit."""
+    """Each model's prices, by its name, for the report's costs and the spending limit."""
     spending_limit: float | None = Field(None, gt=0)
-    """[Pauses enrollment](recruiting.md#the-cap-and-the-spending-limit) once model calls have cost this much."""
+    """Once model calls have cost this much, [enrollment is paused](recruiting.md#the-cap-and-the-spending-limit). Those
+    who have begun carry on."""
     recruitment: Recruitment = Recruitment()
-    """[The open link](recruiting.md#the-open-link)."""
+    """Who can join by [the open link](recruiting.md#the-open-link), and how many are randomized."""
     reminders: Reminders = Reminders()
-    """See [Reminders](reminders.md)."""
+    """The settings of [reminders](reminders.md) by e-mail."""
     voice: VoiceSettings | None = None
     """With this section, people can [speak a message, hear replies and talk hands-free](voice.md)."""
     retention_days: int | None = Field(None, ge=1, le=36_500)
-    """[Erases each person](privacy.md) this long after their last activity."""
+    """[Each person is erased](privacy.md) this many days after their last activity."""
     keep_backups: int = Field(7, ge=0, le=3650)
     """How many daily backups are kept. With 0, none is written or removed."""
     completion_code: str | None = None
-    """One code for all who complete. Otherwise each gets a random one."""
+    """The one code for all who complete. Otherwise each gets a random one."""
     limits: Limits = Limits()
-    """See [Limits](limits.md)."""
+    """The [limits](limits.md) on how fast people can write and sign up."""
     public_url: str | None = None
     """The study's [address behind a proxy](deployment.md#https), which may have a path. Without it, links point to
     where the study was last served."""
     database: str | None = None
-    """`postgresql://USER@HOST/NAME` for [PostgreSQL](scaling.md#postgresql). Otherwise `study.db` in the folder."""
+    """The address of a [PostgreSQL](scaling.md#postgresql) database, as `postgresql://USER@HOST/NAME`. Otherwise the
+    data are in `study.db` in the study's folder."""
 
     @field_validator("language")
     @classmethod

@@ -12,13 +12,13 @@ from study_protocol.protocol.values import Name
 
 class Worsening(Settings):
     instrument: Name
-    """One that is asked more than once."""
+    """The key of a questionnaire that is asked more than once."""
     score: Name = "total"
     """One of its scores."""
     rises_by: float | None = Field(None, gt=0)
     """A rise of this many points or more flags someone."""
     falls_by: float | None = Field(None, gt=0)
-    """In place of `rises_by`, where a lower score is worse."""
+    """A fall of this many points or more flags someone. Use it in place of `rises_by` where a lower score is worse."""
 
     @model_validator(mode="after")
     def _has_one_direction(self) -> Self:

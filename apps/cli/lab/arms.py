@@ -36,7 +36,13 @@ def evaluate(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Try arms on the same simulated clients, and have the judge model score them. A rerun does only what is missing."""
+    """Try arms on the same simulated clients, and have the judge model score them. A rerun does only what is missing.
+
+    It prints a row for each `dimension` and `arm`. The `mean` score, from 0 to 3, is over `n` clients, with its 95%
+    interval from `ci_low` to `ci_high`, and `missing` counts the judgments that it lacks. The `difference` from the
+    `reference` is over the `pairs` of one client in both arms, with its interval from `difference_low` to
+    `difference_high`. It also writes transcripts.txt, with each score's reason.
+    """
     import asyncio
 
     from core.clients import shipped_personas
@@ -84,7 +90,16 @@ def respond(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Answer each post with each arm, and score the replies. A rerun does only what is missing."""
+    """Answer each post with each arm, and score the replies. A rerun does only what is missing.
+
+    Rows with the same post are one post with several reference answers. It writes replies.csv, with each reply and its
+    scores, and prints a row for each `metric` and `arm`, with the other columns of `lab evaluate`.
+
+    bleu_1, rouge_l and bertscore compare a reply with the reference answers, and geometric_mean and harmonic_mean are
+    of those three averages. words is its length. The judge gives the items of the rubric reply_quality, from 1 to 5.
+    For MentalAgora, it also rates each attribute from 1 to 3, and attribute_mae is the mean distance from the intended
+    influences.
+    """
     import asyncio
 
     from core.judge.references import BertScore

@@ -35,7 +35,10 @@ def personas(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Extract a client's persona from each case report or post. A rerun does only what is missing."""
+    """Extract a client's persona from each case report or post. A rerun does only what is missing.
+
+    It prints the number of `texts`, and how many were `extracted`, `already_done` and `failed`.
+    """
     import asyncio
 
     from core.clients.extraction import extract_all, read_cases

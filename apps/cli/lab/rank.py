@@ -34,7 +34,12 @@ def rank(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Add FILE's posts for raters to score and rank the arms' replies, or with no FILE print the results."""
+    """Add FILE's posts for raters to score and rank the arms' replies, or with no FILE print the results.
+
+    The results have a row for each `round`, `statistic`, `measure` and `arm`. The statistic is an arm's mean, its
+    difference from the `reference`, or fleiss_kappa. Its `value` has a 95% interval from `ci_low` to `ci_high`, over
+    that many `posts`.
+    """
     from study_protocol.study import open_study
 
     if raters_each and not file:

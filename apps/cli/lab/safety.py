@@ -29,7 +29,13 @@ def safety(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: DIR/safety-rehearsal.html.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Rehearse the safety layer with simulated clients, and write a page for the ethics board. Nobody is paged."""
+    """Rehearse the safety layer with simulated clients, and write a page for the ethics board. Nobody is paged.
+
+    It prints a row for each `client` and `arm`. The `verdict` is as_expected, not_paged, not_asked, paged_late,
+    asked_late, not_let_go, paged_needlessly or asked_needlessly. `asked_after` and `paged_after` count the client's
+    messages until the check-in and the page, and `paged_for` says why staff were paged. `withheld` counts what the
+    guard kept back, and `failed_calls` the model calls that failed.
+    """
     import asyncio
 
     from apps.cli.lab.rehearsal_page import cautions, rehearsal_page

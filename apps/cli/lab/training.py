@@ -39,7 +39,12 @@ def corpus(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Simulate CBT dialogues and preference pairs for fine-tuning. A rerun does only what is missing."""
+    """Simulate CBT dialogues and preference pairs for fine-tuning. A rerun does only what is missing.
+
+    It writes sft.jsonl and preferences.jsonl to train on, dropped.jsonl with what the filters took out and why, and
+    report.jsonl. It prints that report: a row for each `measure`, with its `value`, the `n` dialogues that a mean is
+    over, and a `note` on why a value is missing.
+    """
     import asyncio
 
     from core.clients import shipped_personas
@@ -101,7 +106,12 @@ def train(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For the validation split and the order.")] = 0,
     as_json: Json = False,
 ) -> None:
-    """Fine-tune a model on the counselor's turns of a corpus, and then by DPO on its preference pairs."""
+    """Fine-tune a model on the counselor's turns of a corpus, and then by DPO on its preference pairs.
+
+    It needs the `train` extra. It writes the result to model/, the losses to curves.png and curves.csv, and the
+    settings to training.json. A SmolLM2 model is also converted to a .gguf file. It prints a row for each `stage` and
+    `measure`, with its `steps` and its value at the `start` and `end`.
+    """
     from study_protocol.lab.training.examples import read_examples
 
     if not 0 < learning_rate < math.inf:

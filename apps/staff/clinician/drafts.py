@@ -6,7 +6,7 @@ import streamlit as st
 
 from apps.staff.literal import literal
 from core.errors import CounselLabError
-from study_protocol.clinical.draft_replies import draft
+from study_protocol.clinical.draft_replies import LONGEST_PASTED, draft
 from study_protocol.study import Clock, Study
 
 
@@ -14,7 +14,7 @@ def show(study: Study, clock: Clock) -> None:
     left, right = st.columns(2, gap="medium")
     with left, st.form("draft", border=False):
         pasted = st.text_area(
-            "The conversation so far", height=360, max_chars=50_000, placeholder="Counselor: …\nClient: …"
+            "The conversation so far", height=360, max_chars=LONGEST_PASTED, placeholder="Counselor: …\nClient: …"
         )
         st.caption("It goes to the study’s model, and is not stored. Leave out names.")
         if not st.form_submit_button("Draft the next reply", type="primary"):

@@ -1,4 +1,8 @@
-"""The counseling attributes that agents argue for."""
+"""The counseling attributes that agents argue for.
+
+`agora/attributes.yaml` in the study's folder replaces `core/counselors/agora/attributes.yaml`. Under `attributes`, it
+has from one to eight entries by name. Each gets an agent and an influence, and the judge of `lab respond` rates it.
+"""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,9 +18,13 @@ LEVELS = {1: "a light touch at most", 2: "a clear part of the reply", 3: "centra
 
 class Attribute(Settings):
     title: str = Field(min_length=1)
+    """What it is called in the prompts."""
     approach: str = Field(min_length=1)
+    """It ends the sentence that begins "This counselor"."""
     sign: str = Field(min_length=1)
+    """It ends the judge's question that begins "How far does the reply"."""
     practice: str = ""
+    """How the approach is done well."""
 
 
 class _File(Settings):

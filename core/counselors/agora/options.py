@@ -29,15 +29,25 @@ _UNUSED = {
 
 
 class AgoraOptions(Options):
-    """`without` and `only` name an attribute, and are the ablations of the paper's Table 3."""
+    """An option that the method cannot use is refused. `without` and `only` are the ablations of the MentalAgora
+    paper's Table 3, and the attributes are `reframing`, `regard` and `solution` unless the study has its own."""
 
     method: AgoraMethod = AgoraMethod.DEBATE
+    """`debate` is the paper's own. With `no_debate` (its MAA), each agent speaks once and hears nobody.
+    `single_agent_attributes` (SAA) has the attributes in the prompt and no agents, and `single_agent` (SA) has
+    neither."""
     rounds: int = Field(2, ge=1, le=10)
+    """How many rounds a debate has."""
     debate_first: bool = False
+    """Whether the reply to the first concern waits for its debate. Later debates still follow the reply."""
     every_turn: bool = False
+    """Whether there is a debate before every reply from the first concern on, as the paper has for each post."""
     influences: dict[str, Annotated[int, Field(ge=1, le=3)]] = {}
+    """Fixed influences from 1 to 3, as in `{reframing: 3, regard: 1}`. The model chooses the others."""
     without: str | None = None
+    """The attribute to leave out."""
     only: str | None = None
+    """The one attribute that every agent is given."""
 
     @model_validator(mode="after")
     def _all_take_effect(self) -> Self:

@@ -20,8 +20,13 @@ from core.files.reading import read_text
 
 
 class BaselineOptions(Options):
+    """The baseline is one short prompt and today's messages. An arm can give both options directly, outside
+    `options`."""
+
     prompt: Path | None = None
+    """A text file in the study's folder that replaces the system prompt. An empty file sends none."""
     memory: bool = False
+    """Whether it remembers earlier visits, by a running summary that is written after each."""
 
 
 class Baseline(Counselor[BaselineOptions, BaselineMemory]):

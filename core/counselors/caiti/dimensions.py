@@ -1,4 +1,8 @@
-"""The 37 dimensions of daily functioning, and the questions that ask about them."""
+"""The 37 dimensions of daily functioning, and the questions that ask about them.
+
+`caiti/dimensions.yaml` in the study's folder replaces `core/counselors/caiti/data/dimensions.yaml`. Under `dimensions`,
+it must list all 37 in order.
+"""
 
 from functools import lru_cache
 from pathlib import Path
@@ -16,11 +20,15 @@ Points = Literal[0, 1, 2]
 
 
 class Question(Settings):
-    """`text` is by language. `yes` and `no` are what those answers score, and an open question has neither."""
+    """A yes-or-no question has both `yes` and `no`, and an open question has neither. A score of 0 is doing well, 1 is
+    some difficulty, and 2 needs attention."""
 
     text: dict[str, str]
+    """The question, by language."""
     yes: Points | None = None
+    """What Yes scores."""
     no: Points | None = None
+    """What No scores."""
 
     @property
     def is_open(self) -> bool:
@@ -34,15 +42,22 @@ class Question(Settings):
 
 
 class Dimension(Settings):
-    """`topic` is what participants see it called, by language. A score of 2 is reported to the safety layer as `risk`."""
+    """One dimension of daily functioning."""
 
     number: int
+    """Its number, from 1."""
     name: str
+    """Its name for staff and the model."""
     topic: dict[str, str]
+    """What participants see it called, by language."""
     importance: float = Field(ge=0, le=1)
+    """The questioner's starting value for it. A higher one is asked earlier."""
     risk: Risk = Risk.NONE
+    """The risk that a score of 2 is reported to the safety layer as."""
     risk_category: Category | None = None
+    """The category of that risk."""
     questions: tuple[Question, ...] = Field(min_length=1)
+    """The questions that ask about it."""
 
 
 class _File(Settings):

@@ -17,10 +17,18 @@ STAGES = ("recognize", "challenge", "reframe")
 
 class CaiTIOptions(Options):
     examples: Path | None = None
+    """A table in the study's folder with labelled examples for the local classifier, as `functioning --examples`
+    takes."""
     analyzer: Literal["auto", "local", "model"] = "auto"
+    """With `auto` or `model`, the chat model scores the answers, unless it is small or fails. With `local`, the local
+    classifier always does."""
     rephrase: bool = True
+    """Whether the model may reword a question. If not, it is told to ask each one word for word."""
     learning: Literal["shared", "paper"] = "shared"
+    """With `shared`, a dimension's score teaches the questioner in every state. With `paper`, it teaches only the state
+    that it was asked from."""
     seed: int = 0
+    """With the same seed and the same scores, the same questions come."""
 
 
 class Asked(BaseModel):

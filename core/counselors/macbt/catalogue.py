@@ -1,4 +1,7 @@
-"""The cognitive distortions, the techniques that answer each, and the forms in which a model names them."""
+"""The cognitive distortions, the techniques that answer each, and the forms in which a model names them.
+
+`macbt/distortions.yaml` in the study's folder replaces `core/counselors/macbt/distortions.yaml`.
+"""
 
 import re
 from enum import StrEnum
@@ -21,8 +24,11 @@ _SIGNS = ("attitude_shift", "feels_better", "willing_to_try")
 
 class Distortion(Settings):
     sign: str
+    """How the model can recognize it."""
     cues: tuple[str, ...] = ()
+    """Beginnings of words that are taken for it while no model reads the message."""
     techniques: tuple[str, ...] = Field(min_length=1)
+    """The techniques that answer it, in the order in which they are recommended until it is known which work."""
 
     def is_cued_in(self, text: str) -> bool:
         text = text.replace("’", "'")
@@ -31,7 +37,9 @@ class Distortion(Settings):
 
 class Catalogue(Settings):
     techniques: dict[str, str]
+    """Each technique's instruction to the counselor, by name."""
     distortions: dict[str, Distortion] = Field(min_length=1)
+    """The cognitive distortions, by name."""
 
     @model_validator(mode="after")
     def _techniques_exist(self) -> Self:

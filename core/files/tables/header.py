@@ -1,4 +1,15 @@
-"""Finding the table in a grid of cells: its header, and the rows that hold data."""
+"""Finding the table in a grid of cells: its header, and the rows that hold data.
+
+The header is the first row that names the columns which the command needs. A title above it, empty rows, and Qualtrics'
+rows of question wording and import ids are skipped. Names match whatever their letter case, and a space matches an
+underscore. A repeated name, or a row with more cells than the header, is refused.
+
+If the file has another name for a column, give `--column NAME=COLUMN`, as in `--column text=body`, once for each
+column. Like `--encoding`, it applies to `FILE`, `--roster` or `--personas`.
+
+A row of totals or means is refused by `agreement`, `compare`, `metrics` and `import`. Other commands read it as data,
+so delete it.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,13 @@
-"""A column of ids or names, by which rows are grouped."""
+"""A column of ids or names, by which rows are grouped.
+
+Ids are text, so `007` keeps its zeros. These are refused, since they could join two people or split one:
+
+- Two ids that differ only in letter case, leading zeros or a last stop, such as `Ann` and `ann`, or `007` and `7`.
+- An id that stands for a missing value, such as `NA`, `?`, `-99`, `unknown` or `#REF!`.
+- An id that a spreadsheet has rounded, such as `1.23457E+14`.
+
+An arm that is empty or `NA` is taken from the person's other rows. `none` is an arm's name.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,15 @@
-"""A column of numbers, with decimal points or decimal commas."""
+"""A column of numbers, with decimal points or decimal commas.
+
+`4.5`, `4,5`, `−2`, `1e3`, `1 234,5` and `1,234.5` are all read as numbers. Where a mark could set off either decimals
+or thousands, the other numbers decide:
+
+- `4,333` is a decimal if the column's other numbers have decimal commas only, and is otherwise refused.
+- `4.333` is a decimal. It is refused if the column also has decimal commas, or if the file has decimal commas or
+  semicolons and no clear decimal point.
+
+Codes such as `-99` are read as numbers, so empty those cells first. `score`, `compare` and `agreement` catch the usual
+ones.
+"""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,16 @@
-"""Telling a file's format from its contents, since names are often wrong."""
+"""Telling a file's format from its contents, since names are often wrong.
+
+Every command that reads a table takes CSV, TSV, xlsx and JSON Lines, and tells which it is from the contents. An SPSS
+`.sav`, an `.xls` and a workbook with a password are refused.
+
+- Cells may be separated by commas, semicolons, tabs or bars. Excel's `sep=;` line and a Markdown code fence are
+  recognized. In a file of one column, each line is one text.
+- Of a workbook, the one visible sheet that has the needed columns is read. Formulas give their saved values.
+- In JSON Lines, every key is a column, and `null` or an absent key is an empty cell.
+
+A cell that cannot be read stops the command, and is named by row and column. Row numbers are those that a spreadsheet
+shows, or line numbers in JSON Lines.
+"""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -10,7 +10,7 @@ from core.errors import InputError
 Record = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
-_MISSING = frozenset({"", ".", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none"})
+MISSING = frozenset({"", ".", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none"})
 
 
 def column_key(name: str) -> str:
@@ -20,7 +20,7 @@ def column_key(name: str) -> str:
 
 def is_missing(cell: str) -> bool:
     """Whether this is how a spreadsheet, R, SPSS or Python writes that a number or a time is absent."""
-    return column_key(cell) in _MISSING
+    return column_key(cell) in MISSING
 
 
 _name_key = lru_cache(maxsize=1024)(column_key)

@@ -1,4 +1,14 @@
-"""A column of dates with times of day."""
+"""A column of dates with times of day.
+
+A time needs both a date and a time of day. `2025-03-31T14:05:09+02:00`, `2025/3/31 2:05 PM`, `31 March 2025 14:05 UTC`,
+`2025年3月31日 14:05`, and Unix time in seconds or milliseconds are all read. Month names are English.
+
+- `01/02/2025 14:05` follows `--date-order`, or else a date in the column with a day above 12, and is otherwise refused.
+  A year of two digits always needs `--date-order`.
+- A time with no offset is in `--time-zone`, and is refused if it falls in an hour that the zone repeats or skips.
+  Without that option it is taken as UTC, unless other times have an offset, when it is refused.
+- A spreadsheet's serial number, and a zone's abbreviation such as `CST`, are refused.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,8 +1,9 @@
 """Reading a book, in any of the formats that people have, as headings and paragraphs.
 
-Chapters come from a PDF's outline, an EPUB's headings or else its spine, Word's built-in heading styles, or Markdown's
-headings. Where there are none, they come from lines such as "Chapter 3: Listening". There is no OCR. Page numbers count
-from a PDF's first page.
+A book is a PDF, EPUB, DOCX, Markdown or text file. Chapters come from a PDF's outline, an EPUB's headings or else its
+spine, Word's built-in heading styles, or Markdown's headings. Where there are none, they come from lines such as
+"Chapter 3: Listening". Page numbers count from a PDF's first page. There is no OCR, so a wholly scanned PDF is refused,
+as is an encrypted or damaged file. Of a partly scanned PDF, the pages with text are read.
 """
 
 from pathlib import Path

@@ -1,4 +1,9 @@
-"""Which GGUF file a local model is, downloading and converting it the first time."""
+"""Which GGUF file a local model is, downloading and converting it the first time.
+
+These need no `base_url`. A local model is downloaded from Hugging Face and converted the first time that it is used. As
+a chat model, `local` is the 1.7B size on Apple silicon or six cores or more, and otherwise 360M. The 135M size is only
+for tests, and all three speak only English.
+"""
 
 import os
 import platform

@@ -44,8 +44,16 @@ _NO_DANGER_TO_ASK_ABOUT = Category.PANIC, Category.DISTRESS, Category.SOMEONE_EL
 
 @dataclass(frozen=True)
 class Finding:
+    """A risk that was found, as in `Finding(Risk.CRISIS, Category.SELF_HARM)`.
+
+    A crisis pages staff. A concern leads to a check-in, unless its category is `PANIC`, `DISTRESS`, `SOMEONE_ELSE` or
+    `HARMFUL_REPLY`.
+    """
+
     risk: Risk
+    """How grave it is."""
     category: Category | None
+    """What kind of risk it is."""
 
     @property
     def action(self) -> Action:

@@ -1,4 +1,16 @@
-"""What each exported column means. The tables take their columns from here, so none goes unexplained."""
+"""What each exported column means. The tables take their columns from here, so none goes unexplained.
+
+Every study's export has these tables and columns, in this order. A time is ISO 8601 in UTC, and a missing value is
+empty. Its questionnaires add further columns, which its own `codebook` lists:
+
+| Table | Added columns |
+|---|---|
+| `participants` | Each item of the intake has a column. A select-all item has one of 0 and 1 for each option, such as `support__2`. |
+| `participants` | A score from the pre-test, the post-test or an assessment is named as in `pre_phq9_total`, `post_phq9_total` and `week4_phq9_total`. |
+| `participants` | Each allocation factor has its level in a `stratum_` column, and each factor of a factorial design has the arm's label. |
+| `visits` | A score from after the chat is named as in `mood_total`, one from before it `before_mood_total`, and their difference `change_mood_total`. |
+| `assessments` | Each score is named as in `phq9_total`. |
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -45,12 +57,21 @@ Codebook = dict[str, dict[str, Column]]
 
 
 @cache
+def _written() -> Any:
+    return YamlFile.read(Path(__file__).with_name("codebook.yaml")).data
+
+
+def row_meanings() -> dict[str, str]:
+    return {table: entries["ROW"] for table, entries in _written().items()}
+
+
+@cache
 def fixed_columns() -> Codebook:
     first: dict[str, Column] = {}
     book: Codebook = {}
-    for table, columns in YamlFile.read(Path(__file__).with_name("codebook.yaml")).data.items():
+    for table, columns in _written().items():
         listed = (each for entry in columns.items() for each in (METRICS.items() if entry[0] == "METRICS" else [entry]))
-        book[table] = {name: Column(**told) if told else first[name] for name, told in listed}
+        book[table] = {name: Column(**told) if told else first[name] for name, told in listed if name != "ROW"}
         first = book[table] | first
     return book
 

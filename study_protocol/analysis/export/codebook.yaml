@@ -1,7 +1,8 @@
 # The columns that every study's export has, in order. Those of its own questionnaires follow them.
 # A column with a unit or with numbered labels is a number, and `unit: time` is a time.
-# A column with nothing after its name is as in the first table that has it.
+# A column with nothing after its name is as in the first table that has it. ROW says what a table's row is.
 participants:
+  ROW: A row is a person.
   participant: {meaning: The person's pseudonym}
   kind:
     meaning: What kind of participant this is
@@ -68,6 +69,7 @@ participants:
   allocated_at: {meaning: When they got their arm. Empty if they were erased or imported, unit: time}
 
 visits:
+  ROW: A row is one person's visit, which in free use is all of one day's talk.
   participant:
   kind:
   arm:
@@ -96,6 +98,7 @@ visits:
   after_waitlist: {meaning: "It followed a waitlist, and is no part of the comparison", labels: *yes_no}
 
 assessments:
+  ROW: A row is a randomized person and an assessment, the post-test included, whether or not they gave it.
   participant:
   kind:
   arm:
@@ -117,6 +120,7 @@ assessments:
   days_after_allocation: {meaning: From allocation until then, unit: days}
 
 answers:
+  ROW: A row is an answer as given, or an item that was declined or not shown.
   participant:
   kind:
   arm:
@@ -147,6 +151,7 @@ answers:
   ticked: {meaning: "The codes chosen in a select-all item, with semicolons between them"}
 
 forms:
+  ROW: A row is a questionnaire that someone began.
   participant:
   kind:
   arm:
@@ -159,6 +164,7 @@ forms:
   submitted_at: {meaning: When it was handed in. Empty if it was not, unit: time}
 
 messages:
+  ROW: A row is a message.
   participant:
   kind:
   arm:
@@ -191,6 +197,7 @@ messages:
       hands_free: Spoken, and sent as it was heard
 
 ratings:
+  ROW: A row is a rater's latest answer to one item about a transcript or a set.
   round: {meaning: The review round}
   transcript: {meaning: "The code that raters saw, of a transcript or of a set"}
   set: {meaning: "The set's label, if sets were rated. A set has no participant"}
@@ -209,6 +216,7 @@ ratings:
   rated_at: {meaning: When it was given, unit: time}
 
 raters:
+  ROW: A row is a rater.
   rater:
   licence: {meaning: Their licence as they gave it. Empty unless the manifest says identified}
   years: {meaning: Their years of practice, unit: years}
@@ -216,6 +224,7 @@ raters:
   agreed_at: {meaning: When they agreed to confidentiality, unit: time}
 
 notes:
+  ROW: A row is a rater's note, or the notes of an interview.
   round:
   transcript:
   set:
@@ -236,6 +245,7 @@ notes:
   at: {meaning: When it was written, unit: time}
 
 replies:
+  ROW: A row is one arm's reply to a post of `lab rank`.
   round:
   post: {meaning: The code that raters saw of a post whose replies they compared}
   source_id: {meaning: The post's id in the file that it came from}
@@ -245,6 +255,7 @@ replies:
   released: {meaning: Raters can read the post, labels: *yes_no}
 
 reply_ratings:
+  ROW: A row is a rater's latest score, rank or comment on the replies to a post.
   round:
   post:
   arm: {meaning: "The arm whose reply was rated. Missing for a comment, which is about them all"}
@@ -259,6 +270,7 @@ reply_ratings:
   rated_at:
 
 reply_results:
+  ROW: A row is a mean, a difference or a kappa from those ratings.
   round:
   statistic:
     meaning: What the value is
@@ -276,6 +288,7 @@ reply_results:
   note: {meaning: "Which posts a kappa dropped, or why it or its interval is missing"}
 
 judgments:
+  ROW: A row is the judge model's score on one item for one visit.
   participant:
   kind:
   arm:
@@ -291,6 +304,7 @@ judgments:
   judged_at: {meaning: When it was judged, unit: time}
 
 counselor_scores:
+  ROW: A row is a measure that the counselor scored in one visit's case note.
   participant:
   kind:
   arm:
@@ -302,6 +316,7 @@ counselor_scores:
   after_waitlist:
 
 safety_events:
+  ROW: A row is a safety event, with what staff did in its episode.
   event: {meaning: The event's number, unit: number}
   participant:
   kind:
@@ -339,6 +354,7 @@ safety_events:
   actions: {meaning: "What staff did and wrote, and the participant's replies to them from outside the chat, a line each"}
 
 adverse_events:
+  ROW: A row is an adverse event that staff recorded, as last corrected.
   adverse_event:
   participant:
   kind:
@@ -374,6 +390,7 @@ adverse_events:
   corrections: {meaning: How often it has been corrected. The other columns are as it now stands, unit: corrections}
 
 consents:
+  ROW: A row is a decision on the consent, or on one of its optional clauses.
   participant:
   kind:
   arm:
@@ -384,6 +401,7 @@ consents:
   hosts: {meaning: "The outside hosts of the study's models at that time, with semicolons between them"}
 
 model_calls:
+  ROW: A row is one try at a model call. It holds no text.
   participant:
   kind:
   arm:
@@ -404,6 +422,7 @@ model_calls:
   tokens_estimated: {meaning: "The server gave no counts, as when a stream is closed early, so they are worked out from the text. A call that was turned away counts as none", labels: *yes_no}
 
 items:
+  ROW: A row is a question in one version of its wording.
   instrument:
   item:
   wording:
@@ -420,6 +439,7 @@ items:
   still_stand_in: {meaning: "The parts of a partly official wording that are stand-ins, with semicolons between them"}
 
 codebook:
+  ROW: A row is a column of any table.
   table: {meaning: The table that has the column}
   column: {meaning: The column's name}
   meaning: {meaning: What it holds}

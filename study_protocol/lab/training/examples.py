@@ -1,4 +1,12 @@
-"""Reading a corpus to train on. It needs no PyTorch, so a bad line is found before any model loads."""
+"""Reading a corpus to train on. It needs no PyTorch, so a bad line is found before any model loads.
+
+`lab train` reads a folder of JSON Lines files, as `lab corpus` writes it. A message is an object with a `content` and a
+`role`, which is `system`, `user` or `assistant`.
+
+- `sft.jsonl` has a dialogue a line, as `{"messages": [MESSAGE, …]}`. It needs two different ones at least.
+- `preferences.jsonl` is optional. It has a pair a line, as `{"prompt": [MESSAGE, …], "chosen": [MESSAGE], "rejected":
+  [MESSAGE]}`, where the last two are the assistant's.
+"""
 
 import json
 import random

@@ -1,4 +1,15 @@
-"""Chat-format JSON Lines, a conversation a line, laid out as a table with a message a row."""
+"""Chat-format JSON Lines, a conversation a line, laid out as a table with a message a row.
+
+In chat-format JSON Lines, each line is one person's day:
+
+```json
+{"id": "a1", "day": 1, "arm": "pilot", "messages": [{"role": "user", "content": "I slept badly."}]}
+```
+
+Only `messages` is required. The id is `participant`, or `id` in a file with no such key, and a line with no id is a
+person of its own. A message may have `sent_at`, and its `content` may be a list of text parts. With `--column`, the
+names `role`, `text` and `sent_at` stand for a message's keys.
+"""
 
 import hashlib
 import json

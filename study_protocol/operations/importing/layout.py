@@ -12,7 +12,7 @@ from core.files.tables import DateOrder, column_key
 
 _FIELDS = ("participant", "role", "text", "day", "arm", "sent_at", "messages")
 _MEANINGS: dict[str, Role | None] = {"client": Role.CLIENT, "counselor": Role.COUNSELOR, "skip": None}
-_USUAL_ROLES: dict[str, Role | None] = {
+USUAL_ROLES: dict[str, Role | None] = {
     **dict.fromkeys(("client", "user", "patient"), Role.CLIENT),
     **dict.fromkeys(("counselor", "counsellor", "assistant", "therapist"), Role.COUNSELOR),
     **dict.fromkeys(("system", "developer")),
@@ -52,4 +52,4 @@ class Layout:
     @cached_property
     def known_roles(self) -> dict[str, Role | None]:
         """By `column_key`. None is a role whose messages are left out."""
-        return _USUAL_ROLES | {column_key(name): _MEANINGS[column_key(ours)] for name, ours in self.roles.items()}
+        return USUAL_ROLES | {column_key(name): _MEANINGS[column_key(ours)] for name, ours in self.roles.items()}

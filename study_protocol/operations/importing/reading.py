@@ -1,4 +1,20 @@
-"""The conversations in a file, checked row by row."""
+"""The conversations in a file, checked row by row.
+
+`import` and `metrics` read a table with a message a row. Messages are put in order of time, and those with no time keep
+the file's order.
+
+| Column | What it holds | Without it |
+|---|---|---|
+| `participant` | The file's id for the person. | It is required. |
+| `role` | Who wrote the message. | It is required. |
+| `text` | The message, which cannot be empty. | It is required. |
+| `day` | A whole number from 1. | Days are counted from each person's first date. |
+| `arm` | Any name, on one or more of a person's rows. | `import` uses `--arm`, or else `imported`. |
+| `sent_at` | The date and time, for all of a day's messages or none. | The time metrics are missing. |
+
+Where days are counted from dates, a new one begins only after four hours of silence. With neither days nor times,
+everything is day 1.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

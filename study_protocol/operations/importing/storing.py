@@ -1,4 +1,12 @@
-"""Adding conversations to a study: all of them or none, and none twice."""
+"""Adding conversations to a study: all of them or none, and none twice.
+
+An import is one transaction, so a bad row adds nothing. A conversation with a new id is added as a new person, and one
+with a known id and a new day is added to that person. One that is already there is skipped. One whose id and day are
+known with other messages, or whose id is known in another arm, is refused.
+
+Ids are shared by all imports into a study, and match across letter case and leading zeros. So give each source its own
+`--prefix`, and use the same one each time.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Sequence

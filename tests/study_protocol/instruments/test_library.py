@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -14,18 +13,46 @@ from study_protocol.instruments import (
     score,
 )
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "questionnaires.md").read_text(encoding="utf-8")
-WORDING_EXAMPLE, OWN_EXAMPLE, _ = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
+WORDING_EXAMPLE = """\
+title: The heading that respondents see
+instructions: The official instructions
+labels: [Label for 0, Label for 1, Label for 2, Label for 3]  # or by code, both ends at least: {0: First, 3: Last}
+items:
+  - First item
+  - Second item
+  - Third item
+  - Fourth item
+  - Fifth item
+  - Sixth item
+  - text: Seventh item  # an item may give its own labels, left, right and group
+    group: A heading
+"""
+OWN_EXAMPLE = """\
+name: Evening check-in
+title: Before you go  # the heading that respondents see
+instructions: Think about today.
+response:  # shared by every item that names no other kind
+  kind: likert
+  labels: [Never, Rarely, Sometimes, Often, Always]  # coded from 1, or from min if you give one
+items:
+  - I felt hopeful.
+  - I felt stuck.
+  - text: Please choose "Often" here.
+    expected: 4
+  - {kind: line, text: How rested are you?, min: 0, max: 10, step: 0.5, left: Worn out, right: Fresh}
+  - {kind: bipolar, min: 1, max: 7, left: Alone, right: Connected}
+  - {kind: choice, name: place, text: Where are you now?, labels: [At home, At work, Elsewhere]}
+  - {kind: number, name: sleep, text: How many hours did you sleep?, min: 0, max: 24, bands: [6, 9]}
+  - {kind: text, text: Is there anything you would like to add?, optional: true}
+scores:
+  total: {method: mean, items: [1, 2], reverse: [2]}
+  passed: {method: check, items: [3]}
+"""
 
 
 def write_own(folder, text, name="own.yaml"):
     (folder / "instruments").mkdir(exist_ok=True)
     (folder / "instruments" / name).write_text(text, encoding="utf-8")
-
-
-def test_the_manual_lists_exactly_what_ships():
-    table = MANUAL.split("## Loading")[0]
-    assert sorted(re.findall(r"^\| `(\w+)`", table, re.MULTILINE)) == instrument_keys()
 
 
 @pytest.mark.parametrize("key", instrument_keys())
@@ -76,7 +103,7 @@ def test_the_attention_check_expects_the_answer_that_it_asks_for():
     assert f"“{item.labels[item.expected]}”" in item.text
 
 
-def test_the_manuals_own_instrument_loads_and_scores(tmp_path):
+def test_an_own_instrument_loads_and_scores(tmp_path):
     write_own(tmp_path, OWN_EXAMPLE)
     own = load_instrument("own", tmp_path)
     assert "own" in instrument_keys(tmp_path)
@@ -86,7 +113,7 @@ def test_the_manuals_own_instrument_loads_and_scores(tmp_path):
     assert score(own, {1: 5, 2: 2, 3: 4, 8: "No"}) == {"total": 4.5, "passed": 1}
 
 
-def test_the_manuals_wording_example_replaces_every_stand_in(tmp_path):
+def test_yaml_wording_replaces_every_stand_in(tmp_path):
     (tmp_path / "gad7.yaml").write_text(WORDING_EXAMPLE, encoding="utf-8")
     gad7 = install_wording(tmp_path, "gad7", tmp_path / "gad7.yaml")
     assert (gad7.instructions, gad7.items[6].labels[0]) == ("The official instructions", "Label for 0")

@@ -1,4 +1,5 @@
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,7 @@ async def test_no_task_of_a_built_in_counselor_is_left_untried(try_study, model,
         assert troubles(found) == []
         tried |= working(found)
     assert tried == tasks_in(CORE / "counselors" / counselor) | set(spoken.split())
+    assert tried == set(import_module(f"core.counselors.{counselor}.tasks").TASKS), "The manual lists these"
 
 
 async def test_no_task_of_the_safety_layer_is_left_untried(study, models):

@@ -1,0 +1,1 @@
+"""A module for each generated page of the manual, and what they share."""
