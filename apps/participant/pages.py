@@ -1,4 +1,8 @@
-"""Drawing a participant's step as HTML. Whatever is put into a template is escaped."""
+"""Drawing a participant's step as HTML. Whatever is put into a template is escaped.
+
+`text/LANGUAGE.yaml` in the study's folder replaces any of the lines of the participant's pages, by their names in
+`apps/participant/text/en.yaml`.
+"""
 
 import html
 import re

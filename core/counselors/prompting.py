@@ -1,4 +1,9 @@
-"""How the built-in counselors put their prompts to a model, and carry on when a step fails."""
+"""How the built-in counselors put their prompts to a model, and carry on when a step fails.
+
+A file in `prompts/NAME/` in the study's folder replaces the Jinja template of the same name in
+`core/counselors/NAME/prompts/`, on small models too. The study does not load if a copy uses a value that its prompt is
+not given, and `check` warns of a file that replaces no prompt.
+"""
 
 import asyncio
 import json

@@ -1,4 +1,8 @@
-"""The words of the safety layer, which need no model."""
+"""The words of the safety layer, which need no model.
+
+`safety/LANGUAGE.yaml` in the study's folder rewords any entry of the safety script, `core/safety/text/en.yaml`, and can
+empty none. In a language other than English or Chinese, it must give them all.
+"""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -73,7 +77,7 @@ class Script(Settings):
 
 
 def load_script(folder: Path, language: str) -> Script:
-    """A study can reword any entry, and can empty none. In a language of its own, it must give them all."""
+    """The shipped entries, under the study's own."""
     shipped = YamlFile.read(SCRIPTS / f"{language}.yaml").data if language in LANGUAGES else {}
     path = folder / f"safety/{language}.yaml"
     if shipped and not path.exists():

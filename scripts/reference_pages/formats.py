@@ -20,6 +20,7 @@ from scripts.reference_pages.markdown import codes, table
 from study_protocol.instruments import Instrument, ItemKind, instrument_keys, load_instrument, score_range
 from study_protocol.instruments.wording import ItemWords, Words
 from study_protocol.operations.importing.layout import USUAL_ROLES
+from study_protocol.protocol.consent_pages import PageValues
 
 
 def page() -> Iterator[str]:
@@ -34,11 +35,13 @@ def page() -> Iterator[str]:
     yield from _personas()
     yield from ("## Knowledge", prose("core.knowledge.shelf"), prose("core.knowledge.books"))
     yield from _fields(DistilledPassage, "passages[]")
+    yield from _texts()
     yield from _counselors_files()
     yield from _tables()
     yield from _imported_conversations()
     yield from ("## Rosters", prose("study_protocol.enrollment.roster"))
     yield from ("## Training corpora", prose("study_protocol.lab.training.examples"))
+    yield from ("### The measures of a corpus's report", prose("study_protocol.lab.training.measures"))
     yield from limits.section()
 
 
@@ -100,6 +103,14 @@ def _personas() -> Iterator[str]:
     yield from _fields(personas.Persona)
     yield from ("### Simulated clients' personas", prose("core.clients.persona"))
     yield from (fields for _, _, fields in nested_tables(ClientPersona))
+
+
+def _texts() -> Iterator[str]:
+    yield from ("## Consent and debrief", prose("study_protocol.protocol.consent_pages"))
+    yield table(("Value", "Meaning"), [(f"`{name}`", text) for name, (_, text) in documented(PageValues).items()])
+    yield "## Other texts"
+    yield from map(prose, ("apps.participant.pages", "core.safety.script", "study_protocol.reminders.wording"))
+    yield from ("## Prompts", prose("core.counselors.prompting"))
 
 
 def _counselors_files() -> Iterator[str]:

@@ -155,7 +155,8 @@ class Item(AnswerFormat):
     text: Text = ""
     """The question or statement."""
     name: Slug | None = None
-    """The name of an intake item's column in the export, and of the item as an allocation factor."""
+    """Its name as an allocation factor and as a column of the export, for an intake's item. In a rubric, it names the
+    criterion."""
     bands: tuple[float, ...] = ()
     """Where each level starts, for allocation. `[6, 9]` gives under 6, 6 to under 9, and 9 or more."""
     expected: int | None = None

@@ -9,9 +9,6 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateError
-from jinja2.sandbox import SandboxedEnvironment
-
 from core.counselors import Counselor, Schedule, Setting
 from core.counselors.personas import Persona, load_persona
 from core.counselors.registry import counselor_class
@@ -22,8 +19,9 @@ from core.safety.script import LANGUAGES, SCRIPTS, Script, load_script
 from study_protocol.instruments import Instrument, ItemKind, load_instrument, score_range, with_declining
 from study_protocol.protocol.allocation import ScoreFactor, count_levels, range_of, thin_strata
 from study_protocol.protocol.arms import factor_labels
+from study_protocol.protocol.consent_pages import filled_page
 from study_protocol.protocol.endpoints import USE, Endpoint, endpoint_named, endpoints
-from study_protocol.protocol.providers import host_of, in_a_sentence, provider_name, providers_of
+from study_protocol.protocol.providers import providers_of
 from study_protocol.protocol.safety import ScreenOut
 from study_protocol.protocol.schema import Protocol
 from study_protocol.protocol.worsening import Worsening, reliable_deterioration
@@ -33,7 +31,6 @@ _SHAPING_FOLDERS = ("prompts", "personas", "knowledge", "safety", "instruments",
 _SHAPING_TYPES = (".j2", ".yaml", ".yml")
 PAGES = ("consent.md", "debrief.md")
 ENGLISH_TEXT = Path(__file__).parents[2] / "apps/participant/text/en.yaml"
-_NO_CONTACT = {"en": "the person who sent you this link", "zh": "给你发送链接的人"}
 
 
 @dataclass(frozen=True)
@@ -182,7 +179,7 @@ def load_design(folder: Path) -> Design:
         with _at(file, "roles", index):
             roles[key] = load_persona(key, folder, protocol.language)
     reading = tuple(arm for arm, counselor in counselors.items() if counselor.reads_intake)
-    consent, debrief = (_page(folder / name, protocol, bool(reading)) for name in PAGES)
+    consent, debrief = (filled_page(folder / name, protocol, bool(reading)) for name in PAGES)
     script = load_script(folder, protocol.language)
     design = Design(folder, protocol, counselors, roles, instruments, consent, debrief, script, pages, files, reading)
     _check_outcomes(file, design)
@@ -330,41 +327,6 @@ def _reading(file: YamlFile, arm: str, page: str, folder: Path) -> str:
         if not (text := read_text(folder / page)).strip():
             raise InputError(f"{page} is empty. Write what this arm's people should read.")
     return text
-
-
-def _page(path: Path, protocol: Protocol, reads_intake: bool) -> str:
-    """Markdown in which the protocol's values are filled in. They are the whole study's, so none tells of an arm."""
-    values: dict[str, object] = {"days": str(protocol.days), "minutes": f"{protocol.minutes_a_day:g}"}
-    values["contact"] = protocol.contact or _NO_CONTACT.get(protocol.language, _NO_CONTACT["en"])
-    values["retention_days"] = str(protocol.retention_days or "")
-    values["arms"], values["reads_intake"] = len(protocol.arms), reads_intake
-    values |= _schedule_values(protocol)
-    values["prolific"] = protocol.recruitment.prolific is not None
-    values["voice"] = "" if protocol.voice is None else "elsewhere" if protocol.voice.model.base_url else "here"
-    values["providers"] = in_a_sentence(providers_of(protocol, with_voice=False).values(), protocol.language)
-    values["voice_provider"] = (protocol.voice and provider_name(protocol, host_of(protocol.voice.model))) or ""
-    try:
-        text = SandboxedEnvironment(undefined=StrictUndefined).from_string(read_text(path)).render(values).strip()
-    except TemplateError as error:
-        raise InputError(f"{path}: {error}. Between double braces, write only {', '.join(values)}.") from None
-    if not text:
-        raise InputError(f"{path} is empty. Write the text that participants should read.")
-    return text
-
-
-def _schedule_values(protocol: Protocol) -> dict[str, object]:
-    others = [arm for arm in protocol.arms.values() if not arm.has_counselor]
-    return {
-        "visits": len(protocol.visit_days),
-        "daily": protocol.is_daily,
-        "free_use": protocol.visits.is_free,
-        "assessment_days": sorted(each.day for each in protocol.questionnaires.assessments.values()),
-        "post_test": bool(protocol.questionnaires.post_test),
-        "counselor_arms": len(protocol.counselor_arms),
-        "waiting_arm": any(not arm.page for arm in others),
-        "reading_arm": any(arm.page for arm in others),
-        "counselor_later": bool(others) and all(arm.then for arm in others),
-    }
 
 
 def stored_protocol(files: Mapping[str, str]) -> Protocol:

@@ -1,4 +1,9 @@
-"""The words of a reminder."""
+"""The words of a reminder.
+
+`text/reminders-LANGUAGE.yaml` in the study's folder replaces any entry of
+`study_protocol/reminders/text/reminders-en.yaml`. Each reminder must hold `{link}` and `{stop}`, and `code` must hold
+`{code}`. If you write `day` and not `unfinished` or `questions`, it stands for those too.
+"""
 
 from pathlib import Path
 

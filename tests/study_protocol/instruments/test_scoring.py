@@ -3,11 +3,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from study_protocol.instruments import NOT_OBSERVABLE, Instrument, load_instrument, score
+from study_protocol.instruments import NOT_OBSERVABLE, Instrument, load_instrument, score, score_range
 
 
 def scores(key, values):
     return score(load_instrument(key), dict(enumerate(values, start=1)))
+
+
+def test_a_check_runs_from_failed_to_passed():
+    assert score_range(load_instrument("attention"), "passed") == (0, 1)
 
 
 @pytest.mark.parametrize(
