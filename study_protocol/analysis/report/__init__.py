@@ -15,6 +15,7 @@ from study_protocol.analysis.report import (
     checklist,
     conduct,
     departures,
+    figures,
     flow,
     harms,
     items,
@@ -123,6 +124,7 @@ def _laid_out(data: Dataset, sections: Mapping[str, list[Block]], *, is_closed: 
     pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
     pages.tests["figure"] = lambda block: isinstance(block, Figure)
     pages.tests["table"] = lambda block: isinstance(block, ReportTable)
+    pages.filters["themed"] = figures.themed
     pages.filters["file"] = lambda block: base64.b64encode(files[block.file_name]).decode()
     page = pages.get_template("page.html").render(
         data=data,

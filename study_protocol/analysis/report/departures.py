@@ -39,7 +39,7 @@ def _yardstick(course: PlanHistory) -> Iterator[str]:
         yield f"No plan was written with this software before the first allocation, on {course.first_allocation:%Y-%m-%d}."
         yield f"The study is compared with version {course.version} of the protocol, which was in force then."
     else:
-        yield "There is no plan to compare the study with."
+        yield "No plan has been written and no real participant has an arm, so there is nothing to depart from."
     for late in (it for it in course.plans if it.randomized):
         yield f"A plan was written on {late.at:%Y-%m-%d}, when {late.randomized:,} had an arm, so it is no preregistration."
 

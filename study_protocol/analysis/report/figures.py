@@ -1,6 +1,7 @@
 """The report's figures, as SVG whose text the browser draws, in any script."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,6 +25,10 @@ WIDTH = 9.0  # inches, like every length here
 # Okabe and Ito's, which stay distinct to colour-blind readers. Markers tell the arms apart in grey print.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _MARKERS = "os^Dv<>"
+# The name that the page's styles know each colour by, so that a figure follows the page into the dark.
+_THEMED = {"#ffffff": "card", "#000000": "ink", "#555555": "quiet", "#777777": "edge", "#f3f7f6": "tint"}
+_THEMED |= {"#c8c8c8": "rule", "#0072b2": "blue", "#d55e00": "orange", "#009e73": "green", "#56b4e9": "sky"}
+_ON_DARK_CELLS, _ON_LIGHT_CELLS = "#fafafa", "#111111"  # a heat map's cells are the same in light and dark
 _MOST_VECTOR_POINTS = 200
 _MOST_NUMBERED_DAYS = 21
 _STYLE: dict[Any, Any] = {
@@ -47,6 +52,15 @@ Places = Mapping[str, int]
 PARAGRAPH = "\n\n"
 BOXES = "Each point is one person’s mean. With five people or more, a box shows the median and quartiles."
 _ONE_AT_A_TIME = Lock()  # Matplotlib's settings belong to the whole process
+
+
+def themed(svg: str) -> str:
+    """For the page. The file that a reader saves keeps its own colours."""
+
+    def by_name(colour: re.Match[str]) -> str:
+        return f"var(--{_THEMED[colour[0]]}, {colour[0]})"
+
+    return re.sub(r'<[^<>]* style="[^"]*"', lambda tag: re.sub(f"(?<=: )(?:{'|'.join(_THEMED)})", by_name, tag[0]), svg)
 
 
 def boxes_caption(are_means: bool) -> str:
@@ -124,7 +138,7 @@ def heat_map(means: pd.DataFrame, labels: Sequence[str], highest: float) -> str:
         cells = axes.pcolormesh(edges, np.arange(rows + 1) - 0.5, values, cmap="YlOrBr", vmin=0, vmax=highest or 1)
         cells.set_rasterized(len(days) > _MOST_NUMBERED_DAYS)
         for row, column in np.argwhere(~np.isnan(values)) if len(days) <= _MOST_NUMBERED_DAYS else ():
-            ink = "white" if (value := values[row, column]) > 0.65 * highest else "black"
+            ink = _ON_DARK_CELLS if (value := values[row, column]) > 0.65 * highest else _ON_LIGHT_CELLS
             axes.text(days[column], row, f"{value:.1f}", ha="center", va="center", size=7, color=ink)
         axes.set_yticks(range(rows), [_wrapped(label, 54, 1) for label in labels], size=8)
         axes.set_ylim(rows - 0.5, -0.5)

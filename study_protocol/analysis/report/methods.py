@@ -41,7 +41,7 @@ def described(data: Dataset, *, is_plan: bool) -> dict[str, list[str]]:
     """Paragraphs by the title of their part. A part that would be empty is left out."""
     protocol, ratings = data.protocol, data.tables["ratings"]
     used = [data.design.instruments[key] for key in dict.fromkeys(key for _, key in protocol.questionnaires.asked)]
-    rated = {*ratings["version"]}
+    rated, is_simulated = {*ratings["version"]}, ratings["rater"].str.startswith(SIMULATED_RATER)
     used += [each for key, each in data.tables.data.instruments.items() if key in rated and each not in used]
     sources = list(dict.fromkeys(each.citation for each in used if each.citation))
 
@@ -76,7 +76,8 @@ def described(data: Dataset, *, is_plan: bool) -> dict[str, list[str]]:
         score_named=score_named,
         small=_small_models(data),
         reading_intake=data.design.reading_intake,
-        rubrics=list(dict.fromkeys(ratings.loc[~ratings["rater"].str.startswith(SIMULATED_RATER), "instrument"])),
+        rubrics=list(dict.fromkeys(ratings.loc[~is_simulated, "instrument"])),
+        rehearsed_rubrics=[] if is_plan else list(dict.fromkeys(ratings.loc[is_simulated, "instrument"])),
         worsening=deterioration_rules(data),
         power=power_statement(data.design) if protocol.sample_size else "",
         software=metadata.version("counsel-lab"),

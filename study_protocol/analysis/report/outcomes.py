@@ -51,7 +51,7 @@ def everyone(data: Dataset) -> Iterator[Block]:
     yield from comparisons("outcomes", caption, data, data.means, labels, results(data))
     yield from _adjustments(data, labels)
     if len(data.arms) > 1 and len(labels) > 1:
-        yield Caution("Holm’s correction keeps the primary outcome apart from the secondary ones.")
+        yield Caution("Holm’s correction is made for the primary outcome and for the secondary ones separately.")
     if drawn := {name: label for name, label in list(labels.items())[1:] if not data.endpoint(name).baseline}:
         shown = [arm for arm in data.arms if any(arm in arms for arms in data.by_arms(drawn))]
         svg = figures.box_plots(data.means, drawn, data.places(shown))

@@ -36,7 +36,7 @@ def result(data: Dataset) -> Iterator[Block]:
         yield Caution(f"Nobody has a value yet for the primary outcome, “{label}”.")
         return
     found = _between_arms(data, model) if len(model.arms) > 1 else _within_the_arm(model)
-    yield Caution(f"On the primary outcome, “{label}”, {found}. {_who(model)}")
+    yield Caution(f"On the primary outcome, “{label}”, {found}. {_who(model)}{_means(model)}")
     if model.endpoint.series and (model.endpoint.baseline or model.other_times):
         yield series_figure("primary", data, [model.name])
     else:
@@ -76,6 +76,13 @@ def _who(model: Estimation) -> str:
     whom = f"all {everyone:,} people" if analysed == everyone else f"{analysed:,} of the {everyone:,} people"
     others = f", of whom {given:,} gave it and {analysed - given:,} gave it only at another time" * (analysed > given)
     return f"This rests on {whom}{', each in the arm that they were given' * (len(model.arms) > 1)}{others}."
+
+
+def _means(model: Estimation) -> str:
+    """A difference says little without the level that it is a difference from."""
+    by_arm = {arm: model.values[model.people["arm"] == arm].dropna() for arm in model.arms}
+    told = [f"{number(values.mean())} in {arm}" for arm, values in by_arm.items() if len(values)]
+    return f" The observed mean was {', '.join(told[:-1])} and {told[-1]}." if len(told) > 1 else ""
 
 
 def _weights(data: Dataset) -> Mapping[str, Mapping[str, float]]:

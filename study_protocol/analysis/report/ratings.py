@@ -1,13 +1,14 @@
 """How counselors, and a model, rated the transcripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 from sqlmodel import col, select
 
+from study_protocol.analysis.export.codebook import score_label
 from study_protocol.analysis.judgments import judge_agreement
 from study_protocol.analysis.report import figures
-from study_protocol.analysis.report.blocks import Block, Caution, Figure, ReportTable, count, interval, text
+from study_protocol.analysis.report.blocks import Block, Caution, Cell, Figure, ReportTable, count, interval, text
 from study_protocol.analysis.report.comparing import comparison
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.review_results import results_of
@@ -38,10 +39,12 @@ def experts(data: Dataset) -> Iterator[Block]:
         scores = results.scores.pivot_table(index=["arm", "participant"], columns="scale", values="score").reset_index()
         arms = sorted(scores["arm"].unique(), key=lambda arm: arm != each.control)
         unit = "set" if each.plan.get("as_sets") else "person’s transcripts"
-        caption = f"“{each.name}”, by {results.scores['rater'].nunique()} rater(s). The unit is one {unit}."
+        raters = results.scores["rater"].nunique()
+        caption = f"“{each.name}”, by {raters} rater{'s' * (raters != 1)}. The unit is one {unit}."
         caption += " The raters were simulated, and their ratings are random." * bool(each.simulated_raters)
         yield comparison(name, caption, scores, results.labels, arms)
-        yield _agreement(f"{name}_agreement", f"Agreement between the raters of “{each.name}”.", results.agreement)
+        caption = f"Agreement between the raters of “{each.name}”."
+        yield _agreement(f"{name}_agreement", caption, results.agreement, _named(data))
         if len(results.guesses) and len(arms) > 1 and not tables.codes:
             cells = {"Arm": text("arm"), "Guessed right": count("right"), "Guessed wrong": count("wrong")}
             cells["Could not tell"] = count("could_not_tell")
@@ -66,9 +69,17 @@ def judge(data: Dataset) -> Iterator[Block]:
     if agreement.empty:
         yield Caution("No counselor has rated the same transcripts on the same rubric, so the judge is unchecked.")
     else:
-        yield _agreement("judge_agreement", "The judge against the mean of the counselors.", agreement)
+        yield _agreement("judge_agreement", "The judge against the mean of the counselors.", agreement, _named(data))
 
 
-def _agreement(name: str, caption: str, table: pd.DataFrame) -> ReportTable:
-    cells = {"Of": text("of"), "Statistic": lambda row: _STATISTICS.get(row["statistic"], row["statistic"])}
+def _named(data: Dataset) -> dict[str, str]:
+    """The words for each thing that raters may agree on."""
+    rubrics = data.tables.data.instruments.values()
+    scales = {f"{it.key}_{scale}": score_label(it, scale) for it in rubrics for scale in it.scores}
+    return scales | {f"{it.key} items": f"{it.name}, single items" for it in rubrics}
+
+
+def _agreement(name: str, caption: str, table: pd.DataFrame, named: Mapping[str, str]) -> ReportTable:
+    cells: dict[str, Cell] = {"Measure": lambda row: named.get(row["of"], row["of"])}
+    cells["Statistic"] = lambda row: _STATISTICS.get(row["statistic"], row["statistic"])
     return ReportTable(name, caption, table, cells | {"n": count("n"), "Value [95% CI]": interval("value")})

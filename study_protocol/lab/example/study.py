@@ -9,6 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 
+from markupsafe import Markup
 from ruamel.yaml import YAML
 
 from core.counselors import Message as Line
@@ -28,15 +29,17 @@ from study_protocol.study import Study, open_study, wall_clock
 from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.steps import ChatStep
 
-SEED, RATERS = 1, 3
+SEED, RATERS = 3, 3
 PLANTED = {"srs_total": 1.2}
-ATTENDANCE = Attendance(adherence=0.95, dropout=0.12, withdrawal=0.05)
-_LEAVES_OUT_A_ROUND = 0.15
+ATTENDANCE = Attendance(adherence=0.97, dropout=0.12, withdrawal=0.05)
+_MOST_LEFT_OUT, _BETWEEN_PEOPLE = 0.4, timedelta(hours=12)
 _WAIT_SECONDS = 2, 6
-_PREFACE = (
-    "This is an example, and no evidence about either counselor. Its people, their answers, the times and the ratings "
-    "are simulated. The conversations are {courses} model-written illustrations, each reused for several people with "
-    "some rounds left out at random. Everything below was computed from that study’s database, as it would be from yours."
+_PREFACE = Markup(
+    "<b>This is an example, and no evidence about either counselor.</b> The people, their answers, the times and the "
+    "ratings are simulated, and the difference on the primary outcome was planted. The conversations are "
+    '<a href="transcripts.html">{courses} model-written illustrations</a>, each reused for several people with rounds '
+    "left out at random, so any difference in a measure of text comes from how they were written. No counselor or "
+    "safety screen was run. Every number below was computed from the study’s database, as it would be from yours."
 )
 
 
@@ -63,21 +66,23 @@ def _run(study: Study, courses: Sequence[WrittenCourse], now: datetime) -> None:
     size, chance = study.protocol.sample_size, Random(SEED)
     planted = plant_effects(study, PLANTED, now, people=size, turns=1, attendance=ATTENDANCE)
     in_turn = {arm: cycle([each for each in courses if each.arm == arm]) for arm in study.protocol.arms}
-    for _ in range(size):
-        person = enroll(study, now, ATTENDANCE, planted, chance)
-        course, goes_on = next(in_turn[str(person.arm)]), True
+    for still_to_come in reversed(range(size)):
+        person = enroll(study, now - still_to_come * _BETWEEN_PEOPLE, ATTENDANCE, planted, chance)
+        course, left_out, goes_on = next(in_turn[str(person.arm)]), person.chance.uniform(0, _MOST_LEFT_OUT), True
         while goes_on:
             if isinstance(step := next_step(study, person.id, person.clock()), ChatStep):
-                _store_chat(study, person, step.visit, _shortened(course.lines(step.visit.day), person.chance))
+                _store_chat(
+                    study, person, step.visit, _shortened(course.lines(step.visit.day), left_out, person.chance)
+                )
             else:
                 goes_on = act(study, person, step)
         close_out(study, person.id, now)
 
 
-def _shortened(lines: Sequence[Line], chance: Random) -> list[Line]:
+def _shortened(lines: Sequence[Line], left_out: float, chance: Random) -> list[Line]:
     """So that people who share a course differ in their measures of text. The first round always stays."""
     later = (lines[at : at + 2] for at in range(3, len(lines) - 1, 2))
-    return [*lines[:3], *(line for both in later if chance.random() > _LEAVES_OUT_A_ROUND for line in both), lines[-1]]
+    return [*lines[:3], *(line for both in later if chance.random() > left_out for line in both), lines[-1]]
 
 
 def _store_chat(study: Study, person: Person, visit: Visit, lines: Sequence[Line]) -> None:

@@ -78,5 +78,8 @@ def test_the_report_is_of_a_finished_study_and_owns_up_first(tmp_path):
     results = report.results.set_index("outcome")
     assert report.people == 24 and results["primary"]["srs_total"] and results["ci_low"]["srs_total"] > 0
     assert results.loc[["sus_total", "pets_total", "rounds", "words_per_response", "entropy_bits"], "p"].notna().all()
+    srs = pd.read_csv(io.BytesIO(report.files["outcomes.csv"])).set_index("outcome").loc["srs_total"]
+    assert f"mean was {srs['reference_mean']:.2f} in baseline and {srs['mean']:.2f} in caplus." in report.page
+    assert "simulated raters gave random ratings on" in report.page and "Counselors who were not" not in report.page
     experts = pd.read_csv(io.BytesIO(report.files["experts_1.csv"])).to_string()
     assert "PAAC" in experts and "CCS" in experts
