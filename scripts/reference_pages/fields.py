@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 from scripts.reference_pages.docstrings import meanings
 from scripts.reference_pages.markdown import anchor, codes, table
 
+_EACH: dict[object, str] = {dict: ".NAME", tuple: "[]"}
 _BOUNDS = {"ge": "from {:,}", "gt": "over {:,}", "le": "to {:,}", "lt": "to under {:,}", "max_length": "up to {:,}"}
 
 
@@ -27,7 +28,7 @@ def nested_tables(root: type[BaseModel], path: str = "", omit: Collection[str] =
             shown = f"`{name}`"
             if inner := next((it for it in _parts(field.annotation) if _is(it, BaseModel)), None):
                 if inner not in places:
-                    each = {dict: ".NAME", tuple: "[]"}.get(get_origin(field.annotation), "")
+                    each = _EACH.get(get_origin(field.annotation), "")
                     places[inner] = f"{places[model]}.{name}{each}".lstrip(".")
                     waiting.append(inner)
                 shown = f"[{shown}]({anchor(places[inner])})"
