@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import inspect
+from sqlalchemy import bindparam, inspect
 from sqlmodel import Session, col, select
 
 from core.errors import InputError
@@ -10,6 +10,11 @@ from study_protocol.store.tables import Answer, Form, Outcome, Participant
 
 # Staff may go on working with the data that someone left with the study, and they may still say what it is used for.
 _STAFF_WORK = ("adverse_event", "consent_choice", "episode", "interview_note", "masking", "transcript")
+_ENDINGS = (
+    select(Participant.id, Participant.outcome, Participant.erased_at)
+    .where(col(Participant.id).in_(bindparam("people")))
+    .with_for_update(read=True, key_share=True)
+)
 
 
 class HasLeftError(InputError):
@@ -21,9 +26,7 @@ def refuse_the_departed(session: Session, *_: object) -> None:
     owners = {(who, row.__tablename__) for row in (*session.new, *session.dirty) for who in _owners(session, row)}
     if not owners:
         return
-    query = select(Participant.id, Participant.outcome, Participant.erased_at)
-    query = query.where(col(Participant.id).in_({who for who, _ in owners}))
-    for who, outcome, erased_at in session.exec(query.with_for_update(read=True, key_share=True)):
+    for who, outcome, erased_at in session.exec(_ENDINGS, params={"people": list({who for who, _ in owners})}):
         gives = outcome is Outcome.WITHDRAWN and any(one == who and table not in _STAFF_WORK for one, table in owners)
         if erased_at or gives:
             raise HasLeftError(f"{who} has left the study, so nothing was stored.")

@@ -1,14 +1,16 @@
 """Tables as files: CSV, a workbook, or SPSS. In none of them is a cell ever a formula."""
 
+import csv
+import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
-from core.files.formulas import FORMULA_STARTS, guarded
+from core.files.formulas import guarded
 from study_protocol.analysis.export.codebook import Column
 
 _ROWS_AT_ONCE = 20_000
@@ -18,23 +20,26 @@ _SPSS_WORDS = frozenset(["all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne",
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
     """The byte-order mark tells Excel the encoding, and an apostrophe keeps it from running a text as a formula."""
-    file.write("\ufeff".encode())
-    for start in range(0, len(frame) or 1, _ROWS_AT_ONCE):
-        part = _times_as_text(frame.iloc[start : start + _ROWS_AT_ONCE])
-        part = pd.DataFrame({guarded(str(name)): _csv_cells(part[name]) for name in part})
-        file.write(part.to_csv(index=False, header=not start, lineterminator="\r\n").encode())
+    file.write("\ufeff".encode() + _csv_lines([[guarded(str(name)) for name in frame]]))
+    for start in range(0, len(frame), _ROWS_AT_ONCE):
+        part = frame.iloc[start : start + _ROWS_AT_ONCE]
+        file.write(_csv_lines(zip(*(_csv_cells(column) for _, column in part.items()), strict=True)))
 
 
-def _csv_cells(column: "pd.Series[str]") -> "pd.Series[str]":
-    if pd.api.types.is_float_dtype(column):
-        return column.map({value: f"{value:.12g}" for value in column.dropna().unique()})
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    text = column.astype("str")
-    firsts = text.str.slice(0, 1)
-    if not (marks := [it for it in firsts.dropna().unique() if it in FORMULA_STARTS or it.isspace()]):
-        return text
-    return text.mask(doubtful := firsts.isin(marks), text[doubtful].map(guarded))
+def _csv_lines(rows: Iterable[Sequence[str]]) -> bytes:
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue().encode()
+
+
+def _csv_cells(column: "pd.Series[Any]") -> list[str]:
+    """Each distinct value is written out once. A missing one has the code -1."""
+    if isinstance(column.dtype, pd.DatetimeTZDtype):
+        column = _iso(column)
+    is_number = pd.api.types.is_numeric_dtype(column)
+    codes, values = pd.factorize(column.array if is_number else column.array.astype("str"))
+    written = "{:.12g}".format if pd.api.types.is_float_dtype(column) else str if is_number else guarded
+    cells: list[str] = np.array([*map(written, values.tolist()), ""], object)[codes].tolist()
+    return cells
 
 
 def write_workbook(frames: Mapping[str, pd.DataFrame], path: Path) -> None:

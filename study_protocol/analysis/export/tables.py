@@ -165,8 +165,7 @@ class Tables:
             return made[list(columns)].astype(types)
         rows = iter(made)
         batches = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
-        frames = [pd.DataFrame(batch, columns=list(columns), dtype=object).astype(types) for batch in batches]
-        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=list(columns)).astype(types)
+        return pd.concat([_frame(batch, types) for batch in batches] or [_frame([], types)], ignore_index=True)
 
     @cached_property
     def _review(self) -> dict[str, pd.DataFrame]:
@@ -179,6 +178,17 @@ class Tables:
                 text = f"{note.occasion}: {note.text}"
                 row = {"rater": note.author_id, "topic": "interview", "text": text, "at": note.at}
                 yield self.data.who(note.participant_id) | row
+
+
+def _frame(rows: list[Row], types: Mapping[str, str]) -> pd.DataFrame:
+    """`astype` would be several times as slow, and leave the numbers in separate blocks that are slow to filter."""
+    cells = pd.DataFrame(rows, columns=list(types), dtype=object).to_numpy().T
+    return pd.DataFrame(
+        {
+            name: values.astype(float) if kind == "float" else pd.array(values, dtype=kind)
+            for (name, kind), values in zip(types.items(), cells, strict=True)
+        }
+    )
 
 
 def _blinded(table: pd.DataFrame, codes: Mapping[str, str], hidden: Sequence[str]) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """How people moved through the study. Their use of the counselor and their giving of outcomes are counted apart."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 import pandas as pd
@@ -106,15 +107,15 @@ def _analysed(data: Dataset, arm: str, people: pd.DataFrame) -> str:
 
 
 def _counts(rows: pd.DataFrame, column: str, labels: Mapping[str, str]) -> dict[str, float]:
-    counts: dict[str, float] = {}
+    counts, found = dict[str, float](), Counter(rows[column].tolist())
     for value, label in labels.items():
-        theirs = rows[rows[column] == value]
-        if len(theirs) or (value in _ALWAYS_SHOWN):
-            counts[label] = len(theirs)
-        if value in _WITH_REASONS:
-            given = theirs["reason"].map(fixed_columns()["participants"]["reason"].labels).value_counts()
+        if found[value] or value in _ALWAYS_SHOWN:
+            counts[label] = found[value]
+        if found[value] and value in _WITH_REASONS:
+            reasons = rows["reason"][rows[column] == value]
+            given = reasons.map(fixed_columns()["participants"]["reason"].labels).value_counts()
             counts |= {f"{_INDENT}{reason}": count for reason, count in given.items()}
-            counts |= {f"{_INDENT}No reason given": rest} if (rest := len(theirs) - given.sum()) else {}
+            counts |= {f"{_INDENT}No reason given": rest} if (rest := found[value] - given.sum()) else {}
     return counts
 
 
