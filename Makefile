@@ -12,8 +12,9 @@ install: $(INSTALLED)
 demo: $(INSTALLED)
 	$(BIN)/counsel-lab demo $(ARGS)
 
+# The workers fill the cores, so BLAS's own threads would only spin.
 test: chromium
-	$(PYTEST) -m "not slow" $(ARGS)
+	OMP_NUM_THREADS=1 $(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: chromium other-browsers servers extras espeak
 	$(PYTEST) -m slow $(ARGS)

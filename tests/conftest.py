@@ -17,12 +17,7 @@ from tests.support.folders import write_folder
 from tests.support.mail import MailServer
 from tests.support.people import Clock
 from tests.support.script import REPLY, Script
-from tests.support.shortcuts import (
-    compile_each_template_once,
-    copy_tables,
-    parse_each_text_once,
-    skip_waiting_for_the_disk,
-)
+from tests.support.shortcuts import SHORTCUTS, copy_tables
 
 pytest.register_assert_rewrite("tests.support.browser")
 
@@ -47,7 +42,7 @@ def pytest_configure(config):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Streamlit, once loaded, has the scripted server's requests logged, and some tests expect an empty log.
     logging.getLogger("uvicorn.access").disabled = True
-    gc.set_threshold(50_000)  # as the command does
+    gc.set_threshold(50_000, 10, 100)  # as the command does, but a full collection here takes half a second
 
 
 def pytest_collection_finish():
@@ -157,9 +152,8 @@ def make_folder(tmp_path, model, new_database):
 @pytest.fixture(scope="session", autouse=True)
 def _shortcuts():
     with pytest.MonkeyPatch.context() as monkeypatch:
-        parse_each_text_once(monkeypatch)
-        compile_each_template_once(monkeypatch)
-        skip_waiting_for_the_disk(monkeypatch)
+        for take in SHORTCUTS:
+            take(monkeypatch)
         yield
 
 

@@ -14,11 +14,18 @@ from tests.support.kept import ARMS
 from tests.support.long_reply import LONG_REPLY, words
 
 ARM = re.compile(r"caplus|ca\+|ca-plus|[\"'/_]baseline\b|\barm_|\bagenda\b|tenancy", re.IGNORECASE)
+SHORT = {
+    "days": 2,
+    "questionnaires": {"intake": "intake", "pre_test": ["brs"], "daily": ["srs"]},
+    "review": {"instruments": ["paac"]},
+}
+PAAC = {("paac", n + 1): n % 7 + 1 for n in range(12)}
+CCS = {("ccs", n + 1): n % 6 + 1 for n in range(23)}
 
 
 def take_part(person, design, seed):
     """Returns every answer given, by day, instrument and item, and the completion code."""
-    forms, given = design.protocol.questionnaires, {}
+    forms, days, given = design.protocol.questionnaires, design.protocol.days, {}
 
     def fill_in(day, keys):
         for key in keys:
@@ -27,25 +34,31 @@ def take_part(person, design, seed):
 
     person.consent()
     fill_in(0, [forms.intake, *forms.pre_test])
-    for day in (1, 2, 3):
+    for day in range(1, days + 1):
         person.click("Start today’s conversation")
         person.hears(1)
-        person.sees(f"Day {day} of 3")
+        person.sees(f"Day {day} of {days}")
         person.send(f"Day {day} was long. Reach me at jo{seed}@example.org")
         person.hears(2)
         assert "compares versions" not in "".join(person.received)
         person.finish()
         fill_in(day, forms.daily)
-        if day < 3:
+        if day < days:
             person.sees(f"Day {day + 1} opens")
             person.click("Skip to the next day")
     person.sees("Thank you for taking part")
     return given, person.page.locator(".code").inner_text()
 
 
-@pytest.mark.whole_study
-def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_folder, tmp_path):
-    folder = make_folder(allocation={"method": "blocks", "factors": [], "per_arm_in_a_block": [1]})
+@pytest.mark.parametrize(
+    ("settings", "days", "scores"),
+    [
+        pytest.param(SHORT, 2, PAAC, marks=pytest.mark.whole_study, id="short"),
+        pytest.param({}, 3, PAAC | CCS, id="full"),
+    ],
+)
+def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_folder, tmp_path, settings, days, scores):
+    folder = make_folder(allocation={"method": "blocks", "factors": [], "per_arm_in_a_block": [1]}, **settings)
     design = load_design(folder)
     with Server("serve", folder) as server:
         invited = run_json("invite", folder, "--count", 2)
@@ -55,11 +68,11 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
         [invitation] = run_json("invite", folder, "--role", "rater")
         rater = Rater(browser, invitation["link"]).register()
         rater.sees("Reach me at [Email 1]")
-        rater.sees("35 left to answer")
-        scores = {("paac", n + 1): n % 7 + 1 for n in range(12)} | {("ccs", n + 1): n % 6 + 1 for n in range(23)}
+        rater.sees(f"{len(scores)} left to answer")
         for question, score in enumerate(scores.values()):
             rater.choose(question, score - 1)
-            rater.sees(f"{34 - question} left to answer" if question < 34 else "1 of 6 rated")
+            left = len(scores) - question - 1
+            rater.sees(f"{left} left to answer" if left else f"1 of {2 * days} rated")
             if question == 5:
                 rater.page.reload()
 
@@ -72,7 +85,7 @@ def test_a_participant_in_each_arm_a_rater_and_the_export_agree(browser, make_fo
         assert (rows[who]["status"], rows[who]["completion_code"]) == ("completed", code)
     ratings = {(row["instrument"], int(row["item"])): row for row in read_csv(tmp_path / "ratings.csv")}
     assert {key: 6 if row["not_observable"] == "1" else int(row["value"]) for key, row in ratings.items()} == scores
-    assert len(read_csv(tmp_path / "messages.csv")) == 2 * 3 * 4
+    assert len(read_csv(tmp_path / "messages.csv")) == 2 * days * 4
 
     for visitor in (*people.values(), rater):
         received = "".join(visitor.received)

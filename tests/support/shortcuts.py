@@ -3,15 +3,22 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from copy import deepcopy
+from functools import cache, lru_cache
+from weakref import WeakKeyDictionary
 
+import chardet
 from jinja2 import Environment
 from sqlalchemy import event
 
 from core.files.reading import YamlFile
-from study_protocol.store import engines
+from core.llm import embeddings
+from core.safety.screen import Screen
+from study_protocol import study
+from study_protocol.store import database, engines
 from study_protocol.store import key as keys
+from study_protocol.store.columns import CIPHERS
 from study_protocol.store.folder import DATABASE
 
 
@@ -24,6 +31,46 @@ def parse_each_text_once(monkeypatch):
         return YamlFile(name, text, deepcopy(parsed[text]))
 
     monkeypatch.setattr(YamlFile, "parse", staticmethod(remembered))
+
+
+def detect_each_encoding_once(monkeypatch):
+    monkeypatch.setattr(chardet, "detect", lru_cache(1024)(chardet.detect))
+
+
+def embed_each_text_once(monkeypatch):
+    monkeypatch.setattr(embeddings._MiniLm, "__call__", cache(embeddings._MiniLm.__call__))
+
+
+def load_each_screen_once(monkeypatch):
+    monkeypatch.setattr(study, "Screen", cache(Screen))
+
+
+def list_the_migrations_once(monkeypatch):
+    """Unless the test has migrations of its own."""
+    ours, list_anew, listed = database.migrations, database.revisions, database.revisions(None)
+    monkeypatch.setattr(database, "revisions", lambda it: listed if database.migrations is ours else list_anew(it))
+
+
+def compile_each_statement_once(monkeypatch):
+    """A compiled statement belongs to a dialect, and so does a study's key, so only a closed database hands them on."""
+    make_engine, close, in_use, spare = engines.sqlite, database.Database.close, WeakKeyDictionary(), []
+
+    def inheriting(path):
+        engine, compiled = make_engine(path), {}
+        with suppress(IndexError):
+            engine.dialect, compiled = spare.pop()
+            CIPHERS.pop(engine.dialect, None)
+        engine.update_execution_options(compiled_cache=compiled)
+        in_use[engine] = engine.dialect, compiled
+        return engine
+
+    def handing_on(db):
+        close(db)
+        if db.engine in in_use:
+            spare.append(in_use.pop(db.engine))
+
+    monkeypatch.setattr(engines, "sqlite", inheriting)
+    monkeypatch.setattr(database.Database, "close", handing_on)
 
 
 def compile_each_template_once(monkeypatch):
@@ -50,6 +97,19 @@ def skip_waiting_for_the_disk(monkeypatch):
         return engine
 
     monkeypatch.setattr(engines, "sqlite", hasty)
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+
+
+SHORTCUTS = (
+    parse_each_text_once,
+    detect_each_encoding_once,
+    embed_each_text_once,
+    load_each_screen_once,
+    list_the_migrations_once,
+    compile_each_statement_once,
+    compile_each_template_once,
+    skip_waiting_for_the_disk,
+)
 
 
 def copy_tables(source, folder):
@@ -57,4 +117,5 @@ def copy_tables(source, folder):
     keys.create_key(folder / keys.FILE_NAME, os.urandom(32))
     fingerprint = keys.fingerprint(keys.read_key(folder / keys.FILE_NAME))
     with closing(sqlite3.connect(shutil.copy(source / DATABASE, folder))) as connection, connection:
+        connection.execute("PRAGMA synchronous=OFF")
         connection.execute("UPDATE study_key SET fingerprint = ?", [fingerprint])

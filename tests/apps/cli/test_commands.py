@@ -28,12 +28,13 @@ def test_git_is_offered_a_studys_protocol_and_never_its_key_or_data(tmp_path):
     assert (tmp_path / "secret.key").exists() and (tmp_path / "study.db").exists()
 
 
-def test_simulating_24_gives_72_visits_in_balanced_arms(tmp_path):
+@pytest.mark.parametrize("count", [3, pytest.param(24, marks=pytest.mark.slow)])
+def test_simulating_gives_three_visits_each_in_balanced_arms(tmp_path, count):
     run("init", study := tmp_path / "study", "--model", "dry-run")
-    run("simulate", study, "--participants", 24, "--turns", 2, "--seed", 1)
+    run("simulate", study, "--participants", count, "--turns", 2, "--seed", 1)
     run("export", study, "--out", tmp_path, "--include-test")
     visits, people = read_csv(tmp_path / "visits.csv"), read_csv(tmp_path / "participants.csv")
-    assert len(visits) == 72
+    assert len(visits) == 3 * count
     assert {(row["kind"], row["model"], row["rounds"], row["status"]) for row in visits} == {
         ("simulated", "dry-run", "2", "done")
     }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.llm.embeddings import embed
+from core.llm.embeddings import _MiniLm, embed
 
 TEXTS = {
     "en": ["I lie awake all night.", "My insomnia is getting worse.", "The invoice is due on Friday."],
@@ -25,7 +25,8 @@ def test_any_text_gets_a_unit_row(language):
     assert embed([], language).shape == (0, rows.shape[1])
 
 
-def test_a_vector_depends_on_neither_its_batch_nor_its_thread(language):
+def test_a_vector_depends_on_neither_its_batch_nor_its_thread(language, monkeypatch):
+    monkeypatch.setattr(_MiniLm, "__call__", _MiniLm.__call__.__wrapped__)  # other tests embed a text once
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(lambda text: embed([text], language)[0], TEXTS[language] * 4))
     assert np.array_equal(alone, embed(TEXTS[language] * 4, language))

@@ -189,7 +189,7 @@ async def test_the_clinician_reaches_the_person_and_everything_is_recorded(make_
     assert (row["participant"], row["day"], row["acknowledged_by"], row["paused"]) == (who, 1, clinician.id, 1)
     assert row["actions"].endswith("closed: Called her sister.")
     assert not any("Sam" in table.to_csv() for table in tables.values())
-    assert not any(b"555 0100" in path.read_bytes() for path in study.design.folder.iterdir())
+    assert not any(b"555 0100" in path.read_bytes() for path in study.design.folder.rglob("*") if path.is_file())
 
 
 async def test_nothing_starts_without_the_local_screen(study, converse, monkeypatch):

@@ -46,6 +46,7 @@ async def test_a_missed_visit_ends_nobodys_part_and_everyone_gives_the_assessmen
     assert tables["messages"]["sent_at"].max() < NOON
 
 
+@pytest.mark.slow
 async def test_those_who_leave_a_waitlist_trial_do_so_in_every_way_and_free_use_is_reopened(make_study, models):
     study = make_study(arms=WAITLIST, days=3, visits={"a_day": "any"}, questionnaires=FOLLOWED, **BRIEF)
     tables = await simulated(study, models, 20, 1, 0.2, 0.8)
@@ -72,6 +73,7 @@ async def test_nobody_is_left_waiting_whatever_follows_a_missed_day(make_study, 
     assert not (tables["messages"]["sent_at"] > NOON).any()
 
 
+@pytest.mark.slow
 async def test_a_planted_effect_moves_only_its_outcome_and_the_report_owns_up_to_it(make_study, models):
     forms = FOLLOWED | {"pre_test": ["gad7"]}
     study = make_study(arms=WAITLIST | {"waitlist": "none"}, days=1, questionnaires=forms, **BRIEF)
@@ -94,6 +96,7 @@ async def test_an_effect_on_time_is_planted_between_the_arms_that_chat(make_stud
 
 
 @pytest.mark.parametrize(("outcome", "size", "times"), [("late_phq9_total", -0.5, 1), ("sus_total", 1.5, 3)])
+@pytest.mark.slow
 def test_an_effect_has_its_size_among_the_eligible_with_reversed_items_and_over_days(make_study, outcome, size, times):
     forms = {"pre_test": ["phq9"], "daily": ["sus"], "assessments": {"late": {"day": 9, "ask": ["phq9"]}}}
     rules = {"screen_out": [{"instrument": "phq9", "score": "total", "below": 17}]}
