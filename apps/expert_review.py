@@ -53,7 +53,7 @@ def show(study: Study, rater: Account, clock: Clock) -> None:
 
 def _register(desk: RaterDesk) -> None:
     with st.container(width=640):
-        st.subheader("Before you start", anchor=False)
+        st.header("Before you start", anchor=False)
         st.write(
             "You will read anonymized counseling conversations, or replies to posts, and rate the counselor. "
             "Some may be distressing. Your work is saved as you go."

@@ -42,31 +42,39 @@ def populate(
     effect: float = 0,
     dropout: float = 0,
     seed: int = 0,
+    began: Sequence[datetime] = (),
+    now: datetime | None = None,
 ) -> list[str]:
     """Arms take turns, in their ratio. Every arm but the first has its level raised by `effect` standard deviations.
 
-    Someone who drops out makes no later visit, and gives no later assessment.
+    Someone who drops out makes no later visit, and gives no later assessment. Everyone begins at `START`, unless
+    `began` has a time for each. Given a `now`, the study is still running, and people have done only what came before.
     """
     chance, protocol, everyone = Random(seed), study.protocol, []
     arms = [arm for arm, ratio in protocol.ratios.items() for _ in range(ratio)]
     with study.db.write() as session:
         version, consent = study.keep_protocol(session, START), study.design.consent_version
         for number in range(people):
-            person, arm = add_participant(session, Kind.REAL, START), arms[number % len(arms)]
+            start = began[number] if began else START
+            person, arm = add_participant(session, Kind.REAL, start), arms[number % len(arms)]
             level = chance.gauss(effect * (arm != arms[0]))
             days = chance.randrange(protocol.days) if chance.random() < dropout else protocol.days
-            person.outcome = Outcome.COMPLETED if days == protocol.days else Outcome.DROPPED_OUT
+            if now:
+                days = min(days, (now - start).days + 1)
+            else:
+                person.outcome = Outcome.COMPLETED if days == protocol.days else Outcome.DROPPED_OUT
             visit_days = [day for day in protocol.visit_days if day <= days and protocol.has_counselor(arm)]
-            session.add(Consent(participant_id=person.id, agreed=True, version=consent, text="Made up", at=START))
-            session.add(Assignment(participant_id=person.id, arm=arm, method=protocol.allocation.method, at=START))
+            session.add(Consent(participant_id=person.id, agreed=True, version=consent, text="Made up", at=start))
+            session.add(Assignment(participant_id=person.id, arm=arm, method=protocol.allocation.method, at=start))
             for day in visit_days:
-                at = START + timedelta(day - 1)
+                at = start + timedelta(day - 1)
                 visit = Visit(participant_id=person.id, day=day, local_date=at.date(), started_at=at, active_at=at)
                 visit.sqlmodel_update({"state": "done", "protocol_version": version, "closing_reflected": True})
                 session.add(visit)
                 session.flush()
                 _talk(session, visit, rounds, say, 40 + 4 * chance.gauss(level), protocol.model.name, chance)
-            _answer(study, session, _forms(study.protocol, person.id, arm, visit_days, days), level, chance)
+            forms = _forms(study.protocol, person.id, arm, visit_days, days, start)
+            _answer(study, session, (it for it in forms if not now or it.started_at <= now), level, chance)
             everyone.append(person.id)
     return everyone
 
@@ -98,7 +106,9 @@ def _talk(
     _insert(session, ModelCall, calls)
 
 
-def _forms(protocol: Protocol, who: str, arm: str, visit_days: Sequence[int], days: int) -> Iterator[Form]:
+def _forms(
+    protocol: Protocol, who: str, arm: str, visit_days: Sequence[int], days: int, start: datetime
+) -> Iterator[Form]:
     forms, has_stayed = protocol.questionnaires, days == protocol.days
     for occasion, key in forms.asked:
         named = forms.assessments.get(occasion)
@@ -112,7 +122,7 @@ def _forms(protocol: Protocol, who: str, arm: str, visit_days: Sequence[int], da
         for day in on:
             stage, at = (
                 Stage.ASSESSMENT if named else Stage(occasion),
-                START + timedelta(day if named else max(0, day - 1)),
+                start + timedelta(day if named else max(0, day - 1)),
             )
             form = Form(participant_id=who, stage=stage, day=day, instrument=key, version="", started_at=at)
             form.submitted_at, form.assessment = at, occasion if occasion in forms.outcomes_at else None

@@ -2,11 +2,11 @@
 
 import re
 
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from apps.participant.pages import Pages
 from apps.web.address import inner_path
+from apps.web.rewriting import Rewritten
 
 # Link previews would advertise Gradio, with an image from another host.
 _UNWANTED = re.compile(rb'<meta\s+(property="og:|name="twitter:)[^>]*>|<link rel="manifest"[^>]*>')
@@ -14,11 +14,11 @@ _UNWANTED = re.compile(rb'<meta\s+(property="og:|name="twitter:)[^>]*>|<link rel
 _BLOCKING, _NOT_BLOCKING = b'<link rel="stylesheet"', b"""<link media="print" onload="media='all'" rel="stylesheet" """
 
 
-class Frame:
+class Frame(Rewritten):
     """Gradio's `head` comes too late for this: by then it has taken the browser's language."""
 
     def __init__(self, app: ASGIApp, pages: Pages) -> None:
-        self._app = app
+        super().__init__(app, lambda scope: inner_path(scope) == "/", self._changed)
         self._changes = {
             b'lang="en"': f'lang="{pages.language}"'.encode(),
             _BLOCKING: _NOT_BLOCKING,
@@ -26,20 +26,8 @@ class Frame:
             b"</head>": f"{pages.render('head')}</head>".encode(),
         }
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or inner_path(scope) != "/":
-            await self._app(scope, receive, send)
-            return
-        del MutableHeaders(scope=scope)["accept-encoding"]
-
-        async def send_changed(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                del MutableHeaders(scope=message)["content-length"]
-            elif body := message.get("body"):
-                body = _UNWANTED.sub(b"", body)
-                for old, new in self._changes.items():
-                    body = body.replace(old, new, 1)
-                message["body"] = body
-            await send(message)
-
-        await self._app(scope, receive, send_changed)
+    def _changed(self, body: bytes) -> bytes:
+        body = _UNWANTED.sub(b"", body)
+        for old, new in self._changes.items():
+            body = body.replace(old, new, 1)
+        return body

@@ -1,34 +1,32 @@
 """The one Streamlit app that a process can hold. It sends each role to its own pages."""
 
 import logging
+import re
 from datetime import timedelta
-from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 from streamlit.web.bootstrap import load_config_options
 
 from apps import expert_review
 from apps.server.gate import LARGEST_UPLOAD_MB
 from apps.server.logs import FORMAT
+from apps.staff import theme
 from apps.staff.clinician import pages as clinic
 from apps.staff.experimenter import console
+from apps.staff.templates import TEMPLATES
 from apps.web import markup
-from apps.web.address import SIGN_IN
+from apps.web.address import SIGN_IN, inner_path
 from apps.web.cookies import STAFF, account_from, cookie_name
+from apps.web.rewriting import Rewritten
 from study_protocol.chat.side_by_side import SideBySide
 from study_protocol.enrollment import passphrases
 from study_protocol.store.tables import Access
 from study_protocol.study import Clock, Study
 
 _WARNING = timedelta(minutes=15)
-_WATCH = Path(__file__).with_name("signed_out.js").read_text(encoding="utf-8")
-_CSS = """
-div:has(> .st-key-session) { position: fixed; top: .2rem; right: 3.5rem; z-index: 999991; width: auto }
-.st-key-session { text-align: right }
-.st-key-session p { padding: 0 .4rem; border-radius: .5rem; backdrop-filter: blur(12px) }
-/* A table's own download would write a text as a formula. */
-[data-testid="stElementToolbarButton"]:has([aria-label="Download as CSV"]) { display: none }
-"""
+_PAGE = re.compile(r"/[\w-]*")
+_STREAMLITS_OWN = re.compile(rb'<title>.*?</title>|<link\s+rel="(shortcut icon|preload|service-desc)"[^>]*>')
 _CONFIG = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "minimal",
@@ -40,22 +38,18 @@ _CONFIG = {
     "server.fileWatcherType": "none",
     "server.headless": True,
     "server.maxUploadSize": LARGEST_UPLOAD_MB,
-    "theme.light.primaryColor": "#21675d",
-    "theme.dark.primaryColor": "#3f9485",
 }
 
 
 def staff_app(study: Study, clock: Clock, side_by_side: SideBySide) -> st.App:
     def page() -> None:
-        st.set_page_config(page_title="Counsel Lab", layout="wide")
-        st.html(f"<style>.stMainBlockContainer {{ padding: 2.5rem min(2rem, 4vw) 1rem }} {_CSS} {markup.CSS}</style>")
+        st.set_page_config(page_title="Counsel Lab", layout="wide", initial_sidebar_state=250)
         account = account_from(study, st.context.cookies, clock(), *STAFF)
         if account is None:
             st.error("Please open your personal link again.")
             return
-        with st.container(key="session", gap=None):
-            st.html(f"<script>{_WATCH}</script>", unsafe_allow_javascript=True)
-            if passphrases.are_needed(study):
+        if passphrases.are_needed(study):
+            with st.container(key="session", gap=None):
                 _session(study, clock)
         if account.role is Access.RATER:
             expert_review.show(study, account, clock)
@@ -64,10 +58,15 @@ def staff_app(study: Study, clock: Clock, side_by_side: SideBySide) -> st.App:
         else:
             console.show(study, account, clock, side_by_side)
 
-    load_config_options(_CONFIG)
+    def with_our_head(html: bytes) -> bytes:
+        return _STREAMLITS_OWN.sub(b"", html).replace(b"</head>", f"{head}</head>".encode(), 1)
+
+    head = TEMPLATES.get_template("head.html").render(message_css=markup.CSS, cookie=cookie_name(study, STAFF[0]))
+    load_config_options(_CONFIG | theme.OPTIONS)
     # Streamlit gives uvicorn's access log a handler of its own, and that log would hold the sign-in links.
     logging.getLogger("uvicorn.access").disabled = True
-    return st.App(page)
+    ours = Middleware(Rewritten, lambda scope: bool(_PAGE.fullmatch(inner_path(scope))), with_our_head)
+    return st.App(page, middleware=[ours])
 
 
 @st.fragment(run_every=60)

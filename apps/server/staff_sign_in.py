@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 
 from apps.participant.forms import Posted
-from apps.participant.pages import HERE, Pages
+from apps.participant.pages import Pages
+from apps.staff.templates import TEMPLATES
 from apps.web.address import COMMITTEE, SIGN_IN, STAFF_PAGES
 from apps.web.cookies import cookie_name, set_cookie
 from apps.web.rate_limit import RateLimit, network_of
@@ -45,8 +45,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     if not passphrases.are_needed(study):
         return router
     passphrases.begin_asking(study, clock())
-    loader = ChoiceLoader([PackageLoader("apps.staff", "."), FileSystemLoader(HERE / "static")])
-    template = Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template("sign_in.html")
+    template = TEMPLATES.get_template("sign_in.html")
     by_place, by_link = RateLimit(GUESSES, 60 * GUESS_MINUTES), RateLimit(GUESSES_BY_LINK, 60 * GUESS_MINUTES)
 
     def may_guess(claim: Claimant, request: Request) -> bool:
@@ -66,6 +65,7 @@ def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
             title=study.protocol.title,
             claim=claim,
             to=to,
+            cookie=cookie_name(study, _role_at(to)),
             problem=problem,
             until=until and f"{until.astimezone(ZoneInfo(study.protocol.time_zone)):%H:%M %Z}",
             shortest=passphrases.SHORTEST,

@@ -22,9 +22,10 @@ _BADGES = {
 _CSS = """<style>
 [data-testid=stLayoutWrapper]:has(> .st-key-banner) { position: sticky; top: .5rem; z-index: 999990 }
 [data-testid=stLayoutWrapper]:has(> .st-key-banner):not(:has([role=alert])) { position: absolute }
-.st-key-banner [data-testid=stAlert] { border-radius: .5rem; background: light-dark(#fff, #0e1117); box-shadow: 0 2px 8px #0004 }
+.st-key-banner [data-testid=stAlert] { border-radius: 10px; background: var(--card); box-shadow: 0 2px 8px #0004 }
 .st-key-banner .stElementContainer:has([role=alert]) { min-width: 0; flex: 1 1 0 }
-.st-key-banner [data-testid=stAlertContainer] { padding: .5rem .75rem }
+.st-key-banner [data-testid=stAlertContainer] { padding: .5rem .75rem; border: 1px solid }
+.st-key-banner [role=alert] p { font-weight: 600 }
 </style>"""
 
 

@@ -4,8 +4,8 @@ import asyncio
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
-from jinja2 import Environment, PackageLoader
 
+from apps.staff.templates import TEMPLATES
 from apps.web.address import COMMITTEE
 from study_protocol.operations.separate_process import run_apart
 from study_protocol.protocol.schema import Status
@@ -19,7 +19,7 @@ def routes(study: Study, clock: Clock) -> APIRouter:
 
     @router.get("/")
     def page(request: Request) -> Response:
-        template = Environment(loader=PackageLoader("apps.staff", "."), autoescape=True).get_template("committee.html")
+        template = TEMPLATES.get_template("committee.html")
         return HTMLResponse(template.render(title=study.protocol.title, member=request.user.id, is_pilot=is_pilot))
 
     @router.get("/report")

@@ -11,9 +11,11 @@ from sqlmodel import col, func, select
 
 from core.counselors import Move
 from study_protocol.analysis import follow_up
+from study_protocol.analysis.accrual import Accrual
 from study_protocol.analysis.blinding import arm_codes, is_arm_known
 from study_protocol.analysis.export.codebook import score_label
 from study_protocol.analysis.export.snapshot import Snapshot
+from study_protocol.enrollment.lock import locked_at
 from study_protocol.protocol import Design
 from study_protocol.review import examples
 from study_protocol.review.rounds import kinds_counted
@@ -51,6 +53,7 @@ class Standing:
     calls: int
     failures: Mapping[str, int]
     waits: "pd.Series[float]"
+    accrual: Accrual
 
     @property
     def uses(self) -> pd.DataFrame:
@@ -81,6 +84,7 @@ class Standing:
 
 def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
     codes, rows, given, made = arm_codes(study), [], [], []
+    accrual = Accrual(study.protocol, now, locked_at(study))
     with study.db.read() as session:
         data = Snapshot(study.design, session, kinds_counted(include_test), now)
         for who, record in data.records.items():
@@ -89,6 +93,7 @@ def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
                 rows.append(about(line := data.timeline(who), codes))
                 given.append({each.name: follow_up.STATES[each.progress] for each in line.assessments})
                 made.append(follow_up.visit_states(line))
+                accrual.add(line)
         recent = select(ModelCall.outcome, func.count()).where(ModelCall.at > now - RECENT).group_by(ModelCall.outcome)
         outcomes = dict(session.exec(recent).all())
         replies = select(Message.first_text_seconds).where(Message.move == Move.REPLY)
@@ -99,7 +104,7 @@ def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
     visits = pd.DataFrame(made, people.index, sorted({day for days in made for day in days}), dtype=object)
     failures = {outcome: count for outcome, count in outcomes.items() if outcome not in FINE}
     timed = pd.Series([it for it in waits if it is not None], dtype=float)
-    return Standing(people, assessments, visits, balance, sum(outcomes.values()), failures, timed)
+    return Standing(people, assessments, visits, balance, sum(outcomes.values()), failures, timed, accrual)
 
 
 def pseudonyms(study: Study, *, include_test: bool) -> list[str]:

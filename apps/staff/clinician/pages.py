@@ -14,9 +14,10 @@ def show(study: Study, clinician: Account, clock: Clock) -> None:
     pages = {"": "Safety events", "closed": "Closed episodes", "adverse": "Adverse events", "notes": "Case notes"}
     pages |= {"draft": "Draft a reply"} if drafting_arm(study) else {}
     page = asked if (asked := st.query_params.get("page", "")) in pages else ""
+    st.set_page_config(page_title=f"{pages[page]} · Counsel Lab")
     banner.show(study, episodes.go_to)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader(pages.pop(page), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="pages"):
+        st.header(pages.pop(page), anchor=False)
         for other, title in pages.items():
             if st.button(title):
                 st.query_params.from_dict({"page": other} if other else {})

@@ -20,15 +20,15 @@ from study_protocol.store.tables import Message, ModelCall
 CSS = """
 .arms { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 17rem), 1fr)); gap: .6rem }
 .arm { display: flex; flex-direction: column; gap: .4rem; min-width: 0; max-width: 48rem; padding: .6rem .8rem;
-  border: 1px solid #8885; border-radius: 10px }
+  border: 1px solid var(--rule); border-radius: 10px }
 .arm > header { font-size: .85rem; font-weight: 700; overflow-wrap: anywhere }
-.arm > footer { margin-top: auto; padding-top: .3rem; border-top: 1px solid #8883 }
-.arm > footer, .arm .aside { font-size: .8rem; opacity: .8 }
-.arm .flag { padding: .3rem .6rem; border-radius: 6px; background: #e5533326; font-size: .85rem; overflow-wrap: anywhere }
+.arm > footer { margin-top: auto; padding-top: .3rem; border-top: 1px solid var(--rule) }
+.arm > footer, .arm .aside { color: var(--quiet); font-size: .8rem }
+.arm .flag { padding: .3rem .6rem; border-radius: 6px; background: var(--warn-tint); font-size: .85rem; overflow-wrap: anywhere }
 .arm .trace { max-height: 32rem; overflow-y: auto }
 .arm summary { padding: .15rem 0; cursor: pointer }
-.arm .sent { margin: .1rem 0 .5rem; padding: .4rem; border-radius: 6px; background: #8882; white-space: pre-wrap }
-.client-said { max-width: 48rem; padding: .5rem .8rem; border-radius: 10px; background: #3f948530; white-space: pre-wrap;
+.arm .sent { margin: .1rem 0 .5rem; padding: .4rem; border-radius: 6px; background: var(--page); white-space: pre-wrap }
+.client-said { max-width: 48rem; padding: .5rem .8rem; border-radius: 10px; background: var(--tint); white-space: pre-wrap;
   overflow-wrap: anywhere }
 """
 _UNLESS_KNOWN = ", unless they have just been paged for the same."

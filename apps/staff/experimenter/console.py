@@ -54,6 +54,7 @@ def show(study: Study, experimenter: Account, clock: Clock, side_by_side: SideBy
     for title, draw in PAGES.items():
         context.pages[title] = st.Page(partial(draw, context), title=title, url_path=title.lower().replace(" ", "-"))
     page = st.navigation(list(context.pages.values()), expanded=True)
+    st.set_page_config(page_title=f"{page.title} · Counsel Lab")
     banner.show(study)
     st.header(page.title, anchor=False)
     if page.title != "Results":

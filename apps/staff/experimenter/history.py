@@ -15,6 +15,7 @@ from study_protocol.protocol import load_design
 from study_protocol.protocol.design import FILE_NAME
 from study_protocol.protocol.schedule_table import schedule_notes, schedule_table
 
+_LOG_WIDTHS = {"When": 175, "Who": 110, "What": 100, "Of": 90, "Detail": 300}
 _BADGES = {Level.OK: ":green-badge[ok]", Level.WARNING: ":orange-badge[warning]"}
 
 
@@ -57,6 +58,7 @@ def show_audit_log(context: ConsoleContext) -> None:
         shown.set_axis(["When", "Who", "What", "Of", "Detail"], axis="columns"),
         hide_index=True,
         placeholder="",
+        column_config={name: st.column_config.Column(width=width) for name, width in _LOG_WIDTHS.items()},
         height=min(560, 38 + 35 * len(log)),
     )
     write_csv(log, file := io.BytesIO())

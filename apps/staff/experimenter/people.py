@@ -22,9 +22,9 @@ from study_protocol.timeline.timeline import Timeline
 from study_protocol.timeline.visits import Progress
 
 _CSS = """
-.turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid #8884 }
+.turn { display: grid; grid-template-columns: var(--columns); gap: 1rem; padding: .4rem 0; border-top: 1px solid var(--rule) }
 .turn > div > p { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere }
-.turn small { opacity: .75 }
+.turn small { color: var(--quiet) }
 """
 
 
@@ -90,7 +90,8 @@ def _timeline(context: ConsoleContext, who: str) -> None:
         table["State"] = badges(table["State"])
         table["When"] = [context.time(it.at) if it.at else "" for it in planned]
         day = st.column_config.DateColumn(format="ddd D MMM YYYY")
-        columns = {"Opens": day, "Last day": day, "State": BADGE, "When": st.column_config.Column(width=170)}
+        columns = {"Opens": day, "Last day": day, "State": BADGE, "When": st.column_config.Column(width=185)}
+        columns["What"] = st.column_config.Column(width=175)
         height = min(460, 38 + 35 * len(table))
         st.dataframe(table, height=height, hide_index=True, column_config=columns, placeholder="")
         zone = literal(line.record.person.time_zone)

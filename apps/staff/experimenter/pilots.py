@@ -14,7 +14,8 @@ from apps.staff.experimenter.context import ConsoleContext, refusals_shown
 from apps.staff.literal import literal
 from core.errors import InputError
 from study_protocol.analysis.monitoring import simulated_visits
-from study_protocol.protocol import load_design
+from study_protocol.lab.simulated.effects import plantable
+from study_protocol.protocol import Design, load_design
 from study_protocol.study import Study
 
 
@@ -26,6 +27,7 @@ class _Run:
     visits_before: int
 
 
+_WIDTH = 232
 _RUNS: dict[Path, _Run] = {}
 """Each study's latest, which outlives the page that started it."""
 
@@ -38,13 +40,11 @@ def show(context: ConsoleContext) -> None:
         "Simulated people go through the whole protocol on a simulated clock. Their answers are random, so they "
         "rehearse the study and its report, and say nothing about the counselors. They use the study’s models, at its cost."
     )
-    with st.form("pilot"), st.container(horizontal=True, vertical_alignment="bottom"):
-        people = st.number_input("People", 1, 1000, 4, width=160)
-        turns = st.number_input("Messages a visit", 1, 100, 6, width=160)
-        dropout = st.number_input("Chance of dropping out", 0.0, 1.0, 0.0, 0.1, width=180)
+    with st.form("pilot"):
+        people, options = _choices(study.design)
         if st.form_submit_button("Run the pilot", type="primary", disabled=running) and not running:
             with refusals_shown():
-                _start(study, people, ["--turns", str(turns), "--dropout", str(dropout)])
+                _start(study, people, options)
                 st.rerun()
     if run and running:
         st.fragment(_progress, run_every=1)(study, run)
@@ -55,6 +55,25 @@ def show(context: ConsoleContext) -> None:
     elif run:
         ended = "was stopped" if run.process.returncode else "has finished"
         st.success(f"The pilot {ended}, with {simulated_visits(study) - run.visits_before} visits.")
+
+
+def _choices(design: Design) -> tuple[int, list[str]]:
+    """How many people, and the other options of `simulate`."""
+    size, habits, planted = (st.container(horizontal=True, vertical_alignment="bottom") for _ in range(3))
+    people = size.number_input("People", 1, 1000, 4, width=_WIDTH)
+    options: dict[str, object] = {
+        "turns": size.number_input("Messages a visit", 1, 100, 6, width=_WIDTH),
+        "raters": size.number_input("Simulated raters", 0, 50, 0, width=_WIDTH),
+        "adherence": habits.number_input("Chance of coming to a visit", 0.0, 1.0, 1.0, 0.1, width=_WIDTH),
+        "dropout": habits.number_input("Chance of dropping out", 0.0, 1.0, 0.0, 0.1, width=_WIDTH),
+        "withdrawal": habits.number_input("Chance of withdrawing", 0.0, 1.0, 0.0, 0.1, width=_WIDTH),
+    }
+    if outcomes := [name for name in plantable(design) if len(design.arms_with(name)) > 1]:
+        outcome = planted.selectbox("Plant an effect on", outcomes, None, placeholder="Nothing", width=2 * _WIDTH + 16)
+        effect = planted.number_input("Size, in standard deviations", value=0.5, step=0.1, width=_WIDTH)
+        st.caption("It moves that outcome in every arm but the reference, and the report says that it was planted.")
+        options |= {"effect": f"{outcome}={effect:g}"} if outcome else {}
+    return people, [f"--{name}={value}" for name, value in options.items()]
 
 
 def _start(study: Study, people: int, options: list[str]) -> None:

@@ -17,7 +17,7 @@ from study_protocol.review.transcripts import MaskedLine
 from study_protocol.store.review_tables import Post, Round, Transcript
 from study_protocol.study import Study
 
-_STYLE = "<style>.said p { white-space: pre-wrap; margin: 0 0 .5rem } .said mark { background: #ffe9a8; color: #222 }</style>"
+_STYLE = "<style>.said p { white-space: pre-wrap; margin: 0 0 .5rem } .said mark { background: var(--caution-tint); color: var(--caution) }</style>"
 
 
 def show_releasing(context: ConsoleContext, of: Round) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from apps.staff.experimenter import admission, open_episodes
+from apps.staff.experimenter import accrual_charts, admission, open_episodes
 from apps.staff.experimenter.context import ConsoleContext
 from apps.staff.experimenter.states import BADGE, badges
 from apps.staff.literal import literal
@@ -49,6 +49,7 @@ def show(context: ConsoleContext) -> None:
         st.page_link(context.pages["Try the arms"], label="Try the arms yourself", icon=":material/arrow_forward:")
         st.page_link(context.pages["Pilots"], label="Rehearse with simulated people", icon=":material/arrow_forward:")
         return
+    accrual_charts.show(standing, context.study.protocol.sample_size)
     lists = {"Assessments about to close": closing, "Late for a visit": late}
     if lists := {title: people for title, people in lists.items() if len(people)}:
         for column, (title, people) in zip(st.columns(len(lists)), lists.items(), strict=True):
@@ -147,8 +148,9 @@ def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
         "Completed": f"Their part is over, and they completed {last}.",
         "Median wait": f"Until a reply begins, over the last {WAITS_KEPT} replies.",
     }
-    for column, (label, value, detail) in zip(st.columns(len(figures)), figures, strict=True):
-        with column.container(border=True, gap=None, height="stretch"):
+    tiles = st.container(key="tiles")
+    for label, value, detail in figures:
+        with tiles.container(border=True, gap=None, height="stretch"):
             st.metric(label, value, help=about.get(label))
             st.caption(detail)
 

@@ -55,11 +55,15 @@ def plan_effects(design: Design, sizes: Mapping[str, float], turns: int, adheren
     return effects
 
 
-def _plan(design: Design, outcome: str, size: float, turns: int, adherence: float) -> Effect:
-    protocol, endpoint = design.protocol, design.endpoint(outcome)
-    possible = [
+def plantable(design: Design) -> list[str]:
+    return [
         name for name, it in design.endpoints.items() if name in BY_PACE or (it.scored and name == it.scored.column)
     ]
+
+
+def _plan(design: Design, outcome: str, size: float, turns: int, adherence: float) -> Effect:
+    protocol, endpoint = design.protocol, design.endpoint(outcome)
+    possible = plantable(design)
     if endpoint is None:
         raise InputError(f"this study does not measure it. {suggest(outcome, possible)}")
     if endpoint.column not in possible:

@@ -24,6 +24,7 @@ from tests.support.moved_clock import MovedClock
 from tests.support.people import NOON, in_chat
 
 FIRST_USE = {"passphrase": PASSPHRASE, "again": PASSPHRASE}
+DRAFT = "Rang their sister."
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +68,7 @@ def test_a_clinician_lands_on_the_alert_and_an_open_page_lapses(live, browser):
     assert desk.barriers() == []
     assert is_on_the_alert(choose_passphrase(desk))
     desk.sees("Sign out")
+    desk.page.get_by_label("What was done").fill(DRAFT)
 
     live.clock.set(live.clock() + SESSION - timedelta(minutes=5))
     desk.page.reload()
@@ -85,6 +87,7 @@ def test_a_clinician_lands_on_the_alert_and_an_open_page_lapses(live, browser):
     desk.page.get_by_label("Passphrase").fill(PASSPHRASE)
     desk.page.keyboard.press("Enter")
     assert is_on_the_alert(desk)
+    expect(desk.page.get_by_label("What was done")).to_have_value(DRAFT)
     desk.context.close()
 
     phone = Visitor(browser, alert, **PHONE)
@@ -93,10 +96,13 @@ def test_a_clinician_lands_on_the_alert_and_an_open_page_lapses(live, browser):
     phone.click("Sign in")
     assert is_on_the_alert(phone)
     phone.sees("Sign out")
+    phone.page.get_by_label("What was done").fill(DRAFT)
+    assert DRAFT in phone.page.evaluate("Object.values(sessionStorage)")
     with phone.context.expect_page() as opened:
         phone.page.get_by_role("link", name="Sign out").click()
     opened.value.get_by_role("button", name="Sign out").click()
     expect(phone.page.get_by_label("Your personal link")).to_be_visible()
+    assert DRAFT not in phone.page.evaluate("Object.values(sessionStorage)")
 
 
 @pytest.mark.parametrize("role", [Access.EXPERIMENTER, Access.RATER, Access.COMMITTEE])

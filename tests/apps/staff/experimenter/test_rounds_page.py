@@ -10,7 +10,9 @@ from tests.support.conversations import add_course
 from tests.support.people import rows
 
 
-def test_a_double_click_draws_one_round_whose_work_can_be_moved_and_which_can_be_deleted(browser, make_folder):
+def test_a_double_click_draws_one_round_whose_work_can_be_moved_or_shared_and_which_can_be_deleted(
+    browser, make_folder
+):
     with open_study(folder := make_folder()) as study, Server("serve", folder) as server:
         for arm in ("baseline", "caplus"):
             add_course(study, arm, ["Hello."])
@@ -29,6 +31,20 @@ def test_a_double_click_draws_one_round_whose_work_can_be_moved_and_which_can_be
         console.click("Move it")
         expect(console.page.get_by_role("row", name=f"{staying} 2 0")).to_be_visible()
         assert [unit.raters for unit in rows(study, Unit)] == [[staying]] * 2
+
+        [joining], changed = invite(study, Access.RATER, wall_clock()), rows(study, Unit)[0].id
+        console.page.get_by_role("combobox", name="Change the raters of").click()
+        console.page.get_by_role("option", name=changed).click()
+        console.sees("Its raters")
+        console.page.get_by_role("combobox", name="Its raters").click()
+        console.page.get_by_role("option", name=joining.id).click()
+        console.page.keyboard.press("Escape")
+        console.click("Save")
+        expect(console.page.get_by_role("row", name=f"{joining.id} 1 0")).to_be_visible()
+        assert {unit.id: set(unit.raters) for unit in rows(study, Unit) if unit.raters != [staying]} == {
+            changed: {staying, joining.id}
+        }
+        console.settle()
 
         console.page.get_by_role("button", name="Delete the round").click()
         console.click("Delete it now")
