@@ -199,7 +199,7 @@ courses:
             moment when you notice the second one.
         - client: >-
             It is. And now the allotment committee have written to say the plot is overgrown and do I wish to keep it. I
-            have not been up there. I do not know a leek from a daffodil.
+            have not been up there. I would not know what to pull up and what to leave.
         - counselor: >-
             That letter asks much more than whoever typed it could know. Keeping the plot means facing her place without
             her, and giving it up might feel like losing another piece of her. You may not have to decide yet. You could
@@ -769,7 +769,7 @@ courses:
         - counselor: >-
             Anyone's concentration would suffer on that, so this may be exhaustion much more than a loss of ability.
             "Wake me" is kindly meant, but it leaves you on duty all night. Some couples do better with shifts: one of
-            you is fully in charge until a set hour, while the other sleeps in another room with earplugs.
+            you is fully in charge until a set hour, while the other sleeps in another room with the door shut.
         - client: >-
             He would do it. It's me. I'm away from Mateo nine hours a day, the nights feel like the only part where I'm
             still his mother

@@ -29,7 +29,7 @@ from study_protocol.study import Study, open_study, wall_clock
 from study_protocol.timeline.next_step import next_step
 from study_protocol.timeline.steps import ChatStep
 
-SEED, RATERS = 3, 3
+PEOPLE, RATERS, SEED = 24, 3, 3
 PLANTED = {"srs_total": 1.2}
 ATTENDANCE = Attendance(adherence=0.97, dropout=0.12, withdrawal=0.05)
 _MOST_LEFT_OUT, _BETWEEN_PEOPLE = 0.4, timedelta(hours=12)
@@ -63,10 +63,10 @@ def _write_protocol(folder: Path) -> None:
 
 
 def _run(study: Study, courses: Sequence[WrittenCourse], now: datetime) -> None:
-    size, chance = study.protocol.sample_size, Random(SEED)
-    planted = plant_effects(study, PLANTED, now, people=size, turns=1, attendance=ATTENDANCE)
+    chance = Random(SEED)
+    planted = plant_effects(study, PLANTED, now, people=PEOPLE, turns=1, attendance=ATTENDANCE)
     in_turn = {arm: cycle([each for each in courses if each.arm == arm]) for arm in study.protocol.arms}
-    for still_to_come in reversed(range(size)):
+    for still_to_come in reversed(range(PEOPLE)):
         person = enroll(study, now - still_to_come * _BETWEEN_PEOPLE, ATTENDANCE, planted, chance)
         course, left_out, goes_on = next(in_turn[str(person.arm)]), person.chance.uniform(0, _MOST_LEFT_OUT), True
         while goes_on:

@@ -9,9 +9,13 @@ import pandas as pd
 import pytest
 
 from core.counselors import Role
+from study_protocol.enrollment.links import invite
 from study_protocol.lab.example import make_example, study
 from study_protocol.lab.example.transcripts import transcripts_page
-from study_protocol.review.examples import WrittenCourse, written_courses
+from study_protocol.review.examples import WrittenCourse, add_examples, written_courses
+from study_protocol.review.rating import RaterDesk
+from study_protocol.store.tables import Access
+from tests.support.people import NOON
 
 COURSE = WrittenCourse(
     name="Ada",
@@ -83,3 +87,14 @@ def test_the_report_is_of_a_finished_study_and_owns_up_first(tmp_path):
     assert "simulated raters gave random ratings on" in report.page and "Counselors who were not" not in report.page
     experts = pd.read_csv(io.BytesIO(report.files["experts_1.csv"])).to_string()
     assert "PAAC" in experts and "CCS" in experts
+
+
+def test_the_demos_rater_gets_the_first_day_of_each_course_with_names_masked(make_study):
+    add_examples(demo := make_study(), NOON)
+    desk = RaterDesk(demo, invite(demo, Access.RATER, NOON)[0].id, lambda: NOON)
+    desk.register("Counselor", 5, 2000, agrees=True)
+    desk.look_for_new()
+    read = [text for task in desk.tasks() for text in desk.read(task.id)]
+    assert sorted(len(each.lines) for each in read) == sorted(len(each.lines(1)) for each in written_courses())
+    assert all(each.made_up for each in read) and "[Email 1]" in str(read)
+    assert not re.search("|".join(each.name for each in written_courses()), str(read))
