@@ -5,7 +5,7 @@ const study = { regions: {} };
   const find = (selector) => document.querySelector(selector);
   let shown = {};
   let queue = Promise.resolve();
-  let [queued, pressed, stream, retry] = [0, 0, null, null];
+  let [queued, pressed, last, stream, retry] = [0, 0, null, null, null];
 
   study.key = () => find("#page [data-key]")?.dataset.key;
 
@@ -73,6 +73,9 @@ const study = { regions: {} };
   // What the participant does reaches the server in order. The promise is kept at its first answer, or its failure.
   study.ask = (said) => {
     const isPress = said.action !== "save";
+    // A save takes all that is unsaved when its turn comes. One for each tick would hold up Continue on a slow connection.
+    if (!isPress && queued > 1 && last.action === "save" && last.key === said.key) return queue;
+    last = said;
     const count = (step) => {
       queued += step;
       if (isPress) find("#sending").hidden = !(pressed += step);

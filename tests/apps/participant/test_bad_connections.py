@@ -202,3 +202,23 @@ def test_what_the_route_cannot_read_is_refused_with_the_reason(running):
         assert {(each.status_code, "16 to 64 letters" in each.text) for each in refused} == {(400, True)}
         half_an_emoji = b'{"action": "send", "text": "Hi \\ud83d", "message_id": "0123456789abcdef"}'
         assert '"stored": false' in client.post("/study/step", content=half_an_emoji).text
+
+
+def test_ticks_on_a_slow_connection_are_saved_together_and_continue_shows_that_it_was_pressed(
+    browser, running, network
+):
+    [invited] = invite(running[0], Access.PARTICIPANT, wall_clock())
+    person = Participant(browser, f"http://127.0.0.1:{network.port}/join/{invited.token}")
+    person.consent()
+    expect(person.question(1)).to_be_visible()
+    person.requests.clear()
+    network.flowing.clear()
+    items = running[0].design.instruments["intake"].items
+    for number, item in enumerate(items, 1):
+        person.answer(number, item, 0)
+    person.click("Continue")
+    person.sees("Sending…")
+    network.flowing.set()
+    person.sees("2 of ")
+    expect(person.page.get_by_text("Sending…")).to_be_hidden()
+    assert sum(url.endswith("/step") for url in person.requests) == 3 < len(items)
