@@ -66,13 +66,18 @@
   });
 
   // The tab holds what the server has not got from leaving the page until it is next opened at the same step.
-  addEventListener("pagehide", () => {
+  function keep() {
+    forget();
     const cutOff = !navigator.onLine || find("[data-refusal]:not([hidden])");
     const answers = (cutOff || find("#page [data-drafts]")) && study.key() ? Object.entries(study.unsaved()) : [];
     const unsent = kept ?? { step: study.key(), message: box()?.value, answers };
     if (unsent.message || unsent.answers.length) sessionStorage.setItem("unsent", JSON.stringify({ ...unsent, sent, hasSpeech }));
-  });
-  addEventListener("pageshow", () => sessionStorage.removeItem("unsent"));
+  }
+  const forget = () => sessionStorage.removeItem("unsent");
+  addEventListener("pagehide", keep);
+  addEventListener("pageshow", forget);
+  // A phone may discard a tab that is out of sight, with no pagehide.
+  document.addEventListener("visibilitychange", () => (document.hidden ? keep() : forget()));
 
   // A form may have been reworded meanwhile, which only the server can tell.
   function putBack({ step, message, answers }) {

@@ -18,5 +18,5 @@
     left = log.scrollTop;
   }
 
-  new MutationObserver(follow).observe(document.documentElement, { childList: true, subtree: true });
+  new MutationObserver(follow).observe(document.documentElement, { childList: true, subtree: true, attributeFilter: ["hidden"] });
 })();

@@ -80,7 +80,7 @@ conversation: Conversation
 counselor_said: "Counselor:"
 you_said: "You:"
 scroll_down: Go to the newest message
-connection_lost: The connection was lost. Please try again in a moment.
+connection_lost: The connection was lost. What you entered is still here, so please try again in a moment.
 writing: The counselor is writing
 message_label: Your message
 message_placeholder: Write a message…

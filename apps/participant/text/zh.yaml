@@ -71,7 +71,7 @@ conversation: 对话
 counselor_said: 咨询师：
 you_said: 你：
 scroll_down: 跳到最新消息
-connection_lost: 连接断开了，请稍后再试。
+connection_lost: 连接断开了。你填写的内容还在，请稍后再试。
 writing: 咨询师正在输入
 message_label: 你的消息
 message_placeholder: 输入消息…

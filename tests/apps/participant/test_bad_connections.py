@@ -222,3 +222,22 @@ def test_ticks_on_a_slow_connection_are_saved_together_and_continue_shows_that_i
     person.sees("2 of ")
     expect(person.page.get_by_text("Sending…")).to_be_hidden()
     assert sum(url.endswith("/step") for url in person.requests) == 3 < len(items)
+
+
+def test_a_half_written_message_outlasts_a_tab_that_is_discarded_while_out_of_sight(person):
+    person.box.fill("I never told anyone")
+    person.page.evaluate("""() => {
+        Object.defineProperty(document, "hidden", {value: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+        Storage.prototype.setItem = Storage.prototype.removeItem = () => {}; // nothing runs in a discarded tab
+    }""")
+    person.page.reload()
+    expect(person.box).to_have_value("I never told anyone")
+    assert person.page.evaluate("sessionStorage.getItem('unsent')") is None
+
+
+def test_someone_who_is_cut_off_is_shown_the_way_to_help(person, network):
+    network.cut()
+    person.send("I am going to kill myself tonight.")
+    person.click("Need help now? See who to call")
+    expect(person.page.locator('#help [href="tel:988"]')).to_be_in_viewport()
