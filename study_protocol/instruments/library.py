@@ -10,7 +10,7 @@ recalled and not checked against a source. Compare them with your official copy.
 
 import os
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from uuid import uuid4
 
@@ -50,10 +50,17 @@ def install_wording(folder: Path, key: str, file: Path, language: str = "en") ->
 
 
 def _files(folder: Path | None) -> dict[str, Path]:
-    places = [_BUILT_IN] if folder is None else [_BUILT_IN, folder / "instruments"]
+    return _built_in_files() | (_files_in(folder / "instruments") if folder else {})
+
+
+@cache
+def _built_in_files() -> dict[str, Path]:
+    return _files_in(_BUILT_IN)
+
+
+def _files_in(place: Path) -> dict[str, Path]:
     return {
         path.stem.lower(): path
-        for place in places
         for suffix in (".yml", ".yaml")
         for path in sorted(place.glob("*"))
         if path.suffix.lower() == suffix and SLUG.fullmatch(path.stem.lower())

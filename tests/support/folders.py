@@ -1,4 +1,6 @@
 import io
+from copy import deepcopy
+from functools import cache
 
 from ruamel.yaml import YAML
 
@@ -6,6 +8,7 @@ from core.llm import ModelSpec
 from study_protocol.protocol.scaffold import write_study
 
 _CHANGED = {}
+_loaded = cache(lambda text: YAML().load(text))
 
 
 def write_folder(folder, model, template="ca-plus", /, **settings):
@@ -20,7 +23,7 @@ def write_folder(folder, model, template="ca-plus", /, **settings):
 
 
 def _changed(text, settings):
-    protocol = YAML().load(text)
+    protocol = deepcopy(_loaded(text))
     protocol["safety"].update(settings.pop("safety", {}))
     if settings.get("questionnaires", {}).get("intake", "intake") is None:
         protocol["safety"]["screen_out"] = []

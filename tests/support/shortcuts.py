@@ -9,8 +9,9 @@ from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 import chardet
+from alembic import command
 from jinja2 import Environment
-from sqlalchemy import event
+from sqlalchemy import event, inspect
 
 from core.files.reading import YamlFile
 from core.llm import embeddings
@@ -49,6 +50,26 @@ def list_the_migrations_once(monkeypatch):
     """Unless the test has migrations of its own."""
     ours, list_anew, listed = database.migrations, database.revisions, database.revisions(None)
     monkeypatch.setattr(database, "revisions", lambda it: listed if database.migrations is ours else list_anew(it))
+
+
+def migrate_an_empty_database_once(monkeypatch):
+    """Later ones on SQLite are given what the migrations made of the first."""
+    ours, upgrade, made = database.migrations, command.upgrade, []
+
+    def remembered(config, revision):
+        connection = config.attributes["connection"]
+        is_usual = revision == "head" and database.migrations is ours and connection.dialect.name == "sqlite"
+        if not is_usual or inspect(connection).get_table_names():
+            upgrade(config, revision)
+        elif made:
+            for statement in made:
+                connection.connection.driver_connection.execute(statement)
+        else:
+            upgrade(config, revision)
+            dump = connection.connection.driver_connection.iterdump()
+            made.extend(it for it in dump if it.startswith(("CREATE", "INSERT")))
+
+    monkeypatch.setattr(command, "upgrade", remembered)
 
 
 def compile_each_statement_once(monkeypatch):
@@ -106,6 +127,7 @@ SHORTCUTS = (
     embed_each_text_once,
     load_each_screen_once,
     list_the_migrations_once,
+    migrate_an_empty_database_once,
     compile_each_statement_once,
     compile_each_template_once,
     skip_waiting_for_the_disk,

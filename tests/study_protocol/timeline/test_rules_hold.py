@@ -99,7 +99,7 @@ def standing(line):
     return line.status, [each.progress for each in (*line.visits, *line.assessments)]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(10), *(pytest.param(n, marks=pytest.mark.slow) for n in range(10, 30))])
 def test_the_timeline_keeps_its_rules(make_study, seed):
     chance = Random(seed)
     study, now = make_study(**random_design(chance)), chance.choice(BEFORE_CLOCKS_CHANGE)

@@ -100,7 +100,7 @@ def test_an_unfinished_visit_lapses_but_not_under_the_participants_hands(make_st
     assert rows(study, Visit)[0].state == "lapsed"
 
 
-@pytest.mark.parametrize("days", [1, 14, 168])
+@pytest.mark.parametrize("days", [1, 14, pytest.param(168, marks=pytest.mark.slow)])
 def test_any_number_of_days_leads_to_the_post_test_and_one_completion_code(make_study, days):
     study = make_study(days=days, **BARE | {"questionnaires": {"intake": None, "post_test": ["gad7"]}})
     fill_in(study, who := newcomer(study), zone="Europe/Berlin")
