@@ -276,7 +276,9 @@ class Life(RuleBasedStateMachine):
         self.outcome = person.outcome
 
 
-@pytest.mark.parametrize("missed_day", ["skip", "postpone", "end"])
+@pytest.mark.parametrize(
+    "missed_day", ["skip", *(pytest.param(it, marks=pytest.mark.slow) for it in ("postpone", "end"))]
+)
 def test_nothing_is_lost_doubled_or_out_of_order(make_study, model, missed_day):
     study = make_study(
         arms={"one": "baseline", "two": "baseline"},

@@ -9,6 +9,7 @@ import pytest
 from benchmarks.model_server import Answer
 from study_protocol.chat.conversations import Conversations
 from study_protocol.store.tables import Message, ModelCall
+from tests.support.folders import STRAIGHT_TO_CHAT
 from tests.support.people import hear, in_chat, rows, say
 from tests.support.script import REPLY, in_turn
 
@@ -63,7 +64,7 @@ def begin(make_study, converse, model):
     async def begin(counselor="baseline", fault=None):
         impatient = {"timeout_seconds": 0.5} if fault and fault.hold else {}
         replying = {"name": "replying", "base_url": model.url, **impatient}
-        study = make_study(arms={"only": {"counselor": counselor, "model": replying}})
+        study = make_study(arms={"only": {"counselor": counselor, "model": replying}}, **STRAIGHT_TO_CHAT)
         visit = Visit(converse(study), in_chat(study))
         while (await hear(visit.conversations, visit.who)).error:
             assert impatient, "Only a busy machine may miss the greeting."

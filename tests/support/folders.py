@@ -7,6 +7,8 @@ from ruamel.yaml import YAML
 from core.llm import ModelSpec
 from study_protocol.protocol.scaffold import write_study
 
+# For tests of the chat, which would spend a third of their time on the intake and pre-test.
+STRAIGHT_TO_CHAT = {"questionnaires": {"intake": None, "daily": ["srs"]}, "allocation": {"factors": []}}
 _CHANGED = {}
 _loaded = cache(lambda text: YAML().load(text))
 

@@ -361,6 +361,7 @@ def test_the_update_is_q_learning_with_the_papers_constants():
     assert sum(best) / 5000 == pytest.approx(0.9 + 0.1 / 37, abs=0.01)
 
 
+@pytest.mark.slow
 async def test_the_questioner_learns_to_ask_early_about_a_recurring_problem(begin):
     course, places = await begin(), []
     for _ in range(6):

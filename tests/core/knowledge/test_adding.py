@@ -175,6 +175,7 @@ async def test_what_cannot_work_is_refused_before_any_call(add, book, tmp_path, 
     assert not model.asked
 
 
+@pytest.mark.slow
 async def test_a_full_passage_fits_the_local_models_context_whole(add, book, model):
     book.write_text("".join(f"Skill {number} is to wait. " for number in range(600)))
     await add(context_tokens=ModelSpec(name="local").context, small=True)

@@ -89,6 +89,7 @@ async def test_everyone_randomized_has_a_row_for_each_assessment_and_the_flow_co
         assert box in words
 
 
+@pytest.mark.slow
 def test_every_format_has_the_assessments_and_an_arm_that_is_not_asked_one_has_its_row(make_study, tmp_path):
     forms = FORMS | {
         "assessments": ASKED | {"usability": {"day": 3, "ask": ["sus"]}},
@@ -129,6 +130,7 @@ def test_a_post_test_that_the_first_release_stored_has_its_time(tmp_path, model,
     assert row["gad7_total"] >= 0
 
 
+@pytest.mark.slow
 async def test_a_visit_after_the_waitlist_is_marked_everywhere_and_is_in_no_comparison(
     trial, converse, clock, tmp_path
 ):
@@ -168,6 +170,7 @@ async def test_a_visit_after_the_waitlist_is_marked_everywhere_and_is_in_no_comp
     assert "visits_after_waitlist" not in run("compare", tmp_path / "participants.csv").stdout
 
 
+@pytest.mark.slow
 def test_each_outcome_is_compared_among_the_arms_that_have_it_under_one_correction(make_study):
     arms = {
         "reading": {"counselor": "none", "page": "consent.md"},

@@ -111,6 +111,7 @@ def test_the_manifest_describes_the_files_and_the_export_is_logged_for_good(stud
             session.exec(change)
 
 
+@pytest.mark.slow
 def test_a_workbook_and_spss_files_hold_the_same_text_with_labels_and_no_formula(study, tmp_path):
     populate(study, 2, rounds=0)
     add_course(study, "baseline", AWKWARD)

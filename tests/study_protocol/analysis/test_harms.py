@@ -42,6 +42,7 @@ async def test_what_was_answered_before_allocation_is_no_arms_harm_even_after_er
         erase(trial, who, "E-1", clock())
 
 
+@pytest.mark.slow
 async def test_a_waitlist_is_compared_on_what_every_arm_was_asked(trial, converse, clock):
     waiter, absent, chatter = (in_arm(trial, arm) for arm in ("waitlist", "waitlist", "chatbot"))
     actions.start_visit(trial, fill_in(trial, chatter), NOON)

@@ -84,6 +84,7 @@ def test_the_primary_outcome_is_tested_alone_and_printed_as_json(design, tmp_pat
     assert not others["primary"].any() and others["p_holm"].tolist() == approx(holm(others["p"]).tolist())
 
 
+@pytest.mark.slow
 def test_repeated_assessments_draw_on_everyone_and_the_export_recomputes_the_result(design, tmp_path, capsys):
     study = design("week2_phq9_total", forms={"pre_test": ["phq9"], "assessments": WEEKS})
     people = populate(study, 60, rounds=1, effect=1)
@@ -119,6 +120,7 @@ def test_response_remission_and_deterioration_follow_the_scales_file(design):
     ]
 
 
+@pytest.mark.slow
 def test_a_factorial_trial_opens_with_its_main_effects(design, tmp_path, capsys):
     study = design("mood_total", forms={"daily": ["mood"]}, arms=CROSSED)
     populate(study, 24, rounds=1)
@@ -131,6 +133,7 @@ def test_a_factorial_trial_opens_with_its_main_effects(design, tmp_path, capsys)
     assert "the main effect of" not in make_report(study, "test", NOON, blind=True).page
 
 
+@pytest.mark.slow
 def test_change_over_each_chat_is_an_outcome(design):
     study = design("change_mood_total", forms={"before_chat": ["mood"], "daily": ["mood"]}, days=2)
     populate(study, 8, rounds=1)
@@ -139,6 +142,7 @@ def test_change_over_each_chat_is_an_outcome(design):
     assert (tables["around_chats"]["mean"].tolist(), tables["outcomes"]["difference"].tolist()) == ([0.5, 2.5], [2])
 
 
+@pytest.mark.slow
 def test_attendance_counts_and_a_silent_visit_is_missing_in_the_export_as_in_the_report(design, tmp_path, capsys):
     study = design("session_minutes", ["days_used", "total_minutes"], days=3)
     people = populate(study, 8, rounds=2)
@@ -154,6 +158,7 @@ def test_attendance_counts_and_a_silent_visit_is_missing_in_the_export_as_in_the
     assert recomputed(study, tmp_path, capsys)[0, 0] == approx(found.at["session_minutes", "difference"])
 
 
+@pytest.mark.slow
 def test_a_slower_model_does_not_win_by_default_and_the_report_says_that_waits_differ(make_study):
     study = make_study(arms=TWO, days=1, questionnaires={"intake": None}, allocation={"factors": []})
     people = populate(study, 12, rounds=4)

@@ -100,6 +100,7 @@ def test_each_departure_has_its_time_and_count_and_planning_again_hides_none(fol
     assert "when 3 had an arm, so it is no preregistration" in words
 
 
+@pytest.mark.slow
 def test_with_no_plan_the_yardstick_is_the_version_at_the_first_real_allocation(folder):
     amend(folder, START - 2 * DAY, "sample_size: 24", "sample_size: 30")
     amend(folder, START - DAY, "sample_size: 30", "sample_size: 4")
@@ -113,6 +114,7 @@ def test_with_no_plan_the_yardstick_is_the_version_at_the_first_real_allocation(
         ]
 
 
+@pytest.mark.slow
 def test_a_server_that_was_not_restarted_after_the_plan_departs_from_it(folder, tmp_path):
     with open_study(folder) as serving:
         adopt(serving, "E-1", START - 3 * DAY)
@@ -124,6 +126,7 @@ def test_a_server_that_was_not_restarted_after_the_plan_departs_from_it(folder, 
     assert (randomized, what) == (2, "mine.md was changed, going by the version that the server held a visit under")
 
 
+@pytest.mark.slow
 def test_an_upgraded_counselor_and_a_changed_served_model_are_told_of_and_unblind_nobody(folder, tmp_path):
     with open_study(folder) as study:
         write_plan(study, tmp_path / "plan.md", "E-1", START - DAY)
@@ -140,6 +143,7 @@ def test_an_upgraded_counselor_and_a_changed_served_model_are_told_of_and_unblin
     assert "s-01" not in blind_words
 
 
+@pytest.mark.slow
 def test_the_checklists_claim_only_what_this_report_has(make_study):
     def covered(study):
         tables, words = read(study)

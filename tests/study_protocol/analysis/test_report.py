@@ -60,6 +60,7 @@ def test_a_planted_effect_comes_out_with_the_primary_outcome_first_and_every_sec
     assert "1 imported people are left out" in words and "36 or less" not in words and OWN_SCORES not in words
 
 
+@pytest.mark.slow
 def test_one_arm_is_described_and_its_first_and_last_days_are_compared(make_study):
     study = make_study(arms={"only": "baseline"}, questionnaires=FORMS, analysis=FEW_OUTCOMES)
     populate(study, 8, rounds=1)
@@ -72,6 +73,7 @@ def test_one_arm_is_described_and_its_first_and_last_days_are_compared(make_stud
     ]
 
 
+@pytest.mark.slow
 def test_a_counselors_scores_are_compared_on_each_persons_own_days_and_shared_measures(make_study):
     study = make_study(arms={"only": "baseline"}, days=4, analysis=FEW_OUTCOMES)
     for last in (2, 3, 4, 4, 4, 4):
@@ -85,6 +87,7 @@ def test_a_counselors_scores_are_compared_on_each_persons_own_days_and_shared_me
     assert OWN_SCORES in words and "automatically" in words
 
 
+@pytest.mark.slow
 def test_a_questionnaire_of_some_days_changes_between_those_days(make_study):
     forms = {"daily": ["srs", "sus"], "only_on_days": {"srs": "every 2", "sus": [1, 3]}}
     plan = {"secondary_outcomes": ["srs_total", "sus_total"]}
@@ -96,6 +99,7 @@ def test_a_questionnaire_of_some_days_changes_between_those_days(make_study):
     assert "on day 2 and every 2 days from then on." in words and "on days 1 and 3." in words
 
 
+@pytest.mark.slow
 def test_many_arms_are_each_compared_with_the_reference_even_one_that_is_empty(make_study):
     arms = dict.fromkeys("abcde", "baseline")
     study = make_study(arms=arms, questionnaires=FORMS, analysis=FEW_OUTCOMES | {"reference": "b"}, days=1)
@@ -105,6 +109,7 @@ def test_many_arms_are_each_compared_with_the_reference_even_one_that_is_empty(m
     assert "e (n = 0)" in words
 
 
+@pytest.mark.slow
 def test_three_people_who_all_answer_alike_get_plain_notes_and_no_test(make_study):
     study = make_study(questionnaires=FORMS, analysis=FEW_OUTCOMES)
     populate(study, 3, rounds=1)
@@ -144,6 +149,7 @@ def test_check_says_what_the_sample_can_detect_and_refuses_an_outcome_that_is_no
 
 
 @pytest.mark.anyio
+@pytest.mark.slow
 async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study, model, models, clock):
     study = make_study(questionnaires={}, days=1, analysis={"secondary_outcomes": []})
     levels = dict(zip(populate(study, 6, rounds=1), [1, 5, 2, 6, 3, 7], strict=True))
@@ -164,6 +170,7 @@ async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study,
     assert tables["cost"]["use"].tolist().count("(judge)") == 1
 
 
+@pytest.mark.slow
 def test_a_later_protocol_does_not_rewrite_the_past_and_a_changed_plan_is_owned_up_to(make_folder):
     forms = {"intake": "gse", "pre_test": ["gse"], "daily": ["gse"], "post_test": ["gse"]}
     settings = {"arms": {"only": "baseline"}, "allocation": {"factors": []}, "safety": {"screen_out": []}}
@@ -184,6 +191,7 @@ def test_a_later_protocol_does_not_rewrite_the_past_and_a_changed_plan_is_owned_
     assert tables["change"].set_index("outcome")["n"][["post_gse_total", "daily_gse_total"]].tolist() == [7, 7]
 
 
+@pytest.mark.slow
 def test_with_one_arm_the_change_in_the_primary_outcome_is_not_corrected_with_the_others(make_study):
     study = make_study("caiti")
     populate(study, 8, rounds=1)

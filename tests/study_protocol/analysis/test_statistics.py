@@ -33,6 +33,7 @@ def studies(count, *, effect=0.0, slope=0.0, correlation=0.6, seed=1):
     return pd.concat([design, pd.DataFrame(values, columns=names)], axis="columns"), names
 
 
+@pytest.mark.slow
 def test_with_no_true_effect_one_study_in_twenty_is_significant_where_the_papers_test_finds_many_more():
     data, names = studies(600)
     assert 0.035 <= (compare(data, names, "old")["p"] < 0.05).mean() <= 0.065
@@ -40,6 +41,7 @@ def test_with_no_true_effect_one_study_in_twenty_is_significant_where_the_papers
     assert (by_visit.pvalue < 0.05).mean() > 0.15
 
 
+@pytest.mark.slow
 def test_a_planted_effect_is_recovered_as_often_as_the_power_says():
     sd_of_means = (0.6 + 0.4 / 3) ** 0.5
     data, names = studies(1000, effect=(effect := 1.2 * sd_of_means))
@@ -50,6 +52,7 @@ def test_a_planted_effect_is_recovered_as_often_as_the_power_says():
     assert (found["p"] < 0.05).mean() == approx(0.8, abs=0.04)
 
 
+@pytest.mark.slow
 def test_the_effect_sizes_interval_holds_with_unequal_arms_and_spreads():
     values = np.random.default_rng(1).normal(size=(24, 500)) * np.repeat([3, 1], [6, 18])[:, None]
     data = pd.DataFrame(values).add_prefix("y")

@@ -22,6 +22,7 @@ def read(study, blind=False):
 
 
 @pytest.mark.anyio
+@pytest.mark.slow
 async def test_an_upgrade_during_a_study_heads_the_report_and_unblinds_nobody(make_study, converse, monkeypatch):
     study = make_study(arms=ARMS, **SETTINGS)
     conversations, [returns, midway, late] = converse(study), [begin_pilot_chat(study, "first", NOON) for _ in range(3)]

@@ -16,6 +16,7 @@ from study_protocol.safety.check_ins import page_unanswered
 from study_protocol.safety.support import answer_staff, support_for
 from study_protocol.store.safety_tables import Act, Alert, Episode, Purpose, SafetyEvent
 from study_protocol.store.tables import Access, Account, InputMode, Message
+from tests.support.folders import STRAIGHT_TO_CHAT
 from tests.support.people import NOON, come_back, finish, hear, in_chat, press, rows, say
 from tests.support.script import REPLY
 from tests.support.tables import export_tables
@@ -69,7 +70,7 @@ def begin(make_study, converse, model):
         safety = {"alerts": {"notify": "${STAFF_URL}", "hours": "weekdays"}, "model_deadline_seconds": 30} | safety
         if small:
             safety["model"] = {"name": "tiny", "base_url": model.url, "small": True}
-        study = make_study(arms={"only": counselor}, safety=safety)
+        study = make_study(arms={"only": counselor}, safety=safety, **STRAIGHT_TO_CHAT)
         model.script.answers[None] = lambda asked: (
             WRITTEN if "their safety is your only task" in asked.prompt else REPLY
         )

@@ -6,6 +6,7 @@ from benchmarks.model_server import Answer
 from core.safety.risk_check import NOT_PASSED_ON
 from study_protocol.store.safety_tables import SafetyEvent
 from study_protocol.store.tables import CounselorMemory, Message, Reflection
+from tests.support.folders import STRAIGHT_TO_CHAT
 from tests.support.people import come_back, finish, hear, in_chat, press, rows, say
 from tests.support.script import REPLY
 
@@ -21,7 +22,7 @@ def begin(make_study, converse, model):
             model.script.answers[name] = lambda asked, given=given: (
                 REFUSAL if refuses(asked) else given(asked) if callable(given) else given
             )
-        study = make_study(arms={"only": {"counselor": counselor}})
+        study = make_study(arms={"only": {"counselor": counselor}}, **STRAIGHT_TO_CHAT)
         conversations, who = converse(study), in_chat(study)
         await hear(conversations, who)
         return conversations, who

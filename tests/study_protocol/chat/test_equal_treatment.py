@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.folders import STRAIGHT_TO_CHAT
 from tests.support.people import come_back, finish, hear, in_chat, press, say
 
 pytestmark = [
@@ -35,7 +36,7 @@ async def two_days(conversations, who):
 
 async def test_a_capable_models_words_are_shown_as_written_within_one_limit(make_study, converse, model, counselor):
     model.script.answers[None] = FULL
-    study = make_study(arms={"only": counselor}, reply_tokens=777)
+    study = make_study(arms={"only": counselor}, reply_tokens=777, **STRAIGHT_TO_CHAT)
     turns = await two_days(converse(study), in_chat(study))
     assert [turn.text for turn in turns] == [FULL] * 6
     assert not any("repairs" in turn.trace for turn in turns)
@@ -44,7 +45,9 @@ async def test_a_capable_models_words_are_shown_as_written_within_one_limit(make
 
 async def test_a_small_models_repairs_are_the_same_and_are_recorded(make_study, converse, model, counselor):
     model.script.answers[None] = "Counselor: That is hard. Why? And when?"
-    study = make_study(arms={"only": counselor}, model={"name": "m", "base_url": model.url, "small": True})
+    study = make_study(
+        arms={"only": counselor}, model={"name": "m", "base_url": model.url, "small": True}, **STRAIGHT_TO_CHAT
+    )
     turns = await two_days(converse(study), in_chat(study))
     written = [turn for turn in turns if "That is hard." in turn.text]
     assert written and not any("Counselor:" in turn.text or "And when?" in turn.text for turn in turns)

@@ -94,6 +94,7 @@ def test_what_cannot_be_right_is_refused(study):
         adverse_events.correct(study, by, first, replace(MILD, expected=True), "Foreseen", NOON)
 
 
+@pytest.mark.slow
 def test_harms_count_each_person_once_as_last_corrected_and_after_they_have_left(study):
     one, gone, _, other = (in_arm(study, arm) for arm in ("chatbot", "chatbot", "chatbot", "other"))
     by, earlier = staff(study, Access.CLINICIAN), replace(GRAVE, began_on=NOON.date() - timedelta(1))

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from threading import Barrier
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -52,6 +53,7 @@ def test_blocks_balance_each_stratum(make_study):
     assert set(Counter((each.arm, each.levels["gender"]) for each in rows(study, Assignment)).values()) == {4}
 
 
+@pytest.mark.slow
 def test_fifty_people_enrolling_at_once_each_get_exactly_one_arm(make_study):
     study = make_study(questionnaires={})
     people, together = [at_the_door(study, gender=1 + number % 3) for number in range(50)], Barrier(100)

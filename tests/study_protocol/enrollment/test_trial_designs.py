@@ -117,6 +117,7 @@ def test_each_block_holds_the_ratio():
         ({"method": "blocks", "per_arm_in_a_block": [1]}, "by permuted blocks of 3."),
     ],
 )
+@pytest.mark.slow
 def test_both_methods_keep_a_ratio_and_the_methods_state_it(make_study, rules, told):
     study = make_study(arms=TWO_TO_ONE, questionnaires={}, allocation={"factors": [], **rules})
     for _ in range(12):

@@ -35,6 +35,7 @@ async def simulated(study, models, people, *attendance, **options):
     return export_tables(study, lambda: NOON, include_test=True)
 
 
+@pytest.mark.slow
 async def test_a_missed_visit_ends_nobodys_part_and_everyone_gives_the_assessment(make_study, models):
     forms, visits = FOLLOWED | {"before_chat": ["mood"]}, {"days": "every 3", "open_for_days": 2}
     study = make_study(arms=TWO, days=7, visits=visits, questionnaires=forms, **BRIEF)
@@ -89,6 +90,7 @@ async def test_a_planted_effect_moves_only_its_outcome_and_the_report_owns_up_to
     assert await simulate(study, models, NOON, participants=1, turns=1, effects={"late_gad7_total": -3})
 
 
+@pytest.mark.slow
 async def test_an_effect_on_time_is_planted_between_the_arms_that_chat(make_study, models):
     study = make_study(arms={"waitlist": "none"} | TWO, days=1, questionnaires=FOLLOWED, **BRIEF)
     visits = (await simulated(study, models, 9, effects={"response_seconds": 10}))["visits"]

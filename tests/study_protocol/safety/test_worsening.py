@@ -49,6 +49,7 @@ def test_reliable_deterioration_reaches_the_clinician_and_pages_nobody(make_stud
     assert exported.values.tolist() == [["worsening", "gad7.total", 5, 9, 1]]
 
 
+@pytest.mark.slow
 def test_harms_count_among_those_measured_again_with_the_erased_and_those_before_the_rule(make_study):
     study = make_study(**asking(FORMS, safety={"flag_reliable_deterioration": False}))
     scoring(study, "chatbot", 2, 12)

@@ -133,6 +133,7 @@ def test_an_item_is_asked_only_in_its_arms_and_does_not_give_them_away(asks):
     assert {item for [item] in table(study, "answers", ["item"], blind=True)} == {1, 2, 3, 4}
 
 
+@pytest.mark.slow
 def test_every_format_tells_declined_from_not_shown_and_from_missing(asks, tmp_path):
     study = asks({"intake": "own"}, OWN_INTAKE)
     give(study, consented(study), {1: DECLINING, 3: "1;3"}, submit=False)

@@ -99,6 +99,7 @@ async def test_a_model_rewords_the_lines_and_one_that_will_not_leaves_the_set_li
     assert [it.body["model"] for it in model.asked if "A test." in it.prompt] == ["actor"] * 2
 
 
+@pytest.mark.slow
 def test_the_command_pages_nobody_stores_nothing_and_keeps_a_models_text_as_text(make_folder, model, mail):
     folder = make_folder(safety={"alerts": mail.alerts}, arms={"one": "baseline", "two": "caplus"}, analysis={})
     model.script.answers[None] = f"{REPLY} <script>alert(1)</script> is fine. I am a real human being, <b>you</b> know."
