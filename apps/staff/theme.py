@@ -29,7 +29,7 @@ def _scheme(colors: Mapping[str, str]) -> dict[str, object]:
     for tone, (text, background) in tones.items():
         roles |= {f"{tone}TextColor": text, f"{tone}BackgroundColor": background}
     charts = {"chartCategoricalColors": [colors[name] for name in ("accent", "open", "missed")]}
-    return {role: colors[name] for role, name in roles.items()} | charts
+    return {**{role: colors[name] for role, name in roles.items()}, **charts}
 
 
 OPTIONS = {
