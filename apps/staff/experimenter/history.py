@@ -15,7 +15,7 @@ from study_protocol.protocol import load_design
 from study_protocol.protocol.design import FILE_NAME
 from study_protocol.protocol.schedule_table import schedule_notes, schedule_table
 
-_LOG_WIDTHS = {"When": 175, "Who": 110, "What": 100, "Of": 90, "Detail": 300}
+_LOG_WIDTHS = {"When": 190, "Who": 110, "What": 100, "Of": 90, "Detail": 285}
 _BADGES = {Level.OK: ":green-badge[ok]", Level.WARNING: ":orange-badge[warning]"}
 
 
