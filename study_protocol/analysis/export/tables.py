@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import pandas as pd
 
@@ -180,7 +181,7 @@ class Tables:
                 yield self.data.who(note.participant_id) | row
 
 
-def _frame(rows: list[Row], types: Mapping[str, str]) -> pd.DataFrame:
+def _frame(rows: list[Row], types: Mapping[str, Any]) -> pd.DataFrame:
     """`astype` would be several times as slow, and leave the numbers in separate blocks that are slow to filter."""
     cells = pd.DataFrame(rows, columns=list(types), dtype=object).to_numpy().T
     return pd.DataFrame(
