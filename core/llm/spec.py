@@ -112,7 +112,7 @@ class ModelSpec(_Named):
     oldest messages first. It is halved if the server says that it is too much."""
     timeout_seconds: float | None = Field(None, gt=0)
     """The longest silence before a call is tried again, which is otherwise 30 seconds, or 300 on a local model. [A
-    whole answer](models.md#limits) may take ten times as long."""
+    whole answer](models.md#providers) may take ten times as long."""
     max_concurrent: int | None = Field(None, ge=1)
     """How many calls run at once, which is otherwise 32, or 1 on a local model. Replies go ahead of note-taking, and on
     a local model interrupt it."""

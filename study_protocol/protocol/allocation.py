@@ -42,7 +42,7 @@ Factor = Annotated[str | ScoreFactor, WrapValidator(_name_or_score)]
 
 class Allocation(Settings):
     method: AllocationMethod = AllocationMethod.MINIMIZATION
-    """An arm is [drawn](protocol.md#allocation) by Pocock and Simon's minimization, or from permuted blocks within each
+    """An arm is [drawn](design.md#randomization) by Pocock and Simon's minimization, or from permuted blocks within each
     stratum."""
     factors: Annotated[tuple[Factor, ...], BeforeValidator(as_list)] = ("age", "gender", "occupation", "education")
     """What the arms are balanced on: intake items by name, and scores. A number is cut at its `bands`."""

@@ -25,7 +25,7 @@ class Quality(Settings):
 
 class Analysis(Settings):
     primary_outcome: str = "session_minutes"
-    """[A measure over the visits or at a time](statistics.md#outcomes), such as `srs_total` or `week4_phq9_total`."""
+    """[A measure over the visits or at a time](results.md#outcomes), such as `srs_total` or `week4_phq9_total`."""
     secondary_outcomes: Annotated[tuple[str, ...] | None, BeforeValidator(lambda given: given and as_list(given))] = (
         None
     )
@@ -41,14 +41,14 @@ class Analysis(Settings):
     baseline_correlation: float = Field(0.5, ge=0, lt=0.95)
     """How the primary outcome will correlate with its baseline, if it has one, for power."""
     quality: Quality = Quality()
-    """Whoever goes over one of these is [flagged](statistics.md#data-quality). `null` flags nobody."""
+    """Whoever goes over one of these is [flagged](results.md#statistical-methods). `null` flags nobody."""
 
 
 class JudgeSettings(Settings):
     model: ModelSpec | None = None
     """The judge's model, in place of the study's."""
     rubric: Name = "counseling_skills"
-    """The key of [a rubric](judge.md#rubrics)."""
+    """The key of [a rubric](expert-review.md#the-model-judge)."""
 
 
 class Price(Settings):

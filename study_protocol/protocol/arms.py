@@ -23,21 +23,21 @@ def _is_label(value: object) -> str:
 
 class Arm(Settings):
     counselor: str
-    """[`baseline`, `caplus`](counselors.md), [`caiti`](caiti.md), [`macbt`](macbt.md), [`agora`](agora.md), [your
-    own](your-own-counselor.md), or [`none`](designs.md#arms-with-no-counselor). `prompt: FILE` in its place is the
+    """[`baseline`, `caplus`](counselors.md), [`caiti`](counselors.md#caiti), [`macbt`](counselors.md#macbt), [`agora`](counselors.md#mentalagora), [your
+    own](counselors.md#your-own-counselor), or [`none`](design.md#arms). `prompt: FILE` in its place is the
     baseline with that prompt."""
     options: dict[str, Any] = {}
     """The counselor's own [options](settings.md#counselors-options)."""
     memory: bool = False
-    """Whether a prompt or the baseline [remembers earlier visits](counselors.md#memory) by a running summary."""
+    """Whether a prompt or the baseline [remembers earlier visits](counselors.md#the-baseline) by a running summary."""
     model: ModelSpec | None = None
     """The arm's model, in place of the study's."""
     task_models: dict[str, ModelSpec] = {}
     """A model for any of the counselor's tasks, by the task's name."""
     ratio: int = Field(1, ge=1, le=10)
-    """Its [share of the participants](protocol.md#unequal-ratios), against the other arms' ratios."""
+    """Its [share of the participants](design.md#randomization), against the other arms' ratios."""
     factors: dict[Name, Annotated[str, BeforeValidator(_is_label)]] = {}
-    """Its label on each factor of a [factorial design](designs.md#factorial-arms), as `{tone: warm, length: brief}`."""
+    """Its label on each factor of a [factorial design](design.md#arms), as `{tone: warm, length: brief}`."""
     page: str | None = None
     """For an arm with no counselor, a Markdown file in the study's folder that its people can read."""
     then: Name | None = None

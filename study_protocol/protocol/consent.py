@@ -36,13 +36,13 @@ class Question(Settings):
 
 class ConsentSettings(Settings):
     optional: dict[Name, Words] = {}
-    """[Clauses that a person may refuse](ethics.md#optional-clauses) and still take part, by name."""
+    """[Clauses that a person may refuse](ethics.md#consent) and still take part, by name."""
     questions: tuple[Question, ...] = Field((), max_length=10)
-    """[Questions of understanding](ethics.md#questions-of-understanding), to be answered rightly before agreeing."""
+    """[Questions of understanding](ethics.md#consent), to be answered rightly before agreeing."""
     provider_names: dict[str, Words] = {}
-    """By host, [the name that participants are told](ethics.md#naming-the-providers) for the provider there."""
+    """By host, [the name that participants are told](ethics.md#consent) for the provider there."""
     minor_edits: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
-    """The edits to the consent after which [nobody is asked again](ethics.md#asking-again), each as `check` prints
+    """The edits to the consent after which [nobody is asked again](ethics.md#consent), each as `check` prints
     it."""
 
     @field_validator("optional")

@@ -62,7 +62,7 @@ class ProlificStudy(Settings):
 
 class Prolific(Settings):
     codes: Annotated[tuple[ProlificStudy, ...], BeforeValidator(as_list)]
-    """There is one entry for each [time point](recruiting.md#time-points), in order. For one sitting, the code alone
+    """There is one entry for each [time point](recruiting.md#prolific), in order. For one sitting, the code alone
     will do."""
     screen_out_code: Code | None = None
     """The first study's code for people who are not eligible."""

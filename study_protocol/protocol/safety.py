@@ -26,7 +26,7 @@ Addresses = Annotated[tuple[Address, ...], BeforeValidator(as_list)]
 
 class CrisisLine(Settings):
     place: str
-    """Where it can be reached from. Name the countries, so that each person is [shown their own](safety.md#on-a-phone)."""
+    """Where it can be reached from. Name the countries, so that each person is [shown their own](safety.md#what-the-participant-meets)."""
     line: str
     """What participants read."""
     phone: str | None = Field(None, pattern=r"^\+?[\d ()-]{3,20}$")
@@ -42,7 +42,7 @@ class CrisisLine(Settings):
 
 class Alerts(Settings):
     notify: Addresses = ()
-    """The [Apprise addresses](safety.md#telling-staff) to page. One is needed to go live."""
+    """The [Apprise addresses](safety.md#alerts) to page. One is needed to go live."""
     backup: Addresses = ()
     """The addresses that are paged if nobody acknowledges in time."""
     hours: str | None = None
@@ -116,16 +116,16 @@ class Safety(Settings):
     alerts: Alerts = Alerts()
     """How staff are told of a risk."""
     accept_unscreened_language: bool = False
-    """It must be `true` to go live in a [language](languages.md) other than English or Chinese, which the local screen
+    """It must be `true` to go live in a [language](questionnaires.md#languages) other than English or Chinese, which the local screen
     cannot read."""
     accept_failing_model: str | None = None
-    """The name of a model that may go live although it fails the [known cases](safety.md#known-cases) of risk."""
+    """The name of a model that may go live although it fails the [known cases](safety.md#rehearsing) of risk."""
     ask_contact: bool = False
     """Whether participants are asked for a country and a safety contact, which only the clinician sees."""
     screen_out: Annotated[tuple[ScreenOut, ...], BeforeValidator(as_list)] = ()
-    """Answers and scores that [rule someone out](safety.md#screening-people-out)."""
+    """Answers and scores that [rule someone out](design.md#eligibility)."""
     worsening: Annotated[tuple[Worsening, ...], BeforeValidator(as_list)] = ()
-    """Changes from a person's own baseline that [flag them to the clinician](ethics.md#worsening-scores)."""
+    """Changes from a person's own baseline that [flag them to the clinician](safety.md#noticing-risk)."""
     flag_reliable_deterioration: bool = True
     """Whether reliable deterioration is flagged too, on each scale that defines it, such as the PHQ-9 and GAD-7. A rule
     in `worsening` for that score takes its place."""

@@ -76,13 +76,13 @@ class Questionnaires(Settings):
     daily: Names = ()
     """These are asked after each visit's chat."""
     only_on_days: dict[Name, Days] = {}
-    """By key, [the only days](designs.md#visits) on which one is asked with the chat, as `[1, 14]`, or as `every 14`,
+    """By key, [the only days](design.md#visits-and-assessments) on which one is asked with the chat, as `[1, 14]`, or as `every 14`,
     which is days 14, 28 and so on."""
     only_in_arms: dict[Name, Names] = {}
     """By key, the only arms in which one is asked after allocation, such as a usability scale that means nothing to a
     waitlist."""
     assessments: dict[Name, Assessment] = {}
-    """The [assessments](designs.md#assessments), by name. Everyone is asked them at fixed times after allocation,
+    """The [assessments](design.md#visits-and-assessments), by name. Everyone is asked them at fixed times after allocation,
     whether or not they chat."""
     post_test: Names = ()
     """These are asked as an assessment when a person's visits are over, whether or not they came."""

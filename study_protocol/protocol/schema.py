@@ -61,7 +61,7 @@ class Limits(Settings):
     messages_a_minute: int = Field(60, ge=1, le=1_000_000)
     """How many messages one participant can send in any minute."""
     messages_a_day: int = Field(300, ge=1, le=1_000_000)
-    """One participant's [daily allowance](limits.md#the-daily-allowance) of messages. A message counts once for each
+    """One participant's [daily allowance](recruiting.md#the-open-link) of messages. A message counts once for each
     1,000 characters or part of that."""
     sign_ups_an_hour: int = Field(1000, ge=1, le=1_000_000)
     """How many people can join by the open link in any hour, from one IPv4 address or IPv6 /64 network."""
@@ -71,7 +71,7 @@ class VoiceSettings(Settings):
     model: WhisperSpec = WhisperSpec(name="local")
     """The model that transcribes speech, which is Whisper on this machine or an endpoint."""
     pause_seconds: float = Field(3, ge=1.5, le=10)
-    """The silence that ends a message in [hands-free mode](voice.md#hands-free)."""
+    """The silence that ends a message in [hands-free mode](models.md#voice)."""
 
 
 class Protocol(Settings):
@@ -81,7 +81,7 @@ class Protocol(Settings):
     """The study's title, which participants see."""
     status: Status = Status.PILOT
     """In a `pilot`, nobody counts in the results. A `live` study is served only once `check` finds nothing in the way
-    of [going live](running-a-study.md#going-live)."""
+    of [going live](deployment.md#going-live)."""
     contact: str | None = None
     """Whom participants can ask about the study. It is needed to go live."""
     registration: str | None = None
@@ -91,7 +91,7 @@ class Protocol(Settings):
     consent: ConsentSettings = ConsentSettings()
     """The clauses and questions that go with [the consent](ethics.md#consent)."""
     language: str = "en"
-    """The language that participants read: `en`, `zh`, or [any other with its files](languages.md)."""
+    """The language that participants read: `en`, `zh`, or [any other with its files](questionnaires.md#languages)."""
     model: ModelSpec = ModelSpec(name="local")
     """The [model](models.md) for every call that has no model of its own. A name alone will do."""
     arms: dict[Name, Arm] = Field(min_length=1)
@@ -100,23 +100,23 @@ class Protocol(Settings):
     """The longest message of a counselor in any arm, in tokens. A message that reaches it ends at its last whole
     sentence."""
     roles: Names = ()
-    """The keys of the [personas](counselors.md#personas) that participants choose among before allocation."""
+    """The keys of the [personas](formats.md#personas) that participants choose among before allocation."""
     pacing: Literal["natural", "matched"] = "natural"
-    """With [`matched`](protocol.md#matched-pacing), messages are held so that every arm waits as long as the slowest,
+    """With [`matched`](design.md#waiting-time), messages are held so that every arm waits as long as the slowest,
     up to 30 seconds. A safety reply is never held."""
     sample_size: int | None = Field(None, ge=1, le=1_000_000)
     """The planned number of participants, over all arms."""
     days: int = Field(3, ge=1, le=1000)
-    """For how many days the [visits](designs.md#visits) go on."""
+    """For how many days the [visits](design.md#visits-and-assessments) go on."""
     visits: Visits = Visits()
-    """Which of those days have [a visit](designs.md#visits), and for how long it is open."""
+    """Which of those days have [a visit](design.md#visits-and-assessments), and for how long it is open."""
     minutes_a_day: float = Field(10, ge=0, le=240)
     """The least time for a visit, which the chat shows progress towards. Only the participant ends a visit, early if
     need be."""
     day_starts_at: TimeOfDay = time(4)
     """When a study day begins, in the participant's time zone."""
     missed_day: MissedDay = MissedDay.SKIP
-    """What follows [a missed visit](designs.md#visits). With `skip` it is lost, with `postpone` it waits and the later
+    """What follows [a missed visit](design.md#visits-and-assessments). With `skip` it is lost, with `postpone` it waits and the later
     ones with it, and with `end` the rest are given up. Assessments are asked in any case."""
     time_zone: str = "UTC"
     """The time zone for staff, and for a participant whose browser gives none."""
@@ -129,33 +129,33 @@ class Protocol(Settings):
     review: Review = Review()
     """The settings of expert review."""
     analysis: Analysis = Analysis()
-    """The plan of analysis that [the report](statistics.md) follows."""
+    """The plan of analysis that [the report](results.md) follows."""
     judge: JudgeSettings = JudgeSettings()
-    """The settings of [the model judge](judge.md)."""
+    """The settings of [the model judge](expert-review.md#the-model-judge)."""
     prices: dict[str, Price] = {}
     """Each model's prices, by its name, for the report's costs and the spending limit."""
     spending_limit: float | None = Field(None, gt=0)
-    """Once model calls have cost this much, [enrollment is paused](recruiting.md#the-cap-and-the-spending-limit). Those
+    """Once model calls have cost this much, [enrollment is paused](recruiting.md#the-open-link). Those
     who have begun carry on."""
     recruitment: Recruitment = Recruitment()
     """Who can join by [the open link](recruiting.md#the-open-link), and how many are randomized."""
     reminders: Reminders = Reminders()
-    """The settings of [reminders](reminders.md) by e-mail."""
+    """The settings of [reminders](recruiting.md#reminders) by e-mail."""
     voice: VoiceSettings | None = None
-    """With this section, people can [speak a message, hear replies and talk hands-free](voice.md)."""
+    """With this section, people can [speak a message, hear replies and talk hands-free](models.md#voice)."""
     retention_days: int | None = Field(None, ge=1, le=36_500)
-    """[Each person is erased](privacy.md) this many days after their last activity."""
+    """[Each person is erased](ethics.md#participants-rights) this many days after their last activity."""
     keep_backups: int = Field(7, ge=0, le=3650)
     """How many daily backups are kept. With 0, none is written or removed."""
     completion_code: str | None = None
     """The one code for all who complete. Otherwise each gets a random one."""
     limits: Limits = Limits()
-    """The [limits](limits.md) on how fast people can write and sign up."""
+    """The [limits](formats.md#limits) on how fast people can write and sign up."""
     public_url: str | None = None
     """The study's [address behind a proxy](deployment.md#https), which may have a path. Without it, links point to
     where the study was last served."""
     database: str | None = None
-    """The address of a [PostgreSQL](scaling.md#postgresql) database, as `postgresql://USER@HOST/NAME`. Otherwise the
+    """The address of a [PostgreSQL](deployment.md#postgresql) database, as `postgresql://USER@HOST/NAME`. Otherwise the
     data are in `study.db` in the study's folder."""
 
     @field_validator("language")

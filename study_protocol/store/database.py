@@ -170,7 +170,7 @@ class Database:
             held = FileLock(self._file.with_name(_SERVING_FILE), mode=0o600, thread_local=False).acquire(blocking=False)
         except Timeout:
             problem = f"{self._file.parent} is already being served, and a study on SQLite can have only one server."
-            raise InputError(f"{problem} Stop the other, or move to PostgreSQL: see docs/scaling.md.") from None
+            raise InputError(f"{problem} Stop the other, or move to PostgreSQL: see docs/deployment.md.") from None
         with held:
             yield
 

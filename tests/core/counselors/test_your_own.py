@@ -18,7 +18,7 @@ from tests.support.people import NOON, fill_in, hear, newcomer, rows
 
 @pytest.mark.process
 def test_the_documented_example_installs_and_runs(make_folder, model, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/your-own-counselor.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/counselors.md").read_text()
     (source := tmp_path / "source").mkdir()
     for name, language in [("echo_counselor.py", "python"), ("pyproject.toml", "toml")]:
         (source / name).write_text(re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1])
