@@ -42,9 +42,9 @@ def follow_link(study: Study, account: Account, token: str, request: Request, no
 
 def routes(study: Study, pages: Pages, clock: Clock) -> APIRouter:
     router = APIRouter()
+    passphrases.note_serving(study, clock())
     if not passphrases.are_needed(study):
         return router
-    passphrases.begin_asking(study, clock())
     template = TEMPLATES.get_template("sign_in.html")
     by_place, by_link = RateLimit(GUESSES, 60 * GUESS_MINUTES), RateLimit(GUESSES_BY_LINK, 60 * GUESS_MINUTES)
 

@@ -57,12 +57,13 @@ def claimant(study: Study, token: object, now: datetime) -> Claimant | None:
         return _claimant(session, token, now)
 
 
-def begin_asking(study: Study, now: datetime) -> None:
-    """Note when the study was first served with passphrases. No link's time to choose one runs before that."""
+def note_serving(study: Study, now: datetime) -> None:
+    """The time to choose a passphrase runs from when the study was served live, and anew if it was a pilot in between."""
     with study.db.write() as session:
         lock_study(session)
-        if _last_logged(session, AuditAction.SERVED_LIVE) is None:
-            session.add(AuditEntry(at=now, actor=COMMAND_LINE, deed=AuditAction.SERVED_LIVE))
+        if are_needed(study) != (_asked_since(session) is not None):
+            deed = AuditAction.SERVED_LIVE if are_needed(study) else AuditAction.SERVED_AS_PILOT
+            session.add(AuditEntry(at=now, actor=COMMAND_LINE, deed=deed))
 
 
 def has_expired(study: Study, claim: Claimant, now: datetime) -> bool:
@@ -70,17 +71,15 @@ def has_expired(study: Study, claim: Claimant, now: datetime) -> bool:
     if claim.has_passphrase:
         return False
     with study.db.read() as session:
-        asked_since = _last_logged(session, AuditAction.SERVED_LIVE)
-        issued = _last_logged(session, AuditAction.REISSUED, claim.account.id) or claim.account.created_at
-    return asked_since is not None and now >= max(asked_since, issued) + timedelta(DAYS_TO_CHOOSE)
+        return now >= _expiry(session, claim.account, now)
 
 
-def not_yet_chosen(study: Study) -> list[str]:
-    """The experimenters and clinicians of a live study who have a link and no passphrase."""
-    reads_names = col(Account.role).in_([Access.EXPERIMENTER, Access.CLINICIAN])
-    query = select(Account.id).join(Link).where(reads_names, col(Account.id).not_in(select(Passphrase.account_id)))
+def not_yet_chosen(study: Study, now: datetime, *roles: Access) -> dict[str, datetime]:
+    """Those in a live study who have a link and no passphrase, each with the time at which the link expires."""
+    lack_one = col(Account.role).in_(roles), col(Account.id).not_in(select(Passphrase.account_id))
+    query = select(Account).join(Link).where(*lack_one).order_by(col(Account.id))
     with study.db.read() as session:
-        return sorted(session.exec(query)) if are_needed(study) else []
+        return {it.id: _expiry(session, it, now) for it in session.exec(query).all()} if are_needed(study) else {}
 
 
 def choose(study: Study, claim: Claimant, passphrase: str, now: datetime) -> str:
@@ -129,10 +128,16 @@ def forget_devices(session: Session, who: str, now: datetime) -> None:
     session.add(AuditEntry(at=now, actor=who, deed=AuditAction.SIGNED_OUT, subject=who))
 
 
-def _last_logged(session: Session, deed: AuditAction, subject: str | None = None) -> datetime | None:
-    return session.exec(
-        select(func.max(AuditEntry.at)).where(AuditEntry.deed == deed, AuditEntry.subject == subject)
-    ).one()
+def _asked_since(session: Session) -> datetime | None:
+    served = select(AuditEntry).where(col(AuditEntry.deed).in_([AuditAction.SERVED_LIVE, AuditAction.SERVED_AS_PILOT]))
+    last = session.exec(served.order_by(col(AuditEntry.id).desc())).first()
+    return last.at if last and last.deed is AuditAction.SERVED_LIVE else None
+
+
+def _expiry(session: Session, account: Account, now: datetime) -> datetime:
+    theirs = AuditEntry.deed == AuditAction.REISSUED, AuditEntry.subject == account.id
+    issued = session.exec(select(func.max(AuditEntry.at)).where(*theirs)).one() or account.created_at
+    return max(_asked_since(session) or now, issued) + timedelta(DAYS_TO_CHOOSE)
 
 
 def _claimant(session: Session, token: str, now: datetime) -> Claimant | None:

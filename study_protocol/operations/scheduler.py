@@ -16,6 +16,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from core.logs import describe, log
 from study_protocol.chat.conversations import Conversations
 from study_protocol.operations.backup import daily_backup
+from study_protocol.operations.link_watch import queue_link_alerts
 from study_protocol.operations.outage_watch import OutageWatch
 from study_protocol.operations.treatment_watch import queue_model_alert
 from study_protocol.privacy.erasure import enforce_retention
@@ -75,6 +76,7 @@ async def running(study: Study, conversations: Conversations) -> AsyncIterator[N
         "Listing erasures": study.db.list_erasures,
         "The daily backup": lambda: daily_backup(study, clock()),
         "Looking for a change of model": lambda: queue_model_alert(study, clock()),
+        "Looking for clinicians' unused links": lambda: queue_link_alerts(study, clock()),
     }
     watch = OutageWatch(study)
     outages = _Job(ALERT_SECONDS, {"Telling staff that nothing can be stored": lambda: watch.page(clock())})

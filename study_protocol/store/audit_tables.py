@@ -16,6 +16,7 @@ class AuditAction(StrEnum):
     SIGNED_IN = "signed_in"
     SIGNED_OUT = "signed_out"
     SERVED_LIVE = "served_live"
+    SERVED_AS_PILOT = "served_as_pilot"
     SET_PASSPHRASE = "set_passphrase"
     WRONG_PASSPHRASE = "wrong_passphrase"
     VIEWED = "viewed"

@@ -29,6 +29,7 @@ class Purpose(StrEnum):
     DIGEST = "digest"
     SPENDING = "spending"
     MODEL = "model"
+    UNUSED_LINK = "unused_link"
 
 
 class Act(StrEnum):

@@ -23,6 +23,7 @@ from study_protocol.reminders import failures
 from study_protocol.review.rounds import kinds_counted
 from study_protocol.safety.alerts import undelivered
 from study_protocol.spending import spent
+from study_protocol.store.tables import Access
 
 _MANY_FAILURES = 0.05
 _BACKUP_OVERDUE = timedelta(days=2)
@@ -96,15 +97,23 @@ def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Itera
     yield from _reminder_troubles(context)
     if protocol.spending_limit and cost >= protocol.spending_limit:
         yield True, "The spending limit is reached, so nobody new can enroll. Those who have begun carry on."
-    if waiting := passphrases.not_yet_chosen(study):
-        advice = "Whoever opens such a link first chooses it. Ask them to open theirs now, or revoke it."
-        advice += f" After {passphrases.DAYS_TO_CHOOSE} days it has to be reissued."
-        yield False, f"No passphrase has been chosen by {', '.join(waiting)}. {advice}"
+    yield from _link_troubles(context)
     backed_up = latest_backup(study) or next((entry.at for entry, _ in history(study)[-1:]), None)
     if protocol.keep_backups and backed_up and context.clock() - backed_up > _BACKUP_OVERDUE:
         yield False, f"There has been no daily backup since {context.time(backed_up)}. See the server’s log."
     if in_the_way := sum(finding.level is Level.BEFORE_LIVE for finding in review_study(study)):
         yield False, f"Things to settle before going live: {in_the_way}. They are listed under Protocol."
+
+
+def _link_troubles(context: ConsoleContext) -> Iterator[tuple[bool, str]]:
+    now = context.clock()
+    unused = passphrases.not_yet_chosen(context.study, now, Access.EXPERIMENTER, Access.CLINICIAN)
+    if expired := ", ".join(who for who, expiry in unused.items() if now >= expiry):
+        yield True, f"These staff cannot sign in, since their links expired unused: {expired}. Reissue or revoke them."
+    if waiting := ", ".join(who for who, expiry in unused.items() if now < expiry):
+        advice = "Whoever opens such a link first chooses it. Ask them to open theirs now, or revoke it."
+        advice += f" After {passphrases.DAYS_TO_CHOOSE} days it has to be reissued."
+        yield False, f"No passphrase has been chosen by {waiting}. {advice}"
 
 
 def _treatment_troubles(context: ConsoleContext) -> Iterator[tuple[bool, str]]:

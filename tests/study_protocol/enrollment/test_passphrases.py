@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -6,8 +7,12 @@ from apps.web.cookies import STAFF, account_from, cookie_name
 from core.errors import InputError
 from study_protocol.enrollment import links, passphrases
 from study_protocol.enrollment.passphrases import DEVICE_KNOWN_FOR, SESSION, choose, claimant, prove
+from study_protocol.operations.link_watch import queue_link_alerts
+from study_protocol.protocol import load_design
+from study_protocol.store.safety_tables import Alert
 from study_protocol.store.sign_in_tables import Passphrase
 from study_protocol.store.tables import Access
+from tests.support.consent import edit
 from tests.support.people import NOON, rows
 
 WORDS = "café under the bridge"
@@ -63,7 +68,7 @@ def test_a_link_expires_two_weeks_after_a_passphrase_could_first_be_chosen_with_
     served = NOON + timedelta(100)
     last_day, too_late = served + timedelta(13), served + timedelta(14)
     for start in (served, last_day):
-        passphrases.begin_asking(live, start)
+        passphrases.note_serving(live, start)
     choose(live, claimant(live, used.token, last_day), WORDS, last_day)
     with pytest.raises(InputError, match="has expired"):
         choose(live, claimant(live, unused.token, too_late), WORDS, too_late)
@@ -73,12 +78,37 @@ def test_a_link_expires_two_weeks_after_a_passphrase_could_first_be_chosen_with_
         assert [passphrases.has_expired(live, claim, too_late + timedelta(days)) for days in (13, 14)] == [False, True]
 
 
+def test_time_as_a_pilot_again_expires_no_link(live):
+    link, again = invited(live).token, NOON + timedelta(60)
+    passphrases.note_serving(live, NOON)
+    edit(live.design.folder, status="pilot")
+    passphrases.note_serving(replace(live, design=load_design(live.design.folder)), NOON + timedelta(1))
+    passphrases.note_serving(live, again)
+    claim = claimant(live, link, again)
+    assert [passphrases.has_expired(live, claim, again + timedelta(days)) for days in (13, 14)] == [False, True]
+
+
+def test_staff_are_alerted_once_before_a_clinicians_link_expires_and_once_after(make_study, mail):
+    live = make_study(status="live", time_zone="UTC", safety={"alerts": mail.alerts})
+    unused, used, _ = invited(live), invited(live), invited(live, Access.RATER)
+    passphrases.note_serving(live, NOON)
+    choose(live, claimant(live, used.token, NOON), WORDS, NOON)
+    counts = []
+    for days in (6, 7, 13, 14, 30):
+        queue_link_alerts(live, NOON + timedelta(days))
+        counts.append(len(rows(live, Alert)))
+    assert counts == [0, 1, 1, 2, 2]
+    before, after = rows(live, Alert)
+    assert f"{unused.id} expires on {NOON + timedelta(14):%d %b %Y}" in before.title
+    assert f"--reissue {unused.id}" in after.body
+
+
 def test_only_a_reissued_link_can_choose_again(live):
     old = invited(live)
     unset = claimant(live, old.token, NOON)
-    assert passphrases.not_yet_chosen(live) == [old.id]
+    assert passphrases.not_yet_chosen(live, NOON, *STAFF) == {old.id: NOON + timedelta(14)}
     device = choose(live, unset, WORDS, NOON)
-    assert passphrases.not_yet_chosen(live) == []
+    assert passphrases.not_yet_chosen(live, NOON, *STAFF) == {}
     with pytest.raises(InputError, match="just changed"):
         choose(live, unset, "somebody else entirely", NOON)
     new = links.reissue(live, old.id, "test", NOON)
