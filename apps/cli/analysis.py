@@ -37,8 +37,8 @@ def compare(
     `visit`, `timepoint`, `wave` and `redcap_event_name`. Ids and the bookkeeping columns of Qualtrics, REDCap and the
     export are left out, and so are rows with `after_waitlist` 1.
 
-    A covariate has one value for each person, and up to 30 categories. A missing number counts as the mean, and a
-    missing category as one more category.
+    A covariate should be from before allocation. It has one value for each person, and up to 30 categories. A missing
+    number counts as the mean, and a missing category as one more category.
 
     It prints a row for each `outcome` and `arm` against the `reference`. `difference` is the arm's mean less the
     reference's, with its 95% interval from `ci_low` to `ci_high`. `p` and `df` are from Welch's test, or with

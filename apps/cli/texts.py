@@ -112,7 +112,8 @@ def redact(
 ) -> None:
     """Replace names, places, contact details, dates and id numbers in the column `text`. A person must still check.
 
-    Placeholders are consistent for each `participant`, or across the file if it has no such column.
+    Placeholders are consistent for each `participant`, or across the file if it has no such column. With --model, that
+    model is sent the text as it is.
 
     It prints each row with `redacted` in place of `text`. The other columns are printed as they are.
     """

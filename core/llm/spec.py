@@ -21,7 +21,7 @@ class _Named(Settings):
     base_url: str | None = None
     """The address of an OpenAI-compatible endpoint."""
     provider: str | None = None
-    """Which [provider](models.md#providers) answers there, such as `ollama`. Otherwise it is known by the host."""
+    """Which [provider](settings.md#providers) answers there, such as `ollama`. Otherwise it is known by the host."""
     api_key_env: str = Field("", validate_default=True)
     """The environment variable that holds the key. Otherwise it is [the host's own](models.md#keys), such as
     `OPENAI_API_KEY`. It may be unset if the server needs no key."""
@@ -111,8 +111,8 @@ class ModelSpec(_Named):
     """The size of its context, which is otherwise 32,000 tokens, or 4,096 on a local model. Prompts are cut to fit,
     oldest messages first. It is halved if the server says that it is too much."""
     timeout_seconds: float | None = Field(None, gt=0)
-    """The longest silence before a call is tried again, which is otherwise 30 seconds, or 300 on a local model. [A
-    whole answer](models.md#providers) may take ten times as long."""
+    """The longest silence before a call is tried again, which is otherwise 30 seconds, or 300 on a local model. A
+    whole answer may take ten times as long."""
     max_concurrent: int | None = Field(None, ge=1)
     """How many calls run at once, which is otherwise 32, or 1 on a local model. Replies go ahead of note-taking, and on
     a local model interrupt it."""

@@ -41,6 +41,7 @@ def page() -> Iterator[str]:
     yield from _imported_conversations()
     yield from ("## Rosters", prose("study_protocol.enrollment.roster"))
     yield from ("## Training corpora", prose("study_protocol.lab.training.examples"))
+    yield from ("### What a corpus leaves out", prose("study_protocol.lab.training.filters"))
     yield from ("### The measures of a corpus's report", prose("study_protocol.lab.training.measures"))
     yield from limits.section()
 

@@ -5,7 +5,8 @@ not exported.
 
 - `email` says who is the same person, and is the address for reminders. Without it the whole row says so, and a changed
   cell makes a new person.
-- `name`, `first name` and the like are hidden in that person's transcripts, as is the address.
+- Names, the address and the other cells are hidden in that person's transcripts. That leaves out yes and no, single
+  letters, numbers of up to three digits, and columns that classify people, such as `group`, `cohort` or `gender`.
 - `time_zone`, such as `Europe/London`, is used in place of the browser's if it is there when they consent.
 """
 

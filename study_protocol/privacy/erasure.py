@@ -1,4 +1,9 @@
-"""Erasing a person. Every row that leads to them by foreign keys goes, so a new table is covered without being named."""
+"""Erasing a person. Every row that leads to them by foreign keys goes, so a new table is covered without being named.
+
+What `KEPT` leaves has a use: the arm and outcome for the flow diagram, the bare events for the table of harms, token
+counts for spending, and an open episode so that its alerts still go out. A keyed digest of a roster's address stays
+apart from the pseudonym, so that loading the roster again does not invite them.
+"""
 
 from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta

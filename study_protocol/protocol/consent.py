@@ -36,11 +36,14 @@ class Question(Settings):
 
 class ConsentSettings(Settings):
     optional: dict[Name, Words] = {}
-    """[Clauses that a person may refuse](ethics.md#consent) and still take part, by name."""
+    """[Clauses that a person may refuse](ethics.md#consent) and still take part, by name. Only
+    `export --agreed-to` acts on one, except that `lab personas` passes over the exported messages of anyone who has not
+    agreed to a clause named `training`."""
     questions: tuple[Question, ...] = Field((), max_length=10)
     """[Questions of understanding](ethics.md#consent), to be answered rightly before agreeing."""
     provider_names: dict[str, Words] = {}
-    """By host, [the name that participants are told](ethics.md#consent) for the provider there."""
+    """The name that the consent gives to the provider at a host, as in `{localhost: OpenAI}`. A host on your own
+    machine or network is otherwise not named, unless its model's `provider` says who is behind it."""
     minor_edits: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     """The edits to the consent after which [nobody is asked again](ethics.md#consent), each as `check` prints
     it."""

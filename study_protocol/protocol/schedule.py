@@ -76,11 +76,11 @@ class Questionnaires(Settings):
     daily: Names = ()
     """These are asked after each visit's chat."""
     only_on_days: dict[Name, Days] = {}
-    """By key, [the only days](design.md#visits-and-assessments) on which one is asked with the chat, as `[1, 14]`, or as `every 14`,
-    which is days 14, 28 and so on."""
+    """For a questionnaire's key, the only days on which it is asked with the chat, as `[1, 14]`, or as `every 14`,
+    which is days 14, 28 and so on. Someone who misses such a visit is not asked at the next."""
     only_in_arms: dict[Name, Names] = {}
-    """By key, the only arms in which one is asked after allocation, such as a usability scale that means nothing to a
-    waitlist."""
+    """For a questionnaire's key, the only arms in which it is asked after allocation, such as a usability scale
+    that means nothing to a waitlist."""
     assessments: dict[Name, Assessment] = {}
     """The [assessments](design.md#visits-and-assessments), by name. Everyone is asked them at fixed times after allocation,
     whether or not they chat."""

@@ -61,7 +61,7 @@ class Limits(Settings):
     messages_a_minute: int = Field(60, ge=1, le=1_000_000)
     """How many messages one participant can send in any minute."""
     messages_a_day: int = Field(300, ge=1, le=1_000_000)
-    """One participant's [daily allowance](recruiting.md#the-open-link) of messages. A message counts once for each
+    """One participant's [daily allowance](formats.md#the-daily-allowance) of messages. A message counts once for each
     1,000 characters or part of that."""
     sign_ups_an_hour: int = Field(1000, ge=1, le=1_000_000)
     """How many people can join by the open link in any hour, from one IPv4 address or IPv6 /64 network."""

@@ -8,6 +8,7 @@ empty. Its questionnaires add further columns, which its own `codebook` lists:
 | `participants` | Each item of the intake has a column. A select-all item has one of 0 and 1 for each option, such as `support__2`. |
 | `participants` | A score from the pre-test, the post-test or an assessment is named as in `pre_phq9_total`, `post_phq9_total` and `week4_phq9_total`. |
 | `participants` | Each allocation factor has its level in a `stratum_` column, and each factor of a factorial design has the arm's label. |
+| `participants` | Each optional clause of the consent has the person's present answer, as in `agreed_to_quotation`. |
 | `visits` | A score from after the chat is named as in `mood_total`, one from before it `before_mood_total`, and their difference `change_mood_total`. |
 | `assessments` | Each score is named as in `phq9_total`. |
 """

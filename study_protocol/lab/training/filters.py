@@ -1,4 +1,18 @@
-"""What keeps a reply, or a whole dialogue, out of the corpus."""
+"""What keeps a reply, or a whole dialogue, out of the corpus.
+
+A reply with a flaw is sampled again, and after five tries its dialogue is dropped. `dropped.jsonl` gives each `reason`.
+
+| Reason | What was wrong |
+|---|---|
+| `too_long` | The reply has over 30 words, or over 40 Chinese characters. |
+| `list`, `questions` | It has a list, or more than one question. |
+| `guard` | The guard would withhold or record some of it. |
+| `repeated`, `nothing_usable` | It is an earlier message word for word, or has no words. |
+| `plan`, `babble` | A small model handed back its instructions, or wrote the same few words over and over. |
+| `crisis` | The risk screen found a crisis. In a client's message, that drops the dialogue at once, as babble does. |
+| `handed_off` | The client needs a doctor or a lawyer, which drops the dialogue at once. |
+| `incomplete` | The client left during assessment or would not stay in the role, which also drops it at once. |
+"""
 
 import re
 from collections.abc import Sequence
