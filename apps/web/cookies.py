@@ -1,4 +1,4 @@
-"""The sign-in cookies, which are all that a browser holds."""
+"""The sign-in cookies."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta

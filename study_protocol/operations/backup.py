@@ -55,7 +55,8 @@ def back_up(study: Study, path: Path, by: str, now: datetime) -> None:
     with study.db.read() as session:
         folder, files, revision = study.design.folder, study.design.files, database.revisions(None)[0]
         write_backup(path, folder, files, session.connection(), study.db.key, revision, now)
-        add_to_list(path.with_name(study.db.erasure_list.name), logged_acts(session))  # for the earlier ones there
+        beside = path.with_name(study.db.erasure_list.name)  # for the earlier backups there
+        add_to_list(beside, logged_acts(session), study.db.key)
     audit.record(study, by, AuditAction.BACKED_UP, now)
 
 
@@ -115,7 +116,7 @@ def restore(
         places, listed = (path.parent, *(home / BACKUPS for home in homes)), list_name(keys.fingerprint(key))
         # Unlike Path.is_file, it does not raise for a folder that is now another user's.
         lists = sorted({it.resolve() for place in places if os.path.isfile(it := place / listed)})  # noqa: PTH113
-        acts = read_lists(lists)
+        acts = read_lists(lists, key)
         for made in _make_folder(folder):
             undo.callback(made.rmdir)
         with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder) as name:
@@ -131,7 +132,7 @@ def restore(
             restored = Database(aside, protocol.database, fill)
             undo.callback(restored.close)
             repeated = repeat(aside, protocol, restored, acts) if acts else []
-            add_to_list(restored.erasure_list, acts)
+            add_to_list(restored.erasure_list, acts, key)
             detail = f"backup of {about['made_at']}"
             with restored.write() as session:
                 session.add(AuditEntry(at=now, actor=by, deed=AuditAction.RESTORED, detail=detail))

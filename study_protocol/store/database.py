@@ -131,7 +131,7 @@ class Database:
         with self.read() as session:
             acts = logged_acts(session)
         try:
-            add_to_list(self.erasure_list, acts)
+            add_to_list(self.erasure_list, acts, self.key)
         except OSError as error:
             log.warning("Cannot write %s: %s. A restore may undo an erasure.", self.erasure_list, error.strerror)
 

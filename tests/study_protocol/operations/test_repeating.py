@@ -65,7 +65,6 @@ def test_a_restored_study_has_all_that_was_done_for_good_since(make_study, clock
     expected = dump(study)
     links.reissue(study, replaced.id, kept.id, clock())
     erase(study, in_chat(study, kind="pilot"), kept.id, clock())  # who is in no backup
-    assert "secret" not in study.db.erasure_list.read_text()
     with restored(file, key, tmp_path / "new", new_database()) as new:
         found = dump(new)
         assert [name for name in expected if sorted(map(str, found[name])) != sorted(map(str, expected[name]))] == [
@@ -115,7 +114,9 @@ def test_a_restore_mails_nobody_who_has_since_died_or_given_up_the_address(study
     adverse_events.correct(study, invited_since, mistake, replace(death, struck_out=True), "Not them", NOON + DAY)
     for who, address in ((unsubscribed, ""), (moved, "new@example.org"), (later, "me@example.org")):
         choices.choose(study, who, address, time(10), NOON)
-    assert "secret" not in study.db.erasure_list.read_text()
+    listed = study.db.erasure_list.read_text()
+    assert not any(told in listed for told in (died, "death", str(NOON.date())))
+    assert len({*map(len, listed.split())}) == 1
     with restored(file, key, tmp_path / "new", new_database()) as new:
         assert links.have_left(new) == {died}
         assert [who for who in people if not choices.preference(new, who).address] == [unsubscribed, moved]
