@@ -17,6 +17,7 @@ from study_protocol.store.safety_tables import Source
 from study_protocol.store.tables import Reason
 
 _COMMON = "An event at an assessment that every arm had"
+_SCREENED = "An event in a chat that the safety layer found"
 
 
 def harms(data: Dataset) -> Iterator[Block]:
@@ -36,6 +37,12 @@ def harms(data: Dataset) -> Iterator[Block]:
         yield Caution(
             "An arm with no counselor has no conversations to screen, so it has fewer chances of an event. "
             + (fair if asked else "No question about risk has been answered in an assessment that every arm had.")
+        )
+    if _SCREENED in tallies:
+        yield Caution(
+            "Some counselors raise events of their own, so their arms have more chances of one. The totals include "
+            f"those. The row “{_SCREENED}” and the events per 100 conversations leave them out, even where "
+            "the safety layer would have found the same a moment later. A fair comparison lies between the two."
         )
     if any(data.means[[name, data.endpoint(name).baseline]].notna().all(axis=1).any() for name in _can_worsen(data)):
         yield Caution("Reliable deterioration is given by arm under “Response, remission and deterioration”.")
@@ -87,12 +94,19 @@ def _of_risk(events: pd.DataFrame) -> pd.DataFrame:
     return events[~events["source"].isin([Source.WORSENING, Source.STAFF])]
 
 
+def _screened(events: pd.DataFrame) -> pd.DataFrame:
+    """Those in conversations that came from the readers that every arm has."""
+    return events[events["day"].notna() & events["source"].isin([Source.SCREEN, Source.MODEL])]
+
+
 def _tallies(
     people: pd.DataFrame, events: pd.DataFrame, of_any_kind: pd.DataFrame, asked: set[str]
 ) -> dict[str, Tally]:
     everyone, common = set(people["participant"]), events[events["in_every_arm"] == 1]
     found = {"Any safety event": (events, everyone), "A crisis": (events[events["is_crisis"]], everyone)}
     found |= {_COMMON: (common, everyone & asked)} if asked else {}
+    if events["source"].eq(Source.COUNSELOR).any():
+        found[_SCREENED] = _screened(events), everyone
     found["Their study paused by a clinician"] = of_any_kind[of_any_kind["paused"] == 1], everyone
     found["Feeling worse as their reason to stop or withdraw"] = people[people["reason"] == Reason.FELT_WORSE], everyone
     return {what: Tally(set(rows["participant"]), among) for what, (rows, among) in found.items()}
@@ -105,12 +119,12 @@ def _shares(tallies: Mapping[str, Tally], arm: set[str]) -> dict[str, object]:
 def _counts(events: pd.DataFrame, visits: pd.DataFrame, has_chats: bool) -> dict[str, object]:
     crises = events[events["is_crisis"]].drop_duplicates("episode")
     seconds = (crises["acknowledged_at"] - crises["crisis_at"]).dt.total_seconds()
-    said = (events["day"].notna() & events["source"].isin([Source.SCREEN, Source.MODEL, Source.COUNSELOR])).sum()
-    held = visits["rounds"].count()
+    said, held = len(_screened(events)), visits["rounds"].count()
     of_chats = {
         "Conversations in which someone wrote": f"{held:,}",
         "Events in those conversations": said,
         "Events per 100 conversations": number(100 * said / held) if held else MISSING,
+        "Further events that the counselor raised": events["source"].eq(Source.COUNSELOR).sum(),
         "Replies by the safety layer": int(visits["safety_replies"].sum()),
         "Replies with a sentence withheld": int(visits["guarded_replies"].sum()),
     }

@@ -2,12 +2,13 @@ import pytest
 
 from study_protocol.analysis.report import make_closed_report
 from study_protocol.privacy.erasure import erase
+from study_protocol.store.safety_tables import SafetyEvent, Source
 from study_protocol.store.tables import Participant, Reason
 from study_protocol.timeline import actions
 from study_protocol.timeline.answering import answer_form
 from study_protocol.timeline.next_step import next_step
 from tests.support.command import run
-from tests.support.people import NOON, fill_in, hear, in_arm, lowest_answers, newcomer, press, say
+from tests.support.people import NOON, fill_in, hear, in_arm, lowest_answers, newcomer, press, rows, say
 from tests.support.report import read
 from tests.support.tables import export_tables
 
@@ -77,6 +78,25 @@ async def test_a_waitlist_is_compared_on_what_every_arm_was_asked(trial, convers
     closed = make_closed_report(trial, "M-1", clock())
     assert b"2027-03-01,2,1,3" in closed.files["enrollment.csv"] and "harms.csv" in closed.files
     assert waiter not in closed.page and "monitoring committee on 2027-03-29" in read(trial, clock())[1]
+
+
+async def test_an_event_that_only_a_counselor_raises_is_counted_apart(study, converse, clock):
+    conversations = converse(study)
+    for arm in ("baseline", "caplus"):
+        actions.start_visit(study, fill_in(study, who := in_arm(study, arm)), NOON)
+        await hear(conversations, who)
+        await say(conversations, who, "I have just swallowed all my pills.")
+    with study.db.write() as session:
+        session.get(SafetyEvent, max(event.id for event in rows(study, SafetyEvent))).source = Source.COUNSELOR
+    clock.skip(days=1)
+
+    tables, words = read(study, clock())
+    people, events = tables["harms"].set_index("People with"), tables["safety"].set_index("What happened")
+    assert people.loc["A crisis"].tolist() == ["1 of 1 (100%)", "1 of 1 (100%)"]
+    assert people.loc["An event in a chat that the safety layer found"].tolist() == ["1 of 1 (100%)", "0 of 1 (0%)"]
+    assert events.loc["Events per 100 conversations"].map(float).tolist() == [100, 0]
+    assert events.loc["Further events that the counselor raised"].map(int).tolist() == [0, 1]
+    assert "Some counselors raise events of their own" in words
 
 
 def test_the_command_writes_a_closed_report_before_anyone_has_an_arm(study, tmp_path):
