@@ -28,7 +28,7 @@ def _scheme(colors: Mapping[str, str]) -> dict[str, object]:
     tones |= {"gray": ("quiet", "page")} | dict.fromkeys(["yellow", "orange"], ("caution", "caution-tint"))
     for tone, (text, background) in tones.items():
         roles |= {f"{tone}TextColor": text, f"{tone}BackgroundColor": background}
-    charts = {"chartCategoricalColors": [colors[name] for name in ("accent", "open", "missed")]}
+    charts = {"chartCategoricalColors": [colors[name] for name in ("accent", "open", "missed", "unused")]}
     return {**{role: colors[name] for role, name in roles.items()}, **charts}
 
 

@@ -24,6 +24,8 @@ class Turnout(StrEnum):
     DONE = "Done"
     OPEN = "Still open"
     MISSED = "Missed"
+    UNUSED = "No chat"
+    """A week of free use, in which nothing was owed."""
 
 
 class Occasion(NamedTuple):
@@ -39,6 +41,7 @@ class Accrual:
 
     def __init__(self, protocol: Protocol, now: datetime, locked_at: datetime | None) -> None:
         self._zone, self._now = ZoneInfo(protocol.time_zone), min(now, locked_at or now)
+        self._is_free = protocol.visits.is_free
         self._drawn_on, self._turnouts = Counter[date](), Counter[tuple[Occasion, Turnout]]()
 
     def add(self, line: Timeline) -> None:
@@ -59,20 +62,25 @@ class Accrual:
     def retention(self) -> pd.DataFrame:
         """A row for each occasion that has come due for somebody, with how many of those people met each `Turnout`."""
         occasions = sorted({occasion for occasion, _ in self._turnouts})
-        counts = {str(turnout): [self._turnouts[each, turnout] for each in occasions] for turnout in Turnout}
+        turnouts = [each for each in Turnout if self._is_free or each is not Turnout.UNUSED]
+        counts = {str(turnout): [self._turnouts[each, turnout] for each in occasions] for turnout in turnouts}
         return pd.DataFrame(counts, [each.title for each in occasions], dtype=int)
 
 
 def _visits(line: Timeline, now: datetime) -> Iterator[tuple[Occasion, Turnout]]:
     """In free use no day is owed, so a week counts as one. Those who left miss each visit only once its day comes."""
-    today, span = line.calendar.today(now), WEEK if line.calendar.protocol.visits.is_free else 1
+    today, is_free = line.calendar.today(now), line.calendar.protocol.visits.is_free
+    span = WEEK if is_free else 1
     for _, group in groupby(line.visits, lambda each: (each.day - 1) // span):
         first, *_, last = *(visits := list(group)), visits[-1]
         due_on = max(first.opens_on, line.visits[0].opens_on + timedelta(first.day - line.visits[0].day))
         is_done = any(line.record.came_to(each.visit) for each in visits)
         if turnout := _turnout([each.progress for each in visits], is_done, is_due=due_on <= today):
             title = f"Day {first.day}" if first is last else f"Days {first.day}–{last.day}"
-            yield Occasion(False, first.day, title), turnout
+            yield (
+                Occasion(False, first.day, title),
+                Turnout.UNUSED if is_free and turnout is Turnout.MISSED else turnout,
+            )
 
 
 def _assessments(line: Timeline, now: datetime) -> Iterator[tuple[Occasion, Turnout]]:

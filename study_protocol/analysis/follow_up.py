@@ -69,9 +69,15 @@ def reason_of(line: Timeline) -> str | None:
 
 
 def visit_states(line: Timeline) -> dict[int, str]:
-    """By day, for those that the person has reached. In free use no day is owed, so none is missed."""
-    is_free, hidden = line.calendar.protocol.visits.is_free, (Progress.UPCOMING, Progress.CANCELLED)
-    return {it.day: STATES[it.progress] for it in line.visits if it.visit or not (is_free or it.progress in hidden)}
+    """By day, for those that the person has reached. In free use no day is owed, so none has a state."""
+    owed = () if line.calendar.protocol.visits.is_free else line.visits
+    hidden = Progress.UPCOMING, Progress.CANCELLED
+    return {it.day: STATES[it.progress] for it in owed if it.visit or it.progress not in hidden}
+
+
+def days_chatted(line: Timeline) -> list[int]:
+    """Within the trial, so not after a waitlist."""
+    return [it.day for it in line.visits if line.record.came_to(it.visit)]
 
 
 def overdue_visit(line: Timeline) -> str | None:

@@ -29,6 +29,7 @@ RECENT = timedelta(hours=24)
 WAITS_KEPT = 500
 _EVERYONE = "", ""
 _ABOUT = "participant", "kind", "arm", "randomized", "status", "erased", "use", "reason", "late", "closing"
+_CHATS = "days_chatted", "last_chat"
 _COUNTED_AS = {
     "Given": [Progress.COMPLETED],
     "Open": [Progress.OPEN, Progress.UNDER_WAY],
@@ -43,7 +44,7 @@ class Standing:
     """Arms are as the console names them.
 
     `people` says who is `late` for a visit and whose assessment is `closing`. Its index is also that of `assessments`,
-    with a column for each, and of `visits`, with a column for each day that anyone has reached.
+    with a column for each, and of `visits`, with a column for each day owed that anyone has reached.
     """
 
     people: pd.DataFrame
@@ -90,7 +91,7 @@ def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
         for who, record in data.records.items():
             is_example = record.assignment and record.assignment.arm == examples.ARM
             if not (is_example or (codes and record.person.played_by)):
-                rows.append(about(line := data.timeline(who), codes))
+                rows.append(about(line := data.timeline(who), codes) | _chats(line))
                 given.append({each.name: follow_up.STATES[each.progress] for each in line.assessments})
                 made.append(follow_up.visit_states(line))
                 accrual.add(line)
@@ -99,7 +100,7 @@ def standing_of(study: Study, now: datetime, *, include_test: bool) -> Standing:
         replies = select(Message.first_text_seconds).where(Message.move == Move.REPLY)
         waits = session.exec(replies.order_by(col(Message.id).desc()).limit(WAITS_KEPT)).all()
         balance = _balance(data, codes)
-    people = pd.DataFrame(rows, columns=list(_ABOUT))
+    people = pd.DataFrame(rows, columns=[*_ABOUT, *_CHATS]).astype(dict.fromkeys(_CHATS, "Int64"))
     assessments = pd.DataFrame(given, people.index, list(study.protocol.questionnaires.outcomes_at), dtype=object)
     visits = pd.DataFrame(made, people.index, sorted({day for days in made for day in days}), dtype=object)
     failures = {outcome: count for outcome, count in outcomes.items() if outcome not in FINE}
@@ -133,6 +134,11 @@ def about(line: Timeline, codes: Mapping[str, str]) -> dict[str, str | bool | No
         "late": follow_up.overdue_visit(line) if is_chased else None,
         "closing": follow_up.closing_assessment(line) if is_chased else None,
     }
+
+
+def _chats(line: Timeline) -> dict[str, int | None]:
+    days = follow_up.days_chatted(line)
+    return {"days_chatted": len(days), "last_chat": max(days, default=None)} if line.visits else {}
 
 
 def _balance(data: Snapshot, codes: Mapping[str, str]) -> pd.DataFrame:

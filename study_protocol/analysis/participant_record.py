@@ -51,7 +51,7 @@ def timeline(study: Study, who: str) -> list[tuple[datetime, str]]:
         for form in rows(select(Form).filter_by(participant_id=who).order_by(col(Form.id))).all():
             instrument = definition(session, form.version)
             total = score(instrument, instrument.counted(answers_to(session, form))).get("total")
-            scored = "" if total is None else f", {total:.4g}"
+            scored = "" if total is None else f" (score {total:.4g})"
             occasion = f" for {form.assessment}" if form.assessment else ""
             found.append((form.submitted_at, f"Handed in{occasion}: {instrument.name}{scored}"))
         found += [(it.at, "Got an arm") for it in rows(select(Assignment).filter_by(participant_id=who))]

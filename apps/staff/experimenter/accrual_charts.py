@@ -8,25 +8,28 @@ import streamlit as st
 from apps.staff.literal import literal
 from study_protocol.analysis.accrual import WEEK, Turnout
 from study_protocol.analysis.monitoring import Standing
+from study_protocol.store.tables import Outcome
 
-_HEIGHT, _MOST_LABELLED = 240, 16
+_HEIGHT, _MOST_ROWS, _MOST_LABELLED = 240, 8, 16
 _LEGEND = {"orient": "top", "offset": 8, "padding": 0}
 
 
 def show(standing: Standing, target: int | None) -> None:
+    count = (standing.people["status"] == Outcome.SCREENED_OUT).sum()
+    screened_out = f" Screened out: {count:,}." if count else ""
     if (so_far := standing.accrual.enrollment()).empty:
-        st.caption("Enrollment and retention are drawn here once somebody has been randomized.")
+        st.caption(f"Enrollment and retention are drawn here once somebody has been randomized.{screened_out}")
         return
     left, right = (column.container(border=True, height="stretch") for column in st.columns(2))
     with left:
         st.subheader("Enrollment", anchor=False)
-        _enrollment(so_far, target)
+        _enrollment(so_far, target, screened_out)
     with right:
         st.subheader("Retention", anchor=False)
         _retention(standing.accrual.retention(), int((standing.people["erased"] & standing.people["randomized"]).sum()))
 
 
-def _enrollment(so_far: "pd.Series[int]", target: int | None) -> None:
+def _enrollment(so_far: "pd.Series[int]", target: int | None, screened_out: str) -> None:
     total, lately = int(so_far.iloc[-1]), int(so_far.diff().tail(WEEK).sum())
     planned = f" of the {target:,} planned" if target else ""
     told = f"{total:,} randomized{planned}, {lately:,} of them in the 7 days to {so_far.index[-1]:%d %b %Y}."
@@ -54,7 +57,7 @@ def _enrollment(so_far: "pd.Series[int]", target: int | None) -> None:
         layers += [at_target | {"mark": {"type": "rule", "strokeDash": [4, 4]}}, at_target | {"mark": label}]
     with st.container(key="enrollment"):
         st.vega_lite_chart(rows, {"layer": layers}, height=_HEIGHT, alt=f"Enrollment over time. {told}")
-    st.caption(told)
+    st.caption(told + screened_out)
     _table("Enrollment as a table", rows[rows["Randomized"].diff() > 0])
 
 
@@ -66,16 +69,13 @@ def _retention(counts: pd.DataFrame, erased: int) -> None:
     rows = table.melt(["Occasion", "Due"], list(counts), "Turnout", "People")
     rows["Place"] = rows["Turnout"].map(list(counts).index)
     share = {"field": "People", "type": "quantitative", "stack": "normalize", "title": None}
+    slanted = {"labelAngle": -45, "labelOverlap": len(table) > _MOST_LABELLED}
+    along, across, axis = ("y", "x", {"labelOverlap": False}) if len(table) <= _MOST_ROWS else ("x", "y", slanted)
     chart = {
         "mark": "bar",
         "encoding": {
-            "x": {
-                "field": "Occasion",
-                "sort": None,
-                "title": None,
-                "axis": {"labelAngle": -45, "labelOverlap": len(table) > _MOST_LABELLED},
-            },
-            "y": share | {"axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]}},
+            along: {"field": "Occasion", "sort": None, "title": None, "axis": axis},
+            across: share | {"axis": {"format": "%", "values": [0, 0.25, 0.5, 0.75, 1]}},
             "color": {"field": "Turnout", "type": "nominal", "sort": list(counts), "title": None, "legend": _LEGEND},
             "order": {"field": "Place"},
             "tooltip": [{"field": name} for name in ("Occasion", "Turnout", "People", "Due")],
@@ -85,7 +85,8 @@ def _retention(counts: pd.DataFrame, erased: int) -> None:
     told = f"At {last['Occasion']}, {last[Turnout.DONE]:,} of {last['Due']:,} are done and {last[Turnout.OPEN]:,} still open."
     st.vega_lite_chart(rows, chart, height=_HEIGHT, alt=f"Retention at each visit and assessment. {told}")
     left_out = f" People whose data were erased ({erased:,}) are left out." * bool(erased)
-    st.caption(literal(f"Of those for whom each has come due, in all arms together. {told}{left_out}"))
+    weeks = " Weeks count only those with a counselor, and one chat is enough." * (Turnout.UNUSED in counts)
+    st.caption(literal(f"Of those for whom each has come due, in all arms together.{weeks} {told}{left_out}"))
     _table("Retention as a table", table)
 
 

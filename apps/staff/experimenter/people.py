@@ -71,7 +71,7 @@ def _summary(context: ConsoleContext, line: Timeline) -> Iterator[str]:
 
     yield joined(row["kind"], row["arm"], follow_up.status_in_words(line.status))
     if row["use"]:
-        came = sum(line.record.came_to(each.visit) for each in line.visits)
+        came = len(follow_up.days_chatted(line))
         unit = "days" if context.study.protocol.visits.is_free else "visits"
         yield f"Use: {joined(row['use'], came and f'{came} of {len(line.visits)} {unit}', row['late'])}"
     if line.assessments:

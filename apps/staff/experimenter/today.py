@@ -81,9 +81,11 @@ def _grid(context: ConsoleContext, standing: Standing) -> None:
     states = {f"Assessment {name}": badges(each) for name, each in standing.assessments.items()}
     states |= {f"Day {day}": badges(each) for day, each in standing.visits.items()}
     people = people.join(pd.DataFrame(states, people.index))
+    if context.study.protocol.visits.is_free:
+        people["Days chatted"], people["Last chat"] = standing.people["days_chatted"], standing.people["last_chat"]
     people = people.sort_values("Status", key=lambda status: status != "active", kind="stable")
     columns = {name: BADGE | {"label": name.removeprefix("Assessment ")} for name in states}
-    _people(context, people, "grid", 400, columns)
+    _people(context, people, "grid", 400, columns | {"Last chat": st.column_config.NumberColumn(format="day %d")})
 
 
 def _troubles(context: ConsoleContext, standing: Standing, cost: float) -> Iterator[tuple[bool, str]]:
@@ -147,7 +149,11 @@ def _figures(context: ConsoleContext, standing: Standing, cost: float) -> None:
         ("Randomized", randomized, f"of {target:,} planned" if target else "no target set"),
         ("Completed", statuses.get("completed", 0), f"{statuses.get('active', 0)} under way"),
         ("Safety events", len(duty.open_episodes(context.study)), "open just now"),
-        ("Model errors", sum(standing.failures.values()), f"of {standing.calls:,} calls in 24 h"),
+        (
+            "Model errors",
+            sum(standing.failures.values()),
+            f"of {standing.calls:,} call{'s' * (standing.calls != 1)} in 24 h",
+        ),
         ("Median wait", f"{waits.median():.1f} s" if len(waits) else "–", slow),
         ("Spent", f"{cost:,.2f}" if protocol.prices else "–", allowed),
     ]

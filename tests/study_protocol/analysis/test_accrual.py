@@ -21,7 +21,7 @@ def accrual(study, now):
 
 
 def retention(study, now):
-    """Done, still open and missed."""
+    """Done, still open, missed and, in free use, no chat."""
     return {title: tuple(row) for title, row in accrual(study, now).retention().iterrows()}
 
 
@@ -96,9 +96,14 @@ def test_free_use_counts_by_the_week_and_a_waitlist_only_at_assessments(make_stu
         fill_in(study, who := in_arm(study, "chatbot"))
         for number in days:
             do_day(study, who, day(number))
-    assert retention(study, day(10)) == {"Days 1–7": (2, 0, 0), "Days 8–14": (1, 1, 0)}
+    assert retention(study, day(10)) == {"Days 1–7": (2, 0, 0, 0), "Days 8–14": (1, 1, 0, 0)}
     ended = retention(study, day(29))
-    assert [ended[title] for title in ("Days 8–14", "Days 22–28", "week4")] == [(1, 0, 1), (0, 0, 2), (0, 3, 0)]
+    assert [ended[title] for title in ("Days 8–14", "Days 22–28", "week4")] == [
+        (1, 0, 0, 1),
+        (0, 0, 0, 2),
+        (0, 3, 0, 0),
+    ]
+    assert retention(study, day(90))["week4"] == (0, 0, 3, 0)
 
 
 def test_a_post_test_with_no_end_stays_open_for_whoever_never_came_back(make_study):

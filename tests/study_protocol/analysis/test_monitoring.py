@@ -66,7 +66,9 @@ def test_use_and_outcomes_are_counted_apart(make_study, clock):
     rights.withdraw(study, leaves, clock(), erase=False, by=leaves)
     clock.skip(days=5)
     standing = standing_of(study, clock(), include_test=False)
-    assert standing.people["late"].isna().all() and list(standing.visits) == [1]  # in free use, no day is owed
+    assert standing.people["late"].isna().all() and list(standing.visits) == []  # in free use, no day is owed
+    chats = standing.people.set_index("participant").loc[[waits, gives, leaves], ["days_chatted", "last_chat"]]
+    assert chats.fillna(-1).to_numpy().tolist() == [[-1, -1], [1, 1], [0, -1]]
 
     clock.skip(days=28)
     fill_in(study, gives, clock())
