@@ -37,7 +37,8 @@ function draw(html) {
   if (html) announce([...region.querySelectorAll("[data-announce]")]);
   const style = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit" };
   for (const time of region.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString(time.lang, { ...style, timeZone: time.dataset.zone });
+    const told = new Date(time.dateTime).toLocaleString(time.lang, { ...style, timeZone: time.dataset.zone });
+    time.textContent = told.replace(/ (?=[AP]M$)/, "\u00a0");
   }
   const opens = find(".feature time")?.dateTime;
   if (opens) timer = setTimeout(study.wake, Math.min(Math.max(new Date(opens) - Date.now(), 0) + 2000, 2 ** 30));

@@ -189,7 +189,9 @@ wait_text: Thank you. Everything is saved. Day {day} opens
 wait_zone: "{zone} time"
 wait_visit: Thank you. Everything is saved. Your next conversation opens
 wait_questions: Everything is saved. Your next questions open
-wait_over_title: No more conversations, and some questions to come
+wait_over_title: Your conversations are over
+wait_one_more: Thank you for your answers. One more set of questions is to come.
+wait_several_more: Thank you for your answers. {count} more sets of questions are to come.
 wait_free_title: Come back whenever you like
 wait_free_text: Thank you. Everything is saved.
 wait_free_last: Thank you. Everything is saved. Today is the last day on which you can talk.

@@ -173,6 +173,8 @@ wait_zone: 时区：{zone}
 wait_visit: 谢谢你，所有内容都已保存。下一次对话的开放时间是
 wait_questions: 所有内容都已保存。下一次问卷的开放时间是
 wait_over_title: 对话已结束，之后还有问卷
+wait_one_more: 谢谢你的回答。之后还有最后一次问卷。
+wait_several_more: 谢谢你的回答。之后还有 {count} 次问卷。
 wait_free_title: 随时欢迎回来
 wait_free_text: 谢谢你，所有内容都已保存。
 wait_free_last: 谢谢你，所有内容都已保存。今天是可以对话的最后一天。

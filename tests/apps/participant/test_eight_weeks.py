@@ -75,6 +75,7 @@ def test_a_waitlist_and_someone_who_stops_chatting_both_give_week_8(browser, tmp
             person.page.get_by_role("link", name="Back to the study").click()
         waiting, chatting = people["waitlist"], people["chatbot"]
         waiting.sees("Chance put you in the group that does not talk with the counselor")
+        expect(waiting.page.get_by_text("Thank you for your answers.")).to_have_count(0)
         assert waiting.barriers() == []
         talk(chatting, START, 1)
         talk(chatting, "Talk again", 3)
@@ -88,6 +89,7 @@ def test_a_waitlist_and_someone_who_stops_chatting_both_give_week_8(browser, tmp
             person.sees("These questions are open until")
             answer(person, study, "phq9", "gad7")
             person.sees("Your next questions open")
+            person.sees("Thank you for your answers. One more set of questions is to come.")
 
         clock.set(NOON + timedelta(900))
         waiting.page.reload()
