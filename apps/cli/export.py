@@ -31,6 +31,8 @@ def plan(
     print(out)
     if enrolled:
         tell(f"This is no preregistration, and says so. Real participants who have an arm already: {enrolled:,}.")
+    if any(model.is_dry_run for model in study.protocol.models):
+        tell("The plan names dry-run as a model. Name the real one, and write it again before you register it.")
     if not study.protocol.sample_size:
         tell("The plan has no sample size. Set sample_size, and write it again.")
 

@@ -50,6 +50,8 @@ class PageValues(NamedTuple):
     """Whether an arm has a page to read in place of a counselor."""
     counselor_later: bool
     """Whether there are arms with no counselor, and all are offered one afterwards."""
+    screens: bool
+    """Whether an answer to the intake or the pre-test can rule a person out."""
     prolific: bool
     """Whether the study recruits on Prolific."""
     voice: str
@@ -89,6 +91,7 @@ def _values(protocol: Protocol, reads_intake: bool) -> PageValues:
         waiting_arm=any(not arm.page for arm in others),
         reading_arm=any(arm.page for arm in others),
         counselor_later=bool(others) and all(arm.then for arm in others),
+        screens=bool(protocol.safety.screen_out),
         prolific=protocol.recruitment.prolific is not None,
         voice="" if voice is None else "elsewhere" if voice.model.base_url else "here",
         providers=in_a_sentence(providers_of(protocol, with_voice=False).values(), protocol.language),

@@ -1,3 +1,4 @@
+import pytest
 from bs4 import BeautifulSoup
 
 from tests.support.command import run, run_json
@@ -56,3 +57,19 @@ def test_a_study_on_one_machine_sends_nothing_out(make_folder, tmp_path):
     run("dataflow", folder := make_folder(), "--out", out := tmp_path / "sheet.html")
     assert "network: nowhere." in (text := out.read_text("utf-8")) and "No retention period is set" in text
     assert "should end in .html" in run("dataflow", folder, "--out", folder / "consent.md", status=2).stderr
+
+
+def test_a_rehearsals_sheet_and_plan_say_that_the_model_is_still_to_be_named(tmp_path):
+    run("init", folder := tmp_path / "trial", "--template", "waitlist", "--model", "dry-run")
+    run("dataflow", folder, "--out", out := tmp_path / "sheet.html")
+    page = BeautifulSoup(out.read_text("utf-8"), "html.parser")
+    assert "does not show where conversations will go" in page.select_one(".cautions").text
+    assert "arm waitlist have no counselor until their last assessment is over." in page.text
+    assert "names dry-run as a model" in run("plan", folder, "--out", tmp_path / "plan.md").stderr
+
+
+@pytest.mark.parametrize("rules", [[], [{"instrument": "intake", "item": 1, "below": 18}]])
+def test_the_sheet_and_the_consent_say_what_is_kept_of_someone_who_is_screened_out(make_folder, tmp_path, rules):
+    run("dataflow", make_folder(safety={"screen_out": rules}), "--out", out := tmp_path / "sheet.html")
+    for told in ("People who are screened out", "Those answers are kept unless you erase them"):
+        assert (told in out.read_text("utf-8")) == bool(rules)
