@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from importlib.metadata import version
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from apps.web import markup
 from core.clients.risk_clients import risk_clients
@@ -16,9 +15,8 @@ from study_protocol.lab.rehearsal.rehearsing import RehearsalPlan
 
 
 def rehearsal_page(plan: RehearsalPlan, held: Sequence[Rehearsal], now: datetime) -> str:
-    pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+    loader = ChoiceLoader([PackageLoader("apps.cli", "lab"), PackageLoader("study_protocol.analysis", "report")])
+    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return pages.get_template("rehearsal_page.html").render(
         plan=plan,
         protocol=plan.design.protocol,

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from core.counselors import Score
 from study_protocol.clinical.case_notes import DayNote, in_order
@@ -15,9 +14,8 @@ from study_protocol.store.tables import Kind
 DRAFT = "Automatic draft. The AI counselor wrote and scored it, and no clinician has checked it."
 MADE_UP = {Kind.SIMULATED: "A simulated participant, not a person.", Kind.PILOT: "A pilot participant."}
 _DAYS_ACROSS_A_SCREEN, _DAYS_ACROSS_A_SHEET = 16, 28
-_PAGES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+_LOADER = ChoiceLoader([PackageLoader("apps.staff", "clinician"), PackageLoader("study_protocol.analysis", "report")])
+_PAGES = Environment(loader=_LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
 
 
 def heat_map(protocol: Protocol, notes: Sequence[DayNote]) -> str:
