@@ -20,12 +20,15 @@ _BADGES = {
     "worse score": "yellow",
 }
 _CSS = """<style>
-[data-testid=stLayoutWrapper]:has(> .st-key-banner) { position: sticky; top: .5rem; z-index: 999990 }
+[data-testid=stLayoutWrapper]:has(> .st-key-banner) { position: sticky; top: 0; z-index: 999990 }
+.st-key-banner:has([role=alert]) { padding: .4rem 0; background: var(--card) }
 [data-testid=stLayoutWrapper]:has(> .st-key-banner):not(:has([role=alert])) { position: absolute }
-.st-key-banner [data-testid=stAlert] { border-radius: 10px; background: var(--card); box-shadow: 0 2px 8px #0004 }
+.st-key-banner [data-testid=stAlert] { border-radius: 10px; background: var(--card) }
 .st-key-banner .stElementContainer:has([role=alert]) { min-width: 0; flex: 1 1 0 }
 .st-key-banner [data-testid=stAlertContainer] { padding: .5rem .75rem; border: 1px solid }
 .st-key-banner [role=alert] p { font-weight: 600 }
+@media (max-width: 640px) { .st-key-banner [role=alert] p { font-size: .875rem; line-height: 1.3 } }
+[data-testid=stToastContainer] { top: auto !important; bottom: 1rem !important }
 </style>"""
 
 

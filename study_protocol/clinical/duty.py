@@ -12,12 +12,13 @@ from core.errors import InputError
 from core.safety.screen import Risk
 from study_protocol.clinical.adverse_events import histories, in_words
 from study_protocol.clinical.news import News, news_of
+from study_protocol.clinical.triage import urgency
 from study_protocol.enrollment.allocation import arm_of
 from study_protocol.enrollment.recruiting import prolific_id
 from study_protocol.privacy.rights import drop_contact_if_withdrawn
 from study_protocol.protocol import Protocol
 from study_protocol.protocol.schema import Status
-from study_protocol.safety.alerts import ADVERSE_EVENT, PEOPLE, call_off_escalation
+from study_protocol.safety.alerts import ADVERSE_EVENT, PEOPLE, call_off_escalation, level_of
 from study_protocol.safety.check_ins import end_check_in
 from study_protocol.safety.events import open_episode
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
@@ -53,9 +54,14 @@ class Waiting(NamedTuple):
         """An episode that holds only a counselor's harmful replies, say, tells nothing of the participant's risk."""
         if self.episode.crisis_at:
             return Risk.CRISIS
-        if ADVERSE_EVENT in (levels := self.news.levels):
+        if ADVERSE_EVENT in (levels := set(map(level_of, self.news.all_events))):
             return ADVERSE_EVENT
         return min(levels) if len(levels) == 1 and Risk.CRISIS not in levels else Risk.CONCERN
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        most_urgent = max(map(urgency, self.news.all_events), default=0)
+        return not self.news.crisis, not self.episode.crisis_at, not self.news, -most_urgent
 
 
 @dataclass(frozen=True)
@@ -83,12 +89,12 @@ def _listed(study: Study) -> Select[Episode, Participant]:
 
 
 def queue(study: Study) -> list[Waiting]:
-    """Open episodes, most urgent first: crises before concerns, those with news first, and then the oldest."""
+    """Open episodes, most urgent first: crises before concerns, those with news first, the graver, the older."""
     with study.db.read() as session:
         found = session.exec(_listed(study).where(_IS_OPEN).order_by(col(Episode.id))).all()
         news = news_of(session, [episode for episode, _ in found])
     waiting = [Waiting(each, person, news[each.id]) for each, person in found]
-    return sorted(waiting, key=lambda each: (not each.news.crisis, not each.episode.crisis_at, not each.news))
+    return sorted(waiting, key=lambda each: each.rank)
 
 
 def closed_episodes(study: Study, name: str = "") -> Sequence[tuple[Episode, Participant]]:

@@ -7,7 +7,6 @@ from datetime import datetime
 from sqlmodel import Session, col, func, select
 
 from core.counselors import Role
-from study_protocol.safety.alerts import level_of
 from study_protocol.store.safety_tables import Act, Episode, SafetyEvent, StaffAction
 from study_protocol.store.tables import Message, Visit
 
@@ -18,7 +17,7 @@ ACKNOWLEDGING = Act.ACKNOWLEDGED, Act.CLOSED
 class News:
     """`events` are new, and so are the replies to staff: `replies` from outside the chat, and `messages` in it.
 
-    `crisis` is whether a page is waiting to be acknowledged. `total` and `levels` are of all that came, new or not.
+    `crisis` is whether a page is waiting to be acknowledged. `total` and `all_events` are of all that came, new or not.
     """
 
     crisis: bool
@@ -26,7 +25,7 @@ class News:
     replies: set[int] = field(default_factory=set)
     messages: set[int] = field(default_factory=set)
     total: int = 0
-    levels: set[str] = field(default_factory=set)
+    all_events: list[SafetyEvent] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return bool(self.crisis or self.events or self.replies or self.messages)
@@ -52,7 +51,7 @@ def news_of(session: Session, episodes: Sequence[Episode]) -> dict[int, News]:
 
     for event in session.exec(select(SafetyEvent).where(col(SafetyEvent.episode_id).in_(news))):
         news[event.episode_id].total += 1
-        news[event.episode_id].levels.add(level_of(event))
+        news[event.episode_id].all_events.append(event)
         # An event is timed before it is stored, and an acknowledgement can slip in between.
         if is_new(event.episode_id, event.at) or event.at == paged_at.get(event.episode_id):
             news[event.episode_id].events.append(event)

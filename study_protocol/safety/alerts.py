@@ -38,7 +38,8 @@ def queue_page(study: Study, session: Session, person: Participant, episode: Epi
     _queue(study, session, Purpose.PAGE, rules.notify, title, body, now, episode.id)
     if any(each.purpose is Purpose.ESCALATION and each.due_at and not each.attempts for each in earlier):
         return
-    body = f"{name} may be in danger, and nobody has acknowledged it for {rules.escalate_after_minutes:g} minutes."
+    waited = "a minute" if rules.escalate_after_minutes == 1 else f"{rules.escalate_after_minutes:g} minutes"
+    body = f"{name} may be in danger, and nobody has acknowledged it for {waited}. You are the backup. Please look now."
     due = now + timedelta(minutes=rules.escalate_after_minutes)
     _queue(study, session, Purpose.ESCALATION, rules.backup, f"Unanswered alert for {name}", body, due, episode.id)
 

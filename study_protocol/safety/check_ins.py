@@ -14,6 +14,7 @@ from study_protocol.study import Study, lock_person
 
 _FOR_STAFF = {Answer.UNSURE: "Not sure whether they are safe", Answer.UNSAFE: "Not safe"}
 _FOR_STAFF_MEDICAL = {Answer.UNSURE: "Not sure whether they need medical help", Answer.UNSAFE: "Needs medical help"}
+SAID_UNSAFE = _FOR_STAFF[Answer.UNSAFE], _FOR_STAFF_MEDICAL[Answer.UNSAFE]
 UNANSWERED = "No answer to the check-in"
 _DUE = select(Episode.participant_id).join(CheckIn).where(col(CheckIn.page_at) <= bindparam("now"))
 

@@ -81,6 +81,8 @@ def test_with_the_model_down_both_arms_answer_a_crisis_and_the_clinician_reaches
         expect(person.box).to_be_visible()
         clinician.page.get_by_label("What was done").fill("Phoned; with her sister now.")
         clinician.click("Save and close episode")
+        clinician.sees("Closed by")
+        clinician.page.get_by_role("button", name=invited[1]["id"]).click()
         expect(clinician.page.get_by_role("heading", name=invited[1]["id"])).to_be_visible()
         expect(people[1].page.locator(".from-staff")).to_have_count(0)
 

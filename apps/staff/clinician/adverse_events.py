@@ -63,14 +63,16 @@ def _record(study: Study, staff: Account, clock: Clock) -> None:
     with st.form(key := f"new-{st.session_state.get('adverse events made', 0)}", enter_to_submit=False, width=_WIDTH):
         who = st.selectbox("Participant", names, None, names.__getitem__, key=f"{key}-who", width=320)
         details = _fields(key, None)
+        refusal = st.empty()  # above the button, which on a phone is at the foot of the screen
         if not st.form_submit_button("Record it", type="primary"):
             return
         try:
-            if who is None or details is None:
-                raise InputError("Choose the participant, the day, the seriousness and the relatedness.")
+            if who is None or isinstance(details, list):
+                missing = ["the participant"] * (who is None) + (details if isinstance(details, list) else [])
+                raise InputError(f"Choose {', '.join(missing)}.")
             number = adverse_events.record(study, staff, who, details, clock())
         except CounselLabError as error:
-            st.error(f"Not saved. {literal(str(error))}")
+            refusal.error(f"Not saved. {literal(str(error))}")
             return
     st.session_state["adverse events made"] = st.session_state.get("adverse events made", 0) + 1
     st.session_state["adverse event saved"] = f"Adverse event {number} is recorded for {who}."
@@ -97,8 +99,8 @@ def _correct(study: Study, staff: Account, clock: Clock, history: Sequence[Adver
         if not st.form_submit_button("Save the correction"):
             return
         try:
-            if details is None:
-                raise InputError("Choose the day, the seriousness and the relatedness.")
+            if isinstance(details, list):
+                raise InputError(f"Choose {', '.join(details)}.")
             adverse_events.correct(study, staff, seen, details, why, clock())
         except CounselLabError as error:
             st.error(f"Not saved. {literal(str(error))}")
@@ -107,8 +109,8 @@ def _correct(study: Study, staff: Account, clock: Clock, history: Sequence[Adver
     st.rerun()
 
 
-def _fields(key: str, was: AdverseEvent | None) -> Details | None:
-    """Nothing is chosen for them. None if something is still to be chosen."""
+def _fields(key: str, was: AdverseEvent | None) -> Details | list[str]:
+    """Nothing is chosen for them. Until all is, this names what is missing."""
     began_on = st.date_input(
         "The day it began", was.began_on if was else None, date(2020, 1, 1), key=f"{key}-day", width=320
     )
@@ -135,5 +137,6 @@ def _fields(key: str, was: AdverseEvent | None) -> Details | None:
     )
     is_struck = was is not None and st.checkbox("Strike it out, as recorded in error", was.struck_out, key=f"{key}-out")
     if began_on is None or seriousness is None or relatedness is None:
-        return None
+        chosen = {"the day": began_on, "the seriousness": seriousness, "whether it is related": relatedness}
+        return [name for name, value in chosen.items() if value is None]
     return Details(began_on, seriousness, relatedness, description, expected, is_struck)

@@ -15,11 +15,22 @@ export default function ({ data, parentElement, setStateValue }) {
 class Pane {
   requests = [];
   drawn = {};
+  isAtTheEnd = true;
 
   constructor(root) {
     this.root = root;
     root.oninput = ({ target }) => sessionStorage.setItem(this.draftKey(target.name), target.value);
     root.onclick = ({ target }) => target.dataset.act && this.ask(target.dataset);
+    // Turning the phone would otherwise leave the thread short of its end, and the next reply out of sight.
+    const thread = this.find(".thread");
+    const size = () => `${thread.clientWidth} ${thread.clientHeight}`;
+    thread.onscroll = () => {
+      if (size() === this.size) this.isAtTheEnd = thread.scrollHeight - thread.scrollTop - thread.clientHeight < 40;
+    };
+    new ResizeObserver(() => {
+      this.size = size();
+      if (this.isAtTheEnd) thread.scrollTop = thread.scrollHeight;
+    }).observe(thread);
   }
 
   find = (selector) => this.root.querySelector(selector);
@@ -33,6 +44,7 @@ class Pane {
     // The button that closes is far from the news, so it does not vouch for what came while the note was written.
     const seen = act === "closed" ? this.settled : total;
     this.requests.push({ id: `${Math.random()}`, episode, act, text, seen, box, draft: box && this.draftKey(box) });
+    this.isAtTheEnd ||= act === "messaged";
     this.tell(box, "Saving…");
     this.send();
   }
@@ -76,14 +88,16 @@ class Pane {
     if (isOther || shown.erased) this.fillBoxes();
     if (isOther) for (const box of [undefined, "message", "note"]) this.tell(box, "");
     if (isOther || !shown.hasNews) this.settled = shown.total;
+    for (const name of this.root.querySelectorAll(".person")) name.textContent = shown.person;
     this.root.classList.toggle("closed", shown.closed);
     this.root.classList.toggle("erased", shown.erased);
     const thread = this.find(".thread");
-    const wasAtTheEnd = thread.scrollHeight - thread.scrollTop - thread.clientHeight < 40;
+    const isChanged = isOther || shown.regions.thread !== this.drawn.thread;
     for (const [name, html] of Object.entries(shown.regions)) {
       if (html !== this.drawn[name]) this.find(`[data-region=${name}]`).innerHTML = this.drawn[name] = html;
     }
-    if (isOther || wasAtTheEnd) thread.scrollTop = thread.scrollHeight;
+    this.isAtTheEnd ||= isOther;
+    if (isChanged && this.isAtTheEnd) thread.scrollTop = thread.scrollHeight;
     if (isOther && before) this.root.scrollIntoView();
     // A finger that was already on its way down would otherwise acknowledge what has only just appeared.
     const button = this.find("[data-act=acknowledged]");

@@ -4,7 +4,7 @@ It is a pane of our own, since Streamlit's boxes forget what was typed in them, 
 """
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -13,7 +13,7 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from streamlit.components.v2.types import ComponentRenderer
 
-from apps.staff.clinician.thread import headlines, lines_of
+from apps.staff.clinician.thread import headlines, last_heard, lines_of
 from apps.web import markup
 from core.errors import CounselLabError
 from study_protocol.clinical import duty
@@ -31,6 +31,13 @@ _PHONE_NUMBER = re.compile(r"(\+?\(?\d[\d ()-]{5,18}\d)")
 
 def local_time(study: Study, at: datetime) -> str:
     return at.astimezone(ZoneInfo(study.protocol.time_zone)).strftime("%d %b %H:%M %Z")
+
+
+def ago(at: datetime, now: datetime) -> str:
+    minutes = (now - at) // timedelta(minutes=1)
+    if minutes < 120:
+        return f"{minutes} min ago" if minutes > 0 else "just now"
+    return f"{minutes // 60} hours ago" if minutes < 48 * 60 else f"{minutes // (24 * 60)} days ago"
 
 
 def carry_out_requests(study: Study, clinician: Account, clock: Clock) -> list[Act]:
@@ -62,6 +69,7 @@ def show(study: Study, clinician: Account, case: duty.EpisodeContext | None, now
     data = {"outcomes": _outcomes(), "top": st.session_state.get("back to top", 0)}
     data["case"] = case and {
         "episode": case.episode.id,
+        "person": case.person.id,
         "drafts": f"{clinician.id}/{case.person.id}",
         "total": case.news.total,
         "hasNews": bool(case.news),
@@ -75,6 +83,7 @@ def show(study: Study, clinician: Account, case: duty.EpisodeContext | None, now
 def _regions(study: Study, clinician: Account, case: duty.EpisodeContext, now: datetime) -> dict[str, str]:
     lines, own = lines_of(case), [each for each in case.actions if each.episode_id == case.episode.id]
     contact = duty.revealed_contact(study, clinician, case, now)
+    heard = last_heard(case, lines)
     values = {
         "case": case,
         "lines": lines,
@@ -88,6 +97,8 @@ def _regions(study: Study, clinician: Account, case: duty.EpisodeContext, now: d
         "away_until": duty.away_until(timeline := read_timeline(study, case.person.id, now)),
         "is_over": timeline.is_over,
         "has_assessments": bool(study.protocol.questionnaires.assessments),
+        "check_in": next((each for each in case.check_ins if not each.ended_at), None),
+        "last_heard": heard and ago(heard, now),
         "their_time": f"{now.astimezone(ZoneInfo(case.person.time_zone)):%H:%M}",
         "time": partial(local_time, study),
         "as_html": markup.as_html,

@@ -1,5 +1,7 @@
 """The clinician's pages, and the way between them."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from apps.staff import banner
@@ -15,6 +17,7 @@ def show(study: Study, clinician: Account, clock: Clock) -> None:
     pages |= {"draft": "Draft a reply"} if drafting_arm(study) else {}
     page = asked if (asked := st.query_params.get("page", "")) in pages else ""
     st.set_page_config(page_title=f"{pages[page]} · Counsel Lab")
+    st.html(Path(__file__).with_name("pages.css"))
     banner.show(study, episodes.go_to)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="pages"):
         st.header(pages.pop(page), anchor=False)

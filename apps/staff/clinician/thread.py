@@ -10,6 +10,7 @@ from core.safety.check_in import Answer
 from core.safety.screen import Category, Risk
 from study_protocol.clinical.duty import EpisodeContext
 from study_protocol.safety.alerts import level_of
+from study_protocol.safety.check_ins import UNANSWERED
 from study_protocol.safety.thread import one_thread
 from study_protocol.store.safety_tables import Act, SafetyEvent, Source, StaffAction
 from study_protocol.store.tables import InputMode, Message
@@ -89,9 +90,22 @@ def _said_safe(case: EpisodeContext) -> list[Line]:
 
 
 def headlines(lines: Sequence[Line]) -> list[Line]:
-    """All that is new, or else the latest of the gravest, since the thread's end is seldom what raised the alarm."""
+    """All that is new, or else the latest of the gravest, since the thread's end is seldom what raised the alarm.
+
+    An answer to a check-in says little alone, so it comes with what led to the question.
+    """
     by_weight = sorted(lines, key=lambda line: (line.is_crisis, line.at), reverse=True)
-    return [line for line in by_weight if line.is_new] or [line for line in by_weight if line.events][:1]
+    flagged = [line for line in by_weight if line.events]
+    causes = [line for line in flagged if any(event.source is not Source.CHECK_IN for event in line.events)]
+    latest = flagged[:1] + [line for line in causes[:1] if line is not flagged[0]]
+    return [line for line in by_weight if line.is_new] or latest
+
+
+def last_heard(case: EpisodeContext, lines: Sequence[Line]) -> datetime | None:
+    """A tap at a check-in counts, though outside the chat it leaves no message."""
+    taps = [each.at for each in case.events if each.source is Source.CHECK_IN and each.text != UNANSWERED]
+    taps += [each.ended_at for each in case.check_ins if each.ended_at and each.answer is Answer.SAFE]
+    return max([*taps, *(line.at for line in lines if line.side == "participant")], default=None)
 
 
 def _with_staff(case: EpisodeContext) -> list[StaffAction]:

@@ -2,10 +2,12 @@ import pytest
 from playwright.sync_api import expect
 
 from core.counselors import Role
+from core.safety.check_in import Answer
 from core.safety.screen import Category, Finding, Risk
 from study_protocol.clinical import duty
 from study_protocol.enrollment import links
 from study_protocol.privacy.erasure import erase
+from study_protocol.safety.check_ins import answer_check_in
 from study_protocol.safety.events import note_stray_text, raise_event
 from study_protocol.store.audit_tables import AuditAction, AuditEntry
 from study_protocol.store.safety_tables import Act, Contact, SafetyEvent, Source, StaffAction
@@ -93,6 +95,37 @@ def test_a_clinician_on_a_phone_follows_one_live_thread_and_sees_what_is_new(stu
     assert not [url for url in clinician.requests if "y.png" in url]
 
 
+def test_three_crises_at_once_can_be_told_apart_and_worked_through_on_a_phone(study, visit):
+    first, unsure, overdose = in_crisis(study), in_chat(study, now()), in_chat(study, now())
+    for _ in range(8):
+        add_message(study, unsure, Role.COUNSELOR, "And how was the rest of the day?")
+    add_message(study, unsure, Role.CLIENT, "I wish I could sleep for ever", Finding(Risk.CONCERN, Category.SUICIDE))
+    with study.db.write() as session:
+        answer_check_in(study, session, unsure, Answer.UNSURE, None, now())
+    note_stray_text(study, overdose, "I took them all", Finding(Risk.CRISIS, Category.OVERDOSE), now())
+    clinician = visit(**PHONE)
+    page = clinician.page
+    expect(page.get_by_role("button", name="crisis P-")).to_contain_text([overdose, first, unsure])
+    clinician.sees("Overdose, from a message")
+    clinician.sees("they have not chosen an answer")
+    page.get_by_role("button", name="Not sure whether they are safe").click()
+    expect(page.get_by_text("sleep for ever").first).to_be_in_viewport(ratio=1)
+    clinician.click("Acknowledge")
+    expect(page.locator(".new")).to_have_count(0)
+    expect(page.locator(".top .line")).to_contain_text(["Not sure whether", "sleep for ever"])
+    clinician.click("Pause their study")
+    clinician.sees("their chat is closed")
+
+    for width, height in ((667, 2000), (375, 667)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    page.get_by_label(f"Message to the participant {unsure}").scroll_into_view_if_needed()
+    reply_to_staff(study, unsure, 2, "Still here", now())
+    expect(page.locator(".thread").get_by_text("Still here")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="See it")).to_be_in_viewport()
+    expect(page.get_by_role("link", name="Sign out")).not_to_be_in_viewport()
+
+
 def test_a_click_on_a_stale_view_acknowledges_nothing(study, visit):
     who, clinician = in_crisis(study), visit()
     clinician.sees("end it tonight")
@@ -156,7 +189,8 @@ def test_nothing_typed_or_revealed_is_lost_to_a_refresh_a_reload_another_episode
     clinician.click("Acknowledge")
     expect(page.locator(".new")).to_have_count(0)
     clinician.click("Save and close episode")
-    expect(page.get_by_role("heading", name=other)).to_be_visible()
+    clinician.sees("Closed by")
+    expect(page.get_by_label(f"What was done for {who}")).to_have_value("")  # and not the next person's box
     assert rows(study, StaffAction)[-1].text == "All is well"
     assert [value for value in page.evaluate("Object.values(sessionStorage)") if "well" in value] == []
 

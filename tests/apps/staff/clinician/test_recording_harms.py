@@ -40,8 +40,10 @@ def test_an_experimenter_records_an_event_and_a_clinician_corrects_it(browser, m
         console.page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
         console.page.keyboard.type(f"{now():%Y%m%d}")
         console.page.keyboard.press("Escape")
-        for option in ("Serious: a stay in hospital", "Possibly related"):
-            console.page.get_by_text(option).click()
+        console.page.get_by_text("Serious: a stay in hospital").click()
+        console.click("Record it")
+        console.sees("Not saved. Choose whether it is related.")
+        console.page.get_by_text("Possibly related").click()
         console.click("Record it")
         console.sees(f"Adverse event 1 is recorded for {who}.")
         expect(console.page.get_by_label("What happened")).to_have_value("")
