@@ -19,6 +19,16 @@ from study_protocol.store.review_tables import Guess, Round, Topic
 from study_protocol.store.tables import Kind
 from study_protocol.study import Study
 
+STATISTICS = {
+    "icc_1_1": "ICC(1,1), one-way",
+    "icc_2_1": "ICC(2,1), absolute agreement",
+    "icc_2_k": "ICC(2,k), of the raters’ mean",
+    "icc_3_1": "ICC(3,1), consistency",
+    "alpha_interval": "Krippendorff’s α, interval",
+    "alpha_ordinal": "Krippendorff’s α, ordinal",
+    "mean_difference": "Mean difference",
+}
+
 
 @dataclass(frozen=True)
 class RoundResults:

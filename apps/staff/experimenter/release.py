@@ -102,7 +102,7 @@ def _edit(study: Study, code: str, who: str, lines: Sequence[MaskedLine]) -> Non
             with saved():
                 hide([transcripts.term_to_hide(lines, text, DetailKind(str(label)))])
     with st.container(horizontal=True):
-        if st.button("Look with the NER model"):
+        if st.button("Look with the name finder"):
             with saved(), st.spinner("Reading…"):
                 hide(terms_by_ner(texts))
         if st.button("Look with the chat model"):

@@ -40,9 +40,9 @@ def cautions(data: Dataset) -> Iterator[str]:
         yield f"{data.imported_left_out:,} imported people are left out, since they were not randomized with the rest."
     if going := data.people["status"].isin(["active", "paused"]).sum():
         yield f"These are interim results: {going:,} of {len(data.people):,} people have not finished."
-    answered = [instruments[each] for each in data.answers["version"].unique()]
+    answered = [instruments[each] for each in {*data.answers["version"], *data.tables["ratings"]["version"]}]
     if stand_ins := sorted({each.name for each in answered if each.wording is Wording.stand_in}):
-        yield f"Answered in stand-in wording, which is not validated and has no norms: {', '.join(stand_ins)}."
+        yield f"Answered in stand-in wording, which is not validated and has no norms: {'; '.join(stand_ins)}."
     if partly := sorted({f"{it.name} ({', '.join(it.still_stand_in)})" for it in answered if it.still_stand_in}):
         yield f"Answered in wording that is only partly official, since these parts are stand-ins: {'; '.join(partly)}."
     if (versions := data.visits["protocol_version"].nunique()) > 1:

@@ -240,7 +240,7 @@ def _boxes(axes: Axes, means: pd.DataFrame, columns: Sequence[str], arms: Places
             if len(values) >= 5:
                 outline += _outline(boxplot_stats(values)[0], at, half)
         many = len(means) > _MOST_VECTOR_POINTS
-        size, alpha = (1.5, 0.25) if many else (3.2, 0.65)
+        size, alpha = (1.5, 0.25) if many else (5, 0.8) if len(means) <= 30 and len(columns) == 1 else (3.2, 0.65)
         axes.plot(xs, ys, marker, color=colour, markersize=size, markeredgewidth=0, alpha=alpha, rasterized=many)
         axes.plot(*np.reshape(outline, (-1, 2)).T, color=colour, linewidth=0.8)
     axes.set_ylim(len(columns) - 0.5, -0.5)

@@ -14,6 +14,7 @@ from study_protocol.analysis.export.codebook import item_text, score_label, spel
 from study_protocol.analysis.report.blocks import Block, Caution
 from study_protocol.analysis.report.dataset import Dataset
 from study_protocol.analysis.report.harms import deterioration_rules
+from study_protocol.analysis.report.ratings import counselors_rounds
 from study_protocol.analysis.report.treatments import served_models, versions_in, visits_held
 from study_protocol.analysis.statistics.power import power_statement
 from study_protocol.protocol.allocation import ScoreFactor
@@ -77,6 +78,7 @@ def described(data: Dataset, *, is_plan: bool) -> dict[str, list[str]]:
         small=_small_models(data),
         reading_intake=data.design.reading_intake,
         rubrics=list(dict.fromkeys(ratings.loc[~is_simulated, "instrument"])),
+        rounds=[] if is_plan else list(counselors_rounds(data)),
         rehearsed_rubrics=[] if is_plan else list(dict.fromkeys(ratings.loc[is_simulated, "instrument"])),
         worsening=deterioration_rules(data),
         power=power_statement(data.design) if protocol.sample_size else "",

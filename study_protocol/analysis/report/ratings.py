@@ -11,25 +11,13 @@ from study_protocol.analysis.report import figures
 from study_protocol.analysis.report.blocks import Block, Caution, Cell, Figure, ReportTable, count, interval, text
 from study_protocol.analysis.report.comparing import comparison
 from study_protocol.analysis.report.dataset import Dataset
-from study_protocol.analysis.review_results import results_of
+from study_protocol.analysis.review_results import STATISTICS, results_of
 from study_protocol.store.review_tables import Round
-
-_STATISTICS = {
-    "icc_1_1": "ICC(1,1), one-way",
-    "icc_2_1": "ICC(2,1), absolute agreement",
-    "icc_2_k": "ICC(2,k), of the raters’ mean",
-    "icc_3_1": "ICC(3,1), consistency",
-    "alpha_interval": "Krippendorff’s α, interval",
-    "alpha_ordinal": "Krippendorff’s α, ordinal",
-    "mean_difference": "Mean difference",
-}
 
 
 def experts(data: Dataset) -> Iterator[Block]:
     tables, session = data.tables, data.tables.data.session
-    rated = set(tables["ratings"]["round"])
-    rounds = [it for it in session.exec(select(Round).order_by(col(Round.id))) if it.name in rated]
-    if not rounds:
+    if not (rounds := _rated_rounds(data)):
         yield Caution("No counselor has rated these transcripts yet.")
     for each in rounds:
         results, name = results_of(session, each, tables["ratings"], tables["notes"]), f"experts_{each.id}"
@@ -42,6 +30,9 @@ def experts(data: Dataset) -> Iterator[Block]:
         raters = results.scores["rater"].nunique()
         caption = f"“{each.name}”, by {raters} rater{'s' * (raters != 1)}. The unit is one {unit}."
         caption += " The raters were simulated, and their ratings are random." * bool(each.simulated_raters)
+        caption += " The round is still open, so its ratings can change." * (
+            not (each.closed_at or each.simulated_raters)
+        )
         yield comparison(name, caption, scores, results.labels, arms)
         caption = f"Agreement between the raters of “{each.name}”."
         yield _agreement(f"{name}_agreement", caption, results.agreement, _named(data))
@@ -50,6 +41,20 @@ def experts(data: Dataset) -> Iterator[Block]:
             cells["Could not tell"] = count("could_not_tell")
             caption = "Raters’ guesses of the arm. If they were blind, they are right about as often as wrong."
             yield ReportTable(f"{name}_guesses", caption, results.guesses, cells)
+
+
+def counselors_rounds(data: Dataset) -> Iterator[tuple[str, Mapping[str, object], pd.DataFrame, int]]:
+    """For the methods: each round's name, its plan, those who rated in it, and how many transcripts or sets they rated."""
+    ratings, raters = data.tables["ratings"], data.tables["raters"]
+    for each in _rated_rounds(data):
+        if not each.simulated_raters:
+            theirs = ratings[ratings["round"] == each.name]
+            yield each.name, each.plan, raters[raters["rater"].isin(theirs["rater"])], theirs["transcript"].nunique()
+
+
+def _rated_rounds(data: Dataset) -> list[Round]:
+    rated = set(data.tables["ratings"]["round"])
+    return [it for it in data.tables.data.session.exec(select(Round).order_by(col(Round.id))) if it.name in rated]
 
 
 def judge(data: Dataset) -> Iterator[Block]:
@@ -81,5 +86,5 @@ def _named(data: Dataset) -> dict[str, str]:
 
 def _agreement(name: str, caption: str, table: pd.DataFrame, named: Mapping[str, str]) -> ReportTable:
     cells: dict[str, Cell] = {"Measure": lambda row: named.get(row["of"], row["of"])}
-    cells["Statistic"] = lambda row: _STATISTICS.get(row["statistic"], row["statistic"])
+    cells["Statistic"] = lambda row: STATISTICS.get(row["statistic"], row["statistic"])
     return ReportTable(name, caption, table, cells | {"n": count("n"), "Value [95% CI]": interval("value")})

@@ -171,6 +171,25 @@ async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study,
 
 
 @pytest.mark.slow
+def test_the_report_says_who_rated_what_and_owns_up_to_a_stand_in_rubric_and_an_excused_model(make_study, clock):
+    safety = {"accept_failing_model": "scripted-7b"}
+    study = make_study(questionnaires={}, days=1, analysis={"secondary_outcomes": []}, safety=safety)
+    populate(study, 6, rounds=1)
+    made = create_round(study, RoundPlan("First", ["paac"], "baseline", 2, seed=7), NOON)
+    for rater, years in zip(invite(study, Access.RATER, NOON, 3), [4, 12.5, 30], strict=True):
+        (desk := RaterDesk(study, rater.id, clock)).register("LPC", years, 1500, agrees=True)
+        for each in transcripts_of(study, made.id) if years < 30 else ():
+            release(study, each.id, None, NOON)
+            for item in range(1, 13):
+                desk.rate(each.id, "paac", item, 4)
+    words = read(study)[1]
+    assert "has no norms: Professional Assessment of AI Counseling." in words and "round is still open" in words
+    assert "2 counselors with 4 to 12.5 years of practice and 1,500 hours" in words and "rated 4 transcripts" in words
+    assert "up to 2 from each arm, drawn at random with seed 7. Each was given to every rater." in words
+    assert "accepted that model whether or not it passed" in words
+
+
+@pytest.mark.slow
 def test_a_later_protocol_does_not_rewrite_the_past_and_a_changed_plan_is_owned_up_to(make_folder):
     forms = {"intake": "gse", "pre_test": ["gse"], "daily": ["gse"], "post_test": ["gse"]}
     settings = {"arms": {"only": "baseline"}, "allocation": {"factors": []}, "safety": {"screen_out": []}}
