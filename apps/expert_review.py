@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
 import streamlit as st
 
@@ -112,13 +113,16 @@ def _form(desk: RaterDesk, task_id: str, edition: str) -> None:
             if st.button("Next", on_click=move_on, type="secondary" if task.left else "primary"):
                 st.rerun()
         listed = (_gaps(task, sheet) for sheet in task.sheets if task.unanswered(sheet))
-        finished = "" if following else "That was the last one. Thank you."
+        revising = "" if task.closed else " To revise one, choose it from the list at the top."
+        finished = "" if following else f"You have finished. Thank you.{revising}"
         st.write(literal(f"Unanswered: {'; '.join(listed)}" if task.left else finished))
 
 
 def _gaps(task: Task, sheet: str) -> str:
     left, items = task.unanswered(sheet), task.sheets[sheet].items
     if not task.ranked:
-        return f"{sheet.upper()} {', '.join(map(str, left[:6]))}{'…' * (len(left) > 6)}"
+        runs = [[n for _, n in run] for _, run in groupby(enumerate(left), key=lambda pair: pair[1] - pair[0])]
+        told = [f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+        return f"{sheet.upper()} {', '.join(told[:6])}{'…' * (len(told) > 6)}"
     names = ("rank" if number == RANK else items[number - 1].name or f"question {number}" for number in left)
     return f"Reply {sheet} ({', '.join(names) if len(left) <= 2 else f'{len(left)} questions'})"

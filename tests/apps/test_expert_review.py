@@ -72,10 +72,11 @@ def test_two_raters_complete_a_round_and_the_export_holds_exactly_what_they_clic
                         rater.page.reload()
                         expect(rater.page.get_by_role("radio", checked=True)).to_have_count(3)
                         expect(rater.page.get_by_label("Note on message 2", exact=True)).to_have_value(note)
-                rater.click("Next") if done == 0 else rater.sees("That was the last one")
+                rater.click("Next") if done == 0 else rater.sees("You have finished")
 
         experimenter.page.get_by_role("radiogroup").get_by_text("Results").click()
         experimenter.sees("Means of complete sheets")
+        expect(experimenter.page.get_by_role("columnheader", name="Mean [95% CI]")).to_be_attached()
         experimenter.click("Close the round")
         experimenter.sees("Reopen the round")
         raters[0].sees("This round has closed")

@@ -64,8 +64,8 @@ def show_rubrics(desk: RaterDesk, task: Task) -> None:
     overall = [
         {"name": topic, "text": text, "options": options}
         for topic, text, options in [
-            (Topic.OVERALL, "Your comments", []),
             (Topic.GUESS, "Which system do you think this was? It checks our blinding.", guesses),
+            (Topic.OVERALL, "Your comments", []),
         ]
         if task.asks_guess or topic is not Topic.GUESS
     ]

@@ -52,7 +52,7 @@ def test_a_rater_ranks_a_set_and_the_results_hold_exactly_what_they_clicked(brow
         expect(rater.page.get_by_role("radio", checked=True)).to_have_count(17)
         rater.page.get_by_role("textbox", name="Your comments").fill("=Close, all three")
         radios(rater, "plain_one", "Rank").nth(2).check()
-        rater.sees("That was the last one")
+        rater.sees("You have finished")
         radios(rater, "unruly", "Rank").nth(0).check()  # swaps
         expect(radios(rater, "debating", "Rank").nth(1)).to_be_checked()
         rater.sees("Everything is saved.")
