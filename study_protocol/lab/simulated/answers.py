@@ -72,5 +72,7 @@ class Respondent:
             ticked = [code for code in item.codes if code != item.none_option and self.chance.random() < 0.4]
             return ";".join(map(str, ticked)) or self.chance.choice(item.codes)
         if item.kind is ItemKind.choice:
-            return self.chance.choice([code for code in item.codes if may_decline or code != item.decline_option])
+            if may_decline and item.decline_option is not None and self.chance.random() < DECLINE_RATE:
+                return item.decline_option
+            return self.chance.choice([code for code in item.codes if code != item.decline_option])
         return item.min + item.step * round(min(1, max(0, share)) * (item.max - item.min) / item.step)

@@ -6,7 +6,7 @@ import pytest
 from core.errors import InputError
 from study_protocol.analysis.report import make_report
 from study_protocol.enrollment.links import invite, linked_accounts
-from study_protocol.instruments import score
+from study_protocol.instruments import load_instrument, score
 from study_protocol.lab.simulated.answers import BETWEEN_PEOPLE, OUTLOOK, Respondent
 from study_protocol.lab.simulated.effects import plan_effects
 from study_protocol.lab.simulated.habits import Attendance
@@ -113,6 +113,12 @@ def test_an_effect_has_its_size_among_the_eligible_with_reversed_items_and_over_
             theirs.append(fmean(score(instrument, each)["total"] for each in given))
     pooled = fmean(map(pvariance, values)) ** 0.5
     assert (fmean(values[1]) - fmean(values[0])) / pooled == pytest.approx(size, abs=0.12)
+
+
+def test_few_simulated_people_prefer_not_to_say():
+    person, intake = Respondent(Random(1), OUTLOOK), load_instrument("intake")
+    genders = [person.eligible_answers(intake, Stage.INTAKE, ())[2] for _ in range(500)]
+    assert 5 <= genders.count(intake.items[1].decline_option) <= 30
 
 
 async def test_simulated_raters_stay_apart_from_real_ones(make_study, models, clock):
