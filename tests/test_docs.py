@@ -56,6 +56,10 @@ def test_each_example_of_yaml_loads(tmp_path, name, text):
     folder, yaml = tmp_path / "study", YAML(typ="safe")
     run("init", folder, "--model", "dry-run", "--template", "waitlist" if "waitlist" in text else "ca-plus")
     example = yaml.load(text)
+    if name and "instruments" not in name:
+        (tmp_path / name).write_text(text)
+        assert "stand-in" not in run("wording", folder, Path(name).stem, tmp_path / name).stderr
+        return
     if name:
         (folder / "instruments").mkdir()
         (folder / "instruments" / Path(name).name).write_text(text)

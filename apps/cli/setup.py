@@ -53,7 +53,7 @@ def check(
     """Validate the protocol, try every arm, forecast the cost, and list what stands in the way of going live.
 
     It prints a row for each finding, with its `level`, `topic` and `message`. The level is ok, warning, before_live,
-    refused or failed. The schedule goes to standard error, or with --json comes as findings with the topic schedule.
+    refused or failed, in that order. The schedule goes to standard error, or with --json comes as findings with the topic schedule.
 
     The exit status is 1 if something that it tried failed, and 2 if an amendment is refused or a live study is not
     ready.
@@ -109,9 +109,13 @@ def check(
     addresses = (*protocol.safety.alerts.notify, *protocol.safety.alerts.backup) if test_alert else ()
     mail = [try_mail_server(protocol.reminders.mail_server)] if test_alert and protocol.reminders.mail_server else []
     findings = [valid, screen, *asyncio.run(try_models()), *map(try_alert, addresses), *mail, *review]
+    findings.sort(key=lambda finding: list(Level).index(finding.level))
     findings += [CheckResult(Level.OK, "schedule", str(each)) for each in activities(protocol) if as_json]
     print_rows([asdict(finding) for finding in findings], as_json)
     levels = {finding.level for finding in findings}
+    if not as_json:
+        topics = dict.fromkeys(it.topic for it in findings if it.level not in (Level.OK, Level.WARNING))
+        tell(f"In the way of going live: {', '.join(topics)}." if topics else "Nothing is in the way of going live.")
     if Level.REFUSED in levels:
         raise typer.Exit(2)
     if Level.FAILED in levels:
@@ -123,23 +127,32 @@ def check(
 def wording(
     folder: Folder,
     instrument: Annotated[str, typer.Argument(metavar="INSTRUMENT", help="Its key, such as sus.")],
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An item a line, or YAML.")],
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="An item a line, or YAML.")] = None,
     language: Annotated[str | None, typer.Option(help="The wording's language, if not the protocol's.")] = None,
     as_json: Json = False,
 ) -> None:
     """Load an instrument's official wording, and show it as participants will read it.
 
     It prints a row for each `item`, with its `text` and its poles `left` and `right`. A file that does not fit the
-    instrument changes nothing.
+    instrument changes nothing. With no file, it shows the wording in use, in the order that a file must keep.
     """
-    from study_protocol.instruments import install_wording
+    from study_protocol.analysis.export.codebook import spelled_out
+    from study_protocol.instruments import Wording, install_wording, load_instrument
     from study_protocol.protocol.design import load_protocol
 
     protocol = load_protocol(folder)
-    loaded = install_wording(folder, instrument.lower(), file, language or protocol.language)
+    key, language = instrument.lower(), language or protocol.language
+    loaded = install_wording(folder, key, file, language) if file else load_instrument(key, folder, language)
     items = enumerate(loaded.items, 1)
     print_rows([{"item": n, "text": item.text, "left": item.left, "right": item.right} for n, item in items], as_json)
-    tell(f"Loaded {len(loaded.items)} items for {loaded.key}. A running server shows them once it is restarted.")
+    if loaded.instructions:
+        tell(f"Instructions: {loaded.instructions}")
+    for labels in dict.fromkeys(spelled_out(item.labels) for item in loaded.items if item.labels):
+        tell(f"Labels: {labels}")
+    if file:
+        tell(f"Loaded {len(loaded.items)} items for {loaded.key}. A running server shows them once it is restarted.")
+    elif loaded.wording is Wording.stand_in:
+        tell("This is stand-in wording. To replace it, add a file with the official items in this order.")
     if loaded.still_stand_in:
         tell(f"Still stand-in wording: {', '.join(loaded.still_stand_in)}. A YAML file can give those too.")
 

@@ -144,7 +144,8 @@ def _wording(study: Study) -> Iterator[Found]:
     yield from _levelled(*(Caution(blocks, "language", message) for blocks, message in language_cautions(study.design)))
     for key, instrument in study.design.instruments.items():
         if instrument.wording is Wording.stand_in and key not in forms.accept_stand_in:
-            advice = "Load the official text with `counsel-lab wording`, or list it in questionnaires.accept_stand_in."
+            command = f"counsel-lab wording DIR {key} FILE"
+            advice = f"Load its {len(instrument.items)} items with `{command}`, or list it in questionnaires.accept_stand_in."
             yield Level.BEFORE_LIVE, key, f"The wording is a stand-in. {advice}"
         elif instrument.still_stand_in:
             yield Level.WARNING, key, f"Still stand-in wording: {', '.join(instrument.still_stand_in)}."

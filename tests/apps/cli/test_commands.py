@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
+from itertools import groupby
 
 import pytest
 
@@ -77,6 +78,20 @@ def test_check_lists_what_is_in_the_way_and_a_live_study_waits_for_it(make_folde
     assert run_json("wording", study, "sus", tmp_path / "sus.txt")[9]["text"] == "Statement j"
     refusal = run("serve", study, status=2).stderr
     assert "srs: The wording is a stand-in" in refusal and "sus:" not in refusal
+
+
+def test_check_ends_with_what_is_in_the_way(make_folder):
+    done = run("check", make_folder(), "--quick")
+    levels = [line.partition(",")[0] for line in done.stdout.splitlines()[1:]]
+    assert [level for level, _ in groupby(levels)] == ["ok", "warning", "before_live"]
+    assert "Load its 10 items with `counsel-lab wording DIR sus FILE`" in done.stdout
+    assert done.stderr.splitlines()[-1].startswith("In the way of going live: ") and "sus, " in done.stderr
+
+
+def test_wording_with_no_file_shows_what_is_in_use_and_changes_nothing(make_folder):
+    done = run("wording", folder := make_folder(), "gad7")
+    assert len(done.stdout.splitlines()) == 1 + 7 and not (folder / "wording").exists()
+    assert "Labels: 0 = " in done.stderr and "This is stand-in wording" in done.stderr
 
 
 def test_check_fails_when_a_model_does(make_folder, model):
