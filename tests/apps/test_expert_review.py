@@ -76,7 +76,7 @@ def test_two_raters_complete_a_round_and_the_export_holds_exactly_what_they_clic
 
         experimenter.page.get_by_role("radiogroup").get_by_text("Results").click()
         experimenter.sees("Means of complete sheets")
-        expect(experimenter.page.get_by_role("columnheader", name="Mean [95% CI]")).to_be_attached()
+        expect(experimenter.page.locator("th", has_text="Mean [95% CI]")).to_be_attached()
         experimenter.click("Close the round")
         experimenter.sees("Reopen the round")
         raters[0].sees("This round has closed")
