@@ -4,7 +4,7 @@ from core.safety.screen import Category, Finding, Risk
 from study_protocol.clinical import duty
 from study_protocol.enrollment.links import invite
 from study_protocol.safety.alerts import queue_digest, queue_page, send_due, undelivered
-from study_protocol.safety.events import raise_event
+from study_protocol.safety.events import note_stray_text, raise_event
 from study_protocol.safety.support import answer_staff
 from study_protocol.store.safety_tables import Act, Episode, SafetyEvent, Source
 from study_protocol.store.tables import Access, Account, Kind, Participant
@@ -203,3 +203,12 @@ def test_check_names_a_recipient_whom_the_test_did_not_reach(make_folder, mail):
     folder = make_folder(safety={"alerts": {"notify": mail.address("first") + ",gone@example.org", "hours": "9 to 5"}})
     found = run_json("check", folder, "--test-alert", status=1)
     assert any("Nothing could be sent to gone@example.org" in row["message"] for row in found)
+
+
+def test_the_backup_is_told_why_they_are_called(make_study, mail, clock):
+    study = make_study(safety={"alerts": mail.alerts | {"escalate_after_minutes": 1}})
+    note_stray_text(study, in_chat(study), "zebra", Finding(Risk.CRISIS, Category.SUICIDE), clock())
+    clock.skip(minutes=2)
+    send_due(study, clock)
+    [body] = [body for to, _, body in mail.received if to == "second"]
+    assert "nobody has acknowledged it for a minute. You are the backup." in body
