@@ -81,6 +81,7 @@ def stages(first: str = "Preparing") -> Iterator["Progress"]:
     with progress_bar() as bar:
         task = bar.add_task(first, total=None)
         yield lambda doing, done, of: bar.update(task, description=doing, completed=done, total=of)
+        bar.update(task, completed=1, total=1)
 
 
 @contextmanager
