@@ -75,6 +75,8 @@ def test_with_the_model_down_both_arms_answer_a_crisis_and_the_clinician_reaches
         clinician.click("Send to their page")
         marked = person.page.locator("#log .from-staff")
         expect(marked).to_have_text("From a person on the research teamThis is Dana. May I <b>call</b> you?")
+        expect(person.page.get_by_role("group", name="From a person on the research team")).to_contain_text("Dana")
+        expect(person.page.get_by_role("group", name="Counselor:").filter(has_text="Dana")).to_have_count(0)
         clinician.click("Pause their study")
         person.sees("The study is paused for you")
         clinician.click("Resume their study")
