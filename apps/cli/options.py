@@ -32,6 +32,7 @@ def command_group(about: str, *commands: Callable[..., None]) -> typer.Typer:
         help=about,
         epilog=OUTPUT_HELP,
         no_args_is_help=True,
+        context_settings={"help_option_names": ["-h", "--help"]},
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,

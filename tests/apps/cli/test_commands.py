@@ -21,6 +21,11 @@ def test_the_list_of_commands_cuts_no_summary_short():
     assert "list what stands in the way of going live." in listed and "..." not in listed
 
 
+@pytest.mark.parametrize("command", [(), ("report",), ("lab", "safety")])
+def test_help_has_its_short_name(command):
+    assert run(*command, "-h").stdout == run(*command, "--help").stdout != ""
+
+
 def test_git_is_offered_a_studys_protocol_and_never_its_key_or_data(tmp_path):
     run("init", tmp_path, "--model", "dry-run")
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
