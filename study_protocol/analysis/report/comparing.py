@@ -44,7 +44,8 @@ def comparison(
     results: pd.DataFrame | None = None,
 ) -> ReportTable:
     """Of the columns in `labels`, between the first of `arms` and the others. With no other, it describes that one."""
-    data, reference = data[data["arm"].isin(arms)], arms[0]
+    data = data[data["arm"].isin(arms)].sort_values("arm", key=lambda column: column.map(arms.index), kind="stable")
+    reference = arms[0]
     others = [arm for arm in data["arm"].unique() if arm != reference]
     if not others:
         means = person_means(data, list(labels))

@@ -25,7 +25,8 @@ def experts(data: Dataset) -> Iterator[Block]:
             yield Caution(f"In the round “{each.name}”, no rater has finished a sheet yet.")
             continue
         scores = results.scores.pivot_table(index=["arm", "participant"], columns="scale", values="score").reset_index()
-        arms = sorted(scores["arm"].unique(), key=lambda arm: arm != each.control)
+        rated = list(scores["arm"].unique())
+        arms = [arm for arm in dict.fromkeys([each.control, *data.arms, *rated]) if arm in rated]
         unit = "set" if each.plan.get("as_sets") else "person’s transcripts"
         raters = results.scores["rater"].nunique()
         caption = f"“{each.name}”, by {raters} rater{'s' * (raters != 1)}. The unit is one {unit}."
@@ -40,7 +41,9 @@ def experts(data: Dataset) -> Iterator[Block]:
             cells = {"Arm": text("arm"), "Guessed right": count("right"), "Guessed wrong": count("wrong")}
             cells["Could not tell"] = count("could_not_tell")
             caption = "Raters’ guesses of the arm. If they were blind, they are right about as often as wrong."
-            yield ReportTable(f"{name}_guesses", caption, results.guesses, cells)
+            places = {arm: place for place, arm in enumerate(arms)}
+            guesses = results.guesses.sort_values("arm", key=lambda column: column.map(places))
+            yield ReportTable(f"{name}_guesses", caption, guesses, cells)
 
 
 def counselors_rounds(data: Dataset) -> Iterator[tuple[str, Mapping[str, object], pd.DataFrame, int]]:

@@ -11,6 +11,7 @@ from study_protocol.review.judging import Judging
 from study_protocol.review.rating import RaterDesk
 from study_protocol.review.rounds import RoundPlan, create_round
 from study_protocol.review.transcripts import release, transcripts_of
+from study_protocol.store.review_tables import Topic
 from study_protocol.store.tables import Access, Answer, Kind
 from study_protocol.study import open_study
 from tests.support.command import run
@@ -168,6 +169,23 @@ async def test_experts_and_the_judge_are_reported_apart_and_compared(make_study,
     assert tables["judge_counseling_skills"]["mean"].tolist() == [4] * 13 and "Model-judged by scripted-7b" in words
     assert tables["judge_agreement"].set_index("statistic").at["mean_difference", "value"] == 0
     assert tables["cost"]["use"].tolist().count("(judge)") == 1
+
+
+@pytest.mark.slow
+def test_a_rounds_arms_come_in_the_protocols_order(make_study, clock):
+    arms = {name: {"counselor": "baseline"} for name in ("usual", "warm", "brief")}
+    study = make_study(arms=arms, questionnaires={}, days=1, analysis={"secondary_outcomes": []})
+    populate(study, 6, rounds=1)
+    made = create_round(study, RoundPlan("First", ["paac"], "usual", None), NOON)
+    (desk := RaterDesk(study, invite(study, Access.RATER, NOON)[0].id, clock)).register("LPC", 6, 900, agrees=True)
+    for each in transcripts_of(study, made.id):
+        release(study, each.id, None, NOON)
+        for item in range(1, 13):
+            desk.rate(each.id, "paac", item, 4)
+        desk.remark(each.id, Topic.GUESS, "unsure")
+    tables, _ = read(study)
+    assert tables["experts_1"]["arm"].tolist() == ["warm", "brief"]
+    assert tables["experts_1_guesses"]["arm"].tolist() == ["usual", "warm", "brief"]
 
 
 @pytest.mark.slow
