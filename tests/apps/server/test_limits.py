@@ -57,7 +57,7 @@ def is_refused(person, text, why, study):
     expect(person.page.locator("#lost")).to_be_hidden()
     person.click(TEXT["refused_help"])
     person.sees(TEXT["help_title"])
-    person.click(TEXT["close"])
+    person.page.locator("#help summary").get_by_text(TEXT["close"]).click()
 
 
 def test_a_message_too_long_or_too_large_to_arrive_stays_in_the_box_with_help_in_reach(chatting, running):
