@@ -57,23 +57,29 @@ def read_passages(path: Path, language: str) -> tuple[DistilledPassage, ...]:
     return _parse(read_text(path), str(path), language)
 
 
-def read_pairs(path: Path, language: str) -> list[Pair]:
-    """An id follows from the pair's words, so it survives a reordering and changes with an edit."""
-    return [
+def read_pairs(path: Path, language: str) -> tuple[Pair, ...]:
+    return _pairs(read_text(path), str(path), language)
+
+
+@lru_cache(maxsize=64)
+def _pairs(text: str, name: str, language: str) -> tuple[Pair, ...]:
+    """An id follows from the pair's words, so it survives a reordering and changes with an edit.
+
+    Cached, because each arm of a study reads the same files.
+    """
+    return tuple(
         Pair(
             **dict(entry),
             id=hashlib.sha256(ascii((entry.key, entry.example)).encode()).hexdigest()[:10],
             source=f"{passage.source} (distilled by {passage.model})" if passage.model else passage.source,
             language=language,
         )
-        for passage in read_passages(path, language)
+        for passage in _parse(text, name, language)
         for entry in passage.pairs
-    ]
+    )
 
 
-@lru_cache(maxsize=64)
 def _parse(text: str, name: str, language: str) -> tuple[DistilledPassage, ...]:
-    """Cached, because each arm of a study reads the same files."""
     file = YamlFile.parse(text, name)
     passages = file.validate(_File).passages or ()
     for index, passage in enumerate(passages):

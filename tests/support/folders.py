@@ -10,7 +10,7 @@ from study_protocol.protocol.scaffold import write_study
 # For tests of the chat, which would spend a third of their time on the intake and pre-test.
 STRAIGHT_TO_CHAT = {"questionnaires": {"intake": None, "daily": ["srs"]}, "allocation": {"factors": []}}
 _CHANGED = {}
-_loaded = cache(lambda text: YAML().load(text))
+_loaded = cache(lambda text: YAML(typ="safe").load(text))  # drops the comments, which are slow to copy and to read
 
 
 def write_folder(folder, model, template="ca-plus", /, **settings):

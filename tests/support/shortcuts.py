@@ -3,13 +3,17 @@
 import os
 import shutil
 import sqlite3
+import ssl
 from contextlib import closing, suppress
 from copy import deepcopy
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from types import SimpleNamespace
 from weakref import WeakKeyDictionary
 
 import chardet
+import typer
 from alembic import command
+from apprise.plugins.email import smtp
 from jinja2 import Environment
 from sqlalchemy import event, inspect
 
@@ -108,6 +112,10 @@ def compile_each_template_once(monkeypatch):
     monkeypatch.setattr(Environment, "compile", remembered)
 
 
+def build_the_commands_once(monkeypatch):
+    monkeypatch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+
+
 def skip_waiting_for_the_disk(monkeypatch):
     """Only a cut in power would show it. A process that a test starts still waits."""
     make_engine = engines.sqlite
@@ -121,6 +129,12 @@ def skip_waiting_for_the_disk(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda _: None)
 
 
+def load_no_certificates_for_mail(monkeypatch):
+    """Apprise loads all of the system's for each connection, and the tests' mail server has none."""
+    trusting_nobody = partial(ssl.SSLContext, ssl.PROTOCOL_TLS_CLIENT)
+    monkeypatch.setattr(smtp, "ssl", SimpleNamespace(create_default_context=trusting_nobody, CERT_NONE=ssl.CERT_NONE))
+
+
 SHORTCUTS = (
     parse_each_text_once,
     detect_each_encoding_once,
@@ -130,7 +144,9 @@ SHORTCUTS = (
     migrate_an_empty_database_once,
     compile_each_statement_once,
     compile_each_template_once,
+    build_the_commands_once,
     skip_waiting_for_the_disk,
+    load_no_certificates_for_mail,
 )
 
 
