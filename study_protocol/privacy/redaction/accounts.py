@@ -21,10 +21,10 @@ _ACCOUNT = _pattern(rf"""
     (?: (?P<chinese> {"|".join(_CHINESE_APPS)} ) | \b (?: {"|".join(_APPS)} ) (?![a-z_]) )
     (?P<named> [ ]? (?: 号码? | 账号 | (?: id | number | account | (?:user)?name | handle | tag ) \b ) )?
     (?P<pointed> ,? [ ]? (?: (?: is | as | at | under | it'?s | i'?m ) \b | 是 | 为 | 叫 ) )? (?P<colon> [ ]? [:-] | , )? [ ]{{0,3}}
-    (?P<id> [a-z_] (?: \w | [.\#-] (?=\w) ){{3,31}}+ | [1-9] \d{{4,11}} ) \b
+    (?P<id> [a-z_] (?> (?: \w | [.\#-] (?=\w) ){{3,31}} ) | [1-9] \d{{4,11}} ) \b
 """)
-_TOKEN = _pattern(r"\w++ (?: [.\#-] \w++ )*+")
-_PLAIN_TOKEN = _pattern(r"\w++ (?: - \w++ )*+")
+_TOKEN = _pattern(r"\w++ (?> (?: [.\#-] \w++ ){0,99} )")
+_PLAIN_TOKEN = _pattern(r"\w++ (?> (?: - \w++ ){0,99} )")
 _BY_ITS_FORM = _pattern(r"\b (?: wxid_ [\w-]++ | u/ [\w-]{3,}+ | (?= \w{0,30} \d ) [a-z] [a-z\d]{0,30}+ _ \w++ )")
 
 

@@ -19,21 +19,23 @@ _LETTER = r"\wÀ-ÖØ-öø-ɏ"
 _AT = r"(?: [ ]? [(\[] at [)\]] [ ]? | [ ] (?: at | @ ) [ ] )"
 _DOT = r"(?: [ ]? [(\[] dot [)\]] [ ]? | [ ] dot [ ] )"
 _EMAIL = _pattern(rf"""
-    (?<![{_LETTER}]) [{_LETTER}] (?: [{_LETTER}%+-] | [.'](?=[{_LETTER}]) ){{0,63}}+
+    (?<![{_LETTER}]) [{_LETTER}] (?> (?: [{_LETTER}%+-] | [.'](?=[{_LETTER}]) ){{0,63}} )
     (?: @ (?: [{_LETTER}-]{{1,63}}+ (?: \. | 。(?=com|cn) | {_DOT} ) ){{1,8}} [a-z]{{2,24}}
       | {_AT} (?: [\w-]{{1,63}}+ {_DOT} ){{1,4}} (?: com | org | net | edu | uk | cn ) \b
       | (?: @ | {_AT} (?=\w{{1,10}}\.com) )
         (?: gmail | hotmail | outlook | yahoo | icloud | qq | 163 ) (?: \.com )? \b )
 """)
 # Chinese runs on without a space, so it belongs to a link only where it begins a segment of the path.
-_PATH = rf"(?: [{_LETTER}.~:/?\#@!$&*+,;=%-] | (?<=[/=]) [一-鿿]++ )*+"
+_PATH = rf"(?> (?: [{_LETTER}.~:/?\#@!$&*+,;=%-]++ | (?<=[/=]) [一-鿿]++ ){{0,999}} )"
 _DOMAIN_END = r"(?: (?: com | org | net | edu | gov | io | cn | uk ) \b | [a-z]{2,4} (?=/\w) )"
 _DOTTED_DOMAIN = _pattern(rf"\. {_DOMAIN_END}")
 _LINK = _pattern(rf"""
     (?: https?:// | \b www\. ) [{_LETTER}] {_PATH}
     | (?<![\w@-]) (?: [a-z0-9-]{{1,63}}+ \. ){{1,5}} {_DOMAIN_END} (?: (?=/) {_PATH} )?
 """)
-_HANDLE = _pattern(rf"(?<![\w@]) @ (?! \d{{1,4}} (?: [ap]m | ish )? \b ) [{_LETTER}]++ (?: [.-] [{_LETTER}]++ )*+")
+_HANDLE = _pattern(
+    rf"(?<![\w@]) @ (?! \d{{1,4}} (?: [ap]m | ish )? \b ) [{_LETTER}]++ (?> (?: [.-] [{_LETTER}]++ ){{0,99}} )"
+)
 _FOUR_DIGITS = re.compile(r"[0-9](?:[^0-9]*+[0-9]){3}")  # The fewest in any of the numbers below, bar IPv6.
 _START = r"(?<![\d$£€¥￥]) (?<!\d\.)"
 _END = r"""
