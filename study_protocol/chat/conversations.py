@@ -67,7 +67,7 @@ class Conversations:
         while self._tasks:
             for task in self._tasks:
                 task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
+            await asyncio.wait(self._tasks)  # From Python 3.12, `gather` does not yield if all are done.
 
     def prepare(self) -> None:
         """Download and load what turns will need, before anyone is waiting. With no risk screen, nothing starts."""
