@@ -29,7 +29,7 @@ def keep_private(folder: Path) -> None:
 
 def connect(file: Path, mode: str = "rw", timeout: float = 5) -> closing[sqlite3.Connection]:
     """Unlike `sqlite3.connect`, it never makes the file."""
-    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode={mode}", timeout, uri=True))
+    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode={mode}", timeout=timeout, uri=True))
 
 
 def refuse_to_begin_again(folder: Path, *, on_postgres: bool) -> None:
